@@ -1,0 +1,116 @@
+"""The list of backends, and how one is found by name."""
+
+import importlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from monte.arguments import shown, whole
+from monte.backends.base import Simulator
+from monte.tally import Tally
+
+__all__ = ["Backend", "BackendError", "Simulator"]
+
+Backend = str | type[Simulator]
+
+_BUILT_IN = {
+    "python": "python_plain:PythonPlain",
+    "python-tuned": "python_tuned:PythonTuned",
+    "numpy": "numpy_plain:NumpyPlain",
+    "numpy-tuned": "numpy_tuned:NumpyTuned",
+    "numba": "numba_plain:NumbaPlain",
+    "numba-tuned": "numba_tuned:NumbaTuned",
+    "cython": "cython_plain:CythonPlain",
+    "cython-tuned": "cython_tuned:CythonTuned",
+}
+
+
+class BackendError(ValueError):
+    """A backend could not be loaded, raised, or broke the interface."""
+
+
+def backend_names() -> list[str]:
+    """The built-in names, whether or not each can load here."""
+    return list(_BUILT_IN)
+
+
+def load_backend(name: Backend) -> type[Simulator]:
+    """The class of a built-in name, of "auto", or of "my_module:MyClass"."""
+    name = resolve_auto(name)
+    found = _import(name) if isinstance(name, str) else name
+    if not (isinstance(found, type) and issubclass(found, Simulator)):
+        error = BackendError if isinstance(name, str) else TypeError
+        raise error(f"backend {shown(name)} is not a subclass of monte.Simulator")
+    whole(f"chunk_games of backend {name_of(name)}", found.chunk_games, 1)
+    return found
+
+
+def resolve_auto(backend: Backend) -> Backend:
+    """Turn "auto" into the name of the fastest tuned backend that loads."""
+    if backend != "auto":
+        return backend
+    for name in ("cython-tuned", "numba-tuned", "numpy-tuned"):
+        if not why_unavailable(name):
+            return name
+    return "python-tuned"
+
+
+def why_unavailable(name: str) -> str:
+    """The reason that a backend cannot load, or "" if it can."""
+    try:
+        load_backend(name)
+    except BackendError as error:
+        return str(error)
+    return ""
+
+
+def name_of(backend: Backend) -> str:
+    return backend if isinstance(backend, str) else f"{backend.__module__}:{backend.__qualname__}"
+
+
+@contextmanager
+def blame(backend: Backend) -> Iterator[None]:
+    """Report whatever a backend raises under its name."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        cause = error if isinstance(error, BackendError) else f"{type(error).__name__}: {error}"
+        raise BackendError(f"backend {name_of(backend)} failed: {cause}") from error
+
+
+def checked_run(simulator: Simulator, games: int) -> Tally:
+    return checked_tally(simulator.run(games), games, simulator.game.turns)
+
+
+def checked_tally(tally: object, games: int, turns: int) -> Tally:
+    if not isinstance(tally, Tally):
+        raise BackendError(f"run() returned {shown(tally)}, not a Tally")
+    if len(tally.wins_by_turn) != turns:
+        raise BackendError(f"run() counted {len(tally.wins_by_turn)} turns, not {turns}")
+    if tally.games != games:
+        raise BackendError(f"run({games}) returned {tally.games} games")
+    return tally
+
+
+def _import(name: str) -> object:
+    if name in _BUILT_IN:
+        module, _, attribute = f"{__name__}.{_BUILT_IN[name]}".partition(":")
+    else:
+        module, _, attribute = name.partition(":")
+        if not (module and attribute):
+            raise ValueError(
+                f"backend must be auto, {', '.join(_BUILT_IN)} or my_module:MyClass, "
+                f"not {shown(name)}"
+            )
+        # The folder stays on the path: the module may import more later, and so may workers.
+        if str(Path.cwd()) not in sys.path:
+            sys.path.append(str(Path.cwd()))
+    try:
+        return getattr(importlib.import_module(module), attribute)
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and missing.startswith(f"{__name__}.cython"):
+            cause = "it was not compiled; install a C compiler, then reinstall three-deck-monte"
+        raise BackendError(f"backend {name} cannot load: {cause}") from error

@@ -1,0 +1,70 @@
+"""The one interface that every backend has."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar
+
+from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
+from monte.game import Game, require_game
+from monte.tally import Tally
+
+
+class Simulator:
+    """Plays one game over and over, from one random stream. Use it from one thread at a time.
+
+    A backend subclasses this, writes `play`, and may override `run`.
+    """
+
+    chunk_games: ClassVar[int] = 2**12
+    """Puzzle games that take some tens of milliseconds: `simulate` plays so many per seed."""
+
+    releases_gil: ClassVar[bool] = False
+    """If true, `simulate` uses threads as its workers; otherwise processes."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        require_game(game)
+        self.game = game
+        self.seed = whole("seed", seed, 0, MAX_SEED)
+
+    def play(self) -> int:
+        """One game: +t if the player won on turn t, -t if he lost on turn t, 0 for a draw."""
+        raise NotImplementedError(f"{type(self).__name__} must define play()")
+
+    def run(self, games: int) -> Tally:
+        """The tally of the next `games` games."""
+        return tally_plays(self.play, games, self.game.turns)
+
+
+def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
+    counts = dict.fromkeys(range(-turns, turns + 1), 0)
+    for _ in range(whole("games", games, 0, MAX_GAMES)):
+        outcome = play()
+        try:
+            counts[outcome] += 1
+        except (KeyError, TypeError):
+            raise ValueError(
+                f"play() must return a turn from {-turns} to {turns}, not {shown(outcome)}"
+            ) from None
+    return tally_of(list(counts.values()))
+
+
+def tally_of(counts: Sequence[int]) -> Tally:
+    """The tally of an array that counts each outcome of `play` at index turns + outcome."""
+    turns = len(counts) // 2
+    return Tally(counts[turns + 1 :], counts[turns - 1 :: -1], counts[turns])
+
+
+def batches(games: int, size: int) -> Iterator[int]:
+    """Cut a run into short calls: they bound its memory, and Ctrl-C is heard between them."""
+    for left in range(whole("games", games, 0, MAX_GAMES), 0, -size):
+        yield min(left, size)
+
+
+def small_ranks(game: Game) -> tuple[list[int], list[int]]:
+    """Both decks with their ranks renumbered from 0, in order, so that each fits a byte."""
+    number = {rank: i for i, rank in enumerate(sorted({*game.player, *game.dealer}))}
+    return [number[rank] for rank in game.player], [number[rank] for rank in game.dealer]
+
+
+def scaled_to(game: Game, puzzle_games: int) -> int:
+    """About as many games as take the time of so many puzzle games, which have 24 cards."""
+    return max(1, puzzle_games * 24 // max(24, len(game.player) + len(game.dealer)))

@@ -1,0 +1,4 @@
+CYTHON: str
+COMPILER: str
+FLAGS: str
+CPU_HAS_AVX2: bool

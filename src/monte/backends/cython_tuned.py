@@ -1,0 +1,52 @@
+"""Cython, tuned: 32 games at once in vector registers. The loop is in cython_lockstep.pyx.
+
+That file is compiled twice, for any CPU and for AVX2, and this one chooses between the two at
+run time. They make the same draws in the same order, so they give the same tally.
+"""
+
+import os
+from importlib import import_module
+from importlib.util import find_spec
+
+import numpy as np
+
+from monte.backends.base import batches, tally_of
+from monte.backends.cython_build import CPU_HAS_AVX2
+from monte.backends.cython_plain import CythonPlain
+from monte.backends.lockstep import comparisons_per_card, sorted_decks
+from monte.game import Game
+from monte.tally import Tally
+
+BATCH = 2**19
+MOST_COMPARISONS = 60
+
+KERNELS = {"baseline": import_module("monte.backends.cython_lockstep")}
+if CPU_HAS_AVX2 and find_spec("monte.backends.cython_lockstep_avx2"):
+    KERNELS["avx2"] = import_module("monte.backends.cython_lockstep_avx2")
+
+
+def simd_path() -> str:
+    """The best path that this CPU runs, unless MONTE_SIMD names another."""
+    path = os.environ.get("MONTE_SIMD") or list(KERNELS)[-1]
+    if path not in KERNELS:
+        raise ValueError(f"MONTE_SIMD must be {' or '.join(KERNELS)} here, not {path!r}")
+    return path
+
+
+class CythonTuned(CythonPlain):
+    chunk_games = 2**23
+
+    def __init__(self, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        self.kernel = KERNELS[simd_path()]
+        self.state = self.rng.integers(2**64, size=(4, 4), dtype=np.uint64)
+        self.decks = sorted_decks(game)
+        self.lockstep_pays = comparisons_per_card(game) <= MOST_COMPARISONS
+
+    def run(self, games: int) -> Tally:
+        if not self.lockstep_pays:
+            return super().run(games)
+        counts = np.zeros(2 * self.game.turns + 1, np.int64)
+        for batch in batches(games, BATCH):
+            self.kernel.play_games(self.state, *self.decks, self.game.target, batch, counts)
+        return tally_of(counts.tolist())

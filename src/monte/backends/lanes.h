@@ -1,0 +1,93 @@
+/* A 32-byte vector and lane-by-lane arithmetic on it. No game logic lives here.
+ *
+ * It is one AVX2 register, two SSE2 registers, or on other CPUs an array that the compiler
+ * vectorises. Each operation is listed once, with its x86 instruction and its meaning in C.
+ */
+#ifndef MONTE_LANES_H
+#define MONTE_LANES_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define EACH(count) for (int i = 0; i < (count); i++)
+
+#if (defined(__SSE2__) || defined(_M_X64)) && !defined(MONTE_PLAIN_C)
+
+#include <immintrin.h>
+#ifdef __AVX2__
+#define PARTS 1
+#define X86(name) _mm256_##name
+#define and_bits _mm256_and_si256
+#define xor_bits _mm256_xor_si256
+typedef struct { __m256i part[PARTS]; } vec;
+#else
+#define PARTS 2
+#define X86(name) _mm_##name
+#define and_bits _mm_and_si128
+#define xor_bits _mm_xor_si128
+typedef struct { __m128i part[PARTS]; } vec;
+#endif
+
+#define A a.part[i]
+#define B b.part[i]
+#define OPERATION(signature, x86, lane, meaning) \
+    static inline vec signature { vec r; EACH(PARTS) r.part[i] = x86; return r; }
+
+/* The top bit of each byte. */
+static inline uint32_t top_bits(vec a) {
+    uint32_t bits = 0;
+    EACH(PARTS) bits |= (uint32_t)X86(movemask_epi8)(A) << (16 * i);
+    return bits;
+}
+
+#else
+
+typedef union { int8_t i8[32]; uint8_t u8[32]; uint16_t u16[16]; uint64_t u64[4]; } vec;
+
+#define OPERATION(signature, x86, lane, meaning) \
+    static inline vec signature { \
+        vec r; EACH((int)(32 / sizeof r.lane[0])) r.lane[i] = meaning; return r; }
+
+static inline uint32_t top_bits(vec a) {
+    uint32_t bits = 0; /* the product gathers a word's eight top bits in its highest byte */
+    EACH(4) bits |= (uint32_t)((a.u64[i] & 0x8080808080808080u) * 0x2040810204081u >> 56) << 8 * i;
+    return bits;
+}
+
+#endif
+
+OPERATION(all8(uint8_t x), X86(set1_epi8)((char)x), u8, x)
+OPERATION(all16(uint16_t x), X86(set1_epi16)((short)x), u16, x)
+OPERATION(all64(uint64_t x), X86(set1_epi64x)((int64_t)x), u64, x)
+OPERATION(both(vec a, vec b), and_bits(A, B), u64, a.u64[i] & b.u64[i])
+OPERATION(differ(vec a, vec b), xor_bits(A, B), u64, a.u64[i] ^ b.u64[i])
+OPERATION(add8(vec a, vec b), X86(add_epi8)(A, B), u8, a.u8[i] + b.u8[i])
+OPERATION(sub8(vec a, vec b), X86(sub_epi8)(A, B), u8, a.u8[i] - b.u8[i])
+OPERATION(greater8(vec a, vec b), X86(cmpgt_epi8)(A, B), i8, -(a.i8[i] > b.i8[i]))
+OPERATION(low16(vec a, vec b), X86(mullo_epi16)(A, B), u16, (uint32_t)a.u16[i] * b.u16[i])
+OPERATION(high16(vec a, vec b), X86(mulhi_epu16)(A, B), u16, (uint32_t)a.u16[i] * b.u16[i] >> 16)
+OPERATION(excess16(vec a, vec b), X86(subs_epu16)(A, B), u16,
+          a.u16[i] > b.u16[i] ? a.u16[i] - b.u16[i] : 0)
+OPERATION(add64(vec a, vec b), X86(add_epi64)(A, B), u64, a.u64[i] + b.u64[i])
+OPERATION(left64(vec a, int bits), X86(slli_epi64)(A, bits), u64, a.u64[i] << bits)
+OPERATION(right64(vec a, int bits), X86(srli_epi64)(A, bits), u64, a.u64[i] >> bits)
+OPERATION(is_zero8(vec a), X86(cmpeq_epi8)(A, xor_bits(A, A)), i8, -(a.i8[i] == 0))
+
+static inline vec load(const void *from) { vec r; memcpy(&r, from, sizeof r); return r; }
+static inline void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
+
+static inline int count_bits(uint32_t bits) {
+#ifdef __AVX2__
+    return _mm_popcnt_u32(bits);
+#else
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+#endif
+}
+
+#undef A
+#undef B
+#undef EACH
+
+#endif

@@ -1,0 +1,51 @@
+"""Lockstep dealing: the idea behind the tuned NumPy, Numba and Cython backends, and its set-up.
+
+Think of a deck as lying sorted. It is then described by its *edges*: for each rank but the top
+one, how many cards are left at or below that rank. To deal, draw a position below the number of
+cards left, and compare it with every edge:
+
+    red: 7 7 7 7 | 9 9 9 9 | A A A A      edges 4, 8
+    position 5 is below the second edge only, so the card is one step under the top: a nine
+    each edge above the position moves down by one, which removes the card: edges 4, 7
+
+That is a uniform draw without replacement, with no branch and no card moved in memory. Every
+number fits a byte, so one vector instruction serves many games, all on the same turn.
+"""
+
+from collections import Counter
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from monte.game import Game
+
+
+class Deck(NamedTuple):
+    size: int
+    top: int  # the level of its highest card
+    edges: bytes
+    steps: bytes  # at each edge, the rise in level to the next rank
+
+
+def sorted_decks(game: Game) -> tuple[Deck, Deck]:
+    """Both decks with their ranks as levels from 0 to 239. The higher level scores.
+
+    The tie rule is settled here: a dealer who wins ties stands a level above the same rank.
+    """
+    player = Counter((rank, False) for rank in game.player)
+    dealer = Counter((rank, game.ties == "dealer") for rank in game.dealer)
+    level = {card: i for i, card in enumerate(sorted(player | dealer))}
+
+    def describe(deck: Counter[tuple[int, bool]]) -> Deck:
+        cards = sorted(deck)
+        edges = accumulate(deck[card] for card in cards[:-1])
+        steps = (level[high] - level[low] for low, high in pairwise(cards))
+        return Deck(deck.total(), level[cards[-1]], bytes(edges), bytes(steps))
+
+    return describe(player), describe(dealer)
+
+
+def comparisons_per_card(game: Game) -> float:
+    """Lockstep's work on a game over that of shuffling. Past some value, shuffling is quicker."""
+    ranks = len(set(game.player)) + len(set(game.dealer))
+    turns = min(game.turns, 2 * game.target + 4)
+    return ranks * turns / (len(game.player) + len(game.dealer))

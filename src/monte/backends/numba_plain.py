@@ -1,0 +1,104 @@
+"""Numba: shuffle both decks, then play the turns.
+
+Numba's `np.random.shuffle` draws on one global generator, and a `numpy.random.Generator` is
+several times slower inside Numba. So each simulator steps NumPy's SFC64 itself, in six lines.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from monte.backends.base import Simulator, batches, small_ranks, tally_of
+from monte.game import Game
+from monte.tally import Tally
+
+BATCH = 2**16
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+u64 = np.uint64  # on every operand: Numba turns a mix of uint64 and int64 into float64
+
+
+def jit(function: Function) -> Function:
+    try:
+        return cast(Function, numba.njit(function, nogil=True, cache=True))
+    except RuntimeError:  # nowhere to write a cache
+        return cast(Function, numba.njit(function, nogil=True))
+
+
+@jit
+def random_word(rng: Array) -> Any:
+    a, b, c, counter = rng[0], rng[1], rng[2], rng[3]
+    word = a + b + counter
+    rng[0], rng[1] = b ^ (b >> u64(11)), c + (c << u64(3))
+    rng[2], rng[3] = ((c << u64(24)) | (c >> u64(40))) + word, counter + u64(1)
+    return word
+
+
+@jit
+def below(rng: Array, bound: Any) -> Any:
+    # Lemire's method: the high half of a product, redrawn when the low half marks a left-over.
+    while True:
+        product = (random_word(rng) >> u64(32)) * bound
+        low = product & u64(2**32 - 1)
+        if low >= bound or low >= u64(2**32) % bound:
+            return product >> u64(32)
+
+
+@jit
+def shuffle(rng: Array, deck: Array) -> None:
+    for i in range(len(deck) - 1, 0, -1):
+        j = below(rng, u64(i + 1))
+        deck[i], deck[j] = deck[j], deck[i]
+
+
+@jit
+def play_game(rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool) -> int:
+    shuffle(rng, player)
+    shuffle(rng, dealer)
+    won = lost = 0
+    for turn in range(1, min(len(player), len(dealer)) + 1):
+        mine, his = player[turn - 1], dealer[turn - 1]
+        if mine > his:
+            won += 1
+            if won == target:
+                return turn
+        elif mine < his or dealer_wins_ties:
+            lost += 1
+            if lost == target:
+                return -turn
+    return 0
+
+
+@jit
+def play_games(
+    rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool, games: int
+) -> Array:
+    turns = min(len(player), len(dealer))
+    counts = np.zeros(2 * turns + 1, np.int64)
+    for _ in range(games):
+        counts[turns + play_game(rng, player, dealer, target, dealer_wins_ties)] += 1
+    return counts
+
+
+class NumbaPlain(Simulator):
+    chunk_games = 2**18
+    releases_gil = True
+
+    def __init__(self, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        self.rng = np.random.SFC64(self.seed).state["state"]["state"]
+        player, dealer = (np.array(deck, np.uint8) for deck in small_ranks(game))
+        self.rules = (player, dealer, game.target, game.ties == "dealer")
+
+    def play(self) -> int:
+        return play_game(self.rng, *self.rules)
+
+    def run(self, games: int) -> Tally:
+        counts = np.zeros(2 * self.game.turns + 1, np.int64)
+        for batch in batches(games, BATCH):
+            counts += play_games(self.rng, *self.rules, batch)
+        return tally_of(counts.tolist())

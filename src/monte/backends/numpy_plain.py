@@ -1,0 +1,64 @@
+"""NumPy: shuffle both decks, then play the turns, with one game in each row of an array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from monte.backends.base import Simulator, batches, small_ranks, tally_of
+from monte.game import Game
+from monte.tally import Tally
+
+BATCH = 2**11
+
+Ints = NDArray[np.int64]
+
+
+def play_game(
+    rng: np.random.Generator, player: Ints, dealer: Ints, target: int, dealer_wins_ties: bool
+) -> int:
+    rng.shuffle(player)
+    rng.shuffle(dealer)
+    turns = min(len(player), len(dealer))
+    mine, his = player[:turns], dealer[:turns]
+    won = (mine > his).cumsum()
+    lost = (mine <= his if dealer_wins_ties else mine < his).cumsum()
+    # The index at which each side reaches the target, or `turns` if it never does.
+    win, loss = int(won.searchsorted(target)), int(lost.searchsorted(target))
+    return 0 if win == loss else win + 1 if win < loss else -(loss + 1)
+
+
+def play_games(
+    rng: np.random.Generator,
+    player: Ints,
+    dealer: Ints,
+    target: int,
+    dealer_wins_ties: bool,
+    games: int,
+) -> Ints:
+    # permuted() gives every row its own order; shuffle(axis=1) would give them all the same.
+    turns = min(len(player), len(dealer))
+    mine = rng.permuted(np.tile(player, (games, 1)), axis=1)[:, :turns]
+    his = rng.permuted(np.tile(dealer, (games, 1)), axis=1)[:, :turns]
+    won = (mine > his).cumsum(axis=1)
+    lost = (mine <= his if dealer_wins_ties else mine < his).cumsum(axis=1)
+    win, loss = (won < target).sum(axis=1), (lost < target).sum(axis=1)
+    outcomes = np.sign(loss - win) * (np.minimum(win, loss) + 1)
+    return np.bincount(turns + outcomes, minlength=2 * turns + 1)
+
+
+class NumpyPlain(Simulator):
+    chunk_games = 2**16
+
+    def __init__(self, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        self.rng = np.random.default_rng(self.seed)
+        player, dealer = (np.array(deck, np.int64) for deck in small_ranks(game))
+        self.rules = (player, dealer, game.target, game.ties == "dealer")
+
+    def play(self) -> int:
+        return play_game(self.rng, *self.rules)
+
+    def run(self, games: int) -> Tally:
+        counts = np.zeros(2 * self.game.turns + 1, np.int64)
+        for batch in batches(games, BATCH):
+            counts += play_games(self.rng, *self.rules, batch)
+        return tally_of(counts.tolist())

@@ -1,0 +1,144 @@
+"""The oracle: exact odds in polynomial time. It shares no logic with any backend.
+
+The first k turns are a set of k disjoint (player card, dealer card) pairs, every such set
+equally likely and in any order. So it is enough to count the sets by their size and by how many
+pairs are won and lost. We sweep the ranks upward and make each pair at its higher card: it takes
+a lower card of the other side that is still unpaired, or ties with one of its own rank.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import comb, perm
+from typing import NamedTuple
+
+from monte.game import Game, require_game
+
+ALWAYS_SOLVED = 52  # cards a side
+MAX_STEPS = 100_000_000  # about half a minute
+STRIDE = 256  # a score is won * STRIDE + lost: whole-number keys keep the inner loop quick
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Index i of `win_by_turn` and `loss_by_turn` is the chance of ending so on turn i + 1."""
+
+    win_by_turn: tuple[Fraction, ...]
+    loss_by_turn: tuple[Fraction, ...]
+
+    @property
+    def win(self) -> Fraction:
+        return sum(self.win_by_turn, Fraction(0))
+
+    @property
+    def loss(self) -> Fraction:
+        return sum(self.loss_by_turn, Fraction(0))
+
+    @property
+    def draw(self) -> Fraction:
+        return 1 - self.win - self.loss
+
+
+class _Rank(NamedTuple):
+    """How many cards each side has at one rank, and below it."""
+
+    mine: int
+    his: int
+    mine_below: int
+    his_below: int
+
+
+def solve(game: Game) -> Odds:
+    """The exact odds. A game that would take minutes is refused with a ValueError."""
+    require_solvable(game)
+    return _solve(game)
+
+
+def require_solvable(game: Game) -> None:
+    require_game(game)
+    if max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED and steps(game) > MAX_STEPS:
+        raise ValueError(
+            f"game with {len(game.player)} and {len(game.dealer)} cards, first to {game.target}, "
+            "is too large to solve exactly; use simulate, or a lower target"
+        )
+
+
+def steps(game: Game) -> int:
+    """An upper bound on the passes through the solver's inner loop."""
+    total = most_won = most_lost = most_tied = 0
+    for rank in _ranks(game):
+        for pairs in range(min(rank.mine_below, rank.his_below) + 1):
+            scores = sum(
+                max(0, min(most_lost, pairs - won) - max(0, pairs - won - most_tied) + 1)
+                for won in range(max(0, pairs - most_lost - most_tied), min(most_won, pairs) + 1)
+            )
+            moves = sum(
+                (min(rank.mine - tied, rank.his_below - pairs, game.target) + 1)
+                * (min(rank.his - tied, rank.mine_below - pairs, game.target) + 1)
+                for tied in range(min(rank.mine, rank.his) + 1)
+            )
+            total += scores * moves
+        most_won = min(most_won + rank.mine, rank.his_below, game.target)
+        most_lost = min(most_lost + rank.his, rank.mine_below, game.target)
+        most_tied += min(rank.mine, rank.his)
+    return total
+
+
+@lru_cache(maxsize=64)
+def _solve(game: Game) -> Odds:
+    target = game.target
+    sets = _count_sets(game)
+    wins, losses = [], []
+    for turn in range(1, game.turns + 1):
+        # The winner has exactly `target` of the pairs, and one of those comes last.
+        every_set = comb(len(game.player), turn) * perm(len(game.dealer), turn)
+        chance = Fraction(target, turn * every_set)
+        wins.append(chance * sum(sets[turn][target * STRIDE + lost] for lost in range(target)))
+        losses.append(chance * sum(sets[turn][won * STRIDE + target] for won in range(target)))
+    return Odds(tuple(wins), tuple(losses))
+
+
+def _count_sets(game: Game) -> list[defaultdict[int, int]]:
+    """For each number of pairs, the sets of that size by score. None goes past the target."""
+    sets: list[defaultdict[int, int]] = [defaultdict(int) for _ in range(game.turns + 1)]
+    sets[0][0] = 1
+    for rank in _ranks(game):
+        before, sets = sets, [defaultdict(int) for _ in sets]
+        for pairs, by_score in enumerate(before):
+            counts = [
+                (score, count)
+                for score, count in by_score.items()
+                if max(divmod(score, STRIDE)) <= game.target
+            ]
+            if not counts:
+                continue
+            for won, tied, lost, ways in _moves(rank, pairs, game.target):
+                after, gain = sets[pairs + won + tied + lost], won * STRIDE + lost
+                for score, count in counts:
+                    after[score + gain] += count * ways
+    return sets
+
+
+def _moves(rank: _Rank, pairs: int, target: int) -> Iterator[tuple[int, int, int, int]]:
+    """How many pairs this rank can win, tie and lose, and in how many ways."""
+    mine_free, his_free = rank.mine_below - pairs, rank.his_below - pairs
+    for won in range(min(rank.mine, his_free, target) + 1):
+        winning = comb(rank.mine, won) * perm(his_free, won)
+        for lost in range(min(rank.his, mine_free, target) + 1):
+            ways = winning * comb(rank.his, lost) * perm(mine_free, lost)
+            mine, his = rank.mine - won, rank.his - lost
+            for tied in range(min(mine, his) + 1):
+                yield won, tied, lost, ways * comb(mine, tied) * perm(his, tied)
+
+
+def _ranks(game: Game) -> Iterator[_Rank]:
+    half_a_rank = game.ties == "dealer"  # winning ties is the same as standing half a rank higher
+    mine = Counter(2 * rank for rank in game.player)
+    his = Counter(2 * rank + half_a_rank for rank in game.dealer)
+    mine_below = his_below = 0
+    for rank in sorted(mine | his):
+        yield _Rank(mine[rank], his[rank], mine_below, his_below)
+        mine_below += mine[rank]
+        his_below += his[rank]

@@ -1,0 +1,138 @@
+"""Long runs: chunks, seeds and workers, written once for every backend.
+
+The games are cut into fixed chunks, each with a seed made from the run's seed and its index.
+Tallies add in any order, so how chunks are shared among workers cannot change the result.
+"""
+
+import hashlib
+import secrets
+import signal
+import time
+from collections.abc import Generator
+from concurrent import futures
+from contextlib import closing
+from dataclasses import dataclass
+
+from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
+from monte.backends import Backend, blame, checked_run, load_backend, resolve_auto
+from monte.backends.base import scaled_to
+from monte.game import Game, require_game
+from monte.tally import Tally
+
+MAX_WORKERS = 1024
+TASK_SECONDS = 0.2  # long enough to pay for a trip to a cluster, short enough for Ctrl-C
+EXECUTOR_TASKS = 16  # in flight on an executor whose size we are not told
+
+
+def simulate(
+    game: Game,
+    games: int = 1_000_000,
+    backend: Backend = "auto",
+    seed: int | None = None,
+    workers: int = 1,
+    executor: futures.Executor | None = None,
+) -> Tally:
+    """Play `games` games. One backend, game, count and seed give one tally on any workers.
+
+    With an `executor`, `workers` says how many tasks it can run at once, if more than eight.
+    Without a `seed`, every call differs.
+    """
+    parts = simulate_in_parts(game, games, backend, seed, workers, executor)
+    with closing(parts):
+        return sum(parts, empty_tally(game))
+
+
+def empty_tally(game: Game) -> Tally:
+    return Tally([0] * game.turns, [0] * game.turns, 0)
+
+
+def derive_seed(seed: int, *keys: object) -> int:
+    """A seed for one part of a run, unrelated to that of any other part."""
+    text = " ".join(map(str, (seed, *keys)))
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+
+
+@dataclass(frozen=True)
+class _Run:
+    game: Game
+    games: int
+    backend: Backend
+    seed: int
+    chunk: int
+
+    @property
+    def chunks(self) -> int:
+        return -(-self.games // self.chunk)
+
+
+def simulate_in_parts(
+    game: Game,
+    games: int,
+    backend: Backend,
+    seed: int | None,
+    workers: int,
+    executor: futures.Executor | None,
+) -> Generator[Tally, None, None]:
+    """`simulate`, yielding the tally of each part as it ends, for showing progress."""
+    require_game(game)
+    games = whole("games", games, 0, MAX_GAMES)
+    seed = secrets.randbits(64) if seed is None else whole("seed", seed, 0, MAX_SEED)
+    workers = whole("workers", workers, 1, MAX_WORKERS)
+    if executor is not None and not isinstance(executor, futures.Executor):
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {shown(executor)}")
+    backend = resolve_auto(backend)
+    simulator = load_backend(backend)
+    run = _Run(game, games, backend, seed, scaled_to(game, simulator.chunk_games))
+
+    if executor is not None:
+        return _spread(run, executor, max(2 * workers, EXECUTOR_TASKS))
+    workers = min(workers, run.chunks)
+    if workers > 1:
+        return _on_own_pool(run, workers, simulator.releases_gil)
+    return (_play_chunks(run, index, index + 1)[0] for index in range(run.chunks))
+
+
+def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float]:
+    """The tally of these chunks, and the seconds that one took."""
+    simulator = load_backend(run.backend)
+    started = time.perf_counter()
+    tally = empty_tally(run.game)
+    with blame(run.backend):
+        for index in range(first, stop):
+            games = min(run.chunk, run.games - index * run.chunk)
+            tally += checked_run(simulator(run.game, derive_seed(run.seed, index)), games)
+    return tally, (time.perf_counter() - started) / (stop - first)
+
+
+def _on_own_pool(run: _Run, workers: int, threads: bool) -> Generator[Tally, None, None]:
+    pool: futures.Executor
+    if threads:
+        pool = futures.ThreadPoolExecutor(workers)
+    else:  # Ctrl-C reaches the workers too; with the default action they end without a traceback
+        pool = futures.ProcessPoolExecutor(
+            workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+        )
+    with pool:
+        yield from _spread(run, pool, 2 * workers)
+
+
+def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally, None, None]:
+    """Keep at most `most` tasks in flight, each of as many chunks as fill TASK_SECONDS."""
+    pending: set[futures.Future[tuple[Tally, float]]] = set()
+    first, size = 0, 1
+    try:
+        while pending or first < run.chunks:
+            while first < run.chunks and len(pending) < most:
+                # Tasks shrink towards the end, so that the workers finish together.
+                stop = first + max(1, min(size, (run.chunks - first) // most))
+                pending.add(executor.submit(_play_chunks, run, first, stop))
+                first = stop
+            # The timeout lets Ctrl-C in on Windows, where a plain wait blocks it.
+            done, pending = futures.wait(pending, 0.5, futures.FIRST_COMPLETED)
+            for task in done:
+                tally, seconds = task.result()
+                size = int(TASK_SECONDS / max(seconds, 1e-6))
+                yield tally
+    finally:
+        for task in pending:
+            task.cancel()

@@ -1,0 +1,90 @@
+"""Counts of how games ended."""
+
+import math
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from monte.arguments import shown, whole
+
+
+@dataclass(frozen=True, init=False)
+class Tally:
+    """Index i of `wins_by_turn` and `losses_by_turn` counts the games that ended on turn i + 1."""
+
+    wins_by_turn: tuple[int, ...]
+    losses_by_turn: tuple[int, ...]
+    draws: int
+
+    def __init__(
+        self, wins_by_turn: Iterable[int], losses_by_turn: Iterable[int], draws: int
+    ) -> None:
+        object.__setattr__(self, "wins_by_turn", _counts("wins_by_turn", wins_by_turn))
+        object.__setattr__(self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn))
+        object.__setattr__(self, "draws", whole("draws", draws, 0))
+        if len(self.wins_by_turn) != len(self.losses_by_turn):
+            raise ValueError(
+                "wins_by_turn and losses_by_turn must have one length, "
+                f"not {len(self.wins_by_turn)} and {len(self.losses_by_turn)}"
+            )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if not isinstance(other, Tally):
+            return NotImplemented
+        if len(self.wins_by_turn) != len(other.wins_by_turn):
+            raise ValueError(
+                f"cannot add tallies of {len(self.wins_by_turn)} "
+                f"and {len(other.wins_by_turn)} turns"
+            )
+        return Tally(
+            map(operator.add, self.wins_by_turn, other.wins_by_turn),
+            map(operator.add, self.losses_by_turn, other.losses_by_turn),
+            self.draws + other.draws,
+        )
+
+    @property
+    def wins(self) -> int:
+        return sum(self.wins_by_turn)
+
+    @property
+    def losses(self) -> int:
+        return sum(self.losses_by_turn)
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.losses + self.draws
+
+    @property
+    def win_rate(self) -> float:
+        """Wins over all games, draws included. NaN when there are no games."""
+        return self.wins / self.games if self.games else math.nan
+
+    @property
+    def std_error(self) -> float:
+        rate = self.win_rate
+        return math.sqrt(rate * (1 - rate) / self.games) if self.games else math.nan
+
+    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """Wilson's interval for the chance of a win."""
+        if not isinstance(confidence, int | float):
+            raise TypeError(f"confidence must be a number, not {shown(confidence)}")
+        if not 0 < confidence < 1:
+            raise ValueError(f"confidence must be between 0 and 1, not {shown(confidence)}")
+        wins, games = self.wins, self.games
+        if not games:
+            return 0.0, 1.0
+        z = -NormalDist().inv_cdf((1 - confidence) / 2)
+        centre = (wins + z * z / 2) / (games + z * z)
+        half = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
+        return (centre - half if wins else 0.0), (centre + half if wins < games else 1.0)
+
+
+def _counts(name: str, values: Iterable[int]) -> tuple[int, ...]:
+    try:
+        counts = tuple(map(operator.index, values))
+    except TypeError:
+        raise TypeError(f"{name} must be whole numbers, not {shown(values)}") from None
+    if counts and min(counts) < 0:
+        raise ValueError(f"{name} must not be negative, not {shown(counts)}")
+    return counts
