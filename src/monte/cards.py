@@ -14,6 +14,8 @@ PUZZLE = {
     "black": (12,) * 4 + (10,) * 4 + (8,) * 4,
 }
 
+PACK = tuple(range(2, 15)) * 4
+
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _WORDS = _NUMBERS | {"deuce": 2, "jack": 11, "queen": 12, "king": 13, "ace": 14}

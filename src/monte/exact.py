@@ -58,15 +58,15 @@ def solve(game: Game) -> Odds:
 
 def require_solvable(game: Game) -> None:
     require_game(game)
-    if max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED and steps(game) > MAX_STEPS:
+    if max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED and not fits(game, MAX_STEPS):
         raise ValueError(
             f"game with {len(game.player)} and {len(game.dealer)} cards, first to {game.target}, "
             "is too large to solve exactly; use simulate, or a lower target"
         )
 
 
-def steps(game: Game) -> int:
-    """An upper bound on the passes through the solver's inner loop."""
+def fits(game: Game, steps: int) -> bool:
+    """Whether solving surely takes at most so many passes through the inner loop."""
     total = most_won = most_lost = most_tied = 0
     for rank in _ranks(game):
         for pairs in range(min(rank.mine_below, rank.his_below) + 1):
@@ -80,10 +80,12 @@ def steps(game: Game) -> int:
                 for tied in range(min(rank.mine, rank.his) + 1)
             )
             total += scores * moves
+        if total > steps:
+            return False
         most_won = min(most_won + rank.mine, rank.his_below, game.target)
         most_lost = min(most_lost + rank.his, rank.mine_below, game.target)
         most_tied += min(rank.mine, rank.his)
-    return total
+    return True
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ A tile stays in vector registers for all its turns, and stops when its last game
 Draws use Lemire's method on 16-bit words. The high half of word * n is a position below n; the
 low half, times m, gives a position below m the same way. What then remains is below
 65536 % (n * m) for exactly the words that would favour some pair. If any lane has such a word,
-all 32 draw again, ended or not, so rejection cannot depend on how a game goes.
+the whole tile, ended games too, draws again, so rejection cannot depend on how a game goes.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -21,17 +21,23 @@ cdef extern from "lanes.h" nogil:
     vec add8(vec, vec)
     vec sub8(vec, vec)
     vec greater8(vec, vec)  # -1 where true, 0 where false
-    vec is_zero8(vec)
     vec low16(vec, vec)
     vec high16(vec, vec)
     vec excess16(vec, vec)
+    vec least16(vec, vec)
+    vec narrow(vec, vec)
+    vec rotate24(vec)
     vec add64(vec, vec)
     vec left64(vec, int)
     vec right64(vec, int)
     vec load(const void *)
     void store(void *, vec)
+    bint is_zero(vec)
     uint32_t top_bits(vec)
     int count_bits(uint32_t)
+
+cdef extern from * nogil:
+    bint unlikely(bint)  # Cython's own hint to the compiler
 
 cdef enum:
     TILE = 32
@@ -77,27 +83,23 @@ cdef inline vec random_words(Generator *rng) noexcept nogil:
     rng.counter = add64(rng.counter, all64(1))
     rng.a = differ(rng.b, right64(rng.b, 11))
     rng.b = add64(rng.c, left64(rng.c, 3))
-    rng.c = add64(differ(left64(rng.c, 24), right64(rng.c, 40)), words)
+    rng.c = add64(rotate24(rng.c), words)
     return words
 
 
-cdef inline bint split(vec even, vec odd, Bounds *bounds, vec *first, vec *second) noexcept nogil:
+cdef inline bint split(vec some, vec more, Bounds *bounds, vec *first, vec *second) noexcept nogil:
     """Turn 32 words into 32 pairs of positions. False if any word is rejected."""
-    first[0] = differ(high16(even, bounds.n), left64(high16(odd, bounds.n), 8))
-    even, odd = low16(even, bounds.n), low16(odd, bounds.n)
-    second[0] = differ(high16(even, bounds.m), left64(high16(odd, bounds.m), 8))
-    even, odd = low16(even, bounds.m), low16(odd, bounds.m)
-    cdef vec shortfall = add64(excess16(bounds.rejected, even), excess16(bounds.rejected, odd))
-    return top_bits(is_zero8(shortfall)) == 0xFFFFFFFFU
+    first[0] = narrow(high16(some, bounds.n), high16(more, bounds.n))
+    some, more = low16(some, bounds.n), low16(more, bounds.n)
+    second[0] = narrow(high16(some, bounds.m), high16(more, bounds.m))
+    some, more = low16(some, bounds.m), low16(more, bounds.m)
+    return is_zero(excess16(bounds.rejected, least16(some, more)))
 
 
-cdef inline void draw(Generator *rng, Bounds *bounds, vec *first, vec *second) noexcept nogil:
-    cdef vec even, odd
-    while True:
-        even = random_words(rng)
-        odd = random_words(rng)
-        if split(even, odd, bounds, first, second):
-            return
+cdef inline bint draw(Generator *rng, Bounds *bounds, vec *first, vec *second) noexcept nogil:
+    cdef vec some = random_words(rng)
+    cdef vec more = random_words(rng)
+    return split(some, more, bounds, first, second)
 
 
 cdef inline int edge_count(Hand *hand, Deck *deck) noexcept nogil:
@@ -136,11 +138,14 @@ cdef void play_tiles(
         gather(&player, &plan.player)
         gather(&dealer, &plan.dealer)
         won = lost = all8(128 - target)  # a score's top bit comes on at the target
-        for turn in range(1, turns + 1):
-            draws = &plan.turn[turn - 1]
-            draw(&rng, &draws.first, &first, &second)
-            if not draws.one_word:
-                draw(&rng, &draws.second, &second, &unused)
+        turn = 0
+        while turn < turns:  # one flat loop: with an inner one for redraws, registers run out
+            draws = &plan.turn[turn]
+            if unlikely(not draw(&rng, &draws.first, &first, &second)):
+                continue
+            if not draws.one_word and unlikely(not draw(&rng, &draws.second, &second, &unused)):
+                continue
+            turn += 1
             mine = deal(&player, &plan.player, first)
             his = deal(&dealer, &plan.dealer, second)
             won = sub8(won, greater8(mine, his))

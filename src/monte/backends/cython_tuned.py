@@ -13,12 +13,11 @@ import numpy as np
 from monte.backends.base import batches, tally_of
 from monte.backends.cython_build import CPU_HAS_AVX2
 from monte.backends.cython_plain import CythonPlain
-from monte.backends.lockstep import comparisons_per_card, sorted_decks
+from monte.backends.lockstep import sorted_decks
 from monte.game import Game
 from monte.tally import Tally
 
 BATCH = 2**19
-MOST_COMPARISONS = 60
 
 KERNELS = {"baseline": import_module("monte.backends.cython_lockstep")}
 if CPU_HAS_AVX2 and find_spec("monte.backends.cython_lockstep_avx2"):
@@ -41,11 +40,8 @@ class CythonTuned(CythonPlain):
         self.kernel = KERNELS[simd_path()]
         self.state = self.rng.integers(2**64, size=(4, 4), dtype=np.uint64)
         self.decks = sorted_decks(game)
-        self.lockstep_pays = comparisons_per_card(game) <= MOST_COMPARISONS
 
     def run(self, games: int) -> Tally:
-        if not self.lockstep_pays:
-            return super().run(games)
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
             self.kernel.play_games(self.state, *self.decks, self.game.target, batch, counts)

@@ -71,20 +71,40 @@ OPERATION(excess16(vec a, vec b), X86(subs_epu16)(A, B), u16,
 OPERATION(add64(vec a, vec b), X86(add_epi64)(A, B), u64, a.u64[i] + b.u64[i])
 OPERATION(left64(vec a, int bits), X86(slli_epi64)(A, bits), u64, a.u64[i] << bits)
 OPERATION(right64(vec a, int bits), X86(srli_epi64)(A, bits), u64, a.u64[i] >> bits)
-OPERATION(is_zero8(vec a), X86(cmpeq_epi8)(A, xor_bits(A, A)), i8, -(a.i8[i] == 0))
+OPERATION(equal8(vec a, vec b), X86(cmpeq_epi8)(A, B), i8, -(a.i8[i] == b.i8[i]))
+/* 32 words below 256 as bytes: eight of a, eight of b, and again. */
+OPERATION(narrow(vec a, vec b), X86(packus_epi16)(A, B), u8,
+          (i & 8 ? b : a).u16[i / 16 * 8 + i % 8])
 
 static inline vec load(const void *from) { vec r; memcpy(&r, from, sizeof r); return r; }
 static inline void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
 
-static inline int count_bits(uint32_t bits) {
-#ifdef __AVX2__
-    return _mm_popcnt_u32(bits);
+/* AVX2 has one instruction for each of these. */
+#if defined(__AVX2__) && !defined(MONTE_PLAIN_C)
+
+static inline vec rotate24(vec a) {
+    const __m256i order = _mm256_setr_epi8(5, 6, 7, 0, 1, 2, 3, 4, 13, 14, 15, 8, 9, 10, 11, 12,
+                                           5, 6, 7, 0, 1, 2, 3, 4, 13, 14, 15, 8, 9, 10, 11, 12);
+    a.part[0] = _mm256_shuffle_epi8(a.part[0], order);
+    return a;
+}
+OPERATION(least16(vec a, vec b), _mm256_min_epu16(A, B), u16, )
+static inline int is_zero(vec a) { return _mm256_testz_si256(a.part[0], a.part[0]); }
+static inline int count_bits(uint32_t bits) { return _mm_popcnt_u32(bits); }
+
 #else
+
+static inline vec rotate24(vec a) { return differ(left64(a, 24), right64(a, 40)); }
+OPERATION(least16(vec a, vec b), X86(sub_epi16)(A, X86(subs_epu16)(A, B)), u16,
+          a.u16[i] < b.u16[i] ? a.u16[i] : b.u16[i])
+static inline int is_zero(vec a) { return top_bits(equal8(a, all8(0))) == UINT32_MAX; }
+static inline int count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
-#endif
 }
+
+#endif
 
 #undef A
 #undef B

@@ -42,10 +42,3 @@ def sorted_decks(game: Game) -> tuple[Deck, Deck]:
         return Deck(deck.total(), level[cards[-1]], bytes(edges), bytes(steps))
 
     return describe(player), describe(dealer)
-
-
-def comparisons_per_card(game: Game) -> float:
-    """Lockstep's work on a game over that of shuffling. Past some value, shuffling is quicker."""
-    ranks = len(set(game.player)) + len(set(game.dealer))
-    turns = min(game.turns, 2 * game.target + 4)
-    return ranks * turns / (len(game.player) + len(game.dealer))

@@ -4,29 +4,18 @@ Numba's `np.random.shuffle` draws on one global generator, and a `numpy.random.G
 several times slower inside Numba. So each simulator steps NumPy's SFC64 itself, in six lines.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from monte.backends.base import Simulator, batches, small_ranks, tally_of
+from monte.backends.numba_jit import Array, jit
 from monte.game import Game
 from monte.tally import Tally
 
 BATCH = 2**16
 
-Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 u64 = np.uint64  # on every operand: Numba turns a mix of uint64 and int64 into float64
-
-
-def jit(function: Function) -> Function:
-    try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True))
-    except RuntimeError:  # nowhere to write a cache
-        return cast(Function, numba.njit(function, nogil=True))
 
 
 @jit

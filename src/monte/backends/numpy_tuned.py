@@ -3,19 +3,24 @@
 One 16-bit word gives both draws of a turn. The words are cut into n * m equal ranges, one for
 each pair of positions, and a word left over at the top is replaced by a new one. That is exactly
 uniform, and is done for every game, ended or not, so it cannot depend on how a game goes.
+
+Results go into rows made once. Temporary arrays of this size are handed back to the operating
+system as they are freed, and fetching them again would cost more than the arithmetic.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from monte.backends.aligned import aligned_zeros
 from monte.backends.base import batches, tally_of
-from monte.backends.lockstep import Deck, comparisons_per_card, sorted_decks
+from monte.backends.lockstep import Deck, sorted_decks
 from monte.backends.numpy_plain import Ints, NumpyPlain
 from monte.game import Game
 from monte.tally import Tally
 
-BATCH = 2**15  # large enough to hide the cost of a NumPy call, small enough to stay in cache
-MOST_COMPARISONS = 60
+BATCH = 2**16  # large enough to hide the cost of a NumPy call, small enough to stay in cache
+WORKING_ROWS = 8
+MOST_COMPARISONS = 50  # past this, shuffling is quicker
 
 Bytes = NDArray[np.uint8]
 
@@ -24,52 +29,70 @@ def random_words(bits: np.random.BitGenerator, count: int) -> NDArray[np.uint16]
     return bits.random_raw((count + 3) // 4).view(np.uint16)[:count]
 
 
-def draw(bits: np.random.BitGenerator, n: int, m: int, games: int) -> tuple[Bytes, Bytes]:
-    """For each game, a position below n and a position below m."""
+def draw(
+    bits: np.random.BitGenerator, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes
+) -> None:
+    """Fill `first` with positions below n, and `second` with positions below m."""
     width = 0xFFFF // (n * m)
-    words = random_words(bits, games)
-    rejected = np.flatnonzero(words >= width * n * m)
+    words = random_words(bits, len(first))
+    rejected = np.greater_equal(words, width * n * m, out=spare.view(np.bool_)).nonzero()[0]
     while rejected.size:
-        words[rejected] = random_words(bits, rejected.size)
-        rejected = rejected[words[rejected] >= width * n * m]
-    pairs = words // width
-    first = pairs // m
-    return first.astype(np.uint8), (pairs - first * m).astype(np.uint8)
+        words[rejected] = again = random_words(bits, rejected.size)
+        rejected = rejected[again >= width * n * m]
+    words //= width
+    second[:] = words  # may wrap, as may the product below; their difference cannot
+    words //= m
+    first[:] = words
+    second -= np.multiply(first, m, out=spare)
 
 
-def deal(deck: Deck, edges: Bytes, positions: Bytes) -> Bytes:
-    """Remove the card at each position, and return its level."""
-    levels = np.full_like(positions, deck.top)
+def deal(deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes) -> None:
+    """Remove the card at each position, and put its level in `levels`."""
+    levels.fill(deck.top)
+    mask = below.view(np.bool_)
     for edge, step in zip(edges, deck.steps, strict=True):
-        below = (positions < edge).view(np.uint8)
+        np.less(positions, edge, out=mask)
         edge -= below
-        levels -= below if step == 1 else below * step
-    return levels
+        if step > 1:
+            below *= step
+        levels -= below
 
 
 def play_games(
-    bits: np.random.BitGenerator, player: Deck, dealer: Deck, target: int, games: int
+    bits: np.random.BitGenerator, player: Deck, dealer: Deck, target: int, rows: Bytes
 ) -> Ints:
+    """Play one game in each column of `rows`."""
     turns = min(player.size, dealer.size)
     counts = np.zeros(2 * turns + 1, np.int64)
-    my_edges = np.frombuffer(player.edges, np.uint8)[:, None].repeat(games, axis=1)
-    his_edges = np.frombuffer(dealer.edges, np.uint8)[:, None].repeat(games, axis=1)
-    won, lost = np.zeros((2, games), np.uint8)
-    live = np.ones(games, np.bool_)
+    first, second, mine, his, won, lost, alive, spare = rows[:WORKING_ROWS]
+    live, mask = alive.view(np.bool_), spare.view(np.bool_)
+    edges = rows[WORKING_ROWS:]
+    edges[:] = np.frombuffer(player.edges + dealer.edges, np.uint8)[:, None]
+    my_edges, his_edges = edges[: len(player.edges)], edges[len(player.edges) :]
+    won[:], lost[:], live[:] = 0, 0, True
+    playing = len(live)
     for turn in range(1, turns + 1):
-        first, second = draw(bits, player.size - turn + 1, dealer.size - turn + 1, games)
-        mine, his = deal(player, my_edges, first), deal(dealer, his_edges, second)
-        won += (mine > his).view(np.uint8)
-        lost += (mine < his).view(np.uint8)
-        if turn >= target:
-            wins, losses = live & (won == target), live & (lost == target)
-            counts[turns + turn] = np.count_nonzero(wins)
-            counts[turns - turn] = np.count_nonzero(losses)
-            live ^= wins | losses
-            if not live.any():
-                break
-    counts[turns] = np.count_nonzero(live)
+        draw(bits, player.size - turn + 1, dealer.size - turn + 1, first, second, spare)
+        deal(player, my_edges, first, mine, spare)
+        deal(dealer, his_edges, second, his, spare)
+        for outcome, points, card, other in (turn, won, mine, his), (-turn, lost, his, mine):
+            np.greater(card, other, out=mask)
+            points += spare
+            if turn >= target:
+                live &= np.less(points, target, out=mask)
+                counts[turns + outcome] = ended = playing - int(np.count_nonzero(live))
+                playing -= ended
+        if not playing:
+            break
+    counts[turns] = playing
     return counts
+
+
+def comparisons_per_card(game: Game) -> float:
+    """Lockstep's work on a game over that of shuffling."""
+    ranks = len(set(game.player)) + len(set(game.dealer))
+    turns = min(game.turns, 2 * game.target + 4)
+    return ranks * turns / (len(game.player) + len(game.dealer))
 
 
 class NumpyTuned(NumpyPlain):
@@ -80,11 +103,14 @@ class NumpyTuned(NumpyPlain):
         self.bits = np.random.SFC64(self.rng.integers(2**63, size=4))
         self.decks = sorted_decks(game)
         self.lockstep_pays = comparisons_per_card(game) <= MOST_COMPARISONS
+        if self.lockstep_pays:
+            rows = WORKING_ROWS + sum(len(deck.edges) for deck in self.decks)
+            self.rows = aligned_zeros(rows * BATCH, np.uint8).reshape(rows, BATCH)
 
     def run(self, games: int) -> Tally:
         if not self.lockstep_pays:
             return super().run(games)
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
-            counts += play_games(self.bits, *self.decks, self.game.target, batch)
+            counts += play_games(self.bits, *self.decks, self.game.target, self.rows[:, :batch])
         return tally_of(counts.tolist())

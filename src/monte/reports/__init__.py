@@ -1,0 +1,1 @@
+"""Saved reports: read, then compare, then render. Nothing here imports a backend."""

@@ -1,0 +1,1 @@
+"""What the benchmark suite needs: workloads, pairing, machine facts and pytest hooks."""

@@ -1,0 +1,112 @@
+"""The plain loop in R, Rcpp and C++, each behind our Simulator interface.
+
+Compiling and starting happen once, before any timing. C++ is then a library call. R stays running
+and answers over a pipe, one line for each batch of games.
+"""
+
+import ctypes
+import shutil
+import subprocess
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+from typing import ClassVar
+
+from monte import Game, Simulator, Tally
+from monte.backends.base import small_ranks, tally_of
+
+HERE = Path(__file__).parent
+
+
+class MissingToolchain(Exception):
+    def __init__(self, what: str, packages: str) -> None:
+        super().__init__(f"{what} is missing; on Debian: sudo apt-get install {packages}")
+
+
+class Peer(Simulator):
+    def counts(self, games: int) -> list[int]:
+        """How often each outcome came, from a loss on the last turn to a win on the last."""
+        raise NotImplementedError
+
+    def play(self) -> int:
+        return self.counts(1).index(1) - self.game.turns
+
+    def run(self, games: int) -> Tally:
+        return tally_of(self.counts(games))
+
+
+class Cpp(Peer):
+    def __init__(self, library: ctypes.CDLL, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        player, dealer = ((ctypes.c_int * len(deck))(*deck) for deck in small_ranks(game))
+        rules = (player, len(player), dealer, len(dealer), game.target, game.ties == "dealer")
+        library.open_table.restype = ctypes.c_void_p
+        self.library = library
+        self.table = ctypes.c_void_p(library.open_table(*rules, ctypes.c_uint64(seed)))
+        weakref.finalize(self, library.close_table, self.table)
+
+    def counts(self, games: int) -> list[int]:
+        counts = (ctypes.c_int64 * (2 * self.game.turns + 1))()
+        self.library.play_games(self.table, ctypes.c_int64(games), counts)
+        return list(counts)
+
+
+class InR(Peer):
+    def __init__(self, process: "subprocess.Popen[str]", name: str, game: Game, seed: int) -> None:
+        super().__init__(game, seed)
+        player, dealer = small_ranks(game)
+        rules = [game.target, int(game.ties == "dealer"), len(player), *player, *dealer]
+        self.process, self.name, self.rules = process, name, " ".join(map(str, rules))
+        self.ask(f"seed {seed % 2**31}")  # R has one generator, which its simulators share
+
+    def ask(self, request: str) -> list[int]:
+        print(request, file=self.process.stdin, flush=True)
+        if not (answer := self.process.stdout.readline()):
+            raise RuntimeError(f"R ended with status {self.process.wait()}")
+        return list(map(int, answer.split()))
+
+    def counts(self, games: int) -> list[int]:
+        return self.ask(f"{self.name} {games} {self.rules}")
+
+
+class Peers(ExitStack):
+    PACES: ClassVar = {"r": 1000, "rcpp": 4000, "rcpp-looped": 20_000, "c++": 2**15}
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+
+    def factory(self, name: str) -> Callable[[Game, int], Simulator]:
+        if name == "c++":
+            return partial(Cpp, self.library)
+        return partial(InR, self.plain_r if name == "r" else self.rcpp, name)
+
+    @cached_property
+    def library(self) -> ctypes.CDLL:
+        if not (compiler := shutil.which("g++") or shutil.which("clang++")):
+            raise MissingToolchain("a C++ compiler", "g++")
+        built = self.folder / "plain.so"
+        flags = ["-O3", "-march=native", "-std=c++17", "-shared", "-fPIC"]
+        subprocess.run([compiler, *flags, HERE / "plain.cpp", "-o", built], check=True)
+        return ctypes.CDLL(str(built))
+
+    @cached_property
+    def plain_r(self) -> "subprocess.Popen[str]":
+        return self._start_r()
+
+    @cached_property
+    def rcpp(self) -> "subprocess.Popen[str]":
+        return self._start_r(str(HERE / "rcpp.cpp"))
+
+    def _start_r(self, *source: str) -> "subprocess.Popen[str]":
+        packages = "r-base-dev r-cran-rcpp g++"
+        if not (rscript := shutil.which("Rscript")):
+            raise MissingToolchain("R", packages)
+        command = [rscript, str(HERE / "serve.R"), str(HERE / "plain.R"), *source]
+        pipe = subprocess.PIPE
+        process = self.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+        if not any(line.strip() == "ready" for line in process.stdout):
+            raise MissingToolchain("Rcpp or its compiler", packages)
+        return process

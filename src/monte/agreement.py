@@ -1,0 +1,195 @@
+"""Do the backends agree with the exact odds, and with each other? What to play, and the verdict."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import combinations
+
+from monte import significance
+from monte.arguments import MAX_SEED, whole
+from monte.backends import Backend, BackendError, blame, checked_run, load_backend, name_of
+from monte.backends.base import Simulator, batches, tally_plays
+from monte.cards import PACK
+from monte.exact import solve
+from monte.game import Game
+from monte.significance import Evidence
+from monte.simulation import derive_seed, empty_tally
+from monte.tally import Tally
+
+FALSE_ALARM = 0.001  # for one whole check, however many backends it covers
+
+GAMES = {
+    "puzzle": Game("red", "blue"),
+    "ties to nobody": Game("red", "red"),
+    "ties to the dealer": Game("red", "red", ties="dealer"),
+    "lopsided": Game("9x2 3xK", "11x3 A", target=2),
+    "short player": Game("2 5 5 9 K", "1 2 3 5 7 9 J A", target=3),
+    "short dealer": Game("1 2 3 5 7 9 J A", "2 5 5 9 K", target=4, ties="dealer"),
+    "dice": Game("1 2 5 6 7 9", "1 3 4 5 8 9", target=1),
+    "full packs": Game(PACK, PACK),
+    "full packs, dealer's ties": Game(PACK, PACK, ties="dealer"),
+    "120 ranks": Game(range(-60, 60), range(-59, 61), target=12, ties="dealer"),
+}
+METHODS = ("run", "play")
+
+# Two tests for each game and method, two more for each method's seeds, and one between backends.
+TESTS = 2 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
+
+MAX_CHECK_GAMES = 10**11
+MOST_BY_DEFAULT = 20_000_000
+MOST_PLAYS = 100_000
+LARGEST_CALL = 2**22
+SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
+
+
+@dataclass
+class Verdict:
+    name: str
+    false_alarm: float
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by game and method
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def p_value(self) -> float:
+        return min([1.0] + [TESTS * found.p_value for found in self.evidence])
+
+    @property
+    def agrees(self) -> bool:
+        return self.p_value > self.false_alarm
+
+    @property
+    def faults(self) -> list[str]:
+        limit = self.false_alarm / TESTS
+        return [found.detail for found in self.evidence if found.p_value <= limit]
+
+    def games(self, method: str) -> int:
+        return sum(tally.games for (_, how), tally in self.tallies.items() if how == method)
+
+    def smallest_bias(self, method: str) -> float | None:
+        """The least error in the puzzle's win rate that would most likely have been seen."""
+        if tally := self.tallies.get(("puzzle", method)):
+            odds = solve(GAMES["puzzle"])
+            return significance.smallest_bias(odds, tally.games, self.false_alarm / TESTS)
+        return None
+
+    def note(self, where: str, found: Evidence) -> None:
+        self.evidence.append(Evidence(found.p_value, f"{where}: {found.detail}"))
+
+
+def check(
+    backends: Sequence[Backend],
+    games: int | None,
+    seed: int,
+    progress: Callable[[float], object] = lambda share: None,
+) -> list[Verdict]:
+    """Test each backend. Without `games`, each plays as many as fit a fixed time."""
+    whole("seed", seed, 0, MAX_SEED)
+    if games is not None:
+        whole("games", games, 1, MAX_CHECK_GAMES)
+    simulators = {name_of(backend): load_backend(backend) for backend in backends}
+    verdicts: list[Verdict] = []
+    for name, simulator in simulators.items():
+        verdict = Verdict(name, FALSE_ALARM / len(simulators))
+        for played, title in enumerate(GAMES, 1):
+            for method in METHODS:
+                _guarded(verdict, title, method, partial(_test_game, simulator, games, seed))
+            progress((len(verdicts) + played / len(GAMES)) / len(simulators))
+        for method in METHODS:
+            _guarded(verdict, "puzzle", method, partial(_test_seeds, simulator, seed))
+        verdicts.append(verdict)
+    _test_pairs([verdict for verdict in verdicts if verdict.agrees])
+    return verdicts
+
+
+def sample(simulator: Simulator, method: str, games: int) -> Tally:
+    if method == "play":
+        return tally_plays(simulator.play, games, simulator.game.turns)
+    return checked_run(simulator, games)
+
+
+def affordable(simulator: Simulator, method: str, seconds: float) -> int:
+    """Warm a simulator up, and say how many games it plays in about so many seconds."""
+    sample(simulator, method, 1)
+    games = 16
+    while True:
+        started = time.perf_counter()
+        sample(simulator, method, games)
+        took = time.perf_counter() - started
+        if took > seconds / 30 or games > MOST_BY_DEFAULT:
+            return max(100, min(MOST_BY_DEFAULT, int(float(f"{games * seconds / took:.2g}"))))
+        games *= 4
+
+
+def _guarded(
+    verdict: Verdict, title: str, method: str, test: Callable[[Verdict, str, str], None]
+) -> None:
+    """An exception, or a result that breaks the interface, fails the backend outright."""
+    try:
+        with blame(verdict.name):
+            test(verdict, title, method)
+    except BackendError as error:
+        verdict.note(f"{title}, {method}()", Evidence(0.0, str(error)))
+
+
+def _test_game(
+    backend: type[Simulator],
+    games: int | None,
+    seed: int,
+    verdict: Verdict,
+    title: str,
+    method: str,
+) -> None:
+    game, odds = GAMES[title], solve(GAMES[title])
+    seed = derive_seed(seed, verdict.name, title, method)
+    if games is None:
+        seconds = {"run": 0.1, "play": 0.03}[method] * (15 if title == "puzzle" else 1)
+        games = affordable(backend(game, derive_seed(seed, "pilot")), method, seconds)
+    elif method == "play":
+        games = min(games, MOST_PLAYS)
+
+    # One long call and twelve shorter ones, after sizes that catch a mishandled last block.
+    odd = [0, 1, 31, 33] if games >= 100 else [0]
+    part = (games - sum(odd)) // 16
+    sizes = [games - sum(odd) - 12 * part] + [part] * 12
+    simulator = backend(game, seed)
+    small = [sample(simulator, method, size) for size in odd]
+    large = [sample(simulator, method, n) for size in sizes for n in batches(size, LARGEST_CALL)]
+
+    verdict.tallies[title, method] = total = sum(small + large, empty_tally(game))
+    verdict.note(f"{title}, {method}()", significance.against_odds(total, odds))
+    even = [batch for batch in large if 16 * batch.games >= large[0].games]
+    verdict.note(f"{title}, {method}()", significance.spread(even, odds))
+
+
+def _test_seeds(
+    backend: type[Simulator], seed: int, verdict: Verdict, title: str, method: str
+) -> None:
+    """Two calls on each of 65 seeds: one seed, and that seed with each of its bits flipped."""
+    game, odds = GAMES[title], solve(GAMES[title])
+    base = derive_seed(seed, verdict.name, "seeds", method)
+    tallies = {}
+    for each in [base, *(base ^ 1 << bit for bit in range(64))]:
+        simulator = backend(game, each)
+        for call in (1, 2):
+            tallies[f"batch {call} of seed {each}"] = sample(simulator, method, SEED_BATCH)
+    if sample(backend(game, base), method, SEED_BATCH) != tallies[f"batch 1 of seed {base}"]:
+        raise BackendError(f"seed {base} gave two different tallies: the seed is ignored")
+    verdict.note(f"seeds, {method}()", significance.repeats(tallies, odds))
+    verdict.note(f"seeds, {method}()", significance.spread(list(tallies.values()), odds))
+
+
+def _test_pairs(verdicts: list[Verdict]) -> None:
+    """Two backends can each pass alone, yet be off in opposite directions."""
+    for title, game in GAMES.items():
+        odds = solve(game)
+        runs = {verdict.name: verdict.tallies[title, "run"] for verdict in verdicts}
+        fit = {name: significance.against_odds(tally, odds).p_value for name, tally in runs.items()}
+        for further, nearer in combinations(sorted(verdicts, key=lambda v: fit[v.name]), 2):
+            ours, theirs = runs[further.name], runs[nearer.name]
+            p_value = significance.difference(ours, theirs, odds) * len(GAMES) * (len(runs) - 1)
+            detail = (
+                f"outcomes by turn differ from those of {nearer.name}, which are nearer the exact "
+                f"odds (wins: {ours.win_rate:.3%} against {theirs.win_rate:.3%})"
+            )
+            further.note(f"{title}, run()", Evidence(p_value, detail))
