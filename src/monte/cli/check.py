@@ -1,0 +1,93 @@
+"""`monte check`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from monte.backends import backend_names, name_of, resolve_auto, why_unavailable
+from monte.cli.options import Json, Seed, chosen_seed, parse_games
+from monte.cli.output import emit_json, emit_sections, progress, warn
+
+if TYPE_CHECKING:
+    from monte.agreement import Verdict
+    from monte.reports.document import Section
+
+FAULTS_SHOWN = 4
+
+
+def check(
+    backend: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A built-in name or my_module:MyClass; repeatable. Default: all."
+        ),
+    ] = None,
+    games: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="For each backend and game. Default: what fits the time."),
+    ] = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Test that the backends agree with the exact odds and each other."""
+    count, seed = None if games is None else parse_games(games), chosen_seed(seed)
+    from monte import agreement
+
+    skipped = {} if backend else {x: why for x in backend_names() if (why := why_unavailable(x))}
+    warn([f"Skipped: {why}." for why in skipped.values()])
+    names = [name_of(resolve_auto(x)) for x in backend or backend_names() if x not in skipped]
+    with progress("Checking", 1) as report:
+        verdicts = agreement.check(names, count, seed, report)
+
+    if json:
+        results = [
+            {
+                "name": verdict.name,
+                "agrees": verdict.agrees,
+                "p_value": verdict.p_value,
+                "games": {method: verdict.games(method) for method in agreement.METHODS},
+                "smallest_bias": {how: verdict.smallest_bias(how) for how in agreement.METHODS},
+                "faults": verdict.faults,
+            }
+            for verdict in verdicts
+        ]
+        facts = {"seed": seed, "false_alarm_rate": agreement.FALSE_ALARM, "skipped": skipped}
+        emit_json(facts | {"backends": results})
+    else:
+        emit_sections(_sections(verdicts, seed, repeats=count is not None))
+    raise typer.Exit(0 if all(verdict.agrees for verdict in verdicts) else 1)
+
+
+def _sections(verdicts: list["Verdict"], seed: int, repeats: bool) -> list["Section"]:
+    from monte.agreement import FALSE_ALARM, GAMES, METHODS
+    from monte.reports.document import Section, Table, number
+    from monte.text import listed
+
+    def cells(verdict: "Verdict", method: str) -> list[str]:
+        bias = verdict.smallest_bias(method)
+        return [f"{verdict.games(method):,}", number(100 * bias, 2) if bias else "-"]
+
+    lines = [
+        [v.name, "agrees" if v.agrees else "DISAGREES", *(x for m in METHODS for x in cells(v, m))]
+        for v in verdicts
+    ]
+    headers = ["backend", "verdict", "games by run", "bias seen", "games by play", "bias seen"]
+    notes = [
+        f"Played: {'; '.join(GAMES)}. Then the puzzle on 65 seeds, to test independence.",
+        "Bias seen: the smallest error in the puzzle's win rate, in percentage points, that would "
+        "be caught nine times in ten.",
+        f"Seed {seed}." + ("" if repeats else " With --games and --seed, a check repeats exactly."),
+    ]
+    sections = [Section("", [Table(headers, lines, 2), *notes])]
+    wrong = [verdict for verdict in verdicts if not verdict.agrees]
+    for verdict in wrong:
+        shown, more = verdict.faults[:FAULTS_SHOWN], len(verdict.faults) - FAULTS_SHOWN
+        blocks = [f"- {fault}" for fault in shown] + [f"- and {more} more (see --json)"] * (
+            more > 0
+        )
+        sections.append(Section(f"What is off in {verdict.name}", [*blocks]))
+    outcome = "All agree with the exact odds" + (" and with each other" * (len(verdicts) > 1))
+    if wrong:
+        outcome = f"Not in agreement: {listed([verdict.name for verdict in wrong])}"
+    alarm = f"Correct backends fail this check at most {FALSE_ALARM:.1%} of the time."
+    return [*sections, Section("", [f"{outcome}. {alarm}"])]
