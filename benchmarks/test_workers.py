@@ -19,10 +19,11 @@ def simulated(backend: str, games: int, workers: int, note: str) -> Entry:
 
 
 def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    referee.admit(backend, "puzzle")
-    games = 320 * pace(backend)
+    threads = referee.admit(backend, "puzzle").releases_gil
+    # Processes take a while to start, so their runs must be longer to count as long.
+    games, blocks = (160 * pace(backend), 5) if threads else (320 * pace(backend), 3)
     one, two = simulated(backend, games, 1, "1 worker"), simulated(backend, games, 2, "2 workers")
-    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", 2, rival=one, goal=1.7)
+    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", blocks, rival=one, goal=1.7)
 
 
 def test_simulate_against_run(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:

@@ -57,14 +57,14 @@ def crossover(slow: Cost, fast: Cost) -> Crossover | None:
 
 def quickest(candidates: list[Cost]) -> list[tuple[Cost, Crossover | None]]:
     """The quickest choices as N grows, each but the first with the N from which it leads."""
+    candidates = [c for c in candidates if not any(_outclassed(c, x) for x in candidates)]
     chain: list[tuple[Cost, Crossover | None]] = [(min(candidates, key=lambda c: c.start), None)]
-    while True:
-        leader, since = chain[-1]
-        ahead = [(cost, at) for cost in candidates if (at := crossover(leader, cost))]
-        if not ahead:
-            return chain
-        cost, at = min(ahead, key=lambda pair: (pair[1].games, pair[0].per_game))
-        if at.low == 0 and since is None:  # it did not always start later, so it loses nothing
-            chain[-1] = (cost, None)
-        else:
-            chain.append((cost, at))
+    while ahead := [(cost, at) for cost in candidates if (at := crossover(chain[-1][0], cost))]:
+        chain.append(min(ahead, key=lambda pair: (pair[1].games, pair[0].per_game)))
+    return chain
+
+
+def _outclassed(cost: Cost, other: Cost) -> bool:
+    """Whether `other` plays faster, and starts about as soon: in some process, no later."""
+    at = crossover(cost, other)
+    return at is not None and at.low == 0 and other.start < 1.5 * cost.start

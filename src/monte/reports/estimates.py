@@ -10,7 +10,7 @@ from monte.reports.model import Samples
 
 # The processes of one report share the same few minutes, and so much the same neighbours. What
 # that hides is allowed for by this much standard error on every ratio. See docs/method.md.
-DRIFT = 0.03
+DRIFT = 0.02
 DRIFT_BETWEEN = DRIFT * math.sqrt(2)  # for a ratio of two reports
 
 
@@ -47,9 +47,9 @@ def level(samples: Samples) -> Estimate:
     return mean(list(samples.logs.values()))
 
 
-def inverse(samples: Samples) -> Estimate:
+def inverse(samples: Samples, drift: float) -> Estimate:
     """Turn times over a rival's into the speed-up over it."""
-    return mean([-log for log in samples.logs.values()], DRIFT)
+    return mean([-log for log in samples.logs.values()], drift)
 
 
 def paired_ratio(top: Samples, bottom: Samples, drift: float = DRIFT) -> Estimate:

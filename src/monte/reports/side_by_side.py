@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from math import log1p
 
 from monte.reports import summary
 from monte.reports.compare import Comparison, Match, Overall
@@ -132,20 +133,18 @@ def gate_section(comparison: Comparison, gate: Gate) -> Section:
         [
             change.name + (f" in {comparison.reports[change.index].label}" if several else ""),
             change.verdict,
-            f"{number(change.estimate.value)}x {span(*change.interval)}"
-            if change.estimate.freedom
-            else "one process",
+            f"{number(change.estimate.value)}x {span(*change.interval)}",
         ]
         for verdict in (order if len(comparison.reports) <= ACROSS else order[:1])
         for change in gate.changes
-        if change.verdict == verdict
+        if change.verdict == verdict and abs(change.estimate.log) > log1p(gate.percent / 100)
     ]
     blocks: list[str | Table] = [Table(["row", "verdict", "time ratio"], lines, 2)] if lines else []
     if gate.changes:
         tallied = ", ".join(f"{counts[verdict]} {verdict}" for verdict in (*order, "unchanged"))
         blocks.append(
-            f"{tallied}. Times are measured in yardsticks, and intervals allow for all "
-            f"{counted(len(gate.changes), 'row')}."
+            f"Rows: {tallied}. Times are measured in yardsticks, and intervals allow for the "
+            "number of rows. Only rows that moved past the limit are listed; --json has all."
         )
     causes = [f"{counted(len(gate.slower), 'row')} slower"] if gate.slower else []
     causes += gate.wrong + gate.obstacles

@@ -10,7 +10,7 @@ from monte.reports.document import (
     time_with_interval,
     times_with_interval,
 )
-from monte.reports.estimates import inverse, level
+from monte.reports.estimates import DRIFT, inverse, level
 from monte.reports.model import TOOLS, Report, Row
 from monte.reports.speedups import PUZZLE, REFERENCE, WORKLOADS, control, speedups, tiers
 from monte.text import listed
@@ -181,7 +181,8 @@ def _duels(rows: list[Row], title: str) -> Section | None:
     for row in sorted(rows, key=lambda row: (row.workload != "puzzle", _duel_order(row))):
         if not row.rival:
             continue
-        gain, same = inverse(row.over_rival), row.rival.backend == row.backend
+        same = row.rival.backend == row.backend
+        gain = inverse(row.over_rival, 0 if same else DRIFT)
         goal = ""
         if row.goal:
             low, high = gain.interval()

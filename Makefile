@@ -1,0 +1,47 @@
+# Each target sets up .venv first, and rebuilds the extensions if their sources changed.
+PYTHON ?= python3
+BIN := .venv/bin
+REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
+KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h)
+
+.PHONY: bench peers test slow lint docs clean
+
+bench: .venv/installed
+	$(BIN)/pytest benchmarks/ --benchmark-json=$(REPORT).json $(ARGS)
+	@$(BIN)/monte compare $(REPORT).json --html $(REPORT).html >/dev/null 2>&1
+	@echo "Report: $(REPORT).json  Page: $(REPORT).html"
+
+peers: .venv/installed
+	$(BIN)/pytest benchmarks/test_peers.py --peers $(ARGS)
+
+test: .venv/installed
+	$(BIN)/pytest $(ARGS)
+
+slow: .venv/installed
+	$(BIN)/pytest -m slow -rP tests
+	$(BIN)/pytest -m slow -rP benchmarks/
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx,$(KERNELS))
+	$(BIN)/mypy
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
+
+clean:
+	rm -rf .venv build dist *.egg-info src/monte/backends/*.so
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+# The old extensions go first, so that a failed build cannot leave a stale one in use.
+.venv/installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/pip
+	rm -f src/monte/backends/*.so
+	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@
+
+.venv/tools: .venv/installed
+	$(BIN)/pip install --quiet build cython-lint mypy ruff
+	touch $@

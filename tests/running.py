@@ -1,0 +1,79 @@
+"""Running the product as its users do."""
+
+import contextlib
+import io
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from monte.cli import main
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or paths")
+
+
+def monte(*arguments):
+    """The command, in this process. A traceback would fail the test."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "argv", ["monte", *map(str, arguments)]),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit) as stop,
+    ):
+        main()
+    return subprocess.CompletedProcess(arguments, stop.value.code, out.getvalue(), err.getvalue())
+
+
+def refused(*arguments):
+    """The one line with which the command refuses bad input."""
+    done = monte(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    (line,) = done.stderr.splitlines()
+    return line
+
+
+def python(*arguments, cwd=TESTS, **environment):
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | {key: str(value) for key, value in environment.items()},
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+
+
+@contextlib.contextmanager
+def in_background(*arguments, cwd=TESTS):
+    """Python in a process group of its own, as under a shell."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        cwd=cwd,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **pipes,
+    ) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def press_ctrl_c(process):
+    """The rest of its output, which ends only when its workers have ended too."""
+    os.killpg(process.pid, signal.SIGINT)
+    return process.communicate(timeout=30)
+
+
+def unwrapped(text):
+    return " ".join(text.split())

@@ -1,0 +1,145 @@
+import json
+import re
+
+import faults
+import numpy as np
+import pytest
+from cases import PUZZLE
+from running import monte, refused, unwrapped
+from scipy.stats import binom, multinomial
+
+from monte import Game, Tally, agreement, significance, solve
+from monte.agreement import FALSE_ALARM, check
+
+FAULTS = {
+    "WithReplacement": "standard errors|impossible",
+    "SwapWithAnyCard": "standard errors",
+    "Sattolo": "standard errors",
+    "TiesToDealer": "ties to nobody",
+    "TiesToNobody": "ties to the dealer",
+    "TargetOffByOne": "impossible",
+    "FixedSeed": "same tally",
+    "Unseeded": "the seed is ignored",
+    "LosesTopBitOfSeed": "same tally",
+    "Restarts": "same tally",
+    "NextSeedEachRun": "same tally",
+    "HalfAPointOff": r"puzzle, run\(\): (wins|losses)",
+    "CountsGamesTwice": "copied or scaled up",
+    "ScalesUpLongRuns": "copied or scaled up",
+    "TooRegular": "not random",
+    "DropsLastBlock": r"run\(1\) returned 0 games",
+    "PlayIsATurnLate": r"play\(\).*impossible",
+    "PlayReturnsText": "not 'win'",
+    "Raises": "faults:Raises failed: RuntimeError: no cards",
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_defaults_catch(fault):
+    (verdict,) = check([f"faults:{fault}"], None, seed=1)
+    assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
+    assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults
+
+
+def test_a_right_backend_is_not_blamed_for_a_wrong_one():
+    done = monte(
+        "check",
+        "--backend=faults:Chatty",
+        "--backend=faults:Restarts",
+        "--games=1e5",
+        "--seed=1",
+        "--json",
+    )
+    verdicts = {each["name"]: each["agrees"] for each in json.loads(done.stdout)["backends"]}
+    assert verdicts == {"faults:Chatty": True, "faults:Restarts": False}
+    assert done.returncode == 1
+
+
+def test_games_and_seed_repeat_exactly(need):
+    need("cython")
+    arguments = ("check", "--backend", "cython", "--backend", "auto", "--games", "5k", "--seed", 3)
+    first = monte(*arguments, "--json")
+    assert first.stdout == monte(*arguments, "--json").stdout
+    assert json.loads(first.stdout)["backends"][0]["games"]["run"] == 5000 * len(agreement.GAMES)
+    shown = monte(*arguments)
+    assert shown.returncode == 0
+    assert "All agree with the exact odds and with each other" in unwrapped(shown.stdout)
+    assert max(map(len, shown.stdout.splitlines())) <= 80
+
+
+def test_a_failure_says_what_is_off():
+    shown = unwrapped(monte("check", "--backend=faults:TiesToDealer", "--games=1e4").stdout)
+    assert re.search(r"ties to nobody, run\(\): .*% of 10,000 games, not .*%", shown)
+
+
+@pytest.mark.parametrize("games", [1, 20, 100])
+def test_tiny_checks_pass(games):
+    assert check([faults.FromOdds], games, seed=2)[0].agrees
+
+
+def test_backends_off_in_opposite_directions_differ():
+    def tilted(shift):
+        verdict = agreement.Verdict(str(shift), FALSE_ALARM / 2)
+        for title, game in agreement.GAMES.items():
+            counts = np.round(faults.FromOdds(game, 0).chances * 10**6).astype(int)
+            if title == "dice":
+                counts[game.turns + 1] += shift
+                counts[game.turns - 1] -= shift
+            tally = verdict.tallies[title, "run"] = faults.tally_of(counts.tolist())
+            verdict.note(title, significance.against_odds(tally, solve(game)))
+        return verdict
+
+    verdicts = [tilted(2100), tilted(-2000)]
+    assert all(verdict.agrees for verdict in verdicts)
+    agreement._test_pairs(verdicts)
+    assert [verdict.agrees for verdict in verdicts] == [False, True]
+
+
+def test_bad_input():
+    assert "no_such_module:X cannot load" in refused("check", "--backend", "no_such_module:X")
+    assert "'fortran'" in refused("check", "--backend", "fortran")
+    assert "not a subclass" in refused("check", "--backend", "faults:random")
+    assert "--games" in refused("check", "--games", "0")
+
+
+def test_rare_outcomes_get_exact_p_values():
+    game = Game([0] * 119 + [2], [1], 1)
+    found = significance.against_odds(Tally([4], [6], 0), solve(game))
+    assert found.p_value == pytest.approx(12 * binom.sf(3, 10, 1 / 120))
+    assert significance.against_odds(Tally([1], [9], 0), solve(game)).p_value > 0.9
+    assert significance.against_odds(Tally([0], [10**9], 1), solve(game)).p_value == 0
+
+
+def test_the_stated_bias_is_seen_nine_times_in_ten():
+    odds, games, rng = solve(Game([1, 3, 3], [2], 1)), 10**5, np.random.default_rng(1)
+    wins = rng.binomial(games, 2 / 3 + significance.smallest_bias(odds, games, 1e-5), 1000)
+    found = [significance.against_odds(Tally([w], [games - w], 0), odds).p_value for w in wins]
+    assert 0.87 < np.mean(np.array(found) <= 1e-5) < 0.96
+
+
+@pytest.mark.parametrize("games", [10, 40, 150])
+def test_chance_of_a_match_is_a_bound(games):
+    odds = solve(Game("1 2 3 4", "2", 1))
+    tallies = [(w, d, games - w - d) for w in range(games + 1) for d in range(games + 1 - w)]
+    exact = (multinomial.pmf(tallies, games, [0.5, 0.25, 0.25]) ** 2).sum()
+    assert exact < significance.chance_of_a_match(odds, games) < 2.5 * exact
+
+
+def test_one_repeated_batch_is_enough_to_fail():
+    p_value = 130 * 129 / 2 * significance.chance_of_a_match(solve(PUZZLE), agreement.SEED_BATCH)
+    assert p_value < FALSE_ALARM / 16 / agreement.TESTS
+
+
+@pytest.mark.slow
+def test_false_alarms_over_a_thousand_seeds():
+    pair = [faults.FromOdds, faults.Chatty]
+    results = [check(pair, 10 ** (3 + seed % 3), seed) for seed in range(1000)]
+    alarms = sum(not all(verdict.agrees for verdict in verdicts) for verdicts in results)
+    assert alarms <= binom.ppf(0.99, 1000, FALSE_ALARM)
+    overall = np.array([verdict.p_value for verdicts in results for verdict in verdicts])
+    single = np.array([found.p_value for each in results for found in each[0].evidence])
+    for p_values in (overall, single):
+        for level in (0.0001, 0.001, 0.01, 0.05, 0.2, 0.5):
+            assert (p_values <= level).sum() <= binom.ppf(0.999, len(p_values), level)
+    shares = {level: float(np.mean(overall <= level)) for level in (0.01, 0.05, 0.5)}
+    print(f"{alarms} false alarms; share of p-values at most each level: {shares}")

@@ -1,0 +1,102 @@
+"""The package away from a friendly checkout, and the rules of its layout."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from running import posix_only, python, unwrapped
+
+import monte
+
+PACKAGE = Path(monte.__file__).parent
+LAYERS = [
+    {"arguments", "cards", "game", "tally", "text", "files", "figures"},
+    {"exact"},
+    {"backends"},
+    {"simulation", "significance", "agreement", "matchups", "heatmap"},
+    {"timing"},
+    {"reports"},
+    {"cli"},
+]
+
+
+def imports_of(part):
+    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/*.py")]:
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("monte"):
+                names = node.module.split(".")[1:2] or [alias.name for alias in node.names]
+                yield from names
+
+
+def test_modules_import_only_from_their_layer_and_above():
+    allowed = set()
+    for layer in LAYERS:
+        allowed |= layer
+        for part in layer:
+            assert set(imports_of(part)) <= allowed, part
+    assert set(imports_of("reports")) <= LAYERS[0] | {"reports"}
+
+
+@pytest.mark.parametrize("module", ["monte", "monte.cli"])
+def test_importing_loads_nothing_heavy(module):
+    loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
+    assert module in loaded
+    assert not {"numpy", "numba", "scipy", "matplotlib", "pytest"} & set(loaded)
+
+
+def copy_package(folder, *left_out):
+    ignore = shutil.ignore_patterns("__pycache__", *left_out)
+    shutil.copytree(PACKAGE, folder / "monte", ignore=ignore)
+
+
+def test_without_compiled_code_the_rest_works(tmp_path):
+    copy_package(tmp_path, "*.so", "*.pyd")
+    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs an older NumPy')")
+    done = python("-m", "monte", "simulate", "--games=1k", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["backend"] == "numpy-tuned"
+    for name, reason in (("cython-tuned", "install a C compiler"), ("numba", "older NumPy")):
+        done = python("-m", "monte", "simulate", "--backend", name, cwd=tmp_path)
+        assert done.returncode == 2
+        assert reason in done.stderr
+    done = python("-m", "monte", "check", "--games=100", "--seed=1", cwd=tmp_path)
+    assert done.returncode == 0
+    assert unwrapped(done.stderr).count("Skipped") == 4
+
+
+@posix_only
+def test_numba_with_nowhere_to_cache(tmp_path, need):
+    need("numba")
+    copy_package(tmp_path)
+    (tmp_path / "monte/backends/__pycache__").touch()  # unlike permissions, this stops root too
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), "/dev/null/home")
+    done = python(
+        "-m", "monte", "simulate", "--backend=numba", "--games=9", cwd=tmp_path, **nowhere
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_ascii_locale():
+    ascii_only = {
+        "LC_ALL": "C",
+        "PYTHONUTF8": 0,
+        "PYTHONCOERCECLOCALE": 0,
+        "PYTHONIOENCODING": "ascii",
+    }
+    done = python("-m", "monte", "solve", "é=red", "blue", **ascii_only)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.isascii()
+
+
+@posix_only
+def test_a_closed_pipe_is_no_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "monte", "solve"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
