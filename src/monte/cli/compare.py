@@ -34,6 +34,7 @@ def compare(
     from monte.reports.compare import Comparison
     from monte.reports.document import Section
     from monte.reports.gate import gate
+    from monte.reports.gate_text import gate_section
     from monte.reports.load import load_reports, report_files
     from monte.reports.markdown import render
 
@@ -56,7 +57,7 @@ def compare(
         emit_json(data.as_data(comparison, judged))
     else:
         sections = side_by_side.sections(comparison)
-        sections += [side_by_side.gate_section(comparison, judged)] if judged else []
+        sections += [gate_section(comparison.reports, judged)] if judged else []
         if markdown:
             emit(render(sections + [Section("Warnings", [*warnings])] * bool(warnings)))
         else:

@@ -27,7 +27,7 @@ def speedup_bars(labels: list[str], columns: list[dict[str, Row]], width: float 
     backends = sorted({name for column in gains for name in column}, key=backend_order)
     thickness = 0.78 / len(gains)
     legend = 0.22 * len(gains) if len(gains) > 1 else 0
-    with new_figure(width, 0.7 + legend + len(backends) * (0.16 + 0.17 * len(gains))) as figure:
+    with new_figure(width, 0.7 + legend + len(backends) * (0.22 + 0.15 * len(gains))) as figure:
         axes = figure.subplots()
         ends, handles = [1.0], []
         for index, column in enumerate(gains):
@@ -45,7 +45,7 @@ def speedup_bars(labels: list[str], columns: list[dict[str, Row]], width: float 
         axes.set_ylim(len(backends) - 0.5, -0.5)
         axes.set_yticks(range(len(backends)), [_short(name, 16) for name in backends])
         axes.set_xlabel(f"Speed-up over {REFERENCE} (log scale)")
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{amount(x, 1)}x"))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{number(x, 1)}x"))
         axes.xaxis.set_minor_locator(NullLocator())
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")

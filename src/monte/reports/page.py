@@ -9,6 +9,7 @@ from monte.reports import breakeven, charts, side_by_side, summary
 from monte.reports.compare import Comparison
 from monte.reports.document import Section, Table, amount
 from monte.reports.gate import Gate
+from monte.reports.gate_text import gate_section
 from monte.reports.model import Report, backend_order
 from monte.reports.speedups import WORKLOADS, speedups
 from monte.text import printable
@@ -43,7 +44,7 @@ def render(comparison: Comparison, gate: Gate | None) -> str:
 
     closing = [side_by_side.machines(comparison, shared=None), _verification(reports[:CHARTED])]
     parts = [
-        Part("Gate", [Card(side_by_side.gate_section(comparison, gate))] if gate else []),
+        Part("Gate", [Card(gate_section(reports, gate))] if gate else []),
         Part("Speed", [_result(reports, section) for section in results]),
         Part(
             "Between reports", [] if alone else [*map(Card, side_by_side.conclusions(comparison))]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from math import log1p
 
 from monte.reports import summary
 from monte.reports.compare import Comparison, Match, Overall
@@ -15,10 +14,9 @@ from monte.reports.document import (
     time_with_interval,
 )
 from monte.reports.estimates import level
-from monte.reports.gate import Gate
 from monte.reports.model import Report, Row, backend_order
 from monte.reports.speedups import PUZZLE, WORKLOADS, swaps, tiers
-from monte.text import counted, listed
+from monte.text import listed
 
 ACROSS = 3  # reports in one table
 IN_FULL = 12  # with more reports than this, each gets one line
@@ -122,35 +120,7 @@ def ranking(reports: list[Report]) -> list[str]:
 
 def overall_ratio(overall: Overall) -> str:
     interval = f" {span(*overall.estimate.interval())}" if overall.estimate else ""
-    return f"{number(overall.ratio, 4)}x{interval}"
-
-
-def gate_section(comparison: Comparison, gate: Gate) -> Section:
-    counts = Counter(change.verdict for change in gate.changes)
-    several = len(comparison.reports) > 2
-    order = ("slower", "faster", "inconclusive")
-    lines = [
-        [
-            change.name + (f" in {comparison.reports[change.index].label}" if several else ""),
-            change.verdict,
-            f"{number(change.estimate.value)}x {span(*change.interval)}",
-        ]
-        for verdict in (order if len(comparison.reports) <= ACROSS else order[:1])
-        for change in gate.changes
-        if change.verdict == verdict and abs(change.estimate.log) > log1p(gate.percent / 100)
-    ]
-    blocks: list[str | Table] = [Table(["row", "verdict", "time ratio"], lines, 2)] if lines else []
-    if gate.changes:
-        tallied = ", ".join(f"{counts[verdict]} {verdict}" for verdict in (*order, "unchanged"))
-        blocks.append(
-            f"Rows: {tallied}. Times are measured in yardsticks, and intervals allow for the "
-            "number of rows. Only rows that moved past the limit are listed; --json has all."
-        )
-    causes = [f"{counted(len(gate.slower), 'row')} slower"] if gate.slower else []
-    causes += gate.wrong + gate.obstacles
-    outcome = ("Passed", "Failed", "No answer")[gate.status]
-    blocks.append(f"{outcome}: {'; '.join(causes) or 'nothing is surely slower'}.")
-    return Section(f"Gate: slower by more than {gate.percent:g}%", blocks)
+    return f"{number(overall.ratio, 4 if overall.ratio >= 1 else 3)}x{interval}"
 
 
 def _overall(comparison: Comparison) -> Section:

@@ -32,7 +32,7 @@ def throughput(report: Report) -> list[Section]:
     sections: list[Section] = []
     for group, title in WORKLOADS.items():
         if rows := report.by_backend(group):
-            notes = [] if sections else [interval_note(report), *_control_note(report)]
+            notes = [] if sections else [interval_note(report), *_method_notes(report)]
             sections.append(Section(title, [_throughput(report, rows), *notes], group))
     return sections
 
@@ -93,9 +93,10 @@ def _throughput(report: Report, rows: dict[str, Row]) -> Table:
     return Table(headers, lines)
 
 
-def _control_note(report: Report) -> list[str]:
-    notes = ["A rank marked = is shared by backends too close to tell apart."]
-    notes = notes if report.processes > 1 else []
+def _method_notes(report: Report) -> list[str]:
+    notes = ["Times are raw. Speed-ups are corrected for the machine's changes of speed."]
+    if report.processes > 1:
+        notes.append("A rank marked = is shared by backends too close to tell apart.")
     if same := control(report):
         low, high = same.interval()
         notes.append(
