@@ -82,17 +82,21 @@ def test_backends_off_in_opposite_directions_differ():
         verdict = agreement.Verdict(str(shift), FALSE_ALARM / 2)
         for title, game in agreement.GAMES.items():
             counts = np.round(faults.FromOdds(game, 0).chances * 10**6).astype(int)
-            if title == "dice":
-                counts[game.turns + 1] += shift
-                counts[game.turns - 1] -= shift
+            if title == "puzzle":  # each outcome is off by so many standard errors, up and down
+                counts += (shift * np.sqrt(counts) * (-1) ** np.arange(len(counts))).astype(int)
             tally = verdict.tallies[title, "run"] = faults.tally_of(counts.tolist())
             verdict.note(title, significance.against_odds(tally, solve(game)))
         return verdict
 
-    verdicts = [tilted(2100), tilted(-2000)]
+    verdicts = [tilted(2.5), tilted(-2)]
     assert all(verdict.agrees for verdict in verdicts)
     agreement._test_pairs(verdicts)
     assert [verdict.agrees for verdict in verdicts] == [False, True]
+
+
+def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch):
+    monkeypatch.setenv("MONTE_SIMD", "basline")
+    assert "'basline'" in refused("check")
 
 
 def test_bad_input():

@@ -87,7 +87,7 @@ def test_ascii_locale():
         "PYTHONCOERCECLOCALE": 0,
         "PYTHONIOENCODING": "ascii",
     }
-    done = python("-m", "monte", "solve", "é=red", "blue", **ascii_only)
+    done = python("-m", "monte", "solve", "é=4×A 4×9", "blue", **ascii_only)
     assert done.returncode == 0, done.stderr
     assert done.stdout.isascii()
 

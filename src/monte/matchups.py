@@ -57,6 +57,8 @@ def named_decks(texts: list[str]) -> dict[str, tuple[int, ...]]:
         raise ValueError(f"give 2 to {MAX_DECKS} decks, each in quotes, not {len(texts)}")
     names, decks = [], []
     for number, text in enumerate(texts, 1):
+        # Under an ASCII locale, Python leaves a terminal's UTF-8 undecoded.
+        text = text.encode(errors="surrogateescape").decode(errors="replace")
         name, _, cards = (part.strip() for part in text.rpartition("="))
         if len(name) > MAX_NAME:
             raise ValueError(f"the name {shown(name)} is longer than {MAX_NAME} characters")

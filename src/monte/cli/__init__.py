@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def _options(
 
     Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
     """
+    if (path := os.environ.get("MONTE_SIMD", "")) not in ("", "baseline", "avx2"):
+        raise ValueError(f"MONTE_SIMD must be baseline or avx2, not {path!r}")
 
 
 def main() -> None:

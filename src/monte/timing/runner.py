@@ -40,10 +40,11 @@ def run_suite(
                 *("-m", "not slow", "-k", "not test_startup" if left_out else "", "--shuffle"),
                 *(f"--benchmark-json={output}", f"--benchmark-storage={folder}", *options),
             ]
-            log = _follow(command, environment, lambda share, run=run: progress(run + share))
-            if not output.exists():
-                raise ValueError(f"benchmark process {run + 1} left no report: {log}")
-            report = json.loads(output.read_bytes())
+            trouble = _follow(command, environment, lambda share, run=run: progress(run + share))
+            report = json.loads(output.read_bytes()) if output.exists() else {}
+            # A wrong backend fails its tests too, but that is a finding, and is in the report.
+            if not report or (trouble and not report["monte"]["failed"]):
+                raise ValueError(f"benchmark process {run + 1} failed: {trouble or 'no report'}")
             environment.setdefault(PACES, json.dumps(_paces(report)))
             yield report
 
@@ -72,7 +73,8 @@ def _follow(
             raise
     if process.returncode == 2 and any("KeyboardInterrupt" in line for line in lines):
         raise KeyboardInterrupt
-    return f"exit status {process.returncode}, after: " + " ".join(filter(None, lines[-4:]))
+    last_words = " ".join(filter(None, lines[-4:]))
+    return f"exit status {process.returncode}, after: {last_words}" if process.returncode else ""
 
 
 def _paces(report: dict[str, Any]) -> dict[str, int]:
