@@ -39,10 +39,11 @@ def kernel(request, need):
 def test_cython_tuned_on_every_word(kernel, n, m):
     positions, pairs = np.zeros((2, 32), np.uint8), []
     words = np.full(32, 0xFFFF, np.uint16)  # a word that is always accepted
+    views = words.view(np.uint64), positions.view(np.uint64)
     for word in range(2**16):
         lane = word % 32
         words[lane] = word
-        if kernel.split_words(words, n, m, positions):
+        if kernel.split_words(views[0], n, m, views[1]):
             pairs.append(tuple(positions[:, lane % 8 + 16 * (lane // 8 % 2) + 8 * (lane // 16)]))
         words[lane] = 0xFFFF
     assert len(pairs) == 2**16 - 2**16 % (n * m)

@@ -30,8 +30,8 @@ cdef extern from "lanes.h" nogil:
     vec add64(vec, vec)
     vec left64(vec, int)
     vec right64(vec, int)
-    vec load(const void *)
-    void store(void *, vec)
+    vec load(const uint64_t *)
+    void store(uint64_t *, vec)
     bint is_zero(vec)
     uint32_t top_bits(vec)
     int count_bits(uint32_t)
@@ -216,12 +216,12 @@ def random_bits(uint64_t[:, ::1] state, int64_t steps, uint64_t[::1] folded):
     store(&folded[0], total)
 
 
-def split_words(uint16_t[::1] words, int n, int m, uint8_t[:, ::1] positions):
-    """`split` on 32 chosen words, so that tests can enumerate it."""
+def split_words(uint64_t[::1] words, int n, int m, uint64_t[:, ::1] positions):
+    """`split` on 32 chosen 16-bit words, so that tests can enumerate it."""
     cdef Bounds bounds
     cdef vec first, second
     set_bounds(&bounds, n, m)
-    accepted = split(load(&words[0]), load(&words[16]), &bounds, &first, &second)
+    accepted = split(load(&words[0]), load(&words[4]), &bounds, &first, &second)
     store(&positions[0, 0], first)
     store(&positions[1, 0], second)
     return accepted

@@ -7,7 +7,6 @@
 #define MONTE_LANES_H
 
 #include <stdint.h>
-#include <string.h>
 
 #define EACH(count) for (int i = 0; i < (count); i++)
 
@@ -17,21 +16,22 @@
 #ifdef __AVX2__
 #define PARTS 1
 #define X86(name) _mm256_##name
-#define and_bits _mm256_and_si256
-#define xor_bits _mm256_xor_si256
-typedef struct { __m256i part[PARTS]; } vec;
+#define BITS(name) _mm256_##name##_si256
+typedef __m256i part;
 #else
 #define PARTS 2
 #define X86(name) _mm_##name
-#define and_bits _mm_and_si128
-#define xor_bits _mm_xor_si128
-typedef struct { __m128i part[PARTS]; } vec;
+#define BITS(name) _mm_##name##_si128
+typedef __m128i part;
 #endif
+typedef struct { part part[PARTS]; } vec;
 
 #define A a.part[i]
 #define B b.part[i]
 #define OPERATION(signature, x86, lane, meaning) \
     static inline vec signature { vec r; EACH(PARTS) r.part[i] = x86; return r; }
+
+static inline void store(uint64_t *to, vec a) { EACH(PARTS) BITS(storeu)((part *)to + i, A); }
 
 /* The top bit of each byte. */
 static inline uint32_t top_bits(vec a) {
@@ -48,6 +48,8 @@ typedef union { int8_t i8[32]; uint8_t u8[32]; uint16_t u16[16]; uint64_t u64[4]
     static inline vec signature { \
         vec r; EACH((int)(32 / sizeof r.lane[0])) r.lane[i] = meaning; return r; }
 
+static inline void store(uint64_t *to, vec a) { EACH(4) to[i] = a.u64[i]; }
+
 static inline uint32_t top_bits(vec a) {
     uint32_t bits = 0; /* the product gathers a word's eight top bits in its highest byte */
     EACH(4) bits |= (uint32_t)((a.u64[i] & 0x8080808080808080u) * 0x2040810204081u >> 56) << 8 * i;
@@ -59,8 +61,8 @@ static inline uint32_t top_bits(vec a) {
 OPERATION(all8(uint8_t x), X86(set1_epi8)((char)x), u8, x)
 OPERATION(all16(uint16_t x), X86(set1_epi16)((short)x), u16, x)
 OPERATION(all64(uint64_t x), X86(set1_epi64x)((int64_t)x), u64, x)
-OPERATION(both(vec a, vec b), and_bits(A, B), u64, a.u64[i] & b.u64[i])
-OPERATION(differ(vec a, vec b), xor_bits(A, B), u64, a.u64[i] ^ b.u64[i])
+OPERATION(both(vec a, vec b), BITS(and)(A, B), u64, a.u64[i] & b.u64[i])
+OPERATION(differ(vec a, vec b), BITS(xor)(A, B), u64, a.u64[i] ^ b.u64[i])
 OPERATION(add8(vec a, vec b), X86(add_epi8)(A, B), u8, a.u8[i] + b.u8[i])
 OPERATION(sub8(vec a, vec b), X86(sub_epi8)(A, B), u8, a.u8[i] - b.u8[i])
 OPERATION(greater8(vec a, vec b), X86(cmpgt_epi8)(A, B), i8, -(a.i8[i] > b.i8[i]))
@@ -76,8 +78,7 @@ OPERATION(equal8(vec a, vec b), X86(cmpeq_epi8)(A, B), i8, -(a.i8[i] == b.i8[i])
 OPERATION(narrow(vec a, vec b), X86(packus_epi16)(A, B), u8,
           (i & 8 ? b : a).u16[i / 16 * 8 + i % 8])
 
-static inline vec load(const void *from) { vec r; memcpy(&r, from, sizeof r); return r; }
-static inline void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
+OPERATION(load(const uint64_t *from), BITS(loadu)((const part *)from + i), u64, from[i])
 
 /* AVX2 has one instruction for each of these. */
 #if defined(__AVX2__) && !defined(MONTE_PLAIN_C)

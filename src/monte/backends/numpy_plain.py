@@ -7,7 +7,7 @@ from monte.backends.base import Simulator, batches, small_ranks, tally_of
 from monte.game import Game
 from monte.tally import Tally
 
-BATCH = 2**11
+BATCH = 2**10
 
 Ints = NDArray[np.int64]
 
@@ -27,19 +27,15 @@ def play_game(
 
 
 def play_games(
-    rng: np.random.Generator,
-    player: Ints,
-    dealer: Ints,
-    target: int,
-    dealer_wins_ties: bool,
-    games: int,
+    rng: np.random.Generator, player: Ints, dealer: Ints, target: int, dealer_wins_ties: bool
 ) -> Ints:
     # permuted() gives every row its own order; shuffle(axis=1) would give them all the same.
-    turns = min(len(player), len(dealer))
-    mine = rng.permuted(np.tile(player, (games, 1)), axis=1)[:, :turns]
-    his = rng.permuted(np.tile(dealer, (games, 1)), axis=1)[:, :turns]
-    won = (mine > his).cumsum(axis=1)
-    lost = (mine <= his if dealer_wins_ties else mine < his).cumsum(axis=1)
+    rng.permuted(player, axis=1, out=player)
+    rng.permuted(dealer, axis=1, out=dealer)
+    turns = min(player.shape[1], dealer.shape[1])
+    mine, his = player[:, :turns], dealer[:, :turns]
+    won = (mine > his).cumsum(axis=1, dtype=np.uint8)
+    lost = (mine <= his if dealer_wins_ties else mine < his).cumsum(axis=1, dtype=np.uint8)
     win, loss = (won < target).sum(axis=1), (lost < target).sum(axis=1)
     outcomes = np.sign(loss - win) * (np.minimum(win, loss) + 1)
     return np.bincount(turns + outcomes, minlength=2 * turns + 1)
@@ -51,14 +47,14 @@ class NumpyPlain(Simulator):
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.rng = np.random.default_rng(self.seed)
-        player, dealer = (np.array(deck, np.int64) for deck in small_ranks(game))
-        self.rules = (player, dealer, game.target, game.ties == "dealer")
+        self.player, self.dealer = (np.tile(deck, (BATCH, 1)) for deck in small_ranks(game))
+        self.rules = (game.target, game.ties == "dealer")
 
     def play(self) -> int:
-        return play_game(self.rng, *self.rules)
+        return play_game(self.rng, self.player[0], self.dealer[0], *self.rules)
 
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
-            counts += play_games(self.rng, *self.rules, batch)
+            counts += play_games(self.rng, self.player[:batch], self.dealer[:batch], *self.rules)
         return tally_of(counts.tolist())
