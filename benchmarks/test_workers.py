@@ -21,16 +21,16 @@ def simulated(backend: str, games: int, workers: int, note: str) -> Entry:
 def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     threads = referee.admit(backend, "puzzle").releases_gil
     # Processes take a while to start, so their runs must be longer to count as long.
-    games, blocks = (160 * pace(backend), 5) if threads else (320 * pace(backend), 3)
+    games, blocks = (160 * pace(backend), 9) if threads else (400 * pace(backend), 3)
     one, two = simulated(backend, games, 1, "1 worker"), simulated(backend, games, 2, "2 workers")
     stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", blocks, rival=one, goal=1.7)
 
 
 def test_simulate_against_run(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    games = 32 * pace(backend)
+    games = 16 * pace(backend)
     bare = Entry(backend, partial(referee.admit(backend, "puzzle").run, games), games, "run")
     timed = simulated(backend, games, 1, "simulate")
-    stopwatch.time(timed, "workers", "puzzle", "simulate", 5, rival=bare, goal=0.9)
+    stopwatch.time(timed, "workers", "puzzle", "simulate", 15, rival=bare, goal=0.9)
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Backends that are wrong on purpose, and one that is right by construction."""
 
 import itertools
+import os
 import random
 from dataclasses import replace
 
@@ -164,6 +165,11 @@ class PlayReturnsText(FromOdds):
 class Raises(FromOdds):
     def run(self, games):
         raise RuntimeError("no cards in /home/someone/decks/red.txt")
+
+
+class Crashes(FromOdds):
+    def run(self, games):
+        os._exit(1)
 
 
 class Chatty(FromOdds):

@@ -40,10 +40,11 @@ def refused(*arguments):
 
 
 def python(*arguments, cwd=TESTS, **environment):
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
-        env=os.environ | {key: str(value) for key, value in environment.items()},
+        env=inherited | {key: str(value) for key, value in environment.items()},
         capture_output=True,
         text=True,
         timeout=300,

@@ -86,6 +86,13 @@ def test_only_real_swaps_are_named(tmp_path):
     assert (swap["first_faster_in"], swap["second_faster_in"]) == ([0], [2])
 
 
+def test_single_runs_swap_only_tentatively(tmp_path):
+    a, b = (report(row("numba", x, [1]), row("cython", 2e-7, [1])) for x in (1e-7, 4e-7))
+    ranking = unwrapped(monte("compare", *save(tmp_path, a=a, b=b)).stdout).partition("Ranking")[2]
+    assert ranking.startswith(" Tentatively")
+    assert "numba is faster in a, and cython in b" in ranking
+
+
 def test_overall_is_a_geometric_mean(tmp_path):
     other = compared(*save(tmp_path, a=usual(), b=usual(8e-7)))["reports"][1]
     low, high = other["geometric_mean_interval"]

@@ -76,6 +76,11 @@ def test_a_broken_backend_is_named(name, cause, workers):
         simulate(PUZZLE, 10_001, f"faults:{name}", workers=workers)
 
 
+def test_a_crashed_worker_is_reported():
+    with pytest.raises(monte.BackendError, match=r"faults:Crashes failed.*crashed"):
+        simulate(PUZZLE, 10_001, "faults:Crashes", workers=2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -130,7 +130,7 @@ def test_a_bad_path_fails_before_any_timing(tmp_path):
     assert "collected" not in done.stdout
     assert "folder does not exist" in refused("bench", "-o", tmp_path / "missing/run.json")
     assert "it is a folder" in refused("bench", "-o", tmp_path)
-    assert "not a .json report" in refused("bench", "-o", __file__)
+    assert "not a report" in refused("bench", "-o", __file__)
     assert "--runs" in refused("bench", "--runs=0")
     assert "'fortran'" in refused("bench", "--backend=fortran")
 

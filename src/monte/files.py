@@ -18,12 +18,22 @@ def check_writable(path: Path) -> None:
 
 
 def check_not_a_report(path: Path) -> None:
-    start = b""
-    if path.is_file():
-        with path.open("rb") as file:
-            start = file.read(4096).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    start = _start(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
     if path.suffix.lower() == ".json" or start.startswith(b"{"):
         raise ValueError(f"will not write over {path}: that is a report, or a report's name")
+
+
+def check_only_a_report(path: Path) -> None:
+    start = _start(path)
+    if start and b'"machine_info"' not in start:
+        raise ValueError(f"will not write over {path}: it is not a report")
+
+
+def _start(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -14,7 +14,15 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
-from monte.backends import Backend, blame, checked_run, load_backend, resolve_auto
+from monte.backends import (
+    Backend,
+    BackendError,
+    blame,
+    checked_run,
+    load_backend,
+    name_of,
+    resolve_auto,
+)
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
 from monte.tally import Tally
@@ -113,7 +121,12 @@ def _on_own_pool(run: _Run, workers: int, threads: bool) -> Generator[Tally, Non
             workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
         )
     with pool:
-        yield from _spread(run, pool, 2 * workers)
+        try:
+            yield from _spread(run, pool, 2 * workers)
+        except futures.BrokenExecutor as error:
+            raise BackendError(
+                f"backend {name_of(run.backend)} failed: a worker process crashed or was killed"
+            ) from error
 
 
 def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally, None, None]:

@@ -126,6 +126,7 @@ cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
 cdef void play_tiles(
     Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t[::1] counts
 ) noexcept nogil:
+    # `kind` is never read: its type chooses between the two compiled loops.
     cdef Generator rng = state[0]  # a local copy can live in registers
     cdef Hand player, dealer
     cdef vec first, second, unused, mine, his, won, lost

@@ -38,8 +38,8 @@ def bench(
     whole("--runs", runs, 1, MAX_RUNS)
     path = output or Path(time.strftime("monte-%Y%m%d-%H%M%S.json"))
     files.check_writable(path)
-    if path.exists() and path.suffix.lower() != ".json" and path.stat().st_size:
-        raise ValueError(f"will not write over {path}: it is not a .json report")
+    if output:
+        files.check_only_a_report(output)
     for name in backend or ():
         if name not in backend_names():
             load_backend(name)

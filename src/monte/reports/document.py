@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from monte.reports.estimates import Estimate
+if TYPE_CHECKING:  # it loads SciPy, which `monte solve` can do without
+    from monte.reports.estimates import Estimate
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,11 @@ def span(low: float, high: float) -> str:
     return f"({number(low)}-{number(high)})" if math.isfinite(high) else "(spread unknown)"
 
 
-def time_with_interval(estimate: Estimate) -> str:
+def time_with_interval(estimate: "Estimate") -> str:
     _, size = _time_unit(estimate.value)
     low, high = estimate.interval()
     return f"{seconds(estimate.value)} {span(low / size, high / size)}"
 
 
-def times_with_interval(estimate: Estimate) -> str:
+def times_with_interval(estimate: "Estimate") -> str:
     return f"{number(estimate.value)}x {span(*estimate.interval())}"

@@ -71,7 +71,7 @@ def render(comparison: Comparison, gate: Gate | None) -> str:
 
 
 def _findings(comparison: Comparison) -> list[str]:
-    first, *others = reports = comparison.reports
+    reports, first = comparison.reports, comparison.reports[0]
     found = summary.headline(first)
     for report, overall in list(zip(reports, comparison.overall, strict=True))[1:3]:
         if overall:
@@ -80,7 +80,8 @@ def _findings(comparison: Comparison) -> list[str]:
                 f"{side_by_side.overall_ratio(overall)} the time of {first.label}; single "
                 f"benchmarks range from {overall.least:.2f}x to {overall.most:.2f}x."
             )
-    found += side_by_side.ranking(reports)[:2] if others else []
+    if ranking := side_by_side.ranking(reports):
+        found.append(" ".join(ranking[:3]))
     return found or [f"{first.label} holds {len(first.rows)} benchmarks."]
 
 

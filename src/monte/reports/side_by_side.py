@@ -106,8 +106,6 @@ def every_row(comparison: Comparison) -> Section:
 def ranking(reports: list[Report]) -> list[str]:
     if sum(bool(rows) for rows in same_work(reports, PUZZLE)) < 2:
         return []
-    if sum(report.processes > 1 for report in reports) < 2:
-        return ["Single runs cannot show whether the ranking holds. Use monte bench."]
     found = [
         f"On {group.removeprefix('throughput-')}, {a} and {b} swap: {a} is faster in "
         f"{_few([reports[i].label for i in ahead])}, and {b} in "
@@ -115,7 +113,11 @@ def ranking(reports: list[Report]) -> list[str]:
         for group in WORKLOADS
         for a, b, ahead, behind in swaps(same_work(reports, group))
     ]
-    return found or ["The ranking holds everywhere: no two backends swap places beyond the noise."]
+    found = found or ["The ranking holds everywhere: no two backends swap beyond the noise."]
+    if single := [report.label for report in reports if report.ours and report.processes == 1]:
+        doubt = f"Tentatively, as a single run ({_few(single)}) understates the noise:"
+        return [doubt, *found]
+    return found
 
 
 def overall_ratio(overall: Overall) -> str:

@@ -35,14 +35,14 @@ def control(report: Report) -> Estimate | None:
 
 def surely_faster(first: Row, second: Row, pairs: int) -> bool:
     """Whether `first` is faster, beyond the noise of all the pairs that are being judged."""
-    if not (first.relative.between_processes and second.relative.between_processes):
-        return False
     return paired_ratio(first.relative, second.relative).interval(0.05 / pairs)[1] < 1
 
 
 def tiers(rows: dict[str, Row]) -> list[list[str]]:
     """Backends from fastest to slowest. Each is surely faster than all those in later tiers."""
     order = sorted(rows, key=lambda backend: rows[backend].relative.mean)
+    if not all(row.relative.between_processes for row in rows.values()):
+        return [order]
     pairs = max(1, len(order) - 1)
     found: list[list[str]] = []
     for cut, backend in enumerate(order):

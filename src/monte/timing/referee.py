@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -47,7 +47,7 @@ class Referee:
             sample(simulator, "run", 1)
         return simulator
 
-    def skip(self, name: str, reason: str) -> None:
+    def skip(self, name: str, reason: str) -> NoReturn:
         self.skipped[name] = reason
         pytest.skip(reason)
 
