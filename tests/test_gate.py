@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from made_up import foreign, report, row, save, usual
+from made_up import STEADY, foreign, report, row, save, usual
 from running import monte, refused
 
 NOISY = (0.6, 1.5, 1.0, 0.7, 1.4)
@@ -26,6 +26,15 @@ def gate(folder, before, after):
 def test_verdicts(tmp_path, after, verdict, status):
     done, verdicts = gate(tmp_path, report(row("numba", 1e-7)), report(after))
     assert (verdicts, done.returncode) == ([verdict], status)
+
+
+def test_a_process_with_a_stray_yardstick_hides_nothing(tmp_path):
+    def rows(numba, wobble):
+        others = (row(f"other{i}", 1e-6, wobble) for i in range(12))
+        return report(row("numba", numba, wobble), *others)
+
+    done, verdicts = gate(tmp_path, rows(1e-7, STEADY), rows(1.5e-7, (*STEADY[:4], 0.6)))
+    assert (verdicts, done.returncode) == (["slower"] + ["unchanged"] * 12, 1)
 
 
 def test_more_rows_need_stronger_evidence(tmp_path):

@@ -127,12 +127,7 @@ class Comparison:
 
 def _level(rows: list[Row | None]) -> Estimate:
     """How much whole processes were faster or slower than their report's average."""
-    offsets = defaultdict(list)
-    for row in rows:
-        if row and len(row.runs) > 1:
-            centre = row.times.mean
-            for process, log in row.times.logs.items():
-                offsets[process].append(log - centre)
+    offsets = estimates.process_offsets([row.times for row in rows if row and row.runs])
     return estimates.mean([fmean(logs) for logs in offsets.values()] or [0.0])
 
 

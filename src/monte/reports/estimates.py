@@ -1,8 +1,9 @@
 """Estimates with their uncertainty: Student's t on the logarithms of per-process medians."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 from scipy.special import ndtri, stdtrit
 
@@ -45,6 +46,17 @@ def mean(logs: list[float], drift: float = 0.0) -> Estimate:
 
 def level(samples: Samples) -> Estimate:
     return mean(list(samples.logs.values()))
+
+
+def process_offsets(rows: list[Samples]) -> dict[int, list[float]]:
+    """For each process, how far each row's logarithm lay from that row's median."""
+    offsets = defaultdict(list)
+    for samples in rows:
+        if samples.between_processes:
+            centre = median(samples.logs.values())
+            for process, log in samples.logs.items():
+                offsets[process].append(log - centre)
+    return offsets
 
 
 def inverse(samples: Samples, drift: float) -> Estimate:

@@ -1,14 +1,16 @@
 """Is anything slower than in the first report? Answered only where the reports can answer it."""
 
 from dataclasses import dataclass
+from statistics import median
 
 from monte.reports import estimates
 from monte.reports.compare import Comparison
-from monte.reports.estimates import Estimate
+from monte.reports.estimates import DRIFT_BETWEEN, Estimate
 from monte.reports.model import Report, Row
 from monte.text import counted, listed
 
 FALSE_ALARM = 0.05  # for all the rows together
+STRAY = 0.2  # in logarithms; ordinary processes stay within a few percent
 
 # Python is among these because the yardstick runs on it.
 SAME_MACHINE = ("CPU", "Architecture", "Cores", "SIMD path", "OS", "Python")
@@ -51,8 +53,15 @@ def gate(comparison: Comparison, percent: float) -> Gate:
         for index, after in enumerate(match.rows)
         if index and (before := match.rows[0]) and after
     ]
+    strays = [_strays(report) for report in comparison.reports]
     changes = [
-        _change(name, index, before, after, 1 + percent / 100, FALSE_ALARM / len(pairs))
+        _change(
+            name,
+            index,
+            estimates.ratio(_cost(after, strays[index]), _cost(before, strays[0]), DRIFT_BETWEEN),
+            1 + percent / 100,
+            FALSE_ALARM / len(pairs),
+        )
         for name, index, before, after in pairs
     ]
     for index, report in enumerate(later, 1):
@@ -64,14 +73,22 @@ def gate(comparison: Comparison, percent: float) -> Gate:
     return Gate(percent, changes, wrong, obstacles)
 
 
-def _change(
-    name: str, index: int, before: Row, after: Row, limit: float, false_alarm: float
-) -> Change:
-    if min(len(before.runs), len(after.runs)) > 1:
-        levels = estimates.level(after.relative), estimates.level(before.relative)
-        estimate = estimates.ratio(*levels, estimates.DRIFT_BETWEEN)
-    else:
-        estimate = Estimate(0.0, 0.0, 0)
+def _strays(report: Report) -> set[int]:
+    """Processes in which most rows were far off together, which means that the yardstick was.
+
+    It happens now and then for a process's whole life, and would hide any change in the noise.
+    """
+    offsets = estimates.process_offsets([row.relative for row in report.rows if row.runs])
+    found = {key for key, logs in offsets.items() if len(logs) >= 10 and abs(median(logs)) > STRAY}
+    return found if len(offsets) - len(found) >= 3 else set()
+
+
+def _cost(row: Row, strays: set[int]) -> Estimate:
+    logs = row.relative.logs if len(row.runs) > 1 else {}
+    return estimates.mean([log for key, log in logs.items() if key not in strays] or [0.0])
+
+
+def _change(name: str, index: int, estimate: Estimate, limit: float, false_alarm: float) -> Change:
     low, high = estimate.interval(2 * false_alarm)  # each claim rests on one end
     if estimate.value > limit and low > 1:
         verdict = "slower"

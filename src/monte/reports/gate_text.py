@@ -17,7 +17,9 @@ def gate_section(reports: list[Report], gate: Gate) -> Section:
     doubts = [
         change
         for change in changes
-        if change.verdict == "inconclusive" and change.estimate.value > 1 + gate.percent / 100
+        if change.verdict == "inconclusive"
+        and change.estimate.freedom
+        and change.estimate.value > 1 + gate.percent / 100
     ]
     lines = [
         [

@@ -1,0 +1,45 @@
+"""Rewrite the charts and generated tables of the README and docs from docs/report.json."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from monte import solve
+from monte.heatmap import heatmap
+from monte.matchups import exact_matchup, named_decks, pairings
+from monte.reports import charts, markdown, side_by_side, summary
+from monte.reports.compare import Comparison
+from monte.reports.load import load
+from monte.reports.speedups import PUZZLE
+
+DOCS = Path(__file__).parent
+REPORT = load(DOCS / "report.json")
+
+
+def pages() -> dict[Path, str]:
+    """Each page that has generated text, as it should read."""
+    speeds = summary.throughput(REPORT)
+    machine = side_by_side.machines(Comparison([REPORT]))
+    generated = {
+        DOCS.parent / "README.md": [replace(speeds[0], blocks=speeds[0].blocks[:3])],
+        DOCS / "figures.md": [machine, *speeds, *summary.details(REPORT)],
+    }
+    return {
+        path: re.sub(
+            r"(?<=<!-- generated -->\n).*(?=<!-- end -->)",
+            lambda _, sections=sections: markdown.render(sections),
+            path.read_text(encoding="utf-8"),
+            flags=re.DOTALL,
+        )
+        for path, sections in generated.items()
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
+    bars = charts.speedup_bars([REPORT.label], [REPORT.by_backend(PUZZLE)], width=7)
+    (DOCS / "speedups.svg").write_bytes(bars)
+    games = pairings(named_decks([]), 5, "nobody")
+    matchups = [exact_matchup(*pair, solve(game)) for pair, game in games.items()]
+    (DOCS / "heatmap.svg").write_bytes(heatmap(matchups, "First to 5: exact odds", "svg"))

@@ -1,0 +1,59 @@
+"""The manual's examples run, and its generated tables match the committed report."""
+
+import doctest
+import re
+import runpy
+import shlex
+import shutil
+
+import pytest
+from made_up import FORMAT_1
+from running import ROOT, python, unwrapped
+
+import monte
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def pages_with(text):
+    pages = [page for page in PAGES if text in page.read_text(encoding="utf-8")]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with(">>> ")
+def test_python_examples(page):
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert result.attempted
+    assert not result.failed
+
+
+@pages_with("```console")
+def test_commands_print_what_is_shown(page, tmp_path):
+    text = page.read_text(encoding="utf-8")
+    for name, code in re.findall(r"Save this as `(.+)`:\n\n```python\n([^`]+)", text):
+        (tmp_path / name).write_text(code)
+    for name in ("laptop", "server", "before", "after"):
+        shutil.copy(FORMAT_1, tmp_path / f"{name}.json")
+    examples = re.findall(r"^\$ monte (.+)\n(.+)", text, re.MULTILINE)
+    assert examples
+    for command, shown in examples:
+        done = python("-P", "-m", "monte", *shlex.split(command), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        assert shown in unwrapped(done.stdout)
+
+
+@pages_with("](")
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        headings = re.findall("^#+ (.+)", (page.parent / path).read_text("utf-8"), re.MULTILINE)
+        assert not anchor or anchor in [x.lower().replace(" ", "-") for x in headings]
+
+
+def test_generated_text_is_current():
+    for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run: make docs"
+
+
+def test_the_reference_names_the_whole_interface():
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert [name for name in monte.__all__ if f"`{name}" not in reference] == []
