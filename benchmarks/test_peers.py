@@ -63,7 +63,7 @@ def test_port(stopwatch: Stopwatch, enter: Enter, backend: str, rival: str, note
         ("numba-tuned", "puzzle", "c++", 15),
         ("numpy-tuned", "puzzle", "c++", 3),
         ("python-tuned", "puzzle", "python", 2.5),
-        ("cython", "puzzle", "c++", 1 / 1.5),
+        ("cython", "puzzle", "c++", 0.667),  # within 1.5 times its time
         ("cython-tuned", "packs", "c++", 10),
         ("numba-tuned", "packs", "c++", 10),
     ],

@@ -9,6 +9,8 @@ from monte.heatmap import heatmap
 from monte.matchups import exact_matchup, named_decks, pairings
 from monte.reports import charts, markdown, side_by_side, summary
 from monte.reports.compare import Comparison
+from monte.reports.document import times_with_interval
+from monte.reports.estimates import DRIFT, inverse
 from monte.reports.load import load
 from monte.reports.speedups import PUZZLE
 
@@ -20,8 +22,14 @@ def pages() -> dict[Path, str]:
     """Each page that has generated text, as it should read."""
     speeds = summary.throughput(REPORT)
     machine = side_by_side.machines(Comparison([REPORT]))
+    table, notes = speeds[0].blocks[0], " ".join(speeds[0].blocks[1:-1])
+    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++-30]"))
+    race = (
+        f"On the puzzle, cython-tuned has {times_with_interval(inverse(row.over_rival, DRIFT))} "
+        "the speed of the plain loop in C++ (std::shuffle, mt19937_64, -O3 -march=native)."
+    )
     generated = {
-        DOCS.parent / "README.md": [replace(speeds[0], blocks=speeds[0].blocks[:3])],
+        DOCS.parent / "README.md": [replace(speeds[0], blocks=[table, notes, race])],
         DOCS / "figures.md": [machine, *speeds, *summary.details(REPORT)],
     }
     return {

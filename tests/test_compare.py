@@ -80,7 +80,10 @@ def test_names_match_without_an_environments_prefix(tmp_path):
 
 def test_only_real_swaps_are_named(tmp_path):
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=usual(2.02e-7), c=usual(4e-7))
-    assert "The ranking holds everywhere" in monte("compare", a, noise).stdout
+    assert "The ranking holds everywhere" in monte("compare", a, a).stdout
+    assert "numba and cython may swap" in monte("compare", a, noise).stdout
+    assert "numba and cython may swap" in monte("compare", noise, a).stdout
+    assert compared(a, noise)["swaps"] == []
     (swap,) = compared(a, noise, swapped)["swaps"]
     assert swap["backends"] == ["numba", "cython"]
     assert (swap["first_faster_in"], swap["second_faster_in"]) == ([0], [2])

@@ -26,6 +26,11 @@ def test_encodings(tmp_path, encoding):
     assert labels(tmp_path / "a.json") == ["Büro 東京"]
 
 
+def test_whole_numbers_written_with_a_point(tmp_path):
+    document = json.loads(json.dumps(usual()), parse_int=float)
+    assert "100x" in monte("compare", *save(tmp_path, a=document)).stdout
+
+
 def test_every_report_gets_its_own_label(tmp_path):
     paths = []
     for folder in (tmp_path / "laptop", tmp_path / "server"):

@@ -35,7 +35,8 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
                 "second_faster_in": behind,
             }
             for group in WORKLOADS
-            for a, b, ahead, behind in swaps(same_work(reports, group))
+            for a, b, ahead, behind, sure in swaps(same_work(reports, group))
+            if sure
         ],
         "not_compared": [{"reason": why, "rows": rows} for why, rows in comparison.unmatched],
         "warnings": comparison.warnings,

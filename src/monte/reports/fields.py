@@ -23,6 +23,8 @@ class Fields:
         value = self.values.get(key)
         if value is None and default is not None:
             return default
+        if kind is int and type(value) is float and value.is_integer():
+            value = int(value)  # some tools write every number with a point
         if type(value) is not kind:
             raise self.wrong(key, value, _KINDS[kind])
         return value

@@ -106,14 +106,17 @@ def every_row(comparison: Comparison) -> Section:
 def ranking(reports: list[Report]) -> list[str]:
     if sum(bool(rows) for rows in same_work(reports, PUZZLE)) < 2:
         return []
+    changes = [(group, x) for group in WORKLOADS for x in swaps(same_work(reports, group))]
     found = [
-        f"On {group.removeprefix('throughput-')}, {a} and {b} swap: {a} is faster in "
-        f"{_few([reports[i].label for i in ahead])}, and {b} in "
-        f"{_few([reports[i].label for i in behind])}."
-        for group in WORKLOADS
-        for a, b, ahead, behind in swaps(same_work(reports, group))
+        f"On {group.removeprefix('throughput-')}, {x.first} and {x.second} "
+        f"{'swap' if x.sure else 'may swap'}: {x.first} is faster in "
+        f"{_few([reports[i].label for i in x.ahead])}, and {x.second} in "
+        f"{_few([reports[i].label for i in x.behind])}{'' if x.sure else ', within the noise'}."
+        for group, x in sorted(changes, key=lambda change: not change[1].sure)
     ]
-    found = found or ["The ranking holds everywhere: no two backends swap beyond the noise."]
+    if not any(swap.sure for _, swap in changes):
+        holds = "No two backends surely swap" if changes else "The ranking holds everywhere"
+        found.insert(0, f"{holds}, as far as the noise lets us tell.")
     if single := [report.label for report in reports if report.ours and report.processes == 1]:
         doubt = f"Tentatively, as a single run ({_few(single)}) understates the noise:"
         return [doubt, *found]

@@ -1,7 +1,7 @@
 """What one report says about its backends: speed-ups, ranks and the noise floor."""
 
-import math
 from itertools import combinations
+from typing import NamedTuple
 
 from monte.reports.estimates import Estimate, paired_ratio
 from monte.reports.model import Report, Row
@@ -53,17 +53,31 @@ def tiers(rows: dict[str, Row]) -> list[list[str]]:
     return found
 
 
-def swaps(reports: list[dict[str, Row]]) -> list[tuple[str, str, list[int], list[int]]]:
-    """Each pair of backends with the reports where the first is surely faster, and surely slower.
+class Swap(NamedTuple):
+    """`first` is surely faster in the reports `ahead`, and `second` faster in those `behind`."""
 
-    Only pairs that have both are listed.
-    """
+    first: str
+    second: str
+    ahead: list[int]
+    behind: list[int]
+    sure: bool  # false if `second` leads only within the noise
+
+
+def swaps(reports: list[dict[str, Row]]) -> list[Swap]:
     backends = list(dict.fromkeys(backend for rows in reports for backend in rows))
-    pairs = math.comb(len(backends), 2)
-
-    def leads(a: str, b: str) -> list[int]:
-        timed = ((i, rows) for i, rows in enumerate(reports) if a in rows and b in rows)
-        return [i for i, rows in timed if surely_faster(rows[a], rows[b], pairs)]
-
-    found = ((a, b, leads(a, b), leads(b, a)) for a, b in combinations(backends, 2))
-    return [swap for swap in found if swap[2] and swap[3]]
+    places = (len(backends) - 1) * (len(reports) - 1)
+    found = []
+    for pair in combinations(backends, 2):
+        ratios = {
+            index: paired_ratio(rows[pair[0]].relative, rows[pair[1]].relative)
+            for index, rows in enumerate(reports)
+            if pair[0] in rows and pair[1] in rows
+        }
+        sure = {index for index, x in ratios.items() if x.differs_from_one(0.05 / max(1, places))}
+        first, second = ([i for i, x in ratios.items() if sign * x.log > 0] for sign in (-1, 1))
+        sure_first, sure_second = ([i for i in side if i in sure] for side in (first, second))
+        if sure_first and second:
+            found.append(Swap(*pair, sure_first, sure_second or second, bool(sure_second)))
+        elif sure_second and first:
+            found.append(Swap(pair[1], pair[0], sure_second, first, False))
+    return found
