@@ -116,6 +116,7 @@ def test_bad_counts(text):
         (["solve", "--plot=odds.gif"], "odds.gif"),
         (["simulate", "--games=1e15", "--plot=missing/odds.png"], "folder does not exist"),
         (["simulate", "--seed=-1"], "--seed"),
+        (["simulate", "--scheduler=nonsense::"], "such as tcp://HOST:8786"),
         (["simulate", "--workers=0"], "--workers"),
         (["simulate", "--backend=faults:Raises"], "faults:Raises failed"),
     ],

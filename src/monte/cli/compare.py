@@ -17,7 +17,7 @@ from monte.text import printable
 def compare(
     reports: Annotated[
         list[Path],
-        typer.Argument(metavar="REPORT...", help="Files or folders. The first is the reference."),
+        typer.Argument(metavar="REPORT", help="Files or folders. The first is the reference."),
     ],
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a page to share.")

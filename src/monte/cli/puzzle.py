@@ -20,7 +20,7 @@ QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 Decks = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[DECK]...",
+        metavar="DECK",
         help='red, blue, black, or cards with an optional name: "mine=4xA 4x9 7 7 7 7". '
         "By default, the puzzle's three.",
     ),

@@ -86,12 +86,13 @@ def same_work(reports: list[Report], group: str) -> list[dict[str, Row]]:
 def every_row(comparison: Comparison) -> Section:
     """For any pytest-benchmark report: all that there is to go on is each row's statistics."""
     reports = comparison.reports
-    files = {match.name.partition("::")[0] for match in comparison.matches}
+    tests = [match.name.partition("::")[2] or match.name for match in comparison.matches]
+    uses = Counter(tests)  # the file is named only where it tells two tests apart
     cells = {
-        (match.name.partition("::")[2] if len(files) == 1 else "") or match.name: [
-            _median_cell(match, index) for index in range(len(reports))
+        test if uses[test] == 1 else match.name: [
+            _median_cell(match, i) for i in range(len(reports))
         ]
-        for match in comparison.matches
+        for test, match in zip(tests, comparison.matches, strict=True)
     }
     note = "Medians, and in brackets the quartiles of the rounds."
     if len(reports) > 1:

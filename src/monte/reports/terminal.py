@@ -44,7 +44,9 @@ def _table(content: Table) -> table.Table:
             justify="right" if figures else "left",
             overflow="fold",
             # Where room is short, long labels and names fold, and figures stay whole.
-            width=max(widest[index], min(len(header), 8)) if figures and crowded else None,
+            width=max(widest[index], min(len(header), 60 // len(widest) - 3))
+            if figures and crowded
+            else None,
         )
     for row in content.rows:
         drawn.add_row(*(Text(printable(cell)) for cell in row))

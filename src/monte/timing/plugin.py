@@ -165,7 +165,7 @@ def why_nothing_was_timed(config: pytest.Config) -> str:
     elif timer.disabled or timer.skip:
         cause = "Run without --benchmark-disable or --benchmark-skip to get timings."
     else:
-        cause = "No benchmark passed. Check -k and --backend, and any failures above."
+        cause = "No benchmark ran to its end. Check -k and --backend, and any failures above."
     stale = timer.json and timer.json.exists()
     return f"Nothing was timed. {cause}" + (
         f" {timer.json} is from an earlier run." if stale else ""
