@@ -24,7 +24,7 @@ slow: .venv/installed
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx,$(KERNELS))
+	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx,$(KERNELS))
 	$(BIN)/mypy
 
 docs: .venv/installed
