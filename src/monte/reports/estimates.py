@@ -10,7 +10,8 @@ from scipy.special import ndtri, stdtrit
 from monte.reports.model import Samples
 
 # The processes of one report share the same few minutes, and so much the same neighbours. What
-# that hides is allowed for by this much standard error on every ratio. See docs/method.md.
+# that hides is allowed for by this much standard error on a ratio of two backends. See
+# docs/method.md.
 DRIFT = 0.02
 DRIFT_BETWEEN = DRIFT * math.sqrt(2)  # for a ratio of two reports
 

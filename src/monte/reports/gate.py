@@ -102,7 +102,7 @@ def _change(name: str, index: int, estimate: Estimate, limit: float, false_alarm
 
 
 def _obstacles(comparison: Comparison) -> list[str]:
-    reports: list[Report] = comparison.reports
+    reports = comparison.reports
     if len(reports) < 2:
         return ["the gate needs two reports: the reference, then the one to judge"]
     found = []

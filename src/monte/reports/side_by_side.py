@@ -118,7 +118,7 @@ def ranking(reports: list[Report]) -> list[str]:
     if not any(swap.sure for _, swap in changes):
         holds = "No two backends surely swap" if changes else "The ranking holds everywhere"
         found.insert(0, f"{holds}, as far as the noise lets us tell.")
-    if single := [report.label for report in reports if report.ours and report.processes == 1]:
+    if single := _single_runs(reports):
         doubt = f"Tentatively, as a single run ({_few(single)}) understates the noise:"
         return [doubt, *found]
     return found
@@ -162,9 +162,13 @@ def _fastest(report: Report) -> list[str]:
 
 def _interval_notes(reports: list[Report]) -> list[str]:
     note = "Speed-ups are over python on the same machine. In brackets: 95% intervals."
-    if single := [report.label for report in reports if report.ours and report.processes == 1]:
+    if single := _single_runs(reports):
         note += f" For {_few(single)}, they show only the spread within one process."
     return [note]
+
+
+def _single_runs(reports: list[Report]) -> list[str]:
+    return [report.label for report in reports if report.ours and report.processes == 1]
 
 
 def _time_cells(rows: dict[str, Row]) -> dict[str, str]:
