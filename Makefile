@@ -4,7 +4,7 @@ BIN := .venv/bin
 REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
 KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h)
 
-.PHONY: bench peers test slow lint docs clean
+.PHONY: bench peers examples repeatability test slow lint docs clean
 
 bench: .venv/installed
 	$(BIN)/pytest benchmarks/ --benchmark-json=$(REPORT).json $(ARGS)
@@ -13,6 +13,13 @@ bench: .venv/installed
 
 peers: .venv/installed
 	$(BIN)/pytest benchmarks/test_peers.py --peers $(ARGS)
+
+examples: .venv/examples
+	$(BIN)/monte race examples/asian_option.py --unit path $(ARGS)
+	$(BIN)/monte race examples/random_walks.py --unit walk $(ARGS)
+
+repeatability: .venv/installed
+	$(BIN)/python tools/repeatability.py build/$(REPORT)
 
 test: .venv/installed
 	$(BIN)/pytest $(ARGS)
@@ -24,14 +31,14 @@ slow: .venv/installed
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx,$(KERNELS))
+	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx,$(KERNELS)) examples/*/*.pyx
 	$(BIN)/mypy
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py
 
 clean:
-	rm -rf .venv build dist *.egg-info src/monte/backends/*.so
+	rm -rf .venv build dist *.egg-info src/monte/backends/*.so examples/build examples/*/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -40,6 +47,11 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/pip
 	rm -f src/monte/backends/*.so
 	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@
+
+.venv/examples: .venv/installed examples/setup.py $(wildcard examples/*/*.pyx)
+	$(BIN)/pip install --quiet Cython setuptools
+	cd examples && ../$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 .venv/tools: .venv/installed

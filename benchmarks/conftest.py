@@ -1,23 +1,139 @@
-"""Load the suite's plugin, and end each run with our summary of its report."""
+"""The card game's side of the suite: its options, which rows run, and the closing summary."""
+
+from dataclasses import replace
 
 import pytest
+from card_referee import Referee
+from card_stopwatch import Stopwatch
+from card_work import exact_odds
+
+from monte.backends import backend_names, load_backend, resolve_auto, why_unavailable
+from monte.puzzle.description import CARD_GAME
+from monte.schema import Machine
+from monte.timing import flags, machine
+from monte.timing.plugin import Suite
 
 pytest_plugins = ["monte.timing.plugin"]
+
+SUITE = pytest.StashKey[Suite]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    option = parser.getgroup("monte", "three-deck-monte").addoption
+    option(
+        "--backend",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="time this backend (a built-in name or my_module:MyClass) beside python; repeatable",
+    )
+    option("--peers", action="store_true", help="also time R, Rcpp and C++")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in (
+        "peers: needs --peers",
+        "only(rule): deselected where rule(quick, run, **params) is false",
+        "slow: takes minutes; run with -m slow",
+    ):
+        config.addinivalue_line("markers", marker)
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    config = session.config
+    try:
+        suite = config.stash[SUITE] = Suite(config, CARD_GAME, 0.08, machine_facts)
+        if not suite.process.supervised:
+            for name in config.getoption("backend"):
+                if name not in backend_names():
+                    load_backend(name)
+        machine_facts()  # a mistyped MONTE_SIMD is refused here
+    except ValueError as error:
+        raise pytest.UsageError(str(error)) from None
+    if not config.getoption("quick"):
+        suite.seconds_a_row = 0.22 if suite.process.runs > 1 else 0.55
+    config.pluginmanager.register(suite)
+
+
+def machine_facts() -> Machine:
+    if why_unavailable("cython-tuned"):
+        return machine.identity()
+    from monte.backends import cython_build, cython_tuned
+
+    return replace(
+        machine.identity(),
+        simd=cython_tuned.simd_path(),
+        cython=cython_build.CYTHON,
+        compiler=cython_build.COMPILER,
+        compiler_flags=cython_build.FLAGS,
+    )
+
+
+def chosen_backends(config: pytest.Config) -> list[str]:
+    """Built-in names narrow the field. Outside backends alone are timed beside all of ours."""
+    named = [str(resolve_auto(name)) for name in config.getoption("backend")]
+    ours = [name for name in named if name in backend_names()] or backend_names()
+    return list(dict.fromkeys([CARD_GAME.reference, *ours, *named]))
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """A benchmark with a `backend` argument runs for each chosen backend, unless it lists them."""
+    listed = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    if "backend" in metafunc.fixturenames and not any("backend" in names for names in listed):
+        metafunc.parametrize("backend", chosen_backends(metafunc.config))
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    chosen, quick = chosen_backends(config), config.getoption("quick")
+    run = config.stash[SUITE].process.run
+
+    def wanted(item: pytest.Item) -> bool:
+        parameters = getattr(getattr(item, "callspec", None), "params", {})
+        backend = parameters.get("backend")
+        if backend in backend_names() and backend not in chosen:
+            return False
+        if item.get_closest_marker("peers") and not config.getoption("peers"):
+            return False
+        rules = (mark.kwargs["rule"] for mark in item.iter_markers("only"))
+        return all(rule(quick, run, **parameters) for rule in rules)
+
+    kept = {item: wanted(item) for item in items}
+    config.hook.pytest_deselected(items=[item for item in items if not kept[item]])
+    items[:] = filter(kept.get, items)
+
+
+@pytest.fixture(scope="session")
+def referee(pytestconfig: pytest.Config) -> Referee:
+    plays = 400 if pytestconfig.getoption("quick") else 1500
+    suite = pytestconfig.stash[SUITE]
+    return Referee(suite.session, exact_odds(suite.process.shared), plays)
+
+
+@pytest.fixture
+def stopwatch(benchmark: object, referee: Referee, request: pytest.FixtureRequest) -> Stopwatch:
+    config = request.config
+    return Stopwatch(config.stash[SUITE], referee, request.node, config.getoption("quick"))
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(
     terminalreporter: "pytest.TerminalReporter", config: pytest.Config
 ) -> None:
-    from monte.reports import cautions, read, summary, terminal
-    from monte.timing import plugin
-
-    if config.option.collectonly:
+    suite = config.stash[SUITE]
+    if config.option.collectonly or suite.process.supervised:
         return
-    report = read.parse(plugin.report_so_far(config), "this run")
-    notes = cautions.about(report)
-    if not report.rows:
-        notes.append(plugin.why_nothing_was_timed(config))
-    sections = summary.closing_summary(report) if report.rows else []
+    from monte.display import terminal
+    from monte.reports.analyse.comparison import Comparison
+    from monte.reports.read.parse import parse
+    from monte.reports.render import outline
+
+    comparison = Comparison([parse(suite.report(), "this machine")])
     terminalreporter.ensure_newline()
-    terminalreporter.write(terminal.render(sections) + terminal.render_warnings(notes))
+    if suite.session.records:
+        shown = outline.for_terminal(comparison, goals=config.getoption("peers"))
+        terminalreporter.write(terminal.render(shown.details))
+        terminalreporter.write(terminal.render_warnings(shown.warnings))
+        terminalreporter.write(terminal.render([shown.answer]))
+    else:
+        notes = [*comparison.cautions, flags.why_nothing_was_timed(config)]
+        terminalreporter.write(terminal.render_warnings(notes))

@@ -1,21 +1,22 @@
-"""How do our backends stand against R, Rcpp and C++? Each pair is timed in alternating slices."""
+"""How do our backends stand against R, Rcpp and C++? Each pair is visited together."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import pytest
+from card_referee import Referee
+from card_stopwatch import Stopwatch, Timed, running
+from card_work import GAMES, batch
 from peers import MissingToolchain, Peers
 
 import monte
-from monte.agreement import sample
-from monte.timing.referee import Referee
-from monte.timing.stopwatch import Entry, Stopwatch
-from monte.timing.workloads import WORKLOADS, pace
+from monte.checking.backends import sample
+from monte.schema import Side
 
 pytestmark = pytest.mark.peers
 
-Enter = Callable[..., Entry]
+Enter = Callable[..., Timed]
 
 
 @pytest.fixture(scope="session")
@@ -26,16 +27,17 @@ def peers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Peers]:
 
 @pytest.fixture
 def enter(referee: Referee, peers: Peers) -> Enter:
-    def entry(name: str, workload: str = "puzzle", note: str = "") -> Entry:
+    def entry(name: str, workload: str = "puzzle", note: str = "") -> Timed:
         try:
-            factory = peers.factory(name) if name in peers.PACES else None
+            factory = peers.factory(name) if name in peers.BATCHES else None
         except MissingToolchain as error:
             referee.skip(name, str(error))
-        simulator = referee.admit(name, workload, factory)
+        games = peers.BATCHES.get(name) or batch(name, workload)
+        simulator = referee.admit(name, workload, factory, games if factory else 0)
         if note == "a call a game":
-            return Entry(name, partial(sample, simulator, "play", 2000), 2000, note)
-        games = peers.PACES.get(name) or pace(name)
-        return Entry(name, partial(simulator.run, games), games, note)
+            call = partial(sample, simulator, "play", 2000)
+            return Timed(Side(name, note, 2000), call, [simulator.seed])
+        return running(name, simulator, games, note)
 
     return entry
 
@@ -53,7 +55,7 @@ def enter(referee: Referee, peers: Peers) -> Enter:
 )
 def test_port(stopwatch: Stopwatch, enter: Enter, backend: str, rival: str, note: str) -> None:
     timed, method = enter(backend, note=note), f"against {rival} {note}".strip()
-    stopwatch.time(timed, "peers-ports", "puzzle", method, 24, rival=enter(rival))
+    stopwatch.time(timed, "peers-ports", "puzzle", method, rival=enter(rival))
 
 
 @pytest.mark.parametrize(
@@ -92,10 +94,10 @@ def test_floor(stopwatch: Stopwatch, enter: Enter, backend: str) -> None:
     timed = enter(backend)
     from monte.backends.cython_tuned import KERNELS, simd_path
 
-    odds = monte.solve(WORKLOADS["puzzle"])
+    odds = monte.solve(GAMES["puzzle"])
     turns = max(turn for turn, chance in enumerate(odds.win_by_turn, 1) if chance)
     state = np.random.default_rng(1).integers(2**64, size=(4, 4), dtype=np.uint64)
-    steps = timed.games * turns * 16 // 256
+    steps = timed.side.games * turns * 16 // 256
     bits = partial(KERNELS[simd_path()].random_bits, state, steps, np.zeros(4, np.uint64))
-    floor = Entry("its random bits", bits, timed.games, plays=False)
+    floor = Timed(Side("its random bits", games=timed.side.games), bits, plays=False)
     stopwatch.time(timed, "peers-goals", "puzzle", "against its random bits", rival=floor)

@@ -1,22 +1,26 @@
 """How many games must a call play before the cost of calling stops mattering?"""
 
-from functools import partial
-
 import pytest
+from card_referee import Referee
+from card_stopwatch import Stopwatch, running
+from card_work import batch
 
-from monte.timing.referee import Referee
-from monte.timing.stopwatch import Entry, Stopwatch
-from monte.timing.workloads import pace
+LONGEST_CALL = 8  # seconds; only an outside backend whose chunk_games is too large gets here
 
 
-def in_reasonable_time(quick: bool, backend: str, games: int) -> bool:
-    return games <= pace(backend) * (10 if quick else 320)
+def affordable(quick: bool, run: int, backend: str, games: int) -> bool:
+    """Calls of over 40 ms or so are left out of a quick run, and of two processes in five."""
+    return games <= batch(backend) * (40 if quick or run % 5 > 2 else 1280)
 
 
 @pytest.mark.parametrize("games", [10**power for power in range(8)])
-@pytest.mark.only(rule=in_reasonable_time)
+@pytest.mark.only(rule=affordable)
 def test_scaling(stopwatch: Stopwatch, referee: Referee, backend: str, games: int) -> None:
-    timed = Entry(backend, partial(referee.admit(backend, "puzzle").run, games), games)
-    blocks = 9 if games <= 10 * pace(backend) else 2
-    rounds_per_block = 5 if 10 * games <= pace(backend) else 1
-    stopwatch.time(timed, "scaling", "puzzle", f"run {games}", blocks, rounds_per_block)
+    timed = running(backend, referee.admit(backend, "puzzle"), games)
+    if games * referee.seconds_a_game[backend] > LONGEST_CALL:
+        pytest.skip(f"one call would take over {LONGEST_CALL} s")
+    if games <= batch(backend):
+        visits, rounds = (6 if stopwatch.quick else 15), 3
+    else:
+        visits, rounds = (1 if games > 40 * batch(backend) else 2 if stopwatch.quick else 5), 1
+    stopwatch.time(timed, "scaling", "puzzle", f"run {games}", visits=visits, rounds=rounds)

@@ -1,40 +1,79 @@
 """How long does a fresh process take to give its first result, and in how much memory?"""
 
-import os
-import secrets
-from pathlib import Path
+from collections.abc import Callable
 
 import pytest
+from card_referee import OddsJudge, Referee
+from card_stopwatch import Stopwatch, Timed
 
 from monte import Tally
-from monte.timing.probe import play_in_fresh_process
-from monte.timing.referee import Referee
-from monte.timing.stopwatch import Entry, Stopwatch
+from monte.puzzle.description import CARD_GAME
+from monte.schema import Side
+from monte.timing.probe import in_fresh_process
+
+JITTED = [name for name, contender in CARD_GAME.contenders.items() if contender.tool == "Numba"]
+SCRIPT = """
+import sys
+import monte
+
+tally = monte.simulate(monte.Game("red", "blue"), int(sys.argv[2]), sys.argv[1], int(sys.argv[3]))
+result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
+"""
 
 
-def time_startup(stopwatch: Stopwatch, backend: str, note: str, rounds: int, **env: str) -> None:
+def time_startup(
+    stopwatch: Stopwatch, backend: str, note: str, new_cache: Callable[[], object] | None = None
+) -> None:
+    seeds, extras = [], {}
+
     def first_result() -> Tally:
-        tally, peak = play_in_fresh_process(backend, 1, secrets.randbits(64), os.environ | env)
-        stopwatch.benchmark.extra_info["peak_memory"] = peak
-        return tally
+        seeds.append(stopwatch.referee.new_seed())
+        settings = {"NUMBA_CACHE_DIR": str(new_cache())} if new_cache else {}
+        counts, extras["peak_memory"] = in_fresh_process(
+            SCRIPT, backend, 1, seeds[-1], settings=settings
+        )
+        return Tally(*counts)
 
-    method = f"startup {note}".strip()
-    stopwatch.time(Entry(backend, first_result, 1, note), "startup", "puzzle", method, rounds)
+    stopwatch.time(
+        Timed(Side(backend, note), first_result, seeds),
+        *("startup", "puzzle", f"startup {note}".strip()),
+        cold=bool(new_cache),
+        visits=1 if stopwatch.quick or backend in JITTED else 3,
+        rounds=1,
+        extras=extras,
+    )
 
 
+@pytest.mark.only(rule=lambda quick, run, backend: run % 5 < (2 if quick else 3))
 def test_startup(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     referee.admit(backend, "puzzle")  # which also fills Numba's cache
-    note = ""
-    if backend in ("numba", "numba-tuned"):
+    if backend in JITTED:
         from monte.backends.numba_plain import play_games
 
         if play_games.stats.cache_path is None:
             referee.skip("warm cache", "Numba has nowhere to keep a cache; set NUMBA_CACHE_DIR")
-        note = "warm cache"
-    time_startup(stopwatch, backend, note, rounds=1 if stopwatch.quick else 3)
+    time_startup(stopwatch, backend, "warm cache" if backend in JITTED else "")
 
 
-@pytest.mark.parametrize("backend", ["numba", "numba-tuned"])
-def test_startup_cold(stopwatch: Stopwatch, referee: Referee, backend: str, tmp_path: Path) -> None:
+@pytest.mark.parametrize("backend", JITTED)
+@pytest.mark.only(rule=lambda quick, run, backend: run % 5 < (1 if quick else 2))
+def test_startup_cold(
+    stopwatch: Stopwatch, referee: Referee, backend: str, tmp_path_factory: pytest.TempPathFactory
+) -> None:
     referee.admit(backend, "puzzle")
-    time_startup(stopwatch, backend, "cold cache", rounds=1, NUMBA_CACHE_DIR=str(tmp_path))
+    time_startup(stopwatch, backend, "cold cache", lambda: tmp_path_factory.mktemp("cache"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", ["numba-tuned", "cython-tuned"])
+def test_memory_does_not_grow(referee: Referee, backend: str) -> None:
+    referee.admit(backend, "puzzle")
+    peaks = []
+    for games in (10**9, 10**10):
+        counts, peak = in_fresh_process(SCRIPT, backend, games, 1)
+        judge = OddsJudge("puzzle", referee.odds["puzzle"], games, "simulate()")
+        judge.take(Tally(*counts))
+        judge.verdict()
+        print(f"{backend}: {peak / 1e6:.1f} MB at {games:,} games")
+        peaks.append(peak)
+    assert peaks[1] <= 1.1 * peaks[0]

@@ -1,46 +1,54 @@
 """What do a second worker, and `simulate` itself, buy and cost on a long run?"""
 
-from functools import partial
+from collections.abc import Iterator
+from concurrent.futures import Executor
 
 import pytest
+from card_referee import Referee
+from card_stopwatch import Stopwatch, Timed, running
+from card_work import GAMES, TUNED
 
 import monte
-from monte.timing.probe import play_in_fresh_process
-from monte.timing.referee import Referee, require_right
-from monte.timing.stopwatch import Entry, Stopwatch
-from monte.timing.workloads import WORKLOADS, pace
+from monte.schema import Side
+from monte.simulation import process_pool
 
-pytestmark = pytest.mark.only(rule=lambda quick, backend: backend.endswith("-tuned") and not quick)
-
-
-def simulated(backend: str, games: int, workers: int, note: str) -> Entry:
-    call = partial(monte.simulate, WORKLOADS["puzzle"], games, backend, workers=workers)
-    return Entry(backend, call, games, note)
+pytestmark = pytest.mark.only(
+    rule=lambda quick, run, backend: backend in TUNED and not quick and run % 5 < 3
+)
 
 
-def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    threads = referee.admit(backend, "puzzle").releases_gil
-    # Processes take a while to start, so their runs must be longer to count as long.
-    games, blocks = (160 * pace(backend), 9) if threads else (400 * pace(backend), 3)
-    one, two = simulated(backend, games, 1, "1 worker"), simulated(backend, games, 2, "2 workers")
-    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", blocks, rival=one, goal=1.7)
+@pytest.fixture(scope="session")
+def pool() -> Iterator[Executor]:
+    with process_pool(2) as two:
+        yield two
+
+
+def simulated(
+    referee: Referee, side: Side, workers: int = 1, executor: Executor | None = None
+) -> Timed:
+    seeds = []
+
+    def call() -> monte.Tally:
+        seeds.append(referee.new_seed())
+        game = GAMES["puzzle"]
+        return monte.simulate(game, side.games, side.backend, seeds[-1], workers, executor)
+
+    return Timed(side, call, seeds)
+
+
+def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str, pool: Executor) -> None:
+    simulator = referee.admit(backend, "puzzle")
+    games, executor = 12 * simulator.chunk_games, None if simulator.releases_gil else pool
+    if executor:  # starting the processes is no part of a long run's cost
+        monte.simulate(simulator.game, games // 2, backend, 0, 2, executor)
+    one = simulated(referee, Side(backend, "1 worker", games))
+    two = simulated(referee, Side(backend, "2 workers", games), 2, executor)
+    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", one, 1.7, visits=2, rounds=1)
 
 
 def test_simulate_against_run(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    games = 16 * pace(backend)
-    bare = Entry(backend, partial(referee.admit(backend, "puzzle").run, games), games, "run")
-    timed = simulated(backend, games, 1, "simulate")
-    stopwatch.time(timed, "workers", "puzzle", "simulate", 15, rival=bare, goal=0.9)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("backend", ["numba-tuned", "cython-tuned"])
-def test_memory_does_not_grow(referee: Referee, backend: str) -> None:
-    referee.admit(backend, "puzzle")
-    peaks = []
-    for games in (10**9, 10**10):
-        tally, peak = play_in_fresh_process(backend, games, seed=1)
-        require_right(tally, "puzzle", "simulate()")
-        print(f"{backend}: {peak / 1e6:.1f} MB at {games:,} games")
-        peaks.append(peak)
-    assert peaks[1] <= 1.1 * peaks[0]
+    simulator = referee.admit(backend, "puzzle")
+    games = 2 * simulator.chunk_games
+    bare = running(backend, simulator, games, "run")
+    timed = simulated(referee, Side(backend, "simulate", games))
+    stopwatch.time(timed, "workers", "puzzle", "simulate", bare, 0.9, visits=3, rounds=1)

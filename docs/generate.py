@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from monte import solve
-from monte.heatmap import heatmap
-from monte.matchups import exact_matchup, named_decks, pairings
-from monte.reports import charts, markdown, side_by_side, summary
 from monte.reports.compare import Comparison
-from monte.reports.document import times_with_interval
 from monte.reports.estimates import DRIFT, inverse
 from monte.reports.load import load
 from monte.reports.speedups import PUZZLE
+
+from monte import solve
+from monte.display.document import times_with_interval
+from monte.puzzle.heatmap import heatmap
+from monte.puzzle.matchups import exact_matchup, named_decks, pairings
+from monte.reports import charts, markdown, side_by_side, summary
 
 DOCS = Path(__file__).parent
 REPORT = load(DOCS / "report.json")

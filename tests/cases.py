@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from monte import Game, solve
-from monte.significance import against_odds
+from monte.checking.significance import against_odds
 
 KNOWN = json.loads((Path(__file__).parent / "data/exact_odds.json").read_text())
 PUZZLE = Game("red", "blue")

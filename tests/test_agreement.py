@@ -9,7 +9,7 @@ from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
 from monte import Game, Tally, agreement, significance, solve
-from monte.agreement import FALSE_ALARM, check
+from monte.checking.backends import FALSE_ALARM, check
 
 FAULTS = {
     "WithReplacement": "standard errors|impossible",

@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up import FORMAT_1, foreign, report, row, save, usual
-from running import monte, refused
-
 from monte.reports.load import MAX_BYTES
+from running import monte, refused
 
 
 def labels(*paths):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from cases import PUZZLE
+from monte.timing.workloads import fingerprint
+from monte.timing.yardstick import yardstick
 from running import (
     ROOT,
     TESTS,
@@ -23,8 +25,6 @@ from running import (
 from monte import Game, files
 from monte.timing import machine
 from monte.timing.merge import merge
-from monte.timing.workloads import fingerprint
-from monte.timing.yardstick import yardstick
 
 FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
 

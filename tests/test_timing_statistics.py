@@ -5,12 +5,12 @@ import math
 import numpy as np
 import pytest
 from made_up import report, row
+from monte.reports.speedups import PUZZLE, control, speedups, tiers
 from scipy import stats
 
+from monte.display.document import amount, number, seconds
 from monte.reports import breakeven, cautions, estimates
-from monte.reports.document import amount, number, seconds
 from monte.reports.read import parse
-from monte.reports.speedups import PUZZLE, control, speedups, tiers
 
 
 def rows_of(*rows):

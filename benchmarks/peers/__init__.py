@@ -72,7 +72,7 @@ class InR(Peer):
 
 
 class Peers(ExitStack):
-    PACES: ClassVar = {"r": 1000, "rcpp": 4000, "rcpp-looped": 20_000, "c++": 2**15}
+    BATCHES: ClassVar = {"r": 500, "rcpp": 2000, "rcpp-looped": 10_000, "c++": 2**14}
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

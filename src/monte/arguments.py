@@ -6,20 +6,21 @@ from typing import Any
 
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 10**18
+MAX_RUNS = 50
 
 
-def shown(value: object) -> str:
+def quoted(value: object) -> str:
     """A value as an error quotes it: escaped, and cut short when long."""
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of over 300 digits"
     return reprlib.repr(value)
 
 
-def whole(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+def whole_number(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
     if isinstance(value, bool) or not hasattr(type(value), "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {shown(value)}")
+        raise TypeError(f"{name} must be a whole number, not {quoted(value)}")
     number = operator.index(value)
     if (low is not None and number < low) or (high is not None and number > high):
         limits = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-        raise ValueError(f"{name} must be {limits}, not {shown(number)}")
+        raise ValueError(f"{name} must be {limits}, not {quoted(number)}")
     return number

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from monte.arguments import shown
+from monte.arguments import quoted
 
 MAX_CARDS = 120
 MAX_DIGITS = 100
@@ -41,7 +41,7 @@ def parse_deck(text: str) -> tuple[int, ...]:
         for token in _join_counts(phrase.split()):
             count, rank = _read_token(token)
             if len(cards) + count > MAX_CARDS:
-                raise ValueError(f"{shown(token)} takes the deck past {MAX_CARDS} cards")
+                raise ValueError(f"{quoted(token)} takes the deck past {MAX_CARDS} cards")
             cards += [rank] * count
     if not cards:
         raise ValueError("the deck has no cards")
@@ -60,7 +60,7 @@ def _join_counts(tokens: list[str]) -> list[str]:
     for first, second in pairwise(tokens):
         if counted(first, second):
             raise ValueError(
-                f"{shown(f'{first} {second}')} could be a count or two cards; "
+                f"{quoted(f'{first} {second}')} could be a count or two cards; "
                 "write a count as in 4xA, or put a comma between the cards"
             )
     return tokens
@@ -71,7 +71,7 @@ def _read_token(token: str) -> tuple[int, int]:
     if repeat := _REPEAT.fullmatch(token):
         count, card = int(repeat[1].lstrip("0")[:9] or 0), repeat[2]
         if count == 0:
-            raise ValueError(f"{shown(token)} has a count of zero")
+            raise ValueError(f"{quoted(token)} has a count of zero")
     if card[0] == card[-1] and card[0] in "'\"":
         card = card[1:-1]
     if _INTEGER.fullmatch(card):
@@ -79,6 +79,6 @@ def _read_token(token: str) -> tuple[int, int]:
     if card.lower() in _RANKS:
         return count, _RANKS[card.lower()]
     raise ValueError(
-        f"{shown(token)} is not a card; write cards such as 7, 10, J or ace, "
+        f"{quoted(token)} is not a card; write cards such as 7, 10, J or ace, "
         "4xA for four aces, or one of red, blue and black"
     )

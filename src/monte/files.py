@@ -1,58 +1,104 @@
 """Output files: checked before the work starts, and written whole or not at all."""
 
 import itertools
+import os
 import secrets
-import tempfile
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+PICTURES = (".png", ".svg", ".pdf")
+_NOT_PAGES = (*PICTURES, ".jpg", ".jpeg", ".gif", ".webp", ".csv", ".md", ".py", ".xlsx", ".docx")
 
 
 def check_writable(path: Path) -> None:
-    if path.exists() and not path.is_file():
-        raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
-    try:
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
-    except OSError as error:
-        missing = isinstance(error, FileNotFoundError)
-        cause = "its folder does not exist" if missing else error.strerror
-        raise ValueError(f"cannot write {path}: {cause}") from None
+    with _writing(path):
+        with suppress(FileNotFoundError):
+            mode = path.stat().st_mode
+            if not stat.S_ISREG(mode):
+                raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
+            if not (mode & 0o222 and os.access(path, os.W_OK)):  # root too respects the mark
+                raise ValueError(f"cannot write {path}: it is read-only")
+        # Not tempfile, which on Windows retries for hours in a folder that it may not write.
+        draft = _draft_for(path)
+        draft.touch(exist_ok=False)
+        draft.unlink()
 
 
-def check_not_a_report(path: Path) -> None:
-    start = _start(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-    if path.suffix.lower() == ".json" or start.startswith(b"{"):
-        raise ValueError(f"will not write over {path}: that is a report, or a report's name")
+def check_picture(path: Path) -> str:
+    """The kind of picture that the name asks for."""
+    if path.suffix.lower() not in PICTURES:
+        raise ValueError(f"--plot must end in .png, .svg or .pdf, not {path.name!r}")
+    _check_not_a_report(path)
+    return path.suffix.lower()[1:]
 
 
-def check_only_a_report(path: Path) -> None:
+def check_page(path: Path) -> None:
+    if path.suffix.lower() in _NOT_PAGES:
+        raise ValueError(
+            f"--html writes a web page, so name it .html, not {path.name!r}; --plot draws a chart"
+        )
+    _check_not_a_report(path)
+
+
+def check_report(path: Path) -> None:
+    check_writable(path)
     start = _start(path)
     if start and b'"machine_info"' not in start:
         raise ValueError(f"will not write over {path}: it is not a report")
 
 
+def _check_not_a_report(path: Path) -> None:
+    check_writable(path)
+    start = _start(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    if path.suffix.lower() == ".json" or start.startswith(b"{"):
+        raise ValueError(f"will not write over {path}: that is a report, or a report's name")
+
+
 def _start(path: Path) -> bytes:
     if not path.is_file():
         return b""
-    with path.open("rb") as file:
+    with _writing(path), path.open("rb") as file:
         return file.read(4096)
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def claim_new(path: Path) -> Path:
-    """Create an empty file of this name, or of a numbered one if that is taken."""
-    name, copies = path, itertools.count(2)
-    while True:
+    with _writing(path):
+        draft = _draft_for(path)
         try:
-            name.touch(exist_ok=False)
-        except FileExistsError:
+            draft.write_bytes(content)
+            draft.replace(os.path.realpath(path))
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, content: bytes) -> Path:
+    """Write a file of this name, or of a numbered one if that is taken."""
+    name, copies = path, itertools.count(2)
+    with _writing(path):
+        while True:
+            with suppress(FileExistsError):
+                name.touch(exist_ok=False)
+                break
             name = path.with_stem(f"{path.stem}-{next(copies)}")
-        else:
-            return name
+    try:
+        write_whole(name, content)
+    except BaseException:
+        name.unlink()
+        raise
+    return name
+
+
+def _draft_for(path: Path) -> Path:
+    return Path(os.path.realpath(path)).with_name(f".{secrets.token_hex(8)}.tmp")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise ValueError(f"cannot write {path}: its folder does not exist") from None
+    except OSError as error:
+        raise ValueError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from monte.arguments import shown, whole
+from monte.arguments import quoted, whole_number
 from monte.cards import MAX_CARDS, parse_deck
 
 
@@ -31,15 +31,15 @@ class Game:
     ) -> None:
         object.__setattr__(self, "player", _deck("player", player))
         object.__setattr__(self, "dealer", _deck("dealer", dealer))
-        object.__setattr__(self, "target", whole("target", target))
+        object.__setattr__(self, "target", whole_number("target", target))
         object.__setattr__(self, "ties", ties)
         if not 1 <= self.target <= self.turns:
             raise ValueError(
                 f"target must be from 1 to {self.turns}, the size of the shorter deck, "
-                f"not {shown(self.target)}"
+                f"not {quoted(self.target)}"
             )
         if ties not in ("nobody", "dealer"):
-            raise ValueError(f"ties must be 'nobody' or 'dealer', not {shown(ties)}")
+            raise ValueError(f"ties must be 'nobody' or 'dealer', not {quoted(ties)}")
 
     @property
     def turns(self) -> int:
@@ -49,7 +49,7 @@ class Game:
 
 def require_game(game: object) -> None:
     if not isinstance(game, Game):
-        raise TypeError(f"game must be a monte.Game, not {shown(game)}")
+        raise TypeError(f"game must be a monte.Game, not {quoted(game)}")
 
 
 def _deck(side: str, deck: str | Iterable[int]) -> tuple[int, ...]:
@@ -59,8 +59,10 @@ def _deck(side: str, deck: str | Iterable[int]) -> tuple[int, ...]:
         except ValueError as error:
             raise ValueError(f"{side}: {error}") from None
     if not isinstance(deck, Iterable) or isinstance(deck, bytes | Mapping):
-        raise TypeError(f"{side} must be a deck's name, typed cards or ranks, not {shown(deck)}")
-    cards = tuple(whole(f"each rank of {side}", rank) for rank in islice(deck, MAX_CARDS + 1))
+        raise TypeError(f"{side} must be a deck's name, typed cards or ranks, not {quoted(deck)}")
+    cards = tuple(
+        whole_number(f"each rank of {side}", rank) for rank in islice(deck, MAX_CARDS + 1)
+    )
     if not 1 <= len(cards) <= MAX_CARDS:
         size = f"{len(cards)} or more" if cards else "0"
         raise ValueError(f"{side} must have 1 to {MAX_CARDS} cards, not {size}")

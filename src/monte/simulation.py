@@ -13,7 +13,7 @@ from concurrent import futures
 from contextlib import closing
 from dataclasses import dataclass
 
-from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
+from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.backends import (
     Backend,
     BackendError,
@@ -83,11 +83,11 @@ def simulate_in_parts(
 ) -> Generator[Tally, None, None]:
     """`simulate`, yielding the tally of each part as it ends, for showing progress."""
     require_game(game)
-    games = whole("games", games, 0, MAX_GAMES)
-    seed = secrets.randbits(64) if seed is None else whole("seed", seed, 0, MAX_SEED)
-    workers = whole("workers", workers, 1, MAX_WORKERS)
+    games = whole_number("games", games, 0, MAX_GAMES)
+    seed = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    workers = whole_number("workers", workers, 1, MAX_WORKERS)
     if executor is not None and not isinstance(executor, futures.Executor):
-        raise TypeError(f"executor must be a concurrent.futures.Executor, not {shown(executor)}")
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
     backend = resolve_auto(backend)
     simulator = load_backend(backend)
     run = _Run(game, games, backend, seed, scaled_to(game, simulator.chunk_games))
@@ -112,15 +112,15 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float]:
     return tally, (time.perf_counter() - started) / (stop - first)
 
 
+def process_pool(workers: int) -> futures.Executor:
+    # Ctrl-C reaches the workers too; with the default action they end without a traceback.
+    return futures.ProcessPoolExecutor(
+        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+    )
+
+
 def _on_own_pool(run: _Run, workers: int, threads: bool) -> Generator[Tally, None, None]:
-    pool: futures.Executor
-    if threads:
-        pool = futures.ThreadPoolExecutor(workers)
-    else:  # Ctrl-C reaches the workers too; with the default action they end without a traceback
-        pool = futures.ProcessPoolExecutor(
-            workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
-        )
-    with pool:
+    with futures.ThreadPoolExecutor(workers) if threads else process_pool(workers) as pool:
         try:
             yield from _spread(run, pool, 2 * workers)
         except futures.BrokenExecutor as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from monte.arguments import shown, whole
+from monte.arguments import quoted, whole_number
 
 
 @dataclass(frozen=True, init=False)
@@ -22,7 +22,7 @@ class Tally:
     ) -> None:
         object.__setattr__(self, "wins_by_turn", _counts("wins_by_turn", wins_by_turn))
         object.__setattr__(self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn))
-        object.__setattr__(self, "draws", whole("draws", draws, 0))
+        object.__setattr__(self, "draws", whole_number("draws", draws, 0))
         if len(self.wins_by_turn) != len(self.losses_by_turn):
             raise ValueError(
                 "wins_by_turn and losses_by_turn must have one length, "
@@ -42,6 +42,10 @@ class Tally:
             map(operator.add, self.losses_by_turn, other.losses_by_turn),
             self.draws + other.draws,
         )
+
+    def __radd__(self, other: int) -> "Tally":
+        """So that `sum`, which starts from 0, works."""
+        return self if type(other) is int and other == 0 else NotImplemented
 
     @property
     def wins(self) -> int:
@@ -68,9 +72,9 @@ class Tally:
     def interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """Wilson's interval for the chance of a win."""
         if not isinstance(confidence, int | float):
-            raise TypeError(f"confidence must be a number, not {shown(confidence)}")
+            raise TypeError(f"confidence must be a number, not {quoted(confidence)}")
         if not 0 < confidence < 1:
-            raise ValueError(f"confidence must be between 0 and 1, not {shown(confidence)}")
+            raise ValueError(f"confidence must be between 0 and 1, not {quoted(confidence)}")
         wins, games = self.wins, self.games
         if not games:
             return 0.0, 1.0
@@ -84,7 +88,7 @@ def _counts(name: str, values: Iterable[int]) -> tuple[int, ...]:
     try:
         counts = tuple(map(operator.index, values))
     except TypeError:
-        raise TypeError(f"{name} must be whole numbers, not {shown(values)}") from None
+        raise TypeError(f"{name} must be whole numbers, not {quoted(values)}") from None
     if counts and min(counts) < 0:
-        raise ValueError(f"{name} must not be negative, not {shown(counts)}")
+        raise ValueError(f"{name} must not be negative, not {quoted(counts)}")
     return counts

@@ -2,12 +2,12 @@
 
 import importlib
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from monte.arguments import shown, whole
+from monte.arguments import quoted, whole_number
 from monte.backends.base import Simulator
+from monte.faults import Fault, blaming
 from monte.tally import Tally
 
 __all__ = ["Backend", "BackendError", "Simulator"]
@@ -26,7 +26,7 @@ _BUILT_IN = {
 }
 
 
-class BackendError(ValueError):
+class BackendError(Fault):
     """A backend could not be loaded, raised, or broke the interface."""
 
 
@@ -41,8 +41,8 @@ def load_backend(name: Backend) -> type[Simulator]:
     found = _import(name) if isinstance(name, str) else name
     if not (isinstance(found, type) and issubclass(found, Simulator)):
         error = BackendError if isinstance(name, str) else TypeError
-        raise error(f"backend {shown(name)} is not a subclass of monte.Simulator")
-    whole(f"chunk_games of backend {name_of(name)}", found.chunk_games, 1)
+        raise error(f"backend {quoted(name)} is not a subclass of monte.Simulator")
+    whole_number(f"chunk_games of backend {name_of(name)}", found.chunk_games, 1)
     return found
 
 
@@ -69,14 +69,9 @@ def name_of(backend: Backend) -> str:
     return backend if isinstance(backend, str) else f"{backend.__module__}:{backend.__qualname__}"
 
 
-@contextmanager
-def blame(backend: Backend) -> Iterator[None]:
+def blame(backend: Backend) -> AbstractContextManager[None]:
     """Report whatever a backend raises under its name."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        cause = error if isinstance(error, BackendError) else f"{type(error).__name__}: {error}"
-        raise BackendError(f"backend {name_of(backend)} failed: {cause}") from error
+    return blaming(f"backend {name_of(backend)}", BackendError)
 
 
 def checked_run(simulator: Simulator, games: int) -> Tally:
@@ -85,7 +80,7 @@ def checked_run(simulator: Simulator, games: int) -> Tally:
 
 def checked_tally(tally: object, games: int, turns: int) -> Tally:
     if not isinstance(tally, Tally):
-        raise BackendError(f"run() returned {shown(tally)}, not a Tally")
+        raise BackendError(f"run() returned {quoted(tally)}, not a Tally")
     if len(tally.wins_by_turn) != turns:
         raise BackendError(f"run() counted {len(tally.wins_by_turn)} turns, not {turns}")
     if tally.games != games:
@@ -101,7 +96,7 @@ def _import(name: str) -> object:
         if not (module and attribute):
             raise ValueError(
                 f"backend must be auto, {', '.join(_BUILT_IN)} or my_module:MyClass, "
-                f"not {shown(name)}"
+                f"not {quoted(name)}"
             )
         # The folder stays on the path: the module may import more later, and so may workers.
         if str(Path.cwd()) not in sys.path:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
-from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
+from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.game import Game, require_game
 from monte.tally import Tally
 
@@ -23,7 +23,7 @@ class Simulator:
     def __init__(self, game: Game, seed: int) -> None:
         require_game(game)
         self.game = game
-        self.seed = whole("seed", seed, 0, MAX_SEED)
+        self.seed = whole_number("seed", seed, 0, MAX_SEED)
 
     def play(self) -> int:
         """One game: +t if the player won on turn t, -t if he lost on turn t, 0 for a draw."""
@@ -36,13 +36,13 @@ class Simulator:
 
 def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
     counts = dict.fromkeys(range(-turns, turns + 1), 0)
-    for _ in range(whole("games", games, 0, MAX_GAMES)):
+    for _ in range(whole_number("games", games, 0, MAX_GAMES)):
         outcome = play()
         try:
             counts[outcome] += 1
         except (KeyError, TypeError):
             raise ValueError(
-                f"play() must return a turn from {-turns} to {turns}, not {shown(outcome)}"
+                f"play() must return a turn from {-turns} to {turns}, not {quoted(outcome)}"
             ) from None
     return tally_of(list(counts.values()))
 
@@ -55,7 +55,7 @@ def tally_of(counts: Sequence[int]) -> Tally:
 
 def batches(games: int, size: int) -> Iterator[int]:
     """Cut a run into short calls: they bound its memory, and Ctrl-C is heard between them."""
-    for left in range(whole("games", games, 0, MAX_GAMES), 0, -size):
+    for left in range(whole_number("games", games, 0, MAX_GAMES), 0, -size):
         yield min(left, size)
 
 

@@ -33,7 +33,7 @@ def simd_path() -> str:
 
 
 class CythonTuned(CythonPlain):
-    chunk_games = 2**23
+    chunk_games = 2**24
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)

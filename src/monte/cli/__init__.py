@@ -1,56 +1,67 @@
-"""The `monte` command. Each subcommand imports its work when it runs, so that --help is quick."""
+"""The `monte` command: its start, its signals and its exit codes."""
 
 import contextlib
 import io
 import os
+import signal
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, TextIO
 
-import typer
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
-import monte
-from monte.cli import bench, check, compare, puzzle
-from monte.cli.output import emit
-from monte.text import printable
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (puzzle.solve, puzzle.simulate, check.check, bench.bench, compare.compare):
-    app.command()(command)
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        emit(f"monte {monte.__version__}\n")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """What do NumPy, Numba and Cython buy you, on your machine?
-
-    Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
-    """
-    if (path := os.environ.get("MONTE_SIMD", "")) not in ("", "baseline", "avx2"):
-        raise ValueError(f"MONTE_SIMD must be baseline or avx2, not {path!r}")
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main() -> None:
-    with contextlib.suppress(AttributeError, io.UnsupportedOperation):
-        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    """Exit 1 is only ever a command's own finding. Whatever else goes wrong is 2."""
     try:
+        _prepare_process()
+        from monte.cli.app import app
+
         app(prog_name="monte")
     except KeyboardInterrupt:
-        sys.exit(130)
-    except (ValueError, OSError) as error:
-        print(f"monte: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        from monte.cli.output import complain
+
+        expected = isinstance(error, ValueError | OSError)
+        complain(str(error) if expected else f"{type(error).__name__}: {error}")
+        if not expected and os.environ.get("MONTE_TRACEBACK"):
+            raise
+        sys.exit(BAD_INPUT)
+
+
+class _Forgiving(io.FileIO):
+    """A stream whose failure must not change the outcome."""
+
+    def write(self, data: "ReadableBuffer") -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return memoryview(data).nbytes
+
+
+def _prepare_process() -> None:
+    for name in ("SIGTERM", "SIGHUP"):  # as a CI time-out or a closed terminal sends
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands
+            with contextlib.suppress(ValueError):  # only the main thread may
+                signal.signal(number, signal.default_int_handler)
+    if sys.stdout is None:
+        raise ValueError("cannot write the results: standard output is closed")
+    if sys.stderr is None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        os.set_inheritable(2, True)
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = _text(_Forgiving(2, "w", closefd=False))
+    if sys.stdout is sys.__stdout__:
+        # Results keep the real stdout. What other people's code prints, even from C, goes to stderr.
+        results = io.BufferedWriter(io.FileIO(os.dup(1), "w"))
+        sys.stdout = _text(results)
+        os.dup2(2, 1)
+
+
+def _text(raw: "io.BufferedWriter | io.FileIO") -> TextIO:
+    encoding = sys.stdout.encoding
+    return io.TextIOWrapper(raw, encoding, "backslashreplace", write_through=True)

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.backends import backend_names, name_of, resolve_auto, why_unavailable
+from monte.backends import backend_names, load_backend, name_of, resolve_auto, why_unavailable
+from monte.checking.loading import require_loadable
 from monte.cli.options import Json, Seed, chosen_seed, parse_games
-from monte.cli.output import emit_json, emit_sections, progress, warn
+from monte.cli.output import emit_json, emit_sections, warn
+from monte.display.progress import progress
 
 if TYPE_CHECKING:
-    from monte.agreement import Verdict
-    from monte.reports.document import Section
+    from monte.checking.backends import Verdict
+    from monte.display.document import Section
 
 FAULTS_SHOWN = 4
 
@@ -31,11 +33,14 @@ def check(
 ) -> None:
     """Test that the backends agree with the exact odds and each other."""
     count, seed = None if games is None else parse_games(games), chosen_seed(seed)
-    from monte import agreement
+    from monte.checking import backends as agreement
 
     skipped = {} if backend else {x: why for x in backend_names() if (why := why_unavailable(x))}
     warn([f"Skipped: {why}." for why in skipped.values()])
     names = [name_of(resolve_auto(x)) for x in backend or backend_names() if x not in skipped]
+    for name in set(names) & set(backend_names()):
+        load_backend(name)
+    require_loadable(names)
     with progress("Checking", 1) as report:
         verdicts = agreement.check(names, count, seed, report)
 
@@ -59,9 +64,10 @@ def check(
 
 
 def _sections(verdicts: list["Verdict"], seed: int, repeats: bool) -> list["Section"]:
-    from monte.agreement import FALSE_ALARM, GAMES, METHODS
-    from monte.reports.document import Section, Table, number
-    from monte.text import listed
+    from monte.checking.backends import FALSE_ALARM, GAMES, METHODS
+    from monte.display.document import Section, Table
+    from monte.display.numbers import number
+    from monte.display.text import listed
 
     def cells(verdict: "Verdict", method: str) -> list[str]:
         bias = verdict.smallest_bias(method)
@@ -71,11 +77,11 @@ def _sections(verdicts: list["Verdict"], seed: int, repeats: bool) -> list["Sect
         [v.name, "agrees" if v.agrees else "DISAGREES", *(x for m in METHODS for x in cells(v, m))]
         for v in verdicts
     ]
-    headers = ["backend", "verdict", "games by run", "bias seen", "games by play", "bias seen"]
+    headers = ["backend", "verdict", "by run()", "detectable", "by play()", "detectable"]
     notes = [
-        f"Played: {'; '.join(GAMES)}. Then the puzzle on 65 seeds, to test independence.",
-        "Bias seen: the smallest error in the puzzle's win rate, in percentage points, that would "
-        "be caught nine times in ten.",
+        f"The counts are games, of {len(GAMES)} kinds from one card to 120, played through each of "
+        "a backend's two methods. Beside each is the smallest error in the puzzle's win rate, in "
+        "percentage points, that would be caught nine times in ten.",
         f"Seed {seed}." + ("" if repeats else " With --games and --seed, a check repeats exactly."),
     ]
     sections = [Section("", [Table(headers, lines, 2), *notes])]

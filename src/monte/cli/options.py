@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from monte.arguments import MAX_GAMES, MAX_SEED, shown, whole
+from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Seed = Annotated[
@@ -27,12 +27,12 @@ def parse_games(text: str) -> int:
         digits = re.sub("[_,]", "", found["digits"]) + (found["point"] or "")
         games = Fraction(digits) * 10 ** int(found["power"] or _SUFFIXES.get(found["suffix"], 0))
         if games.denominator == 1:
-            return whole("--games", games.numerator, 1, MAX_GAMES)
+            return whole_number("--games", games.numerator, 1, MAX_GAMES)
     raise ValueError(
-        f"--games must be a whole number such as 100000, 1,000,000, 1e9 or 10M, not {shown(text)}"
+        f"--games must be a whole number such as 100000, 1,000,000, 1e9 or 10M, not {quoted(text)}"
     )
 
 
 def chosen_seed(seed: int | None) -> int:
     # A new one is short enough to type, and to survive a JSON reader that has only doubles.
-    return secrets.randbits(48) if seed is None else whole("--seed", seed, 0, MAX_SEED)
+    return secrets.randbits(48) if seed is None else whole_number("--seed", seed, 0, MAX_SEED)

@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from monte import exact, files
-from monte.arguments import whole
+from monte.arguments import whole_number
 from monte.backends import load_backend, name_of, resolve_auto
 from monte.cli.cluster import dask_executor
 from monte.cli.options import Json, Seed, chosen_seed, parse_games
-from monte.cli.output import emit_json, emit_sections, progress
-from monte.matchups import Matchup, exact_matchup, named_decks, pairings, simulated_matchup
+from monte.cli.output import emit_json, emit_sections
+from monte.display.progress import progress
+from monte.puzzle.matchups import Matchup, exact_matchup, named_decks, pairings, simulated_matchup
 from monte.simulation import MAX_WORKERS, derive_seed, empty_tally, simulate_in_parts
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
@@ -40,11 +41,12 @@ def solve(
     json: Json = False,
 ) -> None:
     """Work out the exact odds of every match-up."""
-    from monte.cli import answers
+    from monte.puzzle import answers
 
     named = named_decks(decks or [])
     games = pairings(named, target, ties)
-    _check_plot(plot)
+    if plot:
+        files.check_picture(plot)
     for game in games.values():
         exact.require_solvable(game)
     matchups = []
@@ -80,13 +82,14 @@ def simulate(
     ] = None,
 ) -> None:
     """Estimate the odds of every match-up by playing it."""
-    from monte.cli import answers
+    from monte.puzzle import answers
 
     named = named_decks(decks or [])
     pairs = pairings(named, target, ties)
     count, seed = parse_games(games), chosen_seed(seed)
-    whole("--workers", workers, 1, MAX_WORKERS)
-    _check_plot(plot)
+    whole_number("--workers", workers, 1, MAX_WORKERS)
+    if plot:
+        files.check_picture(plot)
 
     tallies = {pair: empty_tally(game) for pair, game in pairs.items()}
     with ExitStack() as stack:
@@ -118,16 +121,8 @@ def simulate(
     _plot(plot, matchups, f"{rules}\n{count:,} simulated games each")
 
 
-def _check_plot(plot: Path | None) -> None:
-    if plot:
-        if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise ValueError(f"--plot must end in .png, .svg or .pdf, not {plot.name!r}")
-        files.check_writable(plot)
-        files.check_not_a_report(plot)
-
-
 def _plot(plot: Path | None, matchups: list[Matchup], title: str) -> None:
     if plot:
-        from monte.heatmap import heatmap
+        from monte.puzzle.heatmap import heatmap
 
         files.write_whole(plot, heatmap(matchups, title, plot.suffix.lower()[1:]))

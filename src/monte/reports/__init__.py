@@ -1,1 +1,1 @@
-"""Saved reports: read, then compare, then render. Nothing here imports a backend."""
+"""Saved reports: read, then analyse, then render. Nothing here imports a backend."""

@@ -5,38 +5,59 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean, median
 
-TOOLS = ("python", "numpy", "numba", "cython")
-SHORTEST = 1e-12  # seconds; a coarse timer can read zero, which has no logarithm
+from monte.schema import Contender, Group, Kind, RowInfo, Workload
+
+QUANTILE = 0.03  # of a row's rounds: its undisturbed time
+STRETCHES = 5  # of a single process's rounds stand in for processes
+SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
+NOT_RECORDED = "not recorded"
 
 
 @dataclass(frozen=True)
-class Run:
-    """One process's rounds. Each yardstick or rival time belongs to an equal block of them."""
+class Time:
+    """The logarithm of the time that we show, and what each process had to do with it."""
 
-    process: int
-    rounds: list[float]
-    yardstick: list[float]
-    rival: list[float]
-
-    @cached_property
-    def blocks(self) -> list[float]:
-        size = len(self.rounds) // len(self.yardstick)
-        if size == 1:
-            return self.rounds
-        return [median(self.rounds[i : i + size]) for i in range(0, len(self.rounds), size)]
-
-
-@dataclass(frozen=True)
-class Side:
-    """What was timed."""
-
-    backend: str = ""
-    note: str = ""
-    games: int = 1
+    log: float
+    pulls: dict[int, float]  # how each moved it: their spread is that of independent measurements
+    between_processes: bool
+    offsets: dict[int, float] = field(default_factory=dict)  # from it to each one's own time
 
     @property
-    def title(self) -> str:
-        return f"{self.backend}, {self.note}" if self.note else self.backend
+    def value(self) -> float:
+        return math.exp(self.log)
+
+
+def undisturbed(rounds: dict[int, list[float]], games: int = 1) -> Time:
+    """A low quantile of all the rounds, which are given by the number of their process.
+
+    Its pulls are the jackknife's: how far the quantile moves when one process is left out. So a
+    process that was disturbed throughout counts for as little in the interval as in the time.
+    """
+    pooled = [time for series in rounds.values() for time in series]
+    parts = rounds
+    if len(rounds) == 1:
+        count = min(STRETCHES, len(pooled))
+        cuts = [len(pooled) * part // count for part in range(count + 1)]
+        parts = {part: pooled[cuts[part] : cuts[part + 1]] for part in range(count)}
+    parts = {key: sorted(series) for key, series in parts.items()}
+    log = _log_quantile(pooled)
+    without = {
+        left_out: _log_quantile(
+            [x for key in parts if key != left_out for x in parts[key]] or pooled
+        )
+        for left_out in parts
+    }
+    centre = fmean(without.values())
+    pulls = {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
+    offsets = {key: _log_quantile(series) - log for key, series in parts.items()}
+    return Time(log - math.log(games), pulls, len(rounds) > 1, offsets)
+
+
+def _log_quantile(times: list[float]) -> float:
+    ordered = sorted(times)
+    index, share = divmod(QUANTILE * (len(ordered) - 1), 1)
+    below, above = ordered[int(index)], ordered[min(int(index) + 1, len(ordered) - 1)]
+    return math.log(max(below + share * (above - below), SHORTEST))
 
 
 @dataclass(frozen=True)
@@ -44,69 +65,39 @@ class Row:
     fullname: str
     group: str
     stats: dict[str, float]  # seconds a call, as saved, and the number of "rounds"
-    side: Side = field(default_factory=Side)
-    workload: str = ""
-    fingerprint: str = ""
-    runs: tuple[Run, ...] = ()
-    rival: Side | None = None
-    goal: float | None = None
-    peak_memory: float | None = None
-    games_tested: int = 0
+    info: RowInfo = field(default_factory=RowInfo)
+    rounds: dict[int, list[float]] = field(default_factory=dict)  # by process; only ours have them
+    rival_rounds: dict[int, list[float]] = field(default_factory=dict)
+    medians: dict[int, float] = field(default_factory=dict)  # by process, where runs are pooled
 
     @property
     def backend(self) -> str:
-        return self.side.backend
+        return self.info.backend
 
     @property
     def median(self) -> float:
-        """Seconds a game, or a call where the report does not count games."""
-        return self.stats["median"] / self.side.games
+        """The typical time: seconds a game, or a call where the report does not count games."""
+        return self.stats["median"] / self.info.games
 
     @cached_property
-    def times(self) -> "Samples":
-        """Seconds a game."""
-        return self._samples([[time / self.side.games for time in r.blocks] for r in self.runs])
+    def time(self) -> Time:
+        """The undisturbed time. Without rounds spread over a run, the median is all there is."""
+        return undisturbed(self.rounds, self.info.games) if self.rounds else self.typical_time
 
     @cached_property
-    def relative(self) -> "Samples":
-        """Time per game in yardsticks, which takes out the machine's changes of speed."""
-        return self._over([run.yardstick for run in self.runs], 1)
+    def typical_time(self) -> Time:
+        """The geometric mean of each process's median."""
+        own = {key: median(times) / self.info.games for key, times in self.rounds.items()}
+        medians = own or self.medians or {0: self.median}
+        logs = {key: math.log(max(x, SHORTEST)) for key, x in medians.items()}
+        log = fmean(logs.values())
+        offsets = {key: x - log for key, x in logs.items()}
+        return Time(log, offsets, len(logs) > 1, offsets)
 
     @cached_property
-    def over_rival(self) -> "Samples":
-        return self._over([run.rival for run in self.runs], self.rival.games if self.rival else 1)
-
-    def _over(self, others: list[list[float]], their_games: int) -> "Samples":
-        scale = their_games / self.side.games
-        return self._samples(
-            [
-                [scale * a / max(b, SHORTEST) for a, b in zip(run.blocks, other, strict=True)]
-                for run, other in zip(self.runs, others, strict=True)
-            ]
-        )
-
-    def _samples(self, series: list[list[float]]) -> "Samples":
-        if len(series) == 1:  # five stretches of the one process stand in for five processes
-            (values,) = series
-            parts = min(5, len(values))
-            cuts = [len(values) * part // parts for part in range(parts + 1)]
-            stretches = {part: values[cuts[part] : cuts[part + 1]] for part in range(parts)}
-        else:
-            stretches = {run.process: values for run, values in zip(self.runs, series, strict=True)}
-        logs = {key: math.log(max(median(x), SHORTEST**2)) for key, x in stretches.items()}
-        return Samples(logs, between_processes=len(series) > 1)
-
-
-@dataclass(frozen=True)
-class Samples:
-    """The logarithm of a median for each process, by the process's number."""
-
-    logs: dict[int, float]
-    between_processes: bool
-
-    @property
-    def mean(self) -> float:
-        return fmean(self.logs.values())
+    def rival_time(self) -> Time | None:
+        rival = self.info.rival
+        return undisturbed(self.rival_rounds, rival.games) if rival and self.rival_rounds else None
 
 
 @dataclass(frozen=True)
@@ -114,23 +105,52 @@ class Report:
     label: str
     rows: list[Row]
     facts: dict[str, str]  # what the machine and set-up are, by display name
+    path: str = ""
+    date: str = ""
+    format: int = 0  # 0 for another project's
+    workload: Workload = field(default_factory=Workload)
     processes: int = 1
-    ours: bool = False
     failed: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    fixed_loop: dict[int, list[float]] = field(default_factory=dict)
+    mixed: tuple[str, ...] = ()  # facts that differ between the runs pooled in it
     busy: float = 0.0
     traced: bool = False
     debug_build: bool = False
 
+    @property
+    def ours(self) -> bool:
+        return self.format > 0
+
+    @cached_property
+    def fixed_time(self) -> Time | None:
+        return undisturbed(self.fixed_loop) if self.fixed_loop else None
+
+    @property
+    def main_group(self) -> str:
+        return next(iter(self.groups("throughput")), "")
+
+    def groups(self, *kinds: Kind) -> dict[str, Group]:
+        return {name: x for name, x in self.workload.groups.items() if x.kind in kinds}
+
+    def is_throughput(self, row: Row) -> bool:
+        """Whether a row counts towards headlines. All of another project's do."""
+        return not self.ours or row.group in self.groups("throughput")
+
+    def contender(self, name: str) -> Contender:
+        return self.workload.contenders.get(name, Contender())
+
+    def place(self, name: str) -> tuple[int, str]:
+        """A key for our usual order of contenders, which implies no ranking."""
+        known = list(self.workload.contenders)
+        return known.index(name) if name in known else len(known), name
+
     def group(self, name: str) -> list[Row]:
-        """A group's rows in our usual order, which implies no ranking."""
-        rows = (row for row in self.rows if row.group == name and row.runs)
-        return sorted(rows, key=lambda r: (backend_order(r.backend), r.side.note, r.side.games))
+        rows = (row for row in self.rows if row.group == name and row.rounds)
+        return sorted(rows, key=lambda r: (self.place(r.backend), r.info.cold, r.info.games))
+
+    def of_kind(self, kind: Kind) -> list[Row]:
+        return [row for name in self.groups(kind) for row in self.group(name)]
 
     def by_backend(self, group: str) -> dict[str, Row]:
         return {row.backend: row for row in self.group(group)}
-
-
-def backend_order(name: str) -> tuple[int, str]:
-    tool = name.removesuffix("-tuned")
-    return TOOLS.index(tool) if tool in TOOLS else len(TOOLS), name

@@ -1,1 +1,1 @@
-"""What the benchmark suite needs: workloads, pairing, machine facts and pytest hooks."""
+"""Measuring any workload: visits, verification, fresh processes and machine facts."""

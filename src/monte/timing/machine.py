@@ -2,28 +2,46 @@
 
 import contextlib
 import getpass
+import json
 import os
 import platform
 import re
 import sys
 import sysconfig
+from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 import psutil
+from pytest_benchmark.plugin import pytest_benchmark_generate_machine_info
+from pytest_benchmark.utils import get_commit_info
 
-from monte.backends import why_unavailable
+from monte.schema import Conditions, Machine
 
+PROJECT = "three-deck-monte"
+CHECKOUT = Path(__file__).resolve().parents[3]
 CGROUP = Path("/sys/fs/cgroup")
 _STABLE_CPU_FACTS = ("arch", "bits", "count", "brand_raw", "vendor_id_raw", "family", "model")
+_VECTOR_FLAG = re.compile(r"s?sse[2-4]|avx|fma|neon|asimd|sve")
 
 
-def anonymise(machine_info: dict[str, Any]) -> None:
-    """Drop the host name from pytest-benchmark's facts, and the clock rate, which varies."""
-    cpu = machine_info.get("cpu") or {}
-    machine_info["cpu"] = {key: cpu[key] for key in _STABLE_CPU_FACTS if key in cpu}
-    machine_info["node"] = ""
+@cache
+def stock_info() -> dict[str, Any]:
+    """pytest-benchmark's own facts, which take a while to gather."""
+    info: dict[str, Any] = pytest_benchmark_generate_machine_info()
+    cpuinfo = _read(Path("/proc/cpuinfo"))
+    for key, on_arm in (("family", "CPU implementer"), ("model", "CPU part")):
+        if found := re.search(rf"^{on_arm}\s*: *(\S+)", cpuinfo, re.MULTILINE):
+            info["cpu"].setdefault(key, found[1])
+    return info
+
+
+def anonymous_info() -> dict[str, Any]:
+    """Those facts without the host name, and without the clock rate, which varies."""
+    info = stock_info()
+    cpu = {key: info["cpu"][key] for key in _STABLE_CPU_FACTS if key in info["cpu"]}
+    return info | {"cpu": cpu, "node": ""}
 
 
 def scrub(text: str) -> str:
@@ -45,27 +63,70 @@ def _has_home() -> bool:
         return False
 
 
-def identity() -> dict[str, Any]:
-    """The facts that pytest-benchmark's `machine_info` lacks and that last from run to run."""
-    facts: dict[str, Any] = {
-        "usable_cores": usable_cores(),
-        "debug_build": hasattr(sys, "gettotalrefcount"),
-        "free_threaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
-        "optimised_build": "--enable-optimizations" in str(sysconfig.get_config_var("CONFIG_ARGS")),
-        **dict.fromkeys(("simd", "numpy", "numba", "llvm", "cython", "compiler", "compiler_flags")),
-    }
-    for library in ("numpy", "numba"):
-        with contextlib.suppress(metadata.PackageNotFoundError):
-            facts[library] = metadata.version(library)
+def identity() -> Machine:
+    """The lasting facts that `machine_info` lacks, once the contenders have been imported."""
+    flags = stock_info()["cpu"].get("flags")
+    llvm, target, settings = None, None, _numba_settings()
     with contextlib.suppress(ImportError, OSError):
-        facts["llvm"] = ".".join(map(str, import_module("llvmlite.binding").llvm_version_info))
-    if not why_unavailable("cython-tuned"):
-        from monte.backends import cython_build, cython_tuned
+        binding = import_module("llvmlite.binding")
+        llvm = ".".join(map(str, binding.llvm_version_info))
+        target = settings.get("NUMBA_CPU_NAME") or binding.get_host_cpu_name()
+    return Machine(
+        usable_cores=usable_cores(),
+        vector_features=sorted(filter(_VECTOR_FLAG.match, flags)) if flags else None,
+        debug_build=hasattr(sys, "gettotalrefcount"),
+        free_threaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+        optimised_build=_is_optimised(),
+        gil=getattr(sys, "_is_gil_enabled", lambda: True)(),  # an import can turn it back on
+        numpy=_version("numpy"),
+        numba=_version("numba"),
+        llvm=llvm,
+        numba_target=target,
+        numba_settings=settings,
+    )
 
-        facts["simd"] = cython_tuned.simd_path()
-        facts["cython"] = cython_build.CYTHON
-        facts["compiler"], facts["compiler_flags"] = cython_build.COMPILER, cython_build.FLAGS
-    return facts
+
+def commit() -> dict[str, Any]:
+    """Our own commit, from a checkout or a git URL. The current folder's is somebody else's."""
+    found: dict[str, Any] = {}
+    if (CHECKOUT / ".git").exists():
+        with contextlib.chdir(CHECKOUT):
+            found = get_commit_info()
+    else:
+        with contextlib.suppress(metadata.PackageNotFoundError, ValueError, KeyError):
+            origin = metadata.distribution(PROJECT).read_text("direct_url.json") or "{}"
+            found = {"id": json.loads(origin)["vcs_info"]["commit_id"]}
+    facts = {"id": "unversioned", "dirty": False, "time": None, "author_time": None}
+    facts = {key: found.get(key, default) for key, default in facts.items()}
+    return facts | {"project": PROJECT, "branch": "(unknown)"}
+
+
+def _version(library: str) -> str | None:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _numba_settings() -> dict[str, str]:
+    """From the environment and from .numba_config.yaml, which only Numba's own record merges."""
+    reloader = getattr(sys.modules.get("numba.core.config"), "_env_reloader", None)
+    settings = getattr(reloader, "old_environ", os.environ)
+    return {
+        name: "(a path)" if re.search(r"[\\/]", str(value)) else str(value)
+        for name, value in sorted(settings.items())
+        if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR"
+    }
+
+
+def _is_optimised() -> bool:
+    """Whether Python was built with profile-guided optimisation."""
+    names = ("CONFIG_ARGS", "PY_CORE_CFLAGS")
+    settings = " ".join(str(sysconfig.get_config_var(name)) for name in names)
+    # Debian optimises its interpreter in a second build, of which sysconfig knows nothing.
+    debian = Path(sys.base_prefix) == Path("/usr") and Path("/etc/debian_version").exists()
+    asked = "--enable-optimizations" in settings or "-fprofile-use" in settings
+    return asked or (debian and not hasattr(sys, "gettotalrefcount"))
 
 
 def usable_cores() -> float:
@@ -82,13 +143,12 @@ def usable_cores() -> float:
     return min(limits)
 
 
-def conditions() -> dict[str, Any]:
+def conditions() -> Conditions:
     """The passing state, just before timing starts."""
-    return {
-        "load": round(psutil.getloadavg()[0], 2),
-        "busy": round(psutil.cpu_percent(0.15) / 100, 2),
-        "traced": _is_traced(),
-    }
+    load = None
+    with contextlib.suppress(OSError, RuntimeError):  # Windows may lack the counter behind it
+        load = round(psutil.getloadavg()[0], 2)
+    return Conditions(load, round(psutil.cpu_percent(0.1) / 100, 2), _is_traced())
 
 
 def _is_traced() -> bool:

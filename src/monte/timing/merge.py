@@ -1,29 +1,32 @@
 """Several processes' reports as one, which is still an ordinary pytest-benchmark report."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from pytest_benchmark.stats import Stats
 
-from monte.timing.referee import entrants
+from monte.schema import Run, Verification
 
 
 def merge(reports: list[dict[str, Any]]) -> dict[str, Any]:
-    facts = [report["monte"] for report in reports]
-    failed = {name: why for each in facts for name, why in each["failed"].items()}
+    headers = [report["monte"] for report in reports]
+    failed = {name: why for each in headers for name, why in each["failed"].items()}
     rows: dict[str, dict[int, dict[str, Any]]] = {}
     for run, report in enumerate(reports):
         for row in report["benchmarks"]:
-            if not entrants(row["extra_info"]) & failed.keys():  # wrong once is wrong
+            sides = filter(None, (row["extra_info"], row["extra_info"]["rival"]))
+            if not any(side["backend"] in failed for side in sides):  # wrong once is wrong
                 rows.setdefault(row["fullname"], {})[run] = row
+    states = [state for each in headers for state in each["conditions"]]
     return reports[0] | {
         "benchmarks": [_merge_row(rows[name]) for name in sorted(rows)],
-        "monte": facts[0]
+        "monte": headers[0]
         | {
             "runs": len(reports),
-            "conditions": [state for each in facts for state in each["conditions"]],
+            "conditions": [x | {"fixed_loop": _rounded(x["fixed_loop"])} for x in states],
             "failed": failed,
-            "skipped": {name: why for each in facts for name, why in each["skipped"].items()},
+            "skipped": {name: why for each in headers for name, why in each["skipped"].items()},
         },
     }
 
@@ -37,27 +40,38 @@ def _merge_row(by_run: dict[int, dict[str, Any]]) -> dict[str, Any]:
     infos = [row["extra_info"] for row in rows]
     stats = Stats()
     stats.data = _rounded([time for row in rows for time in row["stats"]["data"]])
-    checks = [info["verification"] for info in infos]
-    merged = {
-        "runs": [
-            {key: _rounded(x) if isinstance(x, list) else x for key, x in series.items()}
-            | {"run": run}
-            for run, row in by_run.items()
-            for series in row["extra_info"]["runs"]
-        ],
-        "verification": {
-            "passed": all(check["passed"] for check in checks),
-            "games_before": sum(check["games_before"] for check in checks),
-            "games_after": sum(check["games_after"] for check in checks),
-            "p_value": min(1.0, len(checks) * min(check["p_value"] for check in checks)),
-        },
+    runs = [
+        Run(number, run["rounds"], _rounded(run["rival"]))
+        for number, info in zip(by_run, infos, strict=True)
+        for run in info["runs"]
+    ]
+    checks = [Verification(**info["verification"]) for info in infos]
+    merged: dict[str, Any] = {
+        "runs": list(map(asdict, runs)),
+        "verification": asdict(_merge_checks(checks)),
     }
-    if peaks := [info["peak_memory"] for info in infos if info.get("peak_memory")]:
-        merged["peak_memory"] = max(peaks)
+    for key, choose in (("peak_memory", max), ("first_call", min)):
+        merged[key] = choose((info[key] for info in infos if info[key] is not None), default=None)
     return rows[0] | {
         "extra_info": infos[0] | merged,
-        "stats": stats.as_dict() | {"data": stats.data, "iterations": 1},
+        "stats": rows[0]["stats"] | stats.as_dict() | {"data": stats.data},
     }
+
+
+def _merge_checks(checks: list[Verification]) -> Verification:
+    games = sum(check.games_after for check in checks)
+    seen = [check.observed * check.games_after for check in checks if check.observed is not None]
+    biases = [check.smallest_bias for check in checks if check.smallest_bias is not None]
+    return Verification(
+        passed=all(check.passed for check in checks),
+        games_before=sum(check.games_before for check in checks),
+        games_after=games,
+        p_value=min(1.0, len(checks) * min(check.p_value for check in checks)),
+        seeds=[seed for check in checks for seed in check.seeds],
+        expected=checks[0].expected,
+        observed=sum(seen) / games if seen and games else None,
+        smallest_bias=min(biases, default=None),  # each process is tested by itself
+    )
 
 
 def _rounded(times: list[float]) -> list[float]:

@@ -1,18 +1,18 @@
-"""A fresh process that plays some games, and says what came of them and what memory it took."""
+"""Start-up: a fresh process that computes one result, and says what memory that took."""
 
-import json
+import ast
+import os
 import subprocess
 import sys
+from collections.abc import Mapping
+from typing import Any
 
-from monte.tally import Tally
+from monte.faults import Fault
+from monte.fresh import ending
 
-_SCRIPT = """
+# It imports nothing that the client's script does not need, as every import would be timed.
+_AFTERWARDS = """
 import os, sys
-import monte
-
-game, backend, games, seed = monte.Game("red", "blue"), sys.argv[1], *map(int, sys.argv[2:])
-tally = monte.simulate(game, games, backend, seed)
-
 try:  # Linux. Its getrusage() would include the peak of the process that started this one.
     with open("/proc/self/status") as status:
         peak = 1024 * int(status.read().split("VmHWM:")[1].split()[0])
@@ -25,20 +25,21 @@ except (OSError, IndexError):
         import psutil
         peak = psutil.Process().memory_info().peak_wset
 
-print()
-print([list(tally.wins_by_turn), list(tally.losses_by_turn), tally.draws, peak], flush=True)
+print("\\nmonte:", repr((result, peak)), flush=True)
 os._exit(0)  # the time that Python takes to shut down is no part of reaching the result
 """
 
 
-def play_in_fresh_process(
-    backend: str, games: int, seed: int, environment: dict[str, str] | None = None
-) -> tuple[Tally, int]:
-    """The tally of so many puzzle games, and the process's peak memory in bytes."""
-    command = [sys.executable, "-P", "-c", _SCRIPT, backend, str(games), str(seed)]
+def in_fresh_process(
+    script: str, *arguments: object, settings: Mapping[str, str] | None = None
+) -> tuple[Any, int]:
+    """The literal that a script leaves in `result`, and the process's peak memory in bytes."""
+    command = [sys.executable, "-P", "-c", script + _AFTERWARDS, *map(str, arguments)]
+    environment = {**os.environ, **(settings or {})}
     done = subprocess.run(command, capture_output=True, env=environment, check=False)
-    if done.returncode:
+    _, found, answer = done.stdout.decode(errors="replace").rpartition("\nmonte: ")
+    if not found:
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise RuntimeError(f"a fresh process ended with status {done.returncode}: {last_words}")
-    wins, losses, draws, peak = json.loads(done.stdout.splitlines()[-1])
-    return Tally(wins, losses, draws), peak
+        raise Fault(f"in a fresh process, {last_words or ending(done.returncode)}")
+    result, peak = ast.literal_eval(answer.splitlines()[0])
+    return result, peak

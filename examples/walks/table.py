@@ -1,0 +1,9 @@
+"""A step reads the entry at the walker's place, and goes there, plus a random number of places."""
+
+import numpy as np
+
+SIZE, STEPS, REACH = 2**26, 32, 2**16
+
+TABLE = np.arange(SIZE, dtype=np.uint32)
+TABLE *= np.uint32(2_654_435_761)  # an odd factor shuffles the numbers below a power of two
+TABLE &= np.uint32(SIZE - 1)

@@ -1,0 +1,270 @@
+"""Do the backends agree with the exact odds, and with each other? What to play, and the verdict."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import combinations
+
+from monte import fresh
+from monte.arguments import MAX_SEED, whole_number
+from monte.backends import Backend, BackendError, blame, checked_run, load_backend, name_of
+from monte.backends.base import Simulator, batches, scaled_to, tally_plays
+from monte.cards import PACK
+from monte.checking import significance
+from monte.checking.significance import Evidence
+from monte.exact import solve
+from monte.game import Game
+from monte.simulation import derive_seed, empty_tally
+from monte.tally import Tally
+
+FALSE_ALARM = 0.001  # for one whole check, however many backends it covers
+
+GAMES = {
+    "puzzle": Game("red", "blue"),
+    "ties to nobody": Game("red", "red"),
+    "ties to the dealer": Game("red", "red", ties="dealer"),
+    "lopsided": Game("9x2 3xK", "11x3 A", target=2),
+    "short player": Game("2 5 5 9 K", "1 2 3 5 7 9 J A", target=3),
+    "short dealer": Game("1 2 3 5 7 9 J A", "2 5 5 9 K", target=4, ties="dealer"),
+    "dice": Game("1 2 5 6 7 9", "1 3 4 5 8 9", target=1),
+    "full packs": Game(PACK, PACK),
+    "full packs, dealer's ties": Game(PACK, PACK, ties="dealer"),
+    "120 ranks": Game(range(-60, 60), range(-59, 61), target=12, ties="dealer"),
+    "ranks beyond a byte": Game([1, 130, 257, 300, 65_539], [2, 129, 258, -200, 65_537], target=2),
+    "huge and negative ranks": Game(
+        [10**30, -(10**30), 2**63, 2**53 + 1, 2**31, -1],
+        [10**30 + 1, 2**63 - 1, 2**53, 2**32, -(2**31) - 1, 0],
+        target=3,
+    ),
+    "120 cards against 1": Game(range(120), [70], target=1),
+    "1 card against 120": Game([70], range(120), target=1),
+    "the longest games": Game([1, 3] * 60, [2] * 120, target=60),
+    "120 turns and no winner": Game([1] * 118 + [0, 2], [1] * 120, target=2),
+    "the largest target, won": Game([2] * 119 + [3], [1] * 120, target=120),
+    "the largest target, lost": Game([1] * 120, [1] * 120, target=120, ties="dealer"),
+}
+METHODS = ("run", "play")
+
+# Two tests for each game and method, two more for each method's seeds, and one between backends.
+TESTS = 2 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
+
+MAX_CHECK_GAMES = 10**11
+MOST_BY_DEFAULT = 20_000_000
+MOST_PLAYS = 100_000
+LARGEST_CALL = 2**22
+THREADS = 4
+SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
+
+
+@dataclass
+class Verdict:
+    name: str
+    false_alarm: float
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by game and method
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def p_value(self) -> float:
+        return min([1.0] + [TESTS * found.p_value for found in self.evidence])
+
+    @property
+    def agrees(self) -> bool:
+        return self.p_value > self.false_alarm
+
+    @property
+    def faults(self) -> list[str]:
+        limit = self.false_alarm / TESTS
+        return [found.detail for found in self.evidence if found.p_value <= limit]
+
+    def games(self, method: str) -> int:
+        return sum(tally.games for (_, how), tally in self.tallies.items() if how == method)
+
+    def smallest_bias(self, method: str) -> float | None:
+        """The least error in the puzzle's win rate that would most likely have been seen."""
+        if tally := self.tallies.get(("puzzle", method)):
+            odds = solve(GAMES["puzzle"])
+            return significance.smallest_bias(odds, tally.games, self.false_alarm / TESTS)
+        return None
+
+    def note(self, where: str, found: Evidence) -> None:
+        self.evidence.append(Evidence(found.p_value, f"{where}: {found.detail}"))
+
+
+def check(
+    backends: Sequence[Backend],
+    games: int | None,
+    seed: int,
+    progress: Callable[[float], object] = lambda share: None,
+    isolated: bool = True,
+) -> list[Verdict]:
+    """Test each backend. Without `games`, each plays as many as fit a fixed time."""
+    whole_number("seed", seed, 0, MAX_SEED)
+    if games is not None:
+        whole_number("games", games, 1, MAX_CHECK_GAMES)
+    named = {name_of(backend): backend for backend in backends}
+    verdicts: list[Verdict] = []
+    for name, backend in named.items():
+        verdict = Verdict(name, FALSE_ALARM / len(named))
+        work = partial(_test_backend, verdict, backend, games, seed)
+        try:  # in a process of its own, so that a crash or a hang is only its own failure
+            verdict = (
+                fresh.call(work, lambda share: progress((len(verdicts) + share) / len(named)))
+                if isolated
+                else work()
+            )
+        except fresh.Lost as lost:
+            verdict.evidence.append(Evidence(0.0, f"backend {name} failed: {lost}"))
+        verdicts.append(verdict)
+    _test_pairs([verdict for verdict in verdicts if verdict.agrees])
+    return verdicts
+
+
+def _test_backend(verdict: Verdict, backend: Backend, games: int | None, seed: int) -> Verdict:
+    fresh.pulse(verdict.name)
+    simulator = load_backend(backend)
+    for played, title in enumerate(GAMES):
+        fresh.pulse(verdict.name, played / len(GAMES))
+        for method in METHODS:
+            _guarded(verdict, title, method, partial(_test_game, simulator, games, seed))
+    for method in METHODS:
+        _guarded(verdict, "puzzle", method, partial(_test_seeds, simulator, games, seed))
+    if simulator.releases_gil:
+        _guarded(verdict, "puzzle", "run", partial(_test_threads, simulator, games, seed))
+    return verdict
+
+
+def sample(simulator: Simulator, method: str, games: int) -> Tally:
+    fresh.pulse()
+    if method == "play":
+        return tally_plays(simulator.play, games, simulator.game.turns)
+    return checked_run(simulator, games)
+
+
+def affordable(simulator: Simulator, method: str, seconds: float) -> int:
+    """Warm a simulator up, and say how many games it plays in about so many seconds."""
+    sample(simulator, method, 1)
+    games = 16
+    while True:
+        started = time.perf_counter()
+        sample(simulator, method, games)
+        took = time.perf_counter() - started
+        if took > seconds / 30 or games > MOST_BY_DEFAULT:
+            return max(100, min(MOST_BY_DEFAULT, int(float(f"{games * seconds / took:.2g}"))))
+        games *= 4
+
+
+def _guarded(
+    verdict: Verdict, title: str, method: str, test: Callable[[Verdict, str, str], None]
+) -> None:
+    """An exception, or a result that breaks the interface, fails the backend outright."""
+    try:
+        with blame(verdict.name):
+            test(verdict, title, method)
+    except BackendError as error:
+        verdict.note(f"{title}, {method}()", Evidence(0.0, str(error)))
+
+
+def _test_game(
+    backend: type[Simulator],
+    games: int | None,
+    seed: int,
+    verdict: Verdict,
+    title: str,
+    method: str,
+) -> None:
+    game, odds = GAMES[title], solve(GAMES[title])
+    seed = derive_seed(seed, verdict.name, title, method)
+    if games is None:
+        seconds = {"run": 0.06, "play": 0.02}[method] * (25 if title == "puzzle" else 1)
+        games = affordable(backend(game, derive_seed(seed, "pilot")), method, seconds)
+    elif method == "play":
+        games = min(games, MOST_PLAYS)
+
+    # One long call and twelve shorter ones, after sizes that catch a mishandled last block.
+    odd = [0, 1, 31, 33] if games >= 100 else [0]
+    part = (games - sum(odd)) // 16
+    sizes = [games - sum(odd) - 12 * part] + [part] * 12
+    simulator = backend(game, seed)
+    small = [sample(simulator, method, size) for size in odd]
+    # However slow the backend is, no call is long enough to be taken for a hang.
+    longest = min(LARGEST_CALL, 64 * scaled_to(game, backend.chunk_games))
+    large = [sample(simulator, method, n) for size in sizes for n in batches(size, longest)]
+
+    verdict.tallies[title, method] = total = sum(small + large, empty_tally(game))
+    verdict.note(f"{title}, {method}()", significance.against_odds(total, odds))
+    even = [batch for batch in large if 16 * batch.games >= large[0].games]
+    verdict.note(f"{title}, {method}()", significance.spread(even, odds))
+
+
+def _test_seeds(
+    backend: type[Simulator],
+    games: int | None,
+    seed: int,
+    verdict: Verdict,
+    title: str,
+    method: str,
+) -> None:
+    """Two calls on one seed, and on it with each of its bits flipped, as far as `games` allows."""
+    game, odds = GAMES[title], solve(GAMES[title])
+    base = derive_seed(seed, verdict.name, "seeds", method)
+    size = min(SEED_BATCH, games or SEED_BATCH)
+    bits = [63 - step * 37 % 64 for step in range(64)]  # high and low ones in turn
+    bits = bits[: games and games // SEED_BATCH]
+    tallies = {}
+    for each in [base, *(base ^ 1 << bit for bit in bits)]:
+        simulator = backend(game, each)
+        for call in (1, 2):
+            tallies[f"batch {call} of seed {each}"] = sample(simulator, method, size)
+    if sample(backend(game, base), method, size) != tallies[f"batch 1 of seed {base}"]:
+        raise BackendError(f"seed {base} gave two different tallies: the seed is ignored")
+    verdict.note(f"seeds, {method}()", significance.repeats(tallies, odds))
+    verdict.note(f"seeds, {method}()", significance.spread(list(tallies.values()), odds))
+
+
+def _test_threads(
+    backend: type[Simulator],
+    games: int | None,
+    seed: int,
+    verdict: Verdict,
+    title: str,
+    method: str,
+) -> None:
+    """Simulators that share any state give other tallies when their work overlaps."""
+    game = GAMES[title]
+    size = min(backend.chunk_games, games or MOST_BY_DEFAULT)
+    seeds = [derive_seed(seed, verdict.name, "threads", index) for index in range(THREADS)]
+    all_made = threading.Barrier(THREADS)
+
+    def overlapping(its_seed: int) -> Tally:
+        try:
+            simulator = backend(game, its_seed)
+        finally:
+            all_made.wait()
+        return checked_run(simulator, size)
+
+    in_turn = [sample(backend(game, each), method, size) for each in seeds]
+    with ThreadPoolExecutor(THREADS) as pool:
+        if list(pool.map(overlapping, seeds)) != in_turn:
+            raise BackendError(
+                "it sets releases_gil, but its tally changes with the number of workers: its "
+                "simulators share a generator or other state"
+            )
+
+
+def _test_pairs(verdicts: list[Verdict]) -> None:
+    """Two backends can each pass alone, yet be off in opposite directions."""
+    for title, game in GAMES.items():
+        odds = solve(game)
+        runs = {verdict.name: verdict.tallies[title, "run"] for verdict in verdicts}
+        fit = {name: significance.against_odds(tally, odds).p_value for name, tally in runs.items()}
+        for further, nearer in combinations(sorted(verdicts, key=lambda v: fit[v.name]), 2):
+            ours, theirs = runs[further.name], runs[nearer.name]
+            p_value = significance.difference(ours, theirs, odds) * len(GAMES) * (len(runs) - 1)
+            detail = (
+                f"outcomes by turn differ from those of {nearer.name}, which are nearer the exact "
+                f"odds (wins: {ours.win_rate:.3%} against {theirs.win_rate:.3%})"
+            )
+            further.note(f"{title}, run()", Evidence(p_value, detail))

@@ -1,0 +1,123 @@
+"""Tests on samples of a user's function, for outcomes of any distribution.
+
+All but the test of the mean are Kolmogorov-Smirnov tests between things that are alike if the
+function is right, so heavy tails and rare events cannot raise a false alarm in them.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from monte.checking.sampling import Floats, Sample
+from monte.checking.significance import NOTHING, POWER, Evidence
+
+ROUNDING = 2e-5  # relative; what a few hundred float32 steps can do to an outcome
+MEAN_ROUNDING = 2e-7  # and what one does to a mean
+UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck, in units of those seen
+NEVER_HAPPENS = 20_000  # trials that would have shown an event of one in a thousand
+LEAST_GROUPS = 30
+CLEARLY = 1.3  # a ratio of variances
+
+
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    variance: float = 0.0  # of one trial, as the batches show it
+    trials: float = math.inf
+    freedom: float = math.inf
+    jump: float = 0.0  # the size of the outcomes that skew the sum
+
+    @property
+    def error(self) -> float:
+        return math.sqrt(self.variance / self.trials)
+
+
+def mean_of(sample: Sample) -> Mean:
+    """From the batches' means, so that it holds for antithetic or copied trials too."""
+    sizes = np.concatenate([np.full(len(x), float(size)) for size, x in sample.means.items()])
+    means = np.concatenate(list(sample.means.values()))
+    value = float(means[0] + sizes @ (means - means[0]) / sizes.sum())
+    excess = sizes * (means - value)
+    squares, batches = float(excess @ excess), float(sizes.sum() ** 2 / (sizes @ sizes))
+    return Mean(
+        value,
+        squares / sample.trials * batches / max(batches - 1, 0.1),
+        sample.trials,
+        max(batches - 1, 0.1),
+        abs(float(excess**2 / squares @ excess)) if squares else 0.0,
+    )
+
+
+def compare_means(
+    own: Mean, other: Mean, false_alarm: float, lender: Mean | None = None
+) -> tuple[float, float | None]:
+    """The p-value of Welch's test, and the smallest difference that it would have seen.
+
+    A small sample may lack the rare large outcomes that its variance depends on. So it borrows
+    the variance of a larger one, and the skew of its own sum widens the margin.
+    """
+    both = own, other
+    larger = [x for x in (*both, lender) if x and math.isfinite(x.trials)]
+    variances = [
+        max([x.variance] + [y.variance for y in larger if y.trials > x.trials]) / x.trials
+        for x in both
+    ]
+    size, fewest = max(abs(x.value) for x in both), min(x.trials for x in both)
+    slack = MEAN_ROUNDING * size + UNSEEN * sum(x.jump / x.trials for x in both)
+    difference, error = abs(own.value - other.value), math.sqrt(sum(variances))
+    if error <= 1e-12 * size:  # nothing ever varied
+        if fewest < NEVER_HAPPENS:
+            return 1.0, None
+        slack += UNSEEN * max(1.0, size) / fewest
+        return float(difference <= slack), slack
+    freedom = 1 / sum((v / error**2) ** 2 / x.freedom for v, x in zip(variances, both, strict=True))
+    p_value = 2 * float(stats.t.sf(max(0.0, difference - slack) / error, freedom))
+    needed = float(stats.t.isf(false_alarm / 2, freedom) + stats.t.ppf(POWER, freedom))
+    return p_value, slack + needed * error
+
+
+def compare_outcomes(own: Floats, other: Floats) -> Evidence:
+    if not (len(own) and len(other)):
+        return NOTHING
+    up, down = (_exceeds(a - _rounding(a), b) for a, b in ((own, other), (other, own)))
+    p_value, where = min(up, down)
+    shares = (np.mean(x <= where) for x in (own - _rounding(own) * (1 if up < down else -1), other))
+    detail = "{:.2%} of its outcomes are at most {:.4g}, against {:.2%}"
+    return Evidence(min(1.0, 2 * p_value), detail.format(next(shares), where, next(shares)))
+
+
+def compare_spread(means: Floats, alike: Floats) -> tuple[float, float]:
+    """For batches of one size: the ratio of variances, and the p-value for its being off 1."""
+    if min(len(means), len(alike)) < LEAST_GROUPS:
+        return 1.0, 1.0
+    ratio = float(means.var() / alike.var()) if alike.var() else math.inf
+    if 1 / CLEARLY < ratio < CLEARLY:
+        return ratio, 1.0
+    wide, narrow = (means, alike) if ratio > 1 else (alike, means)
+    centre = np.median(np.concatenate([means, alike]))
+    return ratio, _exceeds(abs(wide - centre) - _rounding(wide) / 10, abs(narrow - centre))[0]
+
+
+def grouped(values: Floats, count: int) -> Floats:
+    """The means of consecutive groups."""
+    groups = values[: len(values) // count * count].reshape(-1, count)
+    return groups.mean(axis=1) if len(groups) else np.empty(0)
+
+
+def regrouped(sample: Sample, size: int, largest: int) -> Floats:
+    """Means of `size` trials, made from a sample's batches of up to `largest`."""
+    fitting = (n for n in sample.means if n <= largest and size % n == 0)
+    return np.concatenate([np.empty(0), *(grouped(sample.means[n], size // n) for n in fitting)])
+
+
+def _exceeds(high: Floats, low: Floats) -> tuple[float, float]:
+    """The p-value for the first values being larger somewhere, and where that shows most."""
+    found = stats.ks_2samp(high, low, alternative="less", method="asymp")
+    return float(found.pvalue), float(found.statistic_location)
+
+
+def _rounding(values: Floats) -> Floats:
+    sizes = np.abs(values)
+    return np.asarray(ROUNDING * (sizes + sizes.mean() / 10))

@@ -1,0 +1,51 @@
+"""The subcommands. Each imports its work when it runs, so that --help is quick."""
+
+import os
+from typing import Annotated
+
+import typer
+
+import monte
+from monte import fresh
+from monte.cli import bench, check, compare, puzzle, race
+from monte.cli.output import emit
+
+SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    puzzle.solve,
+    puzzle.simulate,
+    check.check,
+    bench.bench,
+    compare.compare,
+    race.race,
+):
+    app.command()(command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        emit(f"monte {monte.__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """What do NumPy, Numba and Cython buy you, on your machine?
+
+    Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
+    """
+    fresh.patience()
+    if (path := os.environ.get("MONTE_SIMD", "")) not in ("", *SIMD_PATHS):
+        raise ValueError(f"MONTE_SIMD must be one of {', '.join(SIMD_PATHS)}, not {path!r}")

@@ -1,0 +1,1 @@
+"""Tables, terminals, Markdown, plot style and escaping. Knows no game and no report."""

@@ -1,0 +1,38 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def number(value: float, digits: int = 3) -> str:
+    """So many significant digits, with no exponent in any likely range."""
+    if not value or not 1e-6 < value < 1e15:
+        return f"{value:.{digits}g}"
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.{max(0, digits - 1 - math.floor(math.log10(rounded)))}f}"
+
+
+def _scaled(value: float, units: dict[str, float]) -> tuple[str, float]:
+    fitting = [unit for unit in units.items() if float(f"{value:.3g}") >= unit[1]]
+    return fitting[-1] if fitting else next(iter(units.items()))
+
+
+def time_unit(value: float) -> tuple[str, float]:
+    return _scaled(value, {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0})
+
+
+def seconds(value: float, digits: int = 3) -> str:
+    unit, size = time_unit(value)
+    return f"{number(value / size, digits)} {unit}"
+
+
+def amount(value: float, digits: int = 3) -> str:
+    unit, size = _scaled(value, {"": 1.0, "k": 1e3, "M": 1e6, "G": 1e9})
+    return number(value / size, digits) + unit
+
+
+def span(low: float, high: float) -> str:
+    """An interval in brackets. Exponents get "to", as a hyphen would read as their sign."""
+    if not math.isfinite(high):
+        return "(spread unknown)"
+    ends = number(low), number(high)
+    return f"({(' to ' if 'e' in ''.join(ends) else '-').join(ends)})"

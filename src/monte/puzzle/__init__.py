@@ -1,0 +1,1 @@
+"""The puzzle's question: match-ups, the verdict and the heatmap."""

@@ -1,0 +1,55 @@
+"""The card game as a report describes it. Format 1, which had no other work, is read as this."""
+
+from monte.schema import Contender, Group, Workload
+
+CARD_GAME = Workload(
+    title="What do NumPy, Numba and Cython buy?",
+    about=(
+        "The work is a card game: two decks are shuffled and turned over a card at a time, and the "
+        "higher card scores. Each backend is one way of playing it. A plain backend is a port of "
+        'the Python loop to its tool; a "tuned" one also changes the algorithm to suit that tool.'
+    ),
+    unit="game",
+    noun="backend",
+    reference="python",
+    checked_against="the exact odds",
+    statistic="win rate",
+    percent=True,
+    startup_assumes="Numba's cache is already warm and that the Cython backends are already built",
+    groups={
+        "throughput-puzzle": Group(
+            "The puzzle: 12 cards a side, first to 5 points", "throughput", "the puzzle"
+        ),
+        "throughput-packs": Group(
+            "Full packs: 52 cards a side, first to 5 points", "throughput", "full packs"
+        ),
+        "throughput-long": Group(
+            "Long games: 52 cards a side, first to 20 points", "throughput", "long games"
+        ),
+        "throughput-control": Group(
+            "Python, timed a second time", "control", "timed a second time"
+        ),
+        "single-game": Group(
+            "One game a call",
+            "single",
+            "one game a call",
+            "For comparison, Robert Hickman measured a median of 10.6 us for this game in R, and "
+            "1.82 us in Rcpp, on another machine.",
+        ),
+        "scaling": Group("Time a game, by the number of games in one call", "scaling"),
+        "startup": Group("Start-up, in a fresh process", "startup", "start-up"),
+        "workers": Group("Workers, on long runs of the puzzle", "duel"),
+        "peers-ports": Group("R against Rcpp, and Python against Cython: the plain loop", "duel"),
+        "peers-goals": Group("Against ordinary C++ and other rivals", "duel"),
+    },
+    contenders={
+        "python": Contender("Python"),
+        "python-tuned": Contender("Python", "tuned"),
+        "numpy": Contender("NumPy", "ported"),
+        "numpy-tuned": Contender("NumPy", "tuned"),
+        "numba": Contender("Numba", "ported"),
+        "numba-tuned": Contender("Numba", "tuned"),
+        "cython": Contender("Cython", "ported", needs_compiler=True),
+        "cython-tuned": Contender("Cython", "tuned", needs_compiler=True),
+    },
+)

@@ -1,0 +1,143 @@
+"""`monte.agree` and `monte.race`, and the steps that `monte race` shares with them."""
+
+import numbers
+import secrets
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+from monte import fresh
+from monte.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
+from monte.display.progress import progress
+from monte.racing.contenders import Field, Function, from_mapping
+from monte.schema import Contender, Group, Workload
+
+if TYPE_CHECKING:
+    from monte.racing.result import Result
+
+MAX_SECONDS = 86_400
+MAX_UNIT = 30
+
+
+def agree(
+    functions: Mapping[str, Function],
+    expected: float | None = None,
+    seconds: float = 10,
+    seed: int | None = None,
+) -> "Result":
+    """Test that versions of one Monte Carlo function agree, within about `seconds` in all.
+
+    Each is `f(n, seed)`, and returns the outcomes of n trials or their mean. The first is the
+    reference. `expected` is the true mean, if it is known.
+    """
+    return run(from_mapping(functions), expected, seconds, seed, runs=0)
+
+
+def race(
+    functions: Mapping[str, Function],
+    expected: float | None = None,
+    seconds: float = 10,
+    seed: int | None = None,
+    runs: int = 5,
+    unit: str = "trial",
+) -> "Result":
+    """`agree`, and then time the functions that do, in `runs` fresh processes."""
+    whole_number("runs", runs, 1, MAX_RUNS)
+    return run(from_mapping(functions), expected, seconds, seed, runs, unit)
+
+
+def check_settings(expected: Any, seconds: Any, unit: Any) -> None:
+    for name, value in (("expected", 0 if expected is None else expected), ("seconds", seconds)):
+        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+            raise TypeError(f"{name} must be a number, not {quoted(value)}")
+        if not -1e100 < cast(float, value) < 1e100:
+            raise ValueError(f"{name} must be a finite number, not {quoted(value)}")
+    if not 0 < seconds <= MAX_SECONDS:
+        raise ValueError(
+            f"seconds must be above 0 and at most {MAX_SECONDS:,}, not {quoted(seconds)}"
+        )
+    if not (isinstance(unit, str) and 0 < len(unit.strip()) <= MAX_UNIT):
+        raise ValueError(f"unit must be a word of 1 to {MAX_UNIT} characters, not {quoted(unit)}")
+
+
+def run(
+    field: Field,
+    expected: float | None,
+    seconds: float,
+    seed: int | None,
+    runs: int,
+    unit: str = "trial",
+    label: str = "",
+    quick: bool = False,
+    if_stopped: Callable[["Result"], object] = lambda result: None,
+) -> "Result":
+    """Check, then time in so many processes. `if_stopped` gets what was done before a Ctrl-C."""
+    check_settings(expected, seconds, unit)
+    seed = secrets.randbits(48) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    expected = None if expected is None else float(expected)
+    if fresh.is_worker():
+        raise ValueError(
+            "a race was started by importing a module of functions to race; put that call under "
+            'if __name__ == "__main__":'
+        )
+    from monte.racing.check import sample_all
+
+    with progress("Checking", 1, in_logs=True) as tell:
+        findings, contenders = sample_all(field.contenders, float(seconds), seed, tell)
+
+    from monte.checking.functions import judge
+    from monte.checking.sampling import Sample
+    from monte.racing.result import Result
+    from monte.racing.timed import Race, Runner, run_race, untimed_report
+    from monte.timing.merge import merge
+
+    remarks = judge(findings, expected)
+    runners = []
+    for finding, contender in zip(findings, contenders, strict=True):
+        finding.sample = finding.sample and Sample(finding.sample.means)  # without the outcomes
+        if not contender.load:
+            finding.notes.append(
+                "it could not be sent to a fresh process, so it ran in this process; any interval "
+                "on its time is too narrow, and its start-up is not timed"
+            )
+        if finding.agrees and finding.sample:
+            runners.append(Runner(contender, finding.sample, finding.smallest_bias))
+    workload = _described(field, expected, unit.strip())
+    plan = Race(workload, runners, expected, seed, label, quick)
+    failed = {x.name: f"function {x.name} failed: {x.faults[0]}" for x in findings if x.faults}
+    reports: list[dict[str, Any]] = []
+
+    def result() -> Result:
+        document = merge(reports or [untimed_report(plan, failed)])
+        for finding in findings:
+            if finding.agrees and (why := document["monte"]["failed"].get(finding.name)):
+                finding.faults.append(f"while timed, {why.partition(' failed: ')[2]}")
+        return Result(seed, workload, expected, findings, remarks, document)
+
+    try:
+        with progress("Timing", runs, in_logs=True) as tell:
+            for report in run_race(plan, runs if runners else 0, failed, tell):
+                reports.append(report)
+    except BaseException:
+        if_stopped(result())
+        raise
+    return result()
+
+
+def _described(field: Field, expected: float | None, unit: str) -> Workload:
+    others = len(field.contenders) > 1
+    against = ["the expected mean"] * (expected is not None) + ["each other"] * others
+    return Workload(
+        title=field.title,
+        about=f"{field.about} Each function is one version of the same Monte Carlo code.".strip(),
+        unit=unit,
+        noun="function",
+        command="race",
+        reference=field.contenders[0].name,
+        checked_against=" and ".join(against) or "its own earlier results",
+        startup_assumes="anything compiled ahead of time is already built",
+        groups={
+            "throughput": Group(field.title, "throughput"),
+            "startup": Group("Start-up, in a fresh process", "startup", "start-up"),
+        },
+        contenders={contender.name: Contender() for contender in field.contenders},
+    )

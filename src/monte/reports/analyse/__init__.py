@@ -1,0 +1,1 @@
+"""From reports to figures and verdicts. Nothing here lays anything out."""

@@ -1,0 +1,65 @@
+"""Which contender finishes a one-off script of N games first, start-up included."""
+
+import math
+from dataclasses import dataclass
+
+from monte.reports.model import Report, Row
+
+SAME_START = 1.1  # start-ups within this factor cannot be told apart by a few rounds
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A script of N games takes start + N * per_game seconds."""
+
+    startup: Row
+    throughput: Row
+
+    @property
+    def start(self) -> float:
+        return self.startup.time.value * self.startup.info.games
+
+    @property
+    def per_game(self) -> float:
+        return self.throughput.time.value
+
+
+@dataclass(frozen=True)
+class Crossover:
+    games: float  # 0 for "from the start"
+    low: float  # the least and the most that single processes gave
+    high: float
+
+
+def costs(report: Report) -> list[Cost]:
+    speeds = report.by_backend(report.main_group)
+    return [Cost(r, speeds[r.backend]) for r in report.of_kind("startup") if r.backend in speeds]
+
+
+def crossover(slow: Cost, fast: Cost) -> Crossover | None:
+    """From how many games `fast` finishes before `slow`. None if it never pulls ahead."""
+    saved = slow.per_game - fast.per_game
+    if saved <= 0:
+        return None
+    if fast.start <= SAME_START * slow.start:
+        return Crossover(0, 0, 0)
+    theirs, ours = slow.startup.time.offsets, fast.startup.time.offsets
+    delays = [fast.start - slow.start] + [
+        max(0.0, fast.start * math.exp(ours[key]) - slow.start * math.exp(theirs[key]))
+        for key in ours.keys() & theirs.keys()
+    ]
+    return Crossover(delays[0] / saved, min(delays) / saved, max(delays) / saved)
+
+
+def quickest(candidates: list[Cost]) -> list[tuple[Cost, Crossover | None]]:
+    """The quickest choices as N grows, each but the first with the N from which it leads."""
+    candidates = [c for c in candidates if not any(_outclassed(c, x) for x in candidates)]
+    chain: list[tuple[Cost, Crossover | None]] = [(min(candidates, key=lambda c: c.start), None)]
+    while ahead := [(cost, at) for cost in candidates if (at := crossover(chain[-1][0], cost))]:
+        chain.append(min(ahead, key=lambda pair: (pair[1].games, pair[0].per_game)))
+    return chain
+
+
+def _outclassed(cost: Cost, other: Cost) -> bool:
+    at = crossover(cost, other)
+    return at is not None and at.games == 0

@@ -1,0 +1,197 @@
+"""Is anything slower than in the first report? Answered only where the reports can answer it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from monte.display.text import few, listed
+from monte.reports.analyse.comparison import Comparison, cpu_of
+from monte.reports.analyse.estimates import Estimate, ratio_between, relative, worst_case
+from monte.reports.analyse.matching import Match
+from monte.reports.model import NOT_RECORDED, Report, Row, Time
+
+FALSE_ALARM = 0.05  # of calling a row slower that is not, for all the rows together
+RULED_OUT = 2.0  # a pass always means that no throughput row can be this many times as slow
+MACHINE_MOVED = 1.15  # in the fixed loop: more than a clock wanders, so tools did not move alike
+
+CPU_FACTS = ("CPU", "CPU family", "CPU model", "Vector features")
+# Python is among these because the fixed loop runs on it.
+SAME_MACHINE = (*CPU_FACTS, "Architecture", "Cores", "SIMD path", "OS", "Python")
+
+
+@dataclass(frozen=True)
+class Change:
+    match: Match
+    index: int  # of the report
+    throughput: bool
+    verdict: str  # slower, faster, unchanged or inconclusive
+    ratio: Estimate
+
+
+@dataclass(frozen=True)
+class Gate:
+    percent: float
+    changes: list[Change]
+    wrong: list[str]  # contenders that failed verification
+    obstacles: list[str]  # why the question has no answer, or only part of one
+
+    @property
+    def slower(self) -> list[Change]:
+        return [change for change in self.changes if change.verdict == "slower"]
+
+    @property
+    def status(self) -> int:
+        return 1 if self.slower or self.wrong else 2 if self.obstacles else 0
+
+
+def gate(comparison: Comparison, percent: float) -> Gate:
+    first, *later = comparison.reports
+    wrong = [f"{name} failed verification in {r.label}" for r in later for name in r.failed]
+    if obstacles := [*_before_judging(comparison)]:
+        return Gate(percent, [], wrong, obstacles)
+
+    limit = 1 + percent / 100
+    pairs = [
+        (match, index, first.is_throughput(before), before, after)
+        for match in comparison.matches
+        for index, after in enumerate(match.rows)
+        if index and (before := match.rows[0]) and after
+    ]
+    # The throughput rows share half of the error rate, so that the many others cannot blunt them.
+    kinds = Counter(throughput for _, _, throughput, _, _ in pairs)
+    changes = []
+    for match, index, throughput, before, after in pairs:
+        ratio, net = _ratios(before, after, first.fixed_time, later[index - 1].fixed_time)
+        verdict = _verdict(ratio, net, limit, FALSE_ALARM / len(kinds) / kinds[throughput])
+        changes.append(Change(match, index, throughput, verdict, ratio))
+    for index, report in enumerate(later, 1):
+        obstacles += _missing(comparison, index)
+        obstacles += _machine_moved(first, report)
+        obstacles += _doubts(report, [x for x in changes if x.index == index], limit)
+    return Gate(percent, changes, wrong, obstacles)
+
+
+def _ratios(
+    before: Row, after: Row, loop_before: Time | None, loop_after: Time | None
+) -> tuple[Estimate, Estimate]:
+    """The ratio of the times shown, and that ratio net of the fixed loop's.
+
+    The second is free of the clock's wander, which moves all undisturbed times alike.
+    """
+    ratio = net = ratio_between(after.time, before.time)
+    if not all(row.time.between_processes and row.median for row in (before, after)):
+        return replace(ratio, freedom=0), replace(ratio, freedom=0)
+    if loop_before and loop_after:
+        net = ratio_between(relative(after.time, loop_after), relative(before.time, loop_before))
+    return ratio, replace(net, wander=0.0)
+
+
+def _verdict(ratio: Estimate, net: Estimate, limit: float, false_alarm: float) -> str:
+    low, high = net.interval(2 * false_alarm)  # each claim rests on one end
+    least, most = sorted((ratio.value, net.value))
+    if least > limit and low > 1:
+        return "slower"
+    if most < 1 / limit and high < 1:
+        return "faster"
+    # "Unchanged" raises no alarm, so it needs no allowance for the number of rows.
+    low, high = net.interval(2 * FALSE_ALARM)
+    within = 1 / limit <= min(low, least) and max(high, most) <= limit
+    return "unchanged" if within else "inconclusive"
+
+
+def _machine_moved(first: Report, report: Report) -> Iterator[str]:
+    if first.fixed_time and report.fixed_time:
+        ratio = report.fixed_time.value / first.fixed_time.value
+        if max(ratio, 1 / ratio) > MACHINE_MOVED:
+            yield (
+                f"the machine as a whole was {'slower' if ratio > 1 else 'faster'} for "
+                f"{report.label}: a fixed loop took {ratio:.2f} times as long; run both again"
+            )
+
+
+def _before_judging(comparison: Comparison) -> Iterator[str]:
+    reports = comparison.reports
+    if len(reports) < 2:
+        yield "the gate needs two reports: the reference, then the one to judge"
+        return
+    mixed = {fact for report in reports for fact in report.mixed}
+    differing = [x for x in SAME_MACHINE if x in comparison.known_differences or x in mixed]
+    if set(differing) & set(CPU_FACTS):
+        cpus = [*dict.fromkeys(map(cpu_of, reports))]
+        which = few(cpus) if len(cpus) > 1 else listed(differing)
+        yield f"the CPUs differ: {which}; run both on one machine, one after the other"
+    elif differing:
+        yield f"the machines differ ({', '.join(differing)}); run both on one machine and set-up"
+    elif unknown := [report.label for report in reports if cpu_of(report) == NOT_RECORDED]:
+        yield (
+            f"the CPU is not recorded in {few(unknown)}, so the machines may differ; run both "
+            "with a newer pytest-benchmark"
+        )
+    pairs = list(zip(reports, comparison.time_ratios, strict=True))[1:]
+    if strangers := [report.label for report, ratio in pairs if not ratio]:
+        yield (
+            f"nothing is in common between {reports[0].label} and {few(strangers)}; run the same "
+            "benchmarks in both"
+        )
+    if single := [report for report in reports if report.processes < 2]:
+        yield (
+            f"a single run, as in {few([report.label for report in single])}, cannot show the "
+            f"noise between processes; {more_processes(single)}"
+        )
+
+
+def more_processes(reports: list[Report]) -> str:
+    """How the owner of these reports gets intervals, or narrower ones."""
+    if all(report.ours for report in reports):
+        command = reports[0].workload.command
+        if all(report.processes < 2 for report in reports):
+            return f"use monte {command}, which times in several"
+        return f"run monte {command} again with more --runs, or on a quieter machine"
+    return "save five or more runs of each in a folder, and compare the folders with --pool"
+
+
+def _missing(comparison: Comparison, index: int) -> Iterator[str]:
+    first, report = comparison.reports[0], comparison.reports[index]
+    gone = [
+        match.name
+        for match in comparison.matches
+        if (row := match.rows[0]) and first.is_throughput(row) and not match.rows[index]
+        if row.backend not in report.failed
+    ]
+    if gone:
+        yield (
+            f"{few(gone)} vanished from {report.label}, or did other work there; run the same "
+            "benchmarks in both, or choose rows with -k"
+        )
+
+
+def _at_worst(change: Change, counts: bool) -> float:
+    """The largest time ratio that the row's processes leave open."""
+    after = change.match.rows[change.index]
+    if not (counts and after and change.ratio.freedom):
+        return change.ratio.value  # it has too few rounds to rule anything out
+    return max(change.ratio.interval()[1], change.ratio.value * worst_case(after.time))
+
+
+def _doubts(report: Report, changes: list[Change], limit: float) -> Iterator[str]:
+    remedy, worst = more_processes([report]), max(RULED_OUT, limit)
+    counts = any(change.throughput for change in changes)  # -k may have left none
+    main = [change for change in changes if change.throughput == counts]
+    if blind := [change.match.name for change in main if not change.ratio.freedom]:
+        yield (
+            f"{few(blind)} cannot be judged in {report.label}, for want of rounds from two "
+            f"processes on each side; {remedy}"
+        )
+    suspects = [
+        change.match.name
+        for change in changes
+        if change.verdict != "slower" and _at_worst(change, change.throughput == counts) >= worst
+    ]
+    if suspects:
+        how = "twice" if worst == RULED_OUT else f"{worst:g} times"
+        yield (
+            f"it cannot be ruled out that {few(suspects)} got {how} as slow in {report.label}; "
+            + remedy
+        )
+    elif not blind and all(change.verdict == "inconclusive" for change in main):
+        yield f"every throughput row of {report.label} is inconclusive; {remedy}"

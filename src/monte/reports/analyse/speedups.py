@@ -1,0 +1,98 @@
+"""What one report says about its contenders: speed-ups, ranks and the noise floor."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from monte.reports.analyse.estimates import Estimate, ratio_within
+from monte.reports.model import Report, Row
+from monte.schema import Step
+
+WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
+
+
+def speedup(row: Row, over: Row) -> Estimate:
+    return ratio_within(over.time, row.time)
+
+
+def speedups(rows: dict[str, Row], reference: Row | None) -> dict[str, Estimate]:
+    """How many times as fast as the reference each other row is; nothing without it."""
+    if not reference:
+        return {}
+    return {name: speedup(row, reference) for name, row in rows.items() if row is not reference}
+
+
+def reference_of(report: Report, group: str) -> Row | None:
+    """Unchanged code plays the main group's work, and so shares its reference."""
+    home = report.main_group if group in report.groups("unchanged", "control") else group
+    return report.by_backend(home).get(report.workload.reference)
+
+
+def speedups_in(report: Report, group: str) -> dict[str, Estimate]:
+    return speedups(report.by_backend(group), reference_of(report, group))
+
+
+def control(report: Report) -> Estimate | None:
+    """The speed-up of the reference over itself."""
+    found = (x for group in report.groups("control") for x in speedups_in(report, group).values())
+    return next((replace(x, wander=0.0) for x in found), None)
+
+
+def main_rows(report: Report) -> dict[str, Row]:
+    """Everything that was timed on the main work, in the usual order."""
+    rows = [*report.group(report.main_group), *report.of_kind("unchanged")]
+    return {row.backend: row for row in sorted(rows, key=lambda row: report.place(row.backend))}
+
+
+def by_effort(report: Report) -> dict[Step, dict[str, Estimate]]:
+    """For each step of effort, each tool's speed-up over the reference."""
+    found: dict[Step, dict[str, Estimate]] = {"unchanged": {}, "ported": {}, "tuned": {}}
+    for name, gain in speedups(main_rows(report), reference_of(report, report.main_group)).items():
+        if (contender := report.contender(name)).step:
+            found[contender.step][contender.tool] = gain
+    return {step: gains for step, gains in found.items() if gains}
+
+
+def tiers(rows: dict[str, Row]) -> list[list[str]]:
+    """Contenders from fastest to slowest. Each is surely faster than all those in later tiers."""
+    order = sorted(rows, key=lambda name: rows[name].time.log)
+    if not all(row.time.between_processes for row in rows.values()):
+        return [order]
+    false_alarm = WRONG_ORDER / max(1, len(order) - 1)
+    found: list[list[str]] = []
+    for cut, name in enumerate(order):
+        gains = (speedup(rows[a], rows[b]) for a in order[:cut] for b in order[cut:])
+        if all(gain.differs_from_one(false_alarm) for gain in gains):
+            found.append([])
+        found[-1].append(name)
+    return found
+
+
+class Swap(NamedTuple):
+    """`first` is surely faster in the reports `ahead`, and `second` faster in those `behind`."""
+
+    first: str
+    second: str
+    ahead: list[int]
+    behind: list[int]
+    sure: bool  # false if `second` leads only within the noise
+
+
+def swaps(reports: list[dict[str, Row]]) -> list[Swap]:
+    names = list(dict.fromkeys(name for rows in reports for name in rows))
+    false_alarm = WRONG_ORDER / max(1, (len(names) - 1) * (len(reports) - 1))
+    found = []
+    for pair in combinations(names, 2):
+        gains = {
+            index: speedup(rows[pair[0]], rows[pair[1]])
+            for index, rows in enumerate(reports)
+            if pair[0] in rows and pair[1] in rows
+        }
+        sure = {index for index, gain in gains.items() if gain.differs_from_one(false_alarm)}
+        first, second = ([i for i, x in gains.items() if sign * x.log > 0] for sign in (1, -1))
+        sure_first, sure_second = ([i for i in side if i in sure] for side in (first, second))
+        if sure_first and second:
+            found.append(Swap(*pair, sure_first, sure_second or second, bool(sure_second)))
+        elif sure_second and first:
+            found.append(Swap(pair[1], pair[0], sure_second, first, False))
+    return found

@@ -1,0 +1,1 @@
+"""From files to reports, whoever wrote them and in whichever format."""

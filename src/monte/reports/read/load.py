@@ -1,0 +1,83 @@
+"""From the names on a command line to reports, whatever editor or shell saved the files."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from monte.reports.model import Report
+from monte.reports.read.labels import default_label, unique_labels
+from monte.reports.read.parse import NewerFormat, parse
+from monte.reports.read.pool import pooled
+
+MAX_BYTES = 256_000_000
+
+
+def load_reports(paths: list[Path], pool: bool = False) -> tuple[list[Report], list[str]]:
+    """The reports, each with a label that no other has, and why any stray file was skipped."""
+    reports: list[Report] = []
+    strays: list[str] = []
+    for path in paths:
+        if not path.is_dir():
+            reports.append(load(path))
+        elif pool:
+            reports.append(pooled(_load_folder(path, strays), default_label(path), str(path)))
+        else:
+            reports += _load_folder(path, strays)
+    labels = unique_labels([r.label for r in reports], [Path(r.path) for r in reports])
+    return [replace(r, label=label) for r, label in zip(reports, labels, strict=True)], strays
+
+
+def load(file: Path) -> Report:
+    try:
+        return replace(parse(_document(file), default_label(file)), path=str(file))
+    except OSError as error:
+        raise ValueError(f"{file}: {(error.strerror or str(error)).lower()}") from None
+    except NewerFormat as error:
+        raise NewerFormat(f"{file}: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from None
+
+
+def _load_folder(folder: Path, strays: list[str]) -> list[Report]:
+    files = [x for x in folder.rglob("*") if x.suffix.lower() == ".json" and x.is_file()]
+    reports, skipped = [], []
+    for file in sorted(files, key=_as_people_count):
+        try:
+            reports.append(load(file))
+        except NewerFormat:
+            raise
+        except ValueError as error:
+            skipped.append(str(error))
+    if not reports:
+        raise ValueError("; ".join(skipped[:3]) or f"{folder}: the folder holds no .json file")
+    strays += [f"Skipped {why}." for why in skipped]
+    return reports
+
+
+def _as_people_count(file: Path) -> list[list[Any]]:
+    """So that run2 comes before run10."""
+    parts = (re.split("([0-9]+)", part.casefold()) for part in file.with_suffix("").parts)
+    return [[int(x) if i % 2 else x for i, x in enumerate(part)] for part in parts]
+
+
+def _document(file: Path) -> Any:
+    content = b""
+    if file.stat().st_size <= MAX_BYTES:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
+    if max(file.stat().st_size, len(content)) > MAX_BYTES:
+        raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+    try:
+        text = content.decode(json.detect_encoding(content))
+        if not text.strip():
+            raise ValueError("the file is empty")
+        return json.loads(text)
+    except UnicodeDecodeError:
+        raise ValueError("not a report: it is not whole UTF-8 or UTF-16 text") from None
+    except RecursionError:
+        raise ValueError("not a report: it is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        cause = "truncated or damaged JSON" if text.lstrip()[0] == "{" else "not a JSON report"
+        raise ValueError(f"{cause} (line {error.lineno}, column {error.colno})") from None

@@ -1,0 +1,110 @@
+"""From a pytest-benchmark document to a Report. docs/report-format.md describes our additions."""
+
+import contextlib
+import re
+from statistics import median
+from typing import Any
+
+from monte.arguments import quoted
+from monte.reports.model import Report, Row
+from monte.reports.read import format1
+from monte.reports.read.facts import facts_of
+from monte.reports.read.fields import Fields
+from monte.schema import FORMAT, Header, RowInfo
+
+_STATS = ("min", "q1", "mean", "q3", "max", "rounds")
+_VITAL_IN_HEADER = ("format", "failed")
+_VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification", "passed")
+
+
+class NewerFormat(ValueError):
+    """A report of ours, and so no stray file, but from a later release."""
+
+
+def parse(document: Any, default_label: str) -> Report:
+    if tool := _other_tool(document):
+        raise ValueError(f"not a pytest-benchmark report: it was written by {tool}")
+    if not isinstance(document, dict):
+        raise ValueError("not a pytest-benchmark report: it is not a JSON object")
+    top = Fields(document)
+    ours = bool(top.part("monte").values)
+    header = top.part("monte").record(Header, _VITAL_IN_HEADER) if ours else Header(format=0)
+    if header.format > FORMAT:
+        raise NewerFormat(
+            f"format {header.format} is newer than this release reads ({FORMAT}); "
+            "upgrade three-deck-monte"
+        )
+    listed = document.get("benchmarks")
+    if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
+        raise ValueError("not a pytest-benchmark report: it has no list of benchmarks")
+
+    entries = [_named(Fields(entry, f"benchmarks[{i}].")) for i, entry in enumerate(listed)]
+    rows = [_row(entry, header.format > 0) for entry in entries]
+    if header.format == 1:
+        header, rows = format1.migrated(header, rows, entries)
+    wrong = {row.backend for row in rows if not row.info.verification.passed}
+    failed = {name: f"{name} failed verification" for name in wrong} | header.failed
+    states = header.conditions
+    date = re.match(r"\d{4}-\d\d-\d\d", top.text("datetime"))
+    return Report(
+        label=header.label.strip() or default_label,
+        rows=[row for row in rows if row.backend not in failed],
+        facts=facts_of(top, header, entries),
+        date=date[0] if date else "",
+        format=header.format,
+        workload=header.workload,
+        processes=max([1] + [len(row.rounds) for row in rows]),
+        failed=failed,
+        skipped=header.skipped,
+        fixed_loop={i: state.fixed_loop for i, state in enumerate(states) if state.fixed_loop},
+        busy=median([state.busy or 0 for state in states] or [0]),
+        traced=any(state.traced for state in states),
+        debug_build=header.machine.debug_build,
+    )
+
+
+def _other_tool(document: Any) -> str:
+    top = document if isinstance(document, dict) else {"benchmarks": document}
+    listed = top.get("benchmarks") or top.get("results")
+    first = listed[0] if isinstance(listed, list) and listed else None
+    keys = set(first) if isinstance(first, dict) else set()
+    if "machine_info" in top:
+        return ""
+    signs = {
+        "pytest-codspeed (CodSpeed)": {"creator", "instrument"} <= top.keys(),
+        "Google Benchmark": "context" in top and "benchmarks" in top,
+        "pyperf": "runs" in keys and "stats" not in keys,
+        "hyperfine": "command" in keys,
+        "JMH": "primaryMetric" in keys,
+        "asv": {"commit_hash", "results"} <= top.keys(),
+        "BenchmarkDotNet": "HostEnvironmentInfo" in top,
+        "monte compare --json": {"reports", "rows"} <= top.keys(),
+    }
+    return next((tool for tool, found in signs.items() if found), "")
+
+
+def _named(entry: Fields) -> Fields:
+    if not (name := entry.text("fullname", "name")):
+        raise ValueError(f"{entry.where}name is missing")
+    return Fields(entry.values, f"benchmark {quoted(name.rpartition('::')[2])}: ")
+
+
+def _row(entry: Fields, ours: bool) -> Row:
+    saved = entry.part("stats")
+    stats = {"median": saved.time("median")}
+    for key in _STATS:
+        with contextlib.suppress(ValueError):
+            stats[key] = saved.time(key)
+    fullname, group = entry.text("fullname", "name"), entry.text("group")
+    if not ours:
+        return Row(fullname, group, stats)
+
+    info, data = entry.part("extra_info").record(RowInfo, _VITAL_IN_ROW), saved.times("data")
+    rounds, start = {}, 0
+    for run in info.runs if data else ():
+        rounds[run.run] = data[start : start + run.rounds]
+        start += run.rounds
+    if rounds and start != len(data):
+        raise ValueError(f"{entry.where}runs count {start} rounds, but stats.data has {len(data)}")
+    rival_rounds = {run.run: run.rival for run in info.runs if run.rival}
+    return Row(fullname, group, stats, info, rounds, rival_rounds)

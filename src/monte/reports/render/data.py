@@ -1,0 +1,95 @@
+"""A comparison as the document that `--json` prints."""
+
+from typing import Any
+
+from monte.reports.analyse import speedups
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.estimates import Estimate, of_time
+from monte.reports.analyse.gate import Gate
+from monte.reports.analyse.matching import Match, quartile_spread
+
+
+def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
+    indices = range(len(comparison.reports))
+    verdicts = {(c.match.name, c.index): c.verdict for c in gate.changes} if gate else {}
+    return {
+        "reports": [_report(comparison, index) for index in indices],
+        "differences": comparison.differences,
+        "rows": [
+            _row(match)
+            | ({"verdicts": [verdicts.get((match.name, i)) for i in indices]} if gate else {})
+            for match in comparison.matches
+        ],
+        "swaps": [
+            {
+                "group": group,
+                "backends": [a, b],
+                "first_faster_in": ahead,
+                "second_faster_in": behind,
+            }
+            for group in dict.fromkeys(
+                x for r in comparison.reports for x in r.groups("throughput")
+            )
+            for a, b, ahead, behind, sure in speedups.swaps(comparison.same_work(group))
+            if sure
+        ],
+        "not_compared": [
+            {"reason": why, "rows": [match.name for match in matches]}
+            for why, matches in comparison.unmatched
+        ],
+        "warnings": comparison.warnings,
+        "gate": gate and {"status": gate.status, "problems": gate.wrong + gate.obstacles},
+    }
+
+
+def estimate(found: Estimate | None) -> dict[str, Any] | None:
+    return {"value": found.value, "interval": interval(found)} if found else None
+
+
+def interval(found: Estimate | None) -> tuple[float, float] | None:
+    return found.interval() if found and found.freedom else None
+
+
+def _row(match: Match) -> dict[str, Any]:
+    ratios = [match.time_ratio(index) for index in range(len(match.rows))]
+    return {
+        "name": match.name,
+        "times": [row and (row.time.value if row.median else 0.0) for row in match.rows],
+        "time_ratios": [ratio and ratio.value for ratio in ratios],
+        "time_ratio_intervals": [
+            None if i == match.base else interval(x) for i, x in enumerate(ratios)
+        ],
+        "medians": [row and row.median for row in match.rows],
+        "ratios": [match.median_ratio(index) for index in range(len(match.rows))],
+        "spreads": [None, *(quartile_spread(row, match.rows[0]) for row in match.rows[1:])],
+    }
+
+
+def _report(comparison: Comparison, index: int) -> dict[str, Any]:
+    report, medians = comparison.reports[index], comparison.mean_of_medians(index)
+    ratio = comparison.time_ratios[index]
+    backends = []
+    for group in report.groups("throughput", "single", "unchanged"):
+        gains = speedups.speedups_in(report, group)
+        backends += [
+            {
+                "group": group,
+                "name": name,
+                "time": estimate(of_time(row.time)),
+                "speedup": estimate(gains.get(name)),
+            }
+            for name, row in report.by_backend(group).items()
+        ]
+    return {
+        "label": report.label,
+        "path": report.path,
+        "facts": report.facts,
+        "processes": report.processes,
+        "time_ratio": estimate(ratio if index else ratio and Estimate(0, 0, 0)),
+        "common_rows": len(comparison.common(index)),
+        "geometric_mean": medians and medians.value,
+        "geometric_mean_interval": interval(medians),
+        "control": estimate(speedups.control(report)),
+        "backends": backends,
+        "failed": report.failed,
+    }

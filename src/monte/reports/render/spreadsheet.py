@@ -1,0 +1,56 @@
+"""A comparison as CSV: a header, then one line for each report and benchmark."""
+
+import csv
+import io
+
+from monte.display.text import printable
+from monte.reports.analyse import speedups
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.estimates import Estimate, of_time
+from monte.reports.render.data import interval
+
+_ESTIMATES = [x + end for x in ("time", "time_ratio", "speedup") for end in ("", "_low", "_high")]
+HEADER = [
+    "report",
+    "benchmark",
+    "group",
+    "backend",
+    "unit",
+    "batch",
+    "processes",
+    "median",
+    *_ESTIMATES,
+]
+
+
+def as_csv(comparison: Comparison) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(HEADER)
+    for index, report in enumerate(comparison.reports):
+        ranked = report.groups("throughput", "single", "unchanged", "control")
+        gains = {group: speedups.speedups_in(report, group) for group in ranked}
+        for match in comparison.matches:
+            if row := match.rows[index]:
+                names = report.label, match.name, row.group, row.backend, report.workload.unit
+                ratio = match.time_ratio(index)
+                writer.writerow(
+                    [
+                        *map(_never_a_formula, names),
+                        *(row.info.games, len(row.rounds or row.medians) or 1, row.median),
+                        *(_figures(of_time(row.time)) if row.median else (0, None, None)),
+                        *(_figures(ratio) if index != match.base else (ratio and 1, None, None)),
+                        *_figures(gains.get(row.group, {}).get(row.backend)),
+                    ]
+                )
+    return output.getvalue()
+
+
+def _figures(found: Estimate | None) -> tuple[float | None, ...]:
+    return found.value if found else None, *(interval(found) or (None, None))
+
+
+def _never_a_formula(text: str) -> str:
+    """Spreadsheets take a leading apostrophe to mean "this is text"."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

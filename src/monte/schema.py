@@ -1,0 +1,156 @@
+"""What we add to a pytest-benchmark report, typed once for the writer and the reader.
+
+docs/report-format.md explains each field. Keys say "backend" and "games" for any contender and
+any unit of work, as they did when the card game was the only workload.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+FORMAT = 2
+
+Kind = Literal["throughput", "control", "unchanged", "single", "scaling", "startup", "duel"]
+Step = Literal["", "unchanged", "ported", "tuned"]
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    kind: Kind
+    short: str = ""  # its name inside a sentence
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Contender:
+    tool: str = ""
+    step: Step = ""  # how much effort it stands for
+    needs_compiler: bool = False
+
+
+@dataclass(frozen=True)
+class Workload:
+    """All that a reader needs to show work that it has never heard of."""
+
+    title: str = "Benchmark comparison"
+    about: str = ""
+    unit: str = "call"
+    noun: str = "benchmark"  # what a contender is called
+    command: Literal["bench", "race"] = "bench"  # that writes it; a race chooses its batch sizes
+    reference: str = ""
+    checked_against: str = ""
+    statistic: str = "mean"  # what `expected` and `observed` are
+    percent: bool = False  # whether that is a share
+    startup_assumes: str = ""
+    groups: dict[str, Group] = field(default_factory=dict)  # the first is the main one
+    contenders: dict[str, Contender] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Side:
+    """Who was timed, and how much work one timed call did."""
+
+    backend: str = ""
+    note: str = ""
+    games: int = 1
+
+    def __post_init__(self) -> None:
+        if self.games < 1:
+            raise ValueError(f"games is {self.games}, not a count of 1 or more")
+
+    @property
+    def title(self) -> str:
+        return f"{self.backend}, {self.note}" if self.note else self.backend
+
+
+@dataclass(frozen=True)
+class Rival(Side):
+    goal: float | None = None
+
+
+@dataclass(frozen=True)
+class Verification:
+    passed: bool = True
+    games_before: int = 0
+    games_after: int = 0
+    p_value: float = 1.0
+    seeds: list[int] = field(default_factory=list)
+    expected: float | None = None
+    observed: float | None = None
+    smallest_bias: float | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """One process's share of a row's rounds."""
+
+    run: int
+    rounds: int
+    rival: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.rounds < 1:
+            raise ValueError(f"rounds is {self.rounds}, not a count of 1 or more")
+
+
+@dataclass(frozen=True)
+class RowInfo(Side):
+    """A row's `extra_info`."""
+
+    workload: str = ""
+    method: str = ""
+    fingerprint: str = ""
+    cold: bool = False  # a start-up that had to compile
+    verification: Verification = field(default_factory=Verification)
+    runs: list[Run] = field(default_factory=list)
+    rival: Rival | None = None
+    peak_memory: float | None = None
+    first_call: float | None = None
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What lasts from run to run, and is not in `machine_info`. None is "not recorded"."""
+
+    usable_cores: float | None = None
+    vector_features: list[str] | None = None
+    debug_build: bool = False
+    free_threaded: bool = False
+    optimised_build: bool = False
+    gil: bool | None = None
+    numpy: str | None = None
+    numba: str | None = None
+    llvm: str | None = None
+    numba_target: str | None = None
+    numba_settings: dict[str, str] | None = None
+    simd: str | None = None
+    cython: str | None = None
+    compiler: str | None = None
+    compiler_flags: str | None = None
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What passes, for one process."""
+
+    load: float | None = None
+    busy: float | None = None
+    traced: bool = False
+    seed: int | None = None
+    fixed_loop: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The report's `monte` object."""
+
+    format: int = FORMAT
+    version: str = ""
+    label: str = ""
+    quick: bool | None = None
+    runs: int | None = None
+    workload: Workload = field(default_factory=Workload)
+    machine: Machine = field(default_factory=Machine)
+    conditions: list[Conditions] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,27 @@
+"""A fixed piece of work, visited like any row, to tell a machine that was slower as a whole.
+
+FROZEN: reports of every format hold its time. It shares no code with any contender, so a slower
+contender cannot hide behind it.
+"""
+
+import random
+
+
+def _below(rng: random.Random, bound: int) -> int:
+    bits = bound.bit_length()
+    number = rng.getrandbits(bits)
+    while number >= bound:
+        number = rng.getrandbits(bits)
+    return number
+
+
+def fixed_loop() -> int:
+    rng = random.Random(0)
+    items = list(range(12))
+    total = 0
+    for _ in range(600):
+        for i in reversed(range(1, 12)):
+            j = _below(rng, i + 1)
+            items[i], items[j] = items[j], items[i]
+        total += items[0]
+    return total
