@@ -1,8 +1,10 @@
 # Each target sets up .venv first, and rebuilds the extensions if their sources changed.
-PYTHON ?= python3
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(or $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$p $(NEW_ENOUGH) && echo $$p && break; done),python3)
 BIN := .venv/bin
 REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
-KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h)
+KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h src/monte/backends/python_plain.py)
 
 .PHONY: bench peers examples repeatability test slow lint docs clean
 
@@ -12,7 +14,8 @@ bench: .venv/installed
 	@echo "Report: $(REPORT).json  Page: $(REPORT).html"
 
 peers: .venv/installed
-	$(BIN)/pytest benchmarks/test_peers.py --peers $(ARGS)
+	$(BIN)/pytest benchmarks/ -k "peers or unchanged or (throughput and puzzle)" --peers \
+		$(addprefix --python=,$(shell command -v pypy3)) $(ARGS)
 
 examples: .venv/examples
 	$(BIN)/monte race examples/asian_option.py --unit path $(ARGS)
@@ -40,11 +43,15 @@ docs: .venv/installed
 clean:
 	rm -rf .venv build dist *.egg-info src/monte/backends/*.so examples/build examples/*/*.so
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# An environment from too old a Python never got as far as an install, and is made anew.
+.venv/made:
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "This needs Python 3.11 or newer, which $(PYTHON) is not." \
+		"Install one, or name it: make PYTHON=/path/to/python3.12" >&2; exit 2; }
+	@$(BIN)/python $(NEW_ENOUGH) && test -x $(BIN)/pip || $(PYTHON) -m venv --clear .venv
+	touch $@
 
 # The old extensions go first, so that a failed build cannot leave a stale one in use.
-.venv/installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/pip
+.venv/installed: pyproject.toml setup.py $(KERNELS) | .venv/made
 	rm -f src/monte/backends/*.so
 	$(BIN)/pip install --quiet --editable ".[test]"
 	touch $@

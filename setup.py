@@ -16,6 +16,8 @@ from setuptools.command.build_ext import build_ext
 SOURCE = "src/monte/backends"
 STRICT = os.environ.get("MONTE_STRICT_BUILD") == "1"
 CHECKED = os.environ.get("MONTE_BOUNDS_CHECK") == "1"
+PLATFORM = sysconfig.get_platform()
+X86_FLAGS = {"avx2": ["-mavx2"], "avx512": ["-mavx512f", "-mavx512bw", "-mbmi"]}
 
 
 class Build(build_ext):
@@ -29,17 +31,25 @@ class Build(build_ext):
             if flag.startswith(("-O", "-m", "-f")) and "/" not in flag and "\\" not in flag
         ]
         ext.define_macros = [("MONTE_FLAGS", " ".join(dict.fromkeys(inherited + flags)))]
-        if ext.name.endswith("avx2"):  # imported only once the CPU is known to have AVX2
-            flags.append("/arch:AVX2" if msvc else "-mavx2")
+        path = ext.name.partition("lockstep_")[2]  # imported only on a CPU that runs it
+        if path == "neon":
+            ext.define_macros.append(("MONTE_NEON", "1"))
+        elif path and msvc:
+            flags.append(f"/arch:{path.upper()}")
+        elif path:  # a Mac may build for ARM in the same call, where these flags are errors
+            only_x86 = ["-Xarch_x86_64"] * PLATFORM.startswith("macosx")
+            flags += [word for flag in X86_FLAGS[path] for word in (*only_x86, flag)]
         if STRICT and not msvc:
             flags += ["-Wall", "-Werror"]
         ext.extra_compile_args = flags
         super().build_extension(ext)
 
 
-names = ["cython_build", "cython_plain", "cython_lockstep"]
-if sysconfig.get_platform().endswith(("x86_64", "amd64")):
-    names.append("cython_lockstep_avx2")
+names = ["cython_build", "cython_plain", "cython_unchanged", "cython_lockstep"]
+if PLATFORM.endswith(("x86_64", "amd64", "universal2")):
+    names += [f"cython_lockstep_{path}" for path in X86_FLAGS]
+if PLATFORM.endswith(("aarch64", "arm64", "universal2")):
+    names.append("cython_lockstep_neon")
 
 extensions = cythonize(
     [
@@ -47,7 +57,7 @@ extensions = cythonize(
             f"monte.backends.{name}",
             [f"{SOURCE}/{name}.pyx"],
             include_dirs=[SOURCE, numpy.get_include()],
-            depends=[f"{SOURCE}/lanes.h"],
+            depends=[f"{SOURCE}/lanes{part}.h" for part in ("", "_strip", "_wide")],
         )
         for name in names
     ],
@@ -58,6 +68,7 @@ extensions = cythonize(
         "initializedcheck": CHECKED,
         "wraparound": False,
         "cdivision": True,
+        "freethreading_compatible": True,  # or importing them would turn the GIL back on
     },
 )
 for extension in extensions:

@@ -17,9 +17,8 @@ from monte.schema import Verification
 from monte.simulation import derive_seed, empty_tally
 from monte.tally import Tally
 from monte.timing.plugin import failing_the_test
-from monte.timing.session import Session
+from monte.timing.session import WRONGLY_REFUSED, Session
 
-FALSE_ALARM_A_TEST = 1e-7  # `monte bench` makes about two thousand tests
 SPREAD_BATCHES, SPREAD_GAMES = 12, 256  # the least in which the spread test has power
 
 Factory = Callable[[Game, int], Simulator]
@@ -46,7 +45,7 @@ class OddsJudge:
         total = self.afterwards() if self.afterwards else sum(self.tallies, empty_tally(game))
         evidence = significance.against_odds(total, odds), significance.spread(self.tallies, odds)
         for found in evidence:
-            if found.p_value <= FALSE_ALARM_A_TEST:
+            if found.p_value <= WRONGLY_REFUSED:
                 raise BackendError(
                     f"wrong answer on {self.workload}, {self.source}: {found.detail}"
                 )
@@ -57,7 +56,7 @@ class OddsJudge:
             seeds=self.seeds,
             expected=float(odds.win),
             observed=total.win_rate,
-            smallest_bias=significance.smallest_bias(odds, total.games, FALSE_ALARM_A_TEST),
+            smallest_bias=significance.smallest_bias(odds, total.games, WRONGLY_REFUSED),
         )
 
 

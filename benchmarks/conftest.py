@@ -5,17 +5,20 @@ from dataclasses import replace
 import pytest
 from card_referee import Referee
 from card_stopwatch import Stopwatch
-from card_work import exact_odds
+from card_work import GAMES, exact_odds
 
-from monte.backends import backend_names, load_backend, resolve_auto, why_unavailable
+from monte.backends import backend_names, resolve_auto, why_unavailable
+from monte.checking.loading import require_loadable
 from monte.puzzle.description import CARD_GAME
-from monte.schema import Machine
+from monte.schema import Contender, Machine
 from monte.timing import flags, machine
+from monte.timing.interpreters import Interpreter, identify
 from monte.timing.plugin import Suite
 
 pytest_plugins = ["monte.timing.plugin"]
 
 SUITE = pytest.StashKey[Suite]()
+PYTHONS = pytest.StashKey[dict[str, Interpreter]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -26,6 +29,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=[],
         metavar="NAME",
         help="time this backend (a built-in name or my_module:MyClass) beside python; repeatable",
+    )
+    option(
+        "--python",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="also time the unchanged loop under this Python; repeatable",
     )
     option("--peers", action="store_true", help="also time R, Rcpp and C++")
 
@@ -42,11 +52,12 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
     try:
-        suite = config.stash[SUITE] = Suite(config, CARD_GAME, 0.08, machine_facts)
-        if not suite.process.supervised:
-            for name in config.getoption("backend"):
-                if name not in backend_names():
-                    load_backend(name)
+        pythons = config.stash[PYTHONS] = identify(config.getoption("python"))
+        others = {name: Contender(python.title, "unchanged") for name, python in pythons.items()}
+        workload = replace(CARD_GAME, contenders=CARD_GAME.contenders | others)
+        suite = config.stash[SUITE] = Suite(config, workload, 0.075, machine_facts)
+        if not suite.process.supervised:  # nothing watches this process, so try them elsewhere
+            suite.session.failed |= require_loadable(config.getoption("backend"), [*GAMES.values()])
         machine_facts()  # a mistyped MONTE_SIMD is refused here
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
@@ -81,17 +92,23 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     listed = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
     if "backend" in metafunc.fixturenames and not any("backend" in names for names in listed):
         metafunc.parametrize("backend", chosen_backends(metafunc.config))
+    if "python" in metafunc.fixturenames:
+        metafunc.parametrize("python", metafunc.config.stash[PYTHONS])
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     chosen, quick = chosen_backends(config), config.getoption("quick")
-    run = config.stash[SUITE].process.run
+    run, failed = config.stash[SUITE].process.run, config.stash[SUITE].session.failed
 
     def wanted(item: pytest.Item) -> bool:
         parameters = getattr(getattr(item, "callspec", None), "params", {})
         backend = parameters.get("backend")
         if backend in backend_names() and backend not in chosen:
             return False
+        if "python" in parameters and not config.stash[PYTHONS]:
+            return False
+        if backend in failed:  # its tests fail at once; to apply their rules would import it
+            return True
         if item.get_closest_marker("peers") and not config.getoption("peers"):
             return False
         rules = (mark.kwargs["rule"] for mark in item.iter_markers("only"))
@@ -107,6 +124,11 @@ def referee(pytestconfig: pytest.Config) -> Referee:
     plays = 400 if pytestconfig.getoption("quick") else 1500
     suite = pytestconfig.stash[SUITE]
     return Referee(suite.session, exact_odds(suite.process.shared), plays)
+
+
+@pytest.fixture
+def pythons(pytestconfig: pytest.Config) -> dict[str, Interpreter]:
+    return pytestconfig.stash[PYTHONS]
 
 
 @pytest.fixture
@@ -130,10 +152,10 @@ def pytest_terminal_summary(
     comparison = Comparison([parse(suite.report(), "this machine")])
     terminalreporter.ensure_newline()
     if suite.session.records:
-        shown = outline.for_terminal(comparison, goals=config.getoption("peers"))
-        terminalreporter.write(terminal.render(shown.details))
-        terminalreporter.write(terminal.render_warnings(shown.warnings))
-        terminalreporter.write(terminal.render([shown.answer]))
+        parts = outline.for_terminal(comparison, goals=config.getoption("peers"))
+        terminalreporter.write(terminal.render(parts.details))
+        terminalreporter.write(terminal.render_warnings(parts.warnings))
+        terminalreporter.write(terminal.render([parts.answer]))
     else:
         notes = [*comparison.cautions, flags.why_nothing_was_timed(config)]
         terminalreporter.write(terminal.render_warnings(notes))

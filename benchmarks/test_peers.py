@@ -18,6 +18,14 @@ pytestmark = pytest.mark.peers
 
 Enter = Callable[..., Timed]
 
+AVX512_GOALS = {"puzzle": 60, "packs": 45}
+
+
+def cpu_path() -> str:
+    from monte.backends.cython_tuned import simd_path
+
+    return simd_path()
+
 
 @pytest.fixture(scope="session")
 def peers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Peers]:
@@ -74,6 +82,8 @@ def test_goal(
     stopwatch: Stopwatch, enter: Enter, backend: str, workload: str, rival: str, goal: float
 ) -> None:
     timed, other = enter(backend, workload), enter(rival, workload)
+    if backend == "cython-tuned" and cpu_path() == "avx512":
+        goal = AVX512_GOALS[workload]
     stopwatch.time(timed, "peers-goals", workload, f"against {rival}", rival=other, goal=goal)
 
 
@@ -89,15 +99,28 @@ def test_goal_on_any_cpu(
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
+def test_goal_over_avx2(
+    stopwatch: Stopwatch, enter: Enter, backend: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    timed = enter(backend, note="avx512")
+    if cpu_path() != "avx512":
+        pytest.skip("this CPU has no AVX-512")
+    monkeypatch.setenv("MONTE_SIMD", "avx2")
+    other = enter(backend, note="avx2")
+    stopwatch.time(timed, "peers-goals", "puzzle", "avx512 against avx2", rival=other, goal=1.7)
+
+
+@pytest.mark.parametrize("backend", ["cython-tuned"])
 def test_floor(stopwatch: Stopwatch, enter: Enter, backend: str) -> None:
-    """Only the random bits: 16 for each game on each turn that its tile can last."""
+    """Only the random bits: 16 for each game on each turn that its strip can last."""
     timed = enter(backend)
-    from monte.backends.cython_tuned import KERNELS, simd_path
+    from monte.backends.cython_tuned import KERNELS
 
     odds = monte.solve(GAMES["puzzle"])
     turns = max(turn for turn, chance in enumerate(odds.win_by_turn, 1) if chance)
-    state = np.random.default_rng(1).integers(2**64, size=(4, 4), dtype=np.uint64)
-    steps = timed.side.games * turns * 16 // 256
-    bits = partial(KERNELS[simd_path()].random_bits, state, steps, np.zeros(4, np.uint64))
+    kernel = KERNELS[cpu_path()]
+    state = np.random.default_rng(1).integers(2**64, size=(4, 16), dtype=np.uint64)
+    steps = timed.side.games * turns * 2 // kernel.GAMES_AT_ONCE
+    bits = partial(kernel.random_bits, state, steps, np.zeros(16, np.uint64))
     floor = Timed(Side("its random bits", games=timed.side.games), bits, plays=False)
     stopwatch.time(timed, "peers-goals", "puzzle", "against its random bits", rival=floor)

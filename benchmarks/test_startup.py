@@ -7,11 +7,10 @@ from card_referee import OddsJudge, Referee
 from card_stopwatch import Stopwatch, Timed
 
 from monte import Tally
-from monte.puzzle.description import CARD_GAME
 from monte.schema import Side
 from monte.timing.probe import in_fresh_process
 
-JITTED = [name for name, contender in CARD_GAME.contenders.items() if contender.tool == "Numba"]
+JITTED = ["numba", "numba-tuned"]
 SCRIPT = """
 import sys
 import monte
@@ -51,7 +50,10 @@ def test_startup(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
         from monte.backends.numba_plain import play_games
 
         if play_games.stats.cache_path is None:
-            referee.skip("warm cache", "Numba has nowhere to keep a cache; set NUMBA_CACHE_DIR")
+            referee.skip(
+                "warm cache",
+                "Numba keeps no cache here; set NUMBA_CACHE_DIR, and no other NUMBA_ setting",
+            )
     time_startup(stopwatch, backend, "warm cache" if backend in JITTED else "")
 
 

@@ -9,8 +9,8 @@ from card_stopwatch import Stopwatch, Timed, running
 from card_work import GAMES, TUNED
 
 import monte
+from monte.pools import process_pool
 from monte.schema import Side
-from monte.simulation import process_pool
 
 pytestmark = pytest.mark.only(
     rule=lambda quick, run, backend: backend in TUNED and not quick and run % 5 < 3

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from monte import Game, solve
-from monte.checking.significance import against_odds
 
 KNOWN = json.loads((Path(__file__).parent / "data/exact_odds.json").read_text())
 PUZZLE = Game("red", "blue")
@@ -32,5 +31,7 @@ GAMES = {case["name"]: game_of(case) for case in KNOWN} | LIMITS
 
 
 def assert_fits(tally, game):
+    from monte.checking.significance import against_odds  # an emulated CPU has no SciPy
+
     found = against_odds(tally, solve(game))
     assert found.p_value > 1e-6, found.detail

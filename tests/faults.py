@@ -162,6 +162,29 @@ class PlayReturnsText(FromOdds):
         return "win"
 
 
+class SharesItsGenerator(FromOdds):
+    releases_gil = True
+
+    def __init__(self, game, seed):
+        super().__init__(game, seed)
+        SharesItsGenerator.latest = self.rng
+
+    def run(self, games):
+        self.rng = SharesItsGenerator.latest
+        return super().run(games)
+
+
+class RanksAsFloats(FromOdds):
+    def __init__(self, game, seed):
+        player, dealer = ([int(float(rank)) for rank in x] for x in (game.player, game.dealer))
+        super().__init__(replace(game, player=player, dealer=dealer), seed)
+
+
+class TargetUpTo64(FromOdds):
+    def __init__(self, game, seed):
+        super().__init__(replace(game, target=min(64, game.target)), seed)
+
+
 class Raises(FromOdds):
     def run(self, games):
         raise RuntimeError("no cards in /home/someone/decks/red.txt")

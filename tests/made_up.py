@@ -1,54 +1,58 @@
-"""Reports of format 1 with timings of our choosing."""
+"""Reports with timings of our choosing. Their rounds are disturbed in stretches, as real ones are."""
 
 import json
+import random
 import statistics
+from dataclasses import asdict
 from pathlib import Path
 
-FORMAT_1 = Path(__file__).parent / "data/report-format-1.json"  # this one is real
-STEADY = (1.0, 1.01, 0.99, 1.005, 0.995)
+from monte.puzzle.description import CARD_GAME
+
+DATA = Path(__file__).parent / "data"
+FORMAT_1, FAMILY_26, FORMAT_2 = (  # these are real
+    DATA / f"report-format-{name}.json" for name in ("1", "1-family-26", "2")
+)
+STEADY = (1.0, 1.004, 0.996, 1.002, 0.998)
+ROUNDS = 40
 
 
-def row(
-    backend,
-    per_game,
-    wobble=STEADY,
-    group="throughput-puzzle",
-    games=1000,
-    work="puzzle",
-    speeds=None,
-):
-    """Process i takes per_game * wobble[i], on a machine that is speeds[i] times slower."""
-    speeds = speeds or [1] * len(wobble)
-    data = [per_game * games * w * s for w, s in zip(wobble, speeds, strict=True) for _ in range(5)]
+def rounds_of(time, seed):
+    """A tenth at exactly `time`, the rest a little higher, and a long stretch far higher."""
+    rng = random.Random(seed)
+    start, slowing = rng.randrange(ROUNDS), rng.uniform(1.1, 1.2)
+    factors = [1.0] * 4 + [rng.uniform(1.001, 1.03) for _ in range(12)]
+    rng.shuffle(factors)
+    factors += [slowing * rng.uniform(1, 1.03) for _ in range(24)]
+    return [time * factor for factor in factors[start:] + factors[:start]]
+
+
+def row(backend, per_game, wobble=STEADY, group="throughput-puzzle", games=10**5, work="", **more):
+    """Undisturbed, process i takes per_game * wobble[i]. None leaves that process out."""
+    runs = {i: w for i, w in enumerate(wobble) if w}
+    data = [x for i, w in runs.items() for x in rounds_of(per_game * games * w, f"{backend}{i}")]
     q1, median, q3 = statistics.quantiles(data)
     name = f"test_{group}[{backend}]"
-    runs = [{"run": i, "rounds": 5, "yardstick": [0.002 * s] * 5} for i, s in enumerate(speeds)]
+    stats = {"min": min(data), "q1": q1, "median": median, "q3": q3, "max": max(data), "data": data}
+    info = {"backend": backend, "games": games, "fingerprint": group + work}
     return {
         "group": group,
         "name": name,
         "fullname": f"benchmarks/test_made_up.py::{name}",
-        "stats": {
-            "min": min(data),
-            "q1": q1,
-            "median": median,
-            "q3": q3,
-            "max": max(data),
-            "data": data,
-        },
-        "extra_info": {
-            "backend": backend,
-            "games": games,
-            "fingerprint": group + work,
-            "runs": runs,
-        },
+        "stats": stats,
+        "extra_info": info | {"runs": [{"run": i, "rounds": ROUNDS} for i in runs]} | more,
     }
 
 
-def report(*rows, cpu="Test CPU", **facts):
+def report(*rows, cpu="Test CPU", loop=None, **facts):
+    """`loop` is the fixed loop's undisturbed time in each process."""
+    states = [{"fixed_loop": rounds_of(0.002 * x, i)} for i, x in enumerate(loop or ())]
     return {
-        "machine_info": {"cpu": {"brand_raw": cpu}, "python_version": "3.11.0"},
+        "machine_info": {
+            "cpu": cpu if isinstance(cpu, dict) else {"brand_raw": cpu},
+            "python_version": "3.11.0",
+        },
         "benchmarks": list(rows),
-        "monte": {"format": 1, **facts},
+        "monte": {"format": 2, "workload": asdict(CARD_GAME), "conditions": states, **facts},
     }
 
 
@@ -62,6 +66,7 @@ def foreign(medians):
 
 
 def save(folder, **documents):
+    folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{name}.json" for name in documents]
     for path, document in zip(paths, documents.values(), strict=True):
         path.write_text(json.dumps(document))

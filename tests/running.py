@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import signal
 import subprocess
@@ -39,6 +40,10 @@ def refused(*arguments):
     return line
 
 
+def compared(*arguments):
+    return json.loads(monte("compare", *arguments, "--json").stdout)
+
+
 def python(*arguments, cwd=TESTS, **environment):
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
     return subprocess.run(
@@ -53,12 +58,13 @@ def python(*arguments, cwd=TESTS, **environment):
 
 
 @contextlib.contextmanager
-def in_background(*arguments, cwd=TESTS):
+def in_background(*arguments, cwd=TESTS, **environment):
     """Python in a process group of its own, as under a shell."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
+        env=os.environ | {key: str(value) for key, value in environment.items()},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,

@@ -8,7 +8,9 @@ from cases import PUZZLE
 from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
-from monte import Game, Tally, agreement, significance, solve
+from monte import Game, Tally, solve
+from monte.checking import backends as agreement
+from monte.checking import significance
 from monte.checking.backends import FALSE_ALARM, check
 
 FAULTS = {
@@ -30,13 +32,16 @@ FAULTS = {
     "DropsLastBlock": r"run\(1\) returned 0 games",
     "PlayIsATurnLate": r"play\(\).*impossible",
     "PlayReturnsText": "not 'win'",
+    "SharesItsGenerator": "changes with the number of workers",
+    "RanksAsFloats": "huge and negative",
+    "TargetUpTo64": "the largest target",
     "Raises": "faults:Raises failed: RuntimeError: no cards",
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_defaults_catch(fault):
-    (verdict,) = check([f"faults:{fault}"], None, seed=1)
+    (verdict,) = check([f"faults:{fault}"], None, seed=1, isolated=False)
     assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
     assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults
 
@@ -75,6 +80,22 @@ def test_a_failure_says_what_is_off():
 @pytest.mark.parametrize("games", [1, 20, 100])
 def test_tiny_checks_pass(games):
     assert check([faults.FromOdds], games, seed=2)[0].agrees
+
+
+def test_the_count_bounds_the_work():
+    asked = []
+
+    class Counting(faults.FromOdds):
+        def play(self):
+            asked.append(1)
+            return super().play()
+
+        def run(self, games):
+            asked.append(games)
+            return super().run(games)
+
+    assert check([Counting], 1, seed=1, isolated=False)[0].agrees
+    assert sum(asked) == 2 * (len(agreement.GAMES) + 3)
 
 
 def test_backends_off_in_opposite_directions_differ():
@@ -137,7 +158,7 @@ def test_one_repeated_batch_is_enough_to_fail():
 @pytest.mark.slow
 def test_false_alarms_over_a_thousand_seeds():
     pair = [faults.FromOdds, faults.Chatty]
-    results = [check(pair, 10 ** (3 + seed % 3), seed) for seed in range(1000)]
+    results = [check(pair, 10 ** (3 + seed % 3), seed, isolated=False) for seed in range(1000)]
     alarms = sum(not all(verdict.agrees for verdict in verdicts) for verdicts in results)
     assert alarms <= binom.ppf(0.99, 1000, FALSE_ALARM)
     overall = np.array([verdict.p_value for verdicts in results for verdict in verdicts])

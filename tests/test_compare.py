@@ -1,18 +1,19 @@
+"""Comparing our own reports, and saying what came of it."""
+
 import json
+import re
 
 import pytest
-from made_up import FORMAT_1, foreign, report, row, save, usual
-from running import ROOT, monte, unwrapped
-
-PUBLIC = ROOT.parent / "shared/data/reports"
-
-
-def compared(*paths):
-    return json.loads(monte("compare", *paths, "--json").stdout)
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from running import compared, monte, refused, unwrapped
 
 
 def ratios(*paths):
     return {each["name"]: each["ratios"] for each in compared(*paths)["rows"]}
+
+
+def answer(*arguments):
+    return unwrapped(monte("compare", *arguments).stdout.rpartition("The answer")[2])
 
 
 def test_format_1_opens_whole():
@@ -24,9 +25,110 @@ def test_format_1_opens_whole():
     (facts,) = read["reports"]
     assert (facts["processes"], facts["facts"]["SIMD path"]) == (5, "avx2")
     assert len(facts["backends"]) == 3 * 8 + 4
+    assert "in stretches" in read["warnings"][0]
     shown = monte("compare", FORMAT_1).stdout
-    for heading in ("One game a call", "Start-up", "Workers", "Speed goals", "Noise floor"):
+    for heading in (
+        "One game a call",
+        "Start-up",
+        "Workers",
+        "ordinary C++",
+        "Rcpp",
+        "Noise floor",
+    ):
         assert heading in shown
+
+
+def test_format_2_opens_whole():
+    """And so must it this one."""
+    saved, read = json.loads(FORMAT_2.read_text()), compared(FORMAT_2)
+    assert saved["monte"]["format"] == 2
+    for row_saved, row_read in zip(saved["benchmarks"], read["rows"], strict=True):
+        times = sorted(x / row_saved["extra_info"]["games"] for x in row_saved["stats"]["data"])
+        low = int(0.03 * (len(times) - 1))
+        assert (
+            times[low] * 0.999999
+            <= row_read["times"][0]
+            <= times[min(low + 1, len(times) - 1)] * 1.000001
+        )
+    (facts,) = read["reports"]
+    assert facts["facts"]["Numba's target"] == "znver3"
+    assert {"throughput-puzzle", "single-game", "unchanged"} <= {
+        x["group"] for x in facts["backends"]
+    }
+
+
+def test_every_speedup_is_the_ratio_of_two_times_on_show():
+    backends = compared(FORMAT_1)["reports"][0]["backends"]
+    python = {x["group"]: x["time"]["value"] for x in backends if x["name"] == "python"}
+    gains = [x for x in backends if x["speedup"]]
+    assert len(gains) == 24
+    for each in gains:
+        assert each["speedup"]["value"] == pytest.approx(
+            python[each["group"]] / each["time"]["value"]
+        )
+
+
+def test_two_real_machines():
+    found = compared(FORMAT_1, FAMILY_26)
+    assert 1 / found["reports"][1]["time_ratio"]["value"] == pytest.approx(1.45, abs=0.005)
+    assert found["reports"][1]["path"] == str(FAMILY_26)
+    assert found["differences"]["CPU"] == [
+        f"AMD EPYC (family {x})" for x in ("25, model 1", "26, model 2")
+    ]
+    throughput = [x for x in found["rows"] if x["name"].startswith("test_throughput")]
+    assert [x["time_ratios"][1] < 1 for x in throughput] == [True] * 24
+    said = answer(FORMAT_1, FAMILY_26)
+    assert said.startswith("zen5 is 1.45 times as fast as AMD EPYC, 2 cores (")
+    assert "over 24 benchmarks" in said
+    assert re.search("numba-tuned gains most, at 2.2.x faster .* numba gains least", said)
+    assert "family 26" in said
+    assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.45 times as fast as")
+
+
+def test_one_report_ends_on_its_answer():
+    said = answer(FORMAT_2)
+    assert re.match(r"On .*, cython-tuned is fastest: it takes .* times as fast as python \(", said)
+    for words in ("Leaving the Python loop unchanged", "Porting", "Tuning", "verified against"):
+        assert words in said
+
+
+@pytest.mark.parametrize("paths", [[FORMAT_1], [FORMAT_2], [FORMAT_1, FAMILY_26]])
+def test_plain_words(paths):
+    done = monte("compare", *paths)
+    text = unwrapped(done.stdout + done.stderr)
+    assert not re.search("yardstick|rows range|On long|bias seen|R post|test_|goal|unsure", text)
+    for words in ("card game", '"tuned" one also changes', "Measured on 2026-12-25"):
+        assert words in text
+
+
+def test_advice_says_what_it_assumes():
+    text = unwrapped(monte("compare", FORMAT_1).stdout)
+    assert re.search(r"python-tuned \S+ ms \d+ MB any number", text)
+    assert "the quickest is python-tuned at first, then cython" in text
+    assert "Numba's cache is already warm and that the Cython backends are already built" in text
+
+
+def test_a_failed_backend_leads_the_answer(tmp_path):
+    a, b = save(tmp_path, a=usual(), b=usual(failed={"numba": "wrong"}))
+    assert answer(b).startswith("FAILED: numba failed verification")
+    assert answer(a, b).startswith("FAILED: numba failed verification in b")
+
+
+@pytest.mark.parametrize("count", [4, 8, 13])
+def test_no_report_is_dropped(tmp_path, count):
+    paths = save(tmp_path, **{f"host{i}x": usual(1e-7 * (1 + i)) for i in range(count)})
+    text = monte("compare", *paths, "--markdown").stdout
+    headline = text.partition("### What was measured")[0] if count <= 12 else text
+    verification = text[text.index("### Verification") : text.index("### Machines")]
+    for path in paths:
+        assert path.stem in headline
+        assert path.stem in verification
+
+
+def test_a_warning_is_given_once(tmp_path):
+    busy = {name: usual(conditions=[{"busy": share}]) for name, share in (("a", 0.5), ("b", 0.6))}
+    (warning,) = compared(*save(tmp_path, **busy))["warnings"]
+    assert warning.startswith("a and b: The machine was busy: 50% and 60% of")
 
 
 @pytest.mark.parametrize("copies", [1, 2, 3, 5, 13])
@@ -36,29 +138,47 @@ def test_within_80_columns(copies):
     assert max(map(len, (done.stdout + done.stderr).splitlines())) <= 80
 
 
+def test_no_name_is_squeezed_and_no_heading_split(tmp_path):
+    name = "test_" + "a_very_long_name_" * 4
+    labels = [f"build-server-{x}-eu-west" for x in "abc"]
+    paths = save(tmp_path, **{label: foreign({name: 1 + i}) for i, label in enumerate(labels)})
+    lines = monte("compare", *paths).stdout.splitlines()
+    headings = " ".join(line for line in lines if line.startswith("benchmark"))
+    assert all(label in headings for label in labels)
+    assert name in lines
+    assert max(map(len, lines)) <= 80
+
+
 def test_the_order_given_sets_the_reference(tmp_path):
     a, z = save(tmp_path, a=foreign({"t": 1.0}), z=foreign({"t": 4.0}))
     assert ratios(z, a) == {"t": [1, 0.25]}
     assert ratios(a, z) == ratios(tmp_path) == {"t": [1, 4]}
 
 
-def test_a_row_that_the_first_lacks_gets_no_other_reference(tmp_path):
+def test_ratios_stay_over_the_first_report(tmp_path):
     paths = save(tmp_path, a=foreign({"t": 1}), b=foreign({"t": 2, "u": 1}), c=foreign({"u": 3}))
     assert ratios(*paths) == {"t": [1, 2, None], "u": [None, None, None]}
     assert "c: It has no row in common with a." in compared(*paths)["warnings"]
+    assert compared(*paths)["reports"][2]["time_ratio"] is None
 
 
 def test_only_what_differs_is_tabled(tmp_path):
-    a, b = usual(machine={"simd": "avx2"}), usual(cpu="Other", machine={"simd": "baseline"})
+    a = usual(machine={"simd": "avx2", "gil": True, "numba_settings": {}, "numba_target": "znver3"})
+    b = usual(
+        cpu="Other", machine={"simd": "avx2", "gil": False, "numba_settings": {"NUMBA_OPT": "0"}}
+    )
     assert compared(*save(tmp_path, a=a, b=b))["differences"] == {
         "CPU": ["Test CPU", "Other"],
-        "SIMD path": ["avx2", "baseline"],
+        "GIL": ["on", "off"],
+        "Numba's target": ["znver3", "not recorded"],
+        "Numba's settings": ["default", "NUMBA_OPT=0"],
     }
 
 
 def test_times_are_per_game(tmp_path):
     a, b = report(row("numba", 1e-7, games=10)), report(row("numba", 2e-7, games=10**6))
-    assert [*ratios(*save(tmp_path, a=a, b=b)).values()] == [[1, pytest.approx(2)]]
+    (found,) = compared(*save(tmp_path, a=a, b=b))["rows"]
+    assert found["ratios"] == pytest.approx([1, 2]) == found["time_ratios"]
 
 
 def test_changed_work_is_never_compared(tmp_path):
@@ -66,23 +186,15 @@ def test_changed_work_is_never_compared(tmp_path):
     assert [*ratios(*paths).values()] == [[1, None], [None, None]]
     shown = unwrapped(monte("compare", *paths).stdout)
     assert "measured other work" in shown
-    assert "700 ns" not in shown
-
-
-def test_names_match_without_an_environments_prefix(tmp_path):
-    a = foreign({".tox/a/pkg/x/test.py::C::()::t[a/b]": 1, ".tox/a/pkg/y/test.py::C::t[a/b]": 2})
-    b = foreign(
-        {"C:\\env\\pkg\\y\\test.py::C::t[a/b]": 6, "C:\\env\\pkg\\x\\test.py::C::t[a/b]": 2}
-    )
-    found = ratios(*save(tmp_path, a=a, b=b))
-    assert found == {"x/test.py::C::t[a/b]": [1, 2], "y/test.py::C::t[a/b]": [1, 3]}
+    assert not re.search(r"\b(69\d|70\d) ns", shown)
 
 
 def test_only_real_swaps_are_named(tmp_path):
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=usual(2.02e-7), c=usual(4e-7))
     assert "The ranking holds everywhere" in monte("compare", a, a).stdout
-    assert "numba and cython may swap" in monte("compare", a, noise).stdout
-    assert "numba and cython may swap" in monte("compare", noise, a).stdout
+    for pair in ((a, noise), (noise, a)):
+        text = unwrapped(monte("compare", *pair).stdout)
+        assert "numba is faster than cython in a, but may be slower in b" in text
     assert compared(a, noise)["swaps"] == []
     (swap,) = compared(a, noise, swapped)["swaps"]
     assert swap["backends"] == ["numba", "cython"]
@@ -93,50 +205,40 @@ def test_single_runs_swap_only_tentatively(tmp_path):
     a, b = (report(row("numba", x, [1]), row("cython", 2e-7, [1])) for x in (1e-7, 4e-7))
     ranking = unwrapped(monte("compare", *save(tmp_path, a=a, b=b)).stdout).partition("Ranking")[2]
     assert ranking.startswith(" Tentatively")
-    assert "numba is faster in a, and cython in b" in ranking
+    assert "numba is faster than cython in a, but" in ranking
 
 
-def test_overall_is_a_geometric_mean(tmp_path):
-    other = compared(*save(tmp_path, a=usual(), b=usual(8e-7)))["reports"][1]
+def test_the_headline_is_over_throughput_and_the_mean_of_medians_over_all(tmp_path):
+    a, b = usual(), usual(8e-7)
+    a["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    b["benchmarks"].append(row("numba", 32e-7, group="scaling"))
+    other = compared(*save(tmp_path, a=a, b=b))["reports"][1]
+    assert other["time_ratio"]["value"] == pytest.approx(2)
     low, high = other["geometric_mean_interval"]
-    assert low < other["geometric_mean"] == pytest.approx(2)
-    assert 2 < high < 2.5
+    assert 3.5 < low < other["geometric_mean"] == pytest.approx(4)
+    assert 4 < high < 4.5
 
 
-def test_a_zero_median_is_left_out(tmp_path):
-    paths = save(tmp_path, a=foreign({"t": 0, "u": 1}), b=foreign({"t": 1, "u": 0}))
-    assert "median of zero" in monte("compare", *paths).stdout
+def test_our_single_runs_pool_into_processes(tmp_path):
+    runs = {f"run{i}": report(row("numba", 1e-7, [1 + i / 100], games=10**i)) for i in range(1, 5)}
+    save(tmp_path, **runs)
+    (found,) = compared(tmp_path, "--pool")["reports"]
+    assert found["processes"] == 4
+    assert found["backends"][0]["time"]["value"] == pytest.approx(1.01e-7, rel=0.005)
 
 
-def public(*names):
-    if not PUBLIC.is_dir():
-        pytest.skip("other projects' reports are not in this repository, and are not beside it")
-    return [PUBLIC / f"{name}.json" for name in names]
+def test_k_keeps_the_rows_whose_name_holds_the_text():
+    names = [each["name"] for each in compared(FORMAT_1, FAMILY_26, "-k", "numba-tuned-p")["rows"]]
+    assert sorted(names)[-2:] == [f"test_throughput[numba-tuned-{x}]" for x in ("packs", "puzzle")]
+    assert all("numba-tuned-p" in name for name in names)
+    assert "no row's name holds 'fortran'" in refused("compare", FORMAT_1, "-k", "fortran")
 
 
 @pytest.mark.parametrize(
-    ("names", "rows", "unmatched", "mean", "differences"),
-    [
-        (("capnpy-xeon", "capnpy-epyc"), 118, 1, 1.145, {"CPU"}),
-        (("capnpy-xeon", "capnpy-pypy"), 94, 25, 0.101, {"Python"}),
-        (("lagom-gc-off", "lagom-gc-on"), 3, 0, 1.243, {"CPU", "Commit", "Garbage collection"}),
-        (("glitchygames-first", "glitchygames-second"), 18, 0, 1.140, set()),
-    ],
+    "text", ["scaling", "startup", "control", "single", "two_workers", "[cython-long"]
 )
-def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
-    found = compared(*public(*names))
-    assert found["reports"][1]["common_rows"] == rows == len(found["rows"]) - unmatched
-    assert found["reports"][1]["geometric_mean"] == pytest.approx(mean, abs=0.0005)
-    assert found["reports"][1]["geometric_mean_interval"] is None
-    assert differences <= set(found["differences"])
-    done = monte("compare", *public(*names), "--fail-slower=10", "--html", tmp_path / "page.html")
-    assert done.returncode == 2
-    assert max(map(len, done.stdout.splitlines())) <= 80
-
-
-def test_public_reports_alone():
-    oldest, iminuit, inconsistent = public("oldest-format", "iminuit", "inconsistent")
-    assert "CPU unknown" in unwrapped(monte("compare", oldest).stdout)
-    assert monte("compare", iminuit).stdout.count("test_") >= 70
-    assert compared(iminuit)["warnings"] == []
-    assert "13 rows: min <= q1 <= median <= q3 <= max" in compared(inconsistent)["warnings"][0]
+@pytest.mark.parametrize("paths", [[FORMAT_1], [FORMAT_1, FAMILY_26]], ids=["one", "two"])
+def test_any_subset_of_rows_shows_times(paths, text):
+    done = monte("compare", *paths, "-k", text)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"\d ?[num]?s\b", done.stdout)

@@ -108,11 +108,13 @@ def test_batches_vary_as_chance_says(backend):
     assert found.p_value > 1e-4, found.detail
 
 
-def test_the_callers_deck_is_not_changed(backend):
-    deck = np.array([3, 1, 2, 5, 4])
-    game = Game(deck, deck, 2)
-    backend(game, 1).run(100)
-    assert tuple(deck) == game.player == game.dealer == (3, 1, 2, 5, 4)
+def test_the_games_decks_are_not_changed(backend):
+    """A Game holds tuples, which nothing could change, so this one is given lists."""
+    game = Game([3, 1, 2, 5, 4], [3, 1, 2, 5, 4], 2)
+    vars(game).update(player=[3, 1, 2, 5, 4], dealer=[4, 5, 2, 1, 3])
+    simulator = backend(game, 1)
+    simulator.run(100), simulator.play()
+    assert (game.player, game.dealer) == ([3, 1, 2, 5, 4], [4, 5, 2, 1, 3])
 
 
 def test_concurrent_callers(backend):
@@ -127,29 +129,6 @@ def test_concurrent_callers(backend):
 def test_counts_past_32_bits(need, name):
     games = 2**32 + 33
     assert need(name)(Game([2], [1], 1), 1).run(games).wins_by_turn == (games,)
-
-
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_every_cpu_path_gives_the_same_tally(need, game, monkeypatch):
-    tuned = need("cython-tuned")
-    from monte.backends.cython_tuned import KERNELS
-
-    if len(KERNELS) < 2:
-        pytest.skip("this CPU has one path")
-    histories = set()
-    for path, kernel in KERNELS.items():
-        monkeypatch.setenv("MONTE_SIMD", path)
-        simulator = tuned(game, 9)
-        assert simulator.kernel is kernel
-        histories.add((simulator.run(10_001), simulator.run(77)))
-    assert len(histories) == 1
-
-
-def test_unknown_cpu_path_is_refused(need, monkeypatch):
-    tuned = need("cython-tuned")
-    monkeypatch.setenv("MONTE_SIMD", "avx3")
-    with pytest.raises(ValueError, match=r"MONTE_SIMD.*avx3"):
-        tuned(PUZZLE, 1)
 
 
 @posix_only

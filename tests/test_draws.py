@@ -2,52 +2,34 @@
 
 import ctypes
 import itertools
-from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from kernel_checks import (
+    BOUNDS,
+    assert_every_word_is_fair,
+    assert_generators_are_sfc64,
+    assert_uniform,
+    sfc64,
+)
 
 from monte import Game
 from monte.backends import numpy_tuned
 from monte.backends.python_tuned import PythonTuned
 
-BOUNDS = [(1, 1), (2, 1), (7, 1), (119, 1), (3, 5), (11, 11), (12, 12), (5, 120), (120, 120)]
 
-
-def assert_uniform(pairs, n, m):
-    counts = Counter(pairs)
-    assert set(counts) == set(itertools.product(range(n), range(m)))
-    assert len(set(counts.values())) == 1
-
-
-def sfc64(state, count):
-    reference = np.random.SFC64()
-    reference.state = reference.state | {"state": {"state": np.array(state, np.uint64)}}
-    return reference.random_raw(count)
-
-
-@pytest.fixture(params=["baseline", "avx2"])
+@pytest.fixture(params=["baseline", "avx2", "avx512", "neon"])
 def kernel(request, need):
     need("cython-tuned")
     from monte.backends.cython_tuned import KERNELS
 
-    return KERNELS.get(request.param) or pytest.skip("this CPU has no AVX2")
+    return KERNELS.get(request.param) or pytest.skip(f"this CPU has no {request.param}")
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
 def test_cython_tuned_on_every_word(kernel, n, m):
-    positions, pairs = np.zeros((2, 32), np.uint8), []
-    words = np.full(32, 0xFFFF, np.uint16)  # a word that is always accepted
-    views = words.view(np.uint64), positions.view(np.uint64)
-    for word in range(2**16):
-        lane = word % 32
-        words[lane] = word
-        if kernel.split_words(views[0], n, m, views[1]):
-            pairs.append(tuple(positions[:, lane % 8 + 16 * (lane // 8 % 2) + 8 * (lane // 16)]))
-        words[lane] = 0xFFFF
-    assert len(pairs) == 2**16 - 2**16 % (n * m)
-    assert_uniform(pairs, n, m)
+    assert_every_word_is_fair(kernel, n, m)
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
@@ -147,11 +129,7 @@ def test_cython_rejects_exactly_the_left_over_words(need, bound):
 
 
 def test_cython_generator_is_sfc64(kernel):
-    state = np.random.default_rng(1).integers(2**64, size=(4, 4), dtype=np.uint64)
-    folded = np.zeros(4, np.uint64)
-    for steps in (1, 2, 1000):
-        kernel.random_bits(state, steps, folded)
-        assert list(folded) == [np.bitwise_xor.reduce(sfc64(lane, steps)) for lane in state.T]
+    assert_generators_are_sfc64(kernel)
 
 
 def test_numba_generators_are_sfc64(need):

@@ -1,72 +1,144 @@
 import json
 
 import pytest
-from made_up import STEADY, foreign, report, row, save, usual
-from running import monte, refused
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row, save, usual
+from running import monte, refused, unwrapped
 
-NOISY = (0.6, 1.5, 1.0, 0.7, 1.4)
+SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
 
-def gate(folder, before, after):
-    done = monte("compare", *save(folder, a=before, b=after), "--fail-slower", "10%", "--json")
+def gate(folder, before, after, percent="10%"):
+    done = monte("compare", *save(folder, a=before, b=after), "--fail-slower", percent, "--json")
     return done, [each["verdicts"][1] for each in json.loads(done.stdout)["rows"]]
+
+
+def with_numba(numba, python=1e-5, **facts):
+    return report(numba, row("python", python), **facts)
 
 
 @pytest.mark.parametrize(
     ("after", "verdict", "status"),
     [
-        (row("numba", 1.5e-7), "slower", 1),
-        (row("numba", 0.5e-7), "faster", 0),
-        (row("numba", 1.01e-7), "unchanged", 0),
-        (row("numba", 1.09e-7), "inconclusive", 0),
-        (row("numba", 1.2e-7, NOISY), "inconclusive", 0),
-        (row("numba", 1e-7, speeds=[2] * 5), "unchanged", 0),  # the whole machine was slower
+        (row("numba", 1.12e-7), "slower", 1),
+        (row("numba", 0.88e-7), "faster", 0),
+        (row("numba", 1.08e-7), "unchanged", 0),
+        (row("numba", 0.93e-7), "unchanged", 0),
+        (row("numba", 1.098e-7), "inconclusive", 0),
+        (row("numba", 0.911e-7), "inconclusive", 0),
+        (row("numba", 1.2e-7, SCATTERED), "inconclusive", 0),
+        (row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]), "unchanged", 0),  # two processes were disturbed
     ],
 )
 def test_verdicts(tmp_path, after, verdict, status):
-    done, verdicts = gate(tmp_path, report(row("numba", 1e-7)), report(after))
-    assert (verdicts, done.returncode) == ([verdict], status)
+    done, verdicts = gate(tmp_path, with_numba(row("numba", 1e-7)), with_numba(after))
+    assert (verdicts, done.returncode) == ([verdict, "unchanged"], status)
 
 
-def test_a_process_with_a_stray_yardstick_hides_nothing(tmp_path):
-    def rows(numba, wobble):
-        others = (row(f"other{i}", 1e-6, wobble) for i in range(12))
-        return report(row("numba", numba, wobble), *others)
+@pytest.mark.parametrize(
+    ("numba", "clock", "verdict"),
+    [
+        (1.12, 1.12, "inconclusive"),  # only the clock moved
+        (1.12, 1.04, "inconclusive"),
+        (1.08, 0.95, "inconclusive"),  # the clock may be hiding a slow-down
+        (1.25, 1.12, "slower"),
+        (1.098, 1.05, "unchanged"),
+    ],
+)
+def test_a_verdict_must_hold_net_of_the_clock_too(tmp_path, numba, clock, verdict):
+    before = with_numba(row("numba", 1e-7), loop=STEADY)
+    after = with_numba(row("numba", numba * 1e-7), loop=[clock * x for x in STEADY])
+    assert gate(tmp_path, before, after)[1][0] == verdict
 
-    done, verdicts = gate(tmp_path, rows(1e-7, STEADY), rows(1.5e-7, (*STEADY[:4], 0.6)))
-    assert (verdicts, done.returncode) == (["slower"] + ["unchanged"] * 12, 1)
+
+def test_processes_are_paired_with_their_own_fixed_loop(tmp_path):
+    before = with_numba(row("numba", 1e-7), loop=STEADY)
+    after = with_numba(row("numba", 1.25e-7, SCATTERED), loop=SCATTERED)
+    assert gate(tmp_path, before, after)[1][0] == "slower"
 
 
-def test_more_rows_need_stronger_evidence(tmp_path):
-    for others, status in ((0, 1), (200, 0)):
-        padding = [row(f"other{i}", 1e-6) for i in range(others)]
-        slower = row("numba", 1.35e-7, (0.9, 1.1, 1, 0.93, 1.07))
-        done, _ = gate(tmp_path, report(row("numba", 1e-7), *padding), report(slower, *padding))
-        assert done.returncode == status
+@pytest.mark.parametrize(
+    ("others", "group", "status"),
+    [(0, "scaling", 1), (100, "scaling", 1), (100, "throughput-long", 0)],
+)
+def test_only_more_throughput_rows_need_stronger_evidence(tmp_path, others, group, status):
+    padding = [row(f"other{i}", 1e-6, group=group) for i in range(others)]
+    slower = row("numba", 1.35e-7, SCATTERED)
+    done, _ = gate(tmp_path, report(row("numba", 1e-7), *padding), report(slower, *padding))
+    assert done.returncode == status
+
+
+def stripped(each):
+    del each["stats"]["data"]
+    return each
+
+
+def everywhere(wobble, factor=1, **facts):
+    times = {"python": 1e-5, "numba": 1e-7, "cython": 2e-7}
+    return report(*(row(name, factor * time, wobble) for name, time in times.items()), **facts)
+
+
+def numba_as(*rows):
+    return report(row("python", 1e-5), row("cython", 2e-7), *rows)
 
 
 @pytest.mark.parametrize(
     ("after", "why"),
     [
-        (usual(9e-7, cpu="Other"), "the machines differ (CPU)"),
+        (usual(9e-7, cpu="Other"), "the CPUs differ: Test CPU and Other; run both on one machine"),
         (usual(machine={"simd": "baseline"}), "the machines differ (SIMD path)"),
+        (usual(machine={"vector_features": ["avx512f"]}), "the CPUs differ: Vector features"),
+        (usual(cpu="unknown"), "the CPU is not recorded in b"),
         (report(row("numpy", 1e-6)), "nothing is in common"),
         (foreign({"t": 1}), "nothing is in common"),
         (report(row("python", 1e-5, [1])), "a single run"),
-        (report(row("python", 1e-5), row("numba", 1e-7)), "cython vanished"),
+        (numba_as(row("numba", 1e-7, group="scaling")), "[numba] vanished from b"),
+        (numba_as(stripped(row("numba", 1e-7))), "[numba] cannot be judged"),
+        (numba_as(row("numba", 1e-7, [1])), "[numba] cannot be judged"),
+        (numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])), "got twice as slow"),
+        (numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")), "got twice as slow"),
+        (everywhere([1, 3, 1, 3, 1]), "got twice as slow"),
+        (everywhere(SCATTERED, 1.1), "every throughput row of b is inconclusive"),
+        (everywhere(STEADY, 1.2, loop=[1.2] * 5), "the machine as a whole was slower"),
+        (everywhere(STEADY, loop=[0.8] * 5), "the machine as a whole was faster"),
     ],
 )
 def test_no_answer(tmp_path, after, why):
-    done, _ = gate(tmp_path, usual(), after)
+    before = usual(machine={"simd": "avx2", "vector_features": ["avx2"]}, loop=STEADY)
+    before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
     assert done.returncode == 2
     assert why in done.stderr
+    assert "No answer: " in done.stdout
+    assert "Passed" not in done.stdout
+
+
+def test_two_real_cpus_of_one_name():
+    done = monte("compare", FORMAT_1, FAMILY_26, "--fail-slower=10")
+    assert done.returncode == 2
+    assert "the CPUs differ: AMD EPYC (family 25, model 1) and AMD EPYC (family 26" in done.stderr
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1, 0), (1.3, 1)])
+def test_a_real_report_against_itself_made_slower(tmp_path, factor, status):
+    after = json.loads(FORMAT_2.read_text())
+    for each in after["benchmarks"]:
+        if each["extra_info"]["backend"] == "cython":
+            each["stats"]["data"] = [factor * time for time in each["stats"]["data"]]
+    assert gate(tmp_path, json.loads(FORMAT_2.read_text()), after)[0].returncode == status
 
 
 def test_a_failed_backend_fails_the_gate(tmp_path):
     after = report(row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong answer"})
     done = monte("compare", *save(tmp_path, a=usual(), b=after), "--fail-slower=10")
     assert done.returncode == 1
-    assert "Failed: numba failed verification in b." in done.stdout
+    assert unwrapped(done.stdout).endswith("Failed: numba failed verification in b.")
+
+
+def test_k_narrows_the_gate(tmp_path):
+    paths = save(tmp_path, a=usual(), b=usual(2e-7))
+    assert [
+        monte("compare", *paths, "--fail-slower=10", "-k", x).returncode for x in ("numba", "thon")
+    ] == [1, 0]
 
 
 def test_one_report_is_no_pass(tmp_path):

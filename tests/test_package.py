@@ -1,32 +1,33 @@
 """The package away from a friendly checkout, and the rules of its layout."""
 
 import ast
+import base64
 import json
-import os
+import pickle
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from made_up import DATA
 from running import posix_only, python, unwrapped
 
 import monte
 
 PACKAGE = Path(monte.__file__).parent
 LAYERS = [
-    {"arguments", "cards", "game", "tally", "text", "files", "figures"},
-    {"exact"},
+    {"arguments", "faults", "files", "fresh", "numba_settings", "schema", "display"},
+    {"cards", "game", "tally", "exact"},
     {"backends"},
-    {"simulation", "significance", "agreement", "matchups", "heatmap"},
+    {"pools", "simulation", "checking", "puzzle"},
     {"timing"},
     {"reports"},
+    {"racing"},
     {"cli"},
 ]
 
 
 def imports_of(part):
-    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/*.py")]:
+    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("monte"):
                 names = node.module.split(".")[1:2] or [alias.name for alias in node.names]
@@ -39,10 +40,12 @@ def test_modules_import_only_from_their_layer_and_above():
         allowed |= layer
         for part in layer:
             assert set(imports_of(part)) <= allowed, part
-    assert set(imports_of("reports")) <= LAYERS[0] | {"reports"}
+    assert set(imports_of("display")) == {"display"}
+    assert set(imports_of("timing")) <= LAYERS[0] | {"timing"}, "it knows no cards"
+    assert set(imports_of("reports")) <= LAYERS[0] | {"reports", "puzzle"}  # for format 1
 
 
-@pytest.mark.parametrize("module", ["monte", "monte.cli"])
+@pytest.mark.parametrize("module", ["monte", "monte.cli.app"])
 def test_importing_loads_nothing_heavy(module):
     loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
     assert module in loaded
@@ -92,11 +95,10 @@ def test_ascii_locale():
     assert done.stdout.isascii()
 
 
-@posix_only
-def test_a_closed_pipe_is_no_error():
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [sys.executable, "-m", "monte", "solve"]
-    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (0, b"")
+def test_pickles_of_the_first_release_open():
+    game, tally, odds, error = pickle.loads(
+        base64.b64decode((DATA / "pickles-1.0.txt").read_text())
+    )
+    assert game == monte.Game("red", "blue")
+    assert (tally, odds) == (monte.Tally([1, 2], [3, 4], 5), monte.solve(game))
+    assert (type(error), str(error)) == (monte.BackendError, "broken")

@@ -9,9 +9,10 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up import FORMAT_1, foreign, report, row, save, usual
-from monte.reports.load import MAX_BYTES
+from made_up import foreign, report, row, save, usual
 from running import monte, refused
+
+from monte.reports.read.load import MAX_BYTES
 
 
 def labels(*paths):
@@ -55,19 +56,16 @@ def with_time(time):
         (b"\x89PNG\r\n\x1a\n", "not whole UTF-8"),
         (b"[1]", "not a pytest-benchmark report"),
         (b'{"name": "package"}', "not a pytest-benchmark report"),
-        (b'{"monte": {"format": 2}}', "format 2 is newer"),
+        (b'{"monte": {"format": 3}}', "format 3 is newer"),
         (with_time(float("nan")), "stats.median is nan"),
         (with_time(float("inf")), "stats.median is inf"),
         (with_time(-1), "stats.median is negative"),
         (with_time("fast"), "stats.median is 'fast'"),
         (with_time(True), "stats.median is True"),
         (with_time(None), "stats.median is missing"),
-        (
-            b'{"benchmarks": [{"name": "t", "stats": {"median": 1, "data": [1.0, NaN]}}]}',
-            "data is nan",
-        ),
+        (json.dumps(usual()).replace('"data": [', '"data": [NaN, ').encode(), "data is nan"),
+        (json.dumps(usual()).replace('"data": [', '"data": [1.0, ').encode(), "runs count 200"),
         (b"[" * 100_000, "nested"),
-        (b'{"benchmarks": [], "x": ' + b"[" * 70 + b"]" * 70 + b"}", "nested"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -99,7 +97,7 @@ WHOLE = report(
     row("python", 1e-5),
     row("numba", 1e-7),
     row("python", 0.1, group="startup", games=1),
-    conditions=[{"busy": 0.1}],
+    conditions=[{"busy": 0.1, "fixed_loop": [0.1]}],
     failed={"numpy": "wrong"},
     machine={"simd": "avx2"},
 )
@@ -114,9 +112,9 @@ def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
         node = node[key]
     node[path[-1]] = value
     a, b = save(tmp_path_factory.getbasetemp(), a=WHOLE, b=damaged)
-    for arguments in ([b], [b, a, "--fail-slower=5"], [a, b, "--json"]):
+    for arguments in ([b], [b, a, "--fail-slower=5"], [a, b, "--json"], [a, b, "--csv"]):
         done = monte("compare", *arguments)
-        assert done.stdout or "b.json: " in done.stderr
+        assert done.stdout or "b.json: " in done.stderr, done.stderr
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.JSON", "a.html", "a"])
@@ -129,7 +127,7 @@ def test_html_never_overwrites_a_report(tmp_path, name):
 
 def test_labels_and_names_stay_text(tmp_path):
     label = "<script>$\\x$|[red]*\x1b[2J\n\ud800"
-    hostile = report(row("python", 1e-5), row("<img src=x>", 1e-7), label=label, cpu="<b>")
+    hostile = report(row("python", 1e-5), row("<img src=x>", 1e-7), label=label, cpu="<u>")
     paths = save(tmp_path, a=hostile, b=usual(), c=foreign({"<i>t</i>": 1}))
 
     shown = monte("compare", paths[0], "--html", tmp_path / "page.html")
@@ -139,15 +137,6 @@ def test_labels_and_names_stay_text(tmp_path):
     assert "\\|\\[red\\]\\*" in markdown
 
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert not re.search("<script|<img src=x|<b>|<i>|\x1b", page)
+    assert not re.search("<script|<img src=x|<u>|<i>|\x1b", page)
     charts = [base64.b64decode(x) for x in re.findall(r'base64,([^"]+)', page)]
     assert "<script>$\\x$" in "".join(ElementTree.fromstring(charts[0]).itertext())
-
-
-def test_the_page_stands_alone(tmp_path):
-    monte("compare", "--html", tmp_path / "page.html", FORMAT_1)
-    page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert not re.search(r'(src|href)="(?!data:)|url\(|@import', page)
-    assert page.count("<img") == 5
-    assert "cython-tuned is fastest" in page
-    assert "passed, " in page

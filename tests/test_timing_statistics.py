@@ -5,94 +5,199 @@ import math
 import numpy as np
 import pytest
 from made_up import report, row
-from monte.reports.speedups import PUZZLE, control, speedups, tiers
 from scipy import stats
 
-from monte.display.document import amount, number, seconds
-from monte.reports import breakeven, cautions, estimates
-from monte.reports.read import parse
+from monte.display.numbers import amount, number, seconds, span
+from monte.reports.analyse import breakeven, cautions, estimates
+from monte.reports.analyse.speedups import control, speedups_in, swaps, tiers
+from monte.reports.model import Time, undisturbed
+from monte.reports.read.parse import parse
+
+PUZZLE = "throughput-puzzle"
+FLAT = [1] * 5
 
 
-def rows_of(*rows):
-    return parse(report(*rows), "test").by_backend(PUZZLE)
+def read(*rows, **facts):
+    return parse(report(*rows, **facts), "test")
 
 
-def test_pairing_cancels_the_machines_swings():
-    python = row("python", 1e-5, [1] * 5, speeds=[1, 2, 1, 2, 2])
-    numba = row("numba", 1e-7, [1] * 5, speeds=[2, 1, 1, 1, 1.5], games=10**6)
-    gain = speedups(rows_of(python, numba))["numba"]
-    assert gain.value == pytest.approx(100)
-    assert gain.error == pytest.approx(0, abs=1e-12)
-    assert gain.interval()[1] == pytest.approx(100 * math.exp(1.96 * estimates.DRIFT), rel=1e-4)
+def time_of(logs):
+    """As if each process were an independent measurement."""
+    return Time(np.mean(logs), dict(enumerate(logs - np.mean(logs))), between_processes=True)
 
 
-def test_degrees_of_freedom_come_from_processes():
-    wobble = [1.0, 1.1, 0.95, 1.2, 0.9]
-    again = row("python", 1e-5, wobble, group="throughput-control")
-    same = control(parse(report(row("python", 1e-5, [1] * 5), again), "test"))
-    expected = stats.ttest_1samp(-np.log(wobble), 0).confidence_interval()
-    assert same.freedom == 4
-    assert same.interval() == pytest.approx(tuple(np.exp(expected)))
+@pytest.fixture
+def rounds():
+    rng = np.random.default_rng(1)
+    return {
+        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.1, 70)).tolist() for run in (0, 1, 3, 4)
+    }
+
+
+def test_the_time_is_the_3_percent_quantile_of_all_rounds(rounds):
+    expected = np.quantile(np.concatenate([*rounds.values()]), 0.03) / 50
+    assert undisturbed(rounds, games=50).value == pytest.approx(expected, rel=1e-12)
+
+
+def test_its_interval_is_the_jackknife_over_processes_and_the_clocks_wander(rounds):
+    without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
+    logs = np.log([np.quantile(each, 0.03) for each in without])
+    error = math.sqrt(3 * logs.var())
+    found = estimates.of_time(undisturbed(rounds))
+    half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.025)
+    assert found.interval() == pytest.approx(
+        (found.value / math.exp(half), found.value * math.exp(half))
+    )
+
+
+def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
+    (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1.5, 1])).rows
+    assert numba.time.value == pytest.approx(1e-7)
+    assert numba.median > 1.15e-7
+    assert estimates.of_time(numba.time).interval()[1] < 1.06e-7
+
+
+def test_one_undisturbed_process_among_slow_ones_is_in_doubt():
+    (numba,) = read(row("numba", 1e-7, [1.6, 1.6, 1, 1.6, 1.6])).rows
+    assert 1.6 < estimates.of_time(numba.time).interval()[1] / numba.time.value < 1.9
+
+
+def test_a_speedup_is_the_ratio_of_the_times_shown():
+    found = read(row("python", 1e-5, [1.3, 1, 1.1, 1, 1.2]), row("numba", 1e-7, games=10**6))
+    python, numba = (x.time.value for x in found.rows)
+    assert speedups_in(found, PUZZLE)["numba"].value == pytest.approx(python / numba, rel=1e-12)
+
+
+def test_speedups_are_paired_process_by_process():
+    swings = [1.0, 1.1, 1.2, 1.3, 1.4]
+    python = row("python", 1e-5, swings)
+    together = speedups_in(read(python, row("numba", 1e-7, swings)), PUZZLE)["numba"]
+    apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
+    assert together.error < 0.003 < 0.05 < apart.error
+    assert together.interval()[1] == pytest.approx(100 * math.exp(1.96 * 0.01), rel=0.005)
+
+
+def test_pairing_follows_the_numbers_of_the_processes():
+    python, numba = ([None, 1.2, 1.0, 1.3, 1.25], [1.4, 1.2, 1.0, 1.3, None])
+    found = read(row("python", 1e-5, python), row("numba", 1e-7, numba))
+    assert [[*x.rounds] for x in found.rows] == [[1, 2, 3, 4], [0, 1, 2, 3]]
+    assert min(found.rows[0].rounds[2]) == pytest.approx(1)
+    gain = speedups_in(found, PUZZLE)["numba"]
+    assert (gain.freedom, gain.error < 0.005) == (2, True)
 
 
 def test_ratios_between_reports_are_welchs():
-    a, b = [0.1, 0.3, 0.2, 0.6], [0.0, 0.05, 0.02, 0.01, 0.04]
-    expected = stats.ttest_ind(a, b, equal_var=False).confidence_interval()
-    found = estimates.ratio(estimates.mean(a), estimates.mean(b))
-    assert found.interval() == pytest.approx(tuple(np.exp(expected)))
+    a, b = np.array([0.1, 0.3, 0.2, 0.6]), np.array([0.0, 0.05, 0.02, 0.01, 0.04])
+    expected = stats.ttest_ind(a, b, equal_var=False)
+    found = estimates.ratio_between(time_of(a), time_of(b))
+    assert (found.log / found.error, found.freedom) == pytest.approx(
+        (expected.statistic, expected.df)
+    )
+    assert found.wander == pytest.approx(0.025 * math.sqrt(2))
+
+
+def test_a_mean_of_times_keeps_what_its_processes_share():
+    swings = np.array([0.1, -0.1, 0.0, 0.2, -0.2])
+    alike = estimates.geometric_mean([time_of(swings), time_of(swings + 1)])
+    opposed = estimates.geometric_mean([time_of(swings), time_of(1 - swings)])
+    assert alike.log == pytest.approx(0.5)
+    assert estimates.of_time(alike).error == pytest.approx(stats.sem(swings))
+    assert estimates.of_time(opposed).error == pytest.approx(0, abs=1e-12)
 
 
 def test_intervals_cover_the_truth():
+    """Each process has its own level, and a disturbed stretch that may take up all of it."""
     rng, covered = np.random.default_rng(1), 0
+
+    def measured():
+        found = {}
+        for run in range(5):
+            times = rng.lognormal(0, 0.02) * rng.lognormal(0, 0.01, 60)
+            times[: rng.integers(70)] *= rng.uniform(1.2, 2)
+            found[run] = times.tolist()
+        return undisturbed(found)
+
     for _ in range(400):
-        python, numba = np.exp(rng.normal(0, 0.1, (2, 5))).tolist()
-        drift = math.exp(rng.normal(0, estimates.DRIFT))
-        rows = rows_of(row("python", 1e-5, python), row("numba", 1e-7 * drift, numba))
-        low, high = speedups(rows)["numba"].interval()
-        covered += low <= 100 <= high
-    assert 370 <= covered <= 396
+        low, high = estimates.ratio_within(measured(), measured()).interval()
+        covered += low <= 1 <= high
+    assert 372 <= covered <= 398
+
+
+def test_the_control_has_no_allowance_to_hide_in():
+    same = control(
+        read(row("python", 1e-5, FLAT), row("python", 1.015e-5, FLAT, "throughput-control"))
+    )
+    assert same.value == pytest.approx(1 / 1.015)
+    assert same.differs_from_one()
 
 
 def test_backends_that_cannot_be_told_apart_share_a_rank():
     close = row("cython", 1.04e-7, [1.1, 0.9, 1.0, 1.05, 0.95])
-    rows = rows_of(row("python", 1e-5), row("numba", 1e-7), close, row("numpy", 5e-7))
-    assert tiers(rows) == [["numba", "cython"], ["numpy"], ["python"]]
+    found = read(row("python", 1e-5), row("numba", 1e-7), close, row("numpy", 5e-7))
+    assert tiers(found.by_backend(PUZZLE)) == [["cython", "numba"], ["numpy"], ["python"]]
+
+
+@pytest.mark.parametrize(("others", "apart"), [(0, True), (6, False)])
+def test_more_places_need_stronger_evidence(others, apart):
+    """A lead of 2.3 standard errors is enough for one place, but not for one of seven."""
+    slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
+    found = read(row("numba", 1e-7, FLAT), row("cython", 1.023e-7, FLAT), *slower)
+    assert (tiers(found.by_backend(PUZZLE))[0] == ["numba"]) == apart
+
+
+@pytest.mark.parametrize(("reports", "sure"), [(2, True), (8, False)])
+def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
+    ahead, behind = (
+        read(row("numba", x, FLAT), row("cython", 1e-7, FLAT)).by_backend(PUZZLE)
+        for x in (0.5e-7, 1.023e-7)
+    )
+    (swap,) = swaps([ahead] * (reports - 1) + [behind])
+    assert (swap.first, swap.behind, swap.sure) == ("numba", [reports - 1], sure)
 
 
 def test_one_process_ranks_nothing():
-    assert len(tiers(rows_of(row("python", 1e-5, [1]), row("numba", 1e-7, [1])))) == 1
+    found = read(row("python", 1e-5, [1]), row("numba", 1e-7, [1]))
+    assert tiers(found.by_backend(PUZZLE)) == [["numba", "python"]]
+    assert estimates.of_time(found.rows[0].time).freedom == 4
 
 
 def test_break_even():
     costs = {"python": (0.1, 1e-5), "numpy": (0.2, 1e-6), "numba": (1.1, 1e-7), "slow": (2, 1e-6)}
-    rows = [row(name, start, group="startup", games=1) for name, (start, _) in costs.items()]
-    rows += [row(name, per_game) for name, (_, per_game) in costs.items()]
-    chain = breakeven.quickest(breakeven.costs(parse(report(*rows), "test")))
-    assert [cost.title for cost, _ in chain] == ["python", "numpy", "numba"]
-    assert [at.games for _, at in chain[1:]] == pytest.approx([0.1 / 9e-6, 0.9 / 9e-7], rel=1e-3)
+    costs["tuned"] = (0.105, 5e-6)  # starts as soon as python does, as far as anyone can tell
+    rows = [row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()]
+    rows += [row(name, per_game, FLAT) for name, (_, per_game) in costs.items()]
+    chain = breakeven.quickest(breakeven.costs(read(*rows)))
+    assert [cost.startup.backend for cost, _ in chain] == ["tuned", "numpy", "numba"]
+    assert [at.games for _, at in chain[1:]] == pytest.approx([0.095 / 4e-6, 0.9 / 9e-7], rel=1e-3)
 
 
 @pytest.mark.parametrize(
     ("document", "remedy"),
     [
-        (report(conditions=[{"busy": 0.6}]), "Close other programs"),
+        (report(conditions=[{"busy": 0.3}]), "Close other programs"),
         (report(conditions=[{"traced": True}]), "--no-cov"),
         (report(machine={"debug_build": True}), "release build"),
-        (report(row("python", 1e-5, speeds=[1, 1, 2, 2, 1])), "quieter machine"),
-        (report(row("python", 1e-5), row("python", 1.2e-5, group="throughput-control")), "20%"),
+        (report(row("python", 1e-5, [1, 1.2, 1.2, 1, 1.2])), "quieter machine"),
+        (report(row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")), "6%"),
+        (report(row("mine:Fast", 1e-9, games=128)), "chunk_games"),
     ],
 )
 def test_warnings_give_a_remedy(document, remedy):
-    (warning,) = cautions.about(parse(document, "test"))
+    (warning,) = cautions.about([parse(document, "test")])
     assert remedy in warning
 
 
 def test_a_quiet_run_has_no_warning():
-    quiet = report(row("python", 1e-5), conditions=[{"busy": 0.02, "traced": False}])
-    assert cautions.about(parse(quiet, "test")) == []
+    again = row("python", 1.04e-5, group="throughput-control")
+    assert cautions.about([read(row("python", 1e-5), again, conditions=[{"busy": 0.2}])]) == []
 
 
 def test_figures_round_cleanly():
     assert [number(x) for x in (4153, 99.96, 0.5904, 0)] == ["4,150", "100", "0.590", "0"]
     assert [seconds(x) for x in (2.16e-9, 9.9996e-7, 61)] == ["2.16 ns", "1.00 us", "61.0 s"]
     assert [amount(x) for x in (999.9, 462e6)] == ["1.00k", "462M"]
+    assert [span(1, 2), span(1e-9, 1), span(0, math.inf)] == [
+        "(1.00-2.00)",
+        "(1e-09 to 1.00)",
+        "(spread unknown)",
+    ]

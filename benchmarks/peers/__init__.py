@@ -53,18 +53,20 @@ class Cpp(Peer):
         return list(counts)
 
 
-class InR(Peer):
+class OverAPipe(Peer):
+    """Played by another program, which answers a line for each batch of games."""
+
     def __init__(self, process: "subprocess.Popen[str]", name: str, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         player, dealer = small_ranks(game)
         rules = [game.target, int(game.ties == "dealer"), len(player), *player, *dealer]
         self.process, self.name, self.rules = process, name, " ".join(map(str, rules))
-        self.ask(f"seed {seed % 2**31}")  # R has one generator, which its simulators share
+        self.ask(f"seed {seed % 2**31}")  # it has one generator, which its simulators share
 
     def ask(self, request: str) -> list[int]:
         print(request, file=self.process.stdin, flush=True)
         if not (answer := self.process.stdout.readline()):
-            raise RuntimeError(f"R ended with status {self.process.wait()}")
+            raise RuntimeError(f"its process ended with status {self.process.wait()}")
         return list(map(int, answer.split()))
 
     def counts(self, games: int) -> list[int]:
@@ -81,7 +83,7 @@ class Peers(ExitStack):
     def factory(self, name: str) -> Callable[[Game, int], Simulator]:
         if name == "c++":
             return partial(Cpp, self.library)
-        return partial(InR, self.plain_r if name == "r" else self.rcpp, name)
+        return partial(OverAPipe, self.plain_r if name == "r" else self.rcpp, name)
 
     @cached_property
     def library(self) -> ctypes.CDLL:

@@ -14,7 +14,7 @@ from monte.tally import Tally
 if TYPE_CHECKING:
     from monte.racing.api import agree, race
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "BackendError",

@@ -8,7 +8,7 @@ from monte.arguments import quoted
 MAX_CARDS = 120
 MAX_DIGITS = 100
 
-PUZZLE = {
+PUZZLE_DECKS = {
     "red": (14,) * 4 + (9,) * 4 + (7,) * 4,
     "blue": (13,) * 4 + (11,) * 4 + (6,) * 4,
     "black": (12,) * 4 + (10,) * 4 + (8,) * 4,
@@ -30,8 +30,8 @@ _REPEAT = re.compile(r"([0-9]+)[x×*](.+)", re.IGNORECASE)
 def parse_deck(text: str) -> tuple[int, ...]:
     """The ranks of a puzzle deck's name, or of cards such as "4xA, 10, queen"."""
     text = text.strip()
-    if text.lower() in PUZZLE:
-        return PUZZLE[text.lower()]
+    if text.lower() in PUZZLE_DECKS:
+        return PUZZLE_DECKS[text.lower()]
     if text[:1] + text[-1:] in ("[]", "()") and not re.search(r"[][()]", text[1:-1]):
         text = text[1:-1]
     text = re.sub(r"(?<=[0-9]) ?([x×*]) ?", r"\1", " ".join(text.split()), flags=re.IGNORECASE)

@@ -18,6 +18,8 @@ from monte.game import Game, require_game
 
 ALWAYS_SOLVED = 52  # cards a side
 MAX_STEPS = 100_000_000  # about half a minute
+MAX_STEPS_IN_ALL = 6 * MAX_STEPS  # for one command: any three decks that solve pair by pair
+SLOWEST_SMALL_GAME = 8_000_000  # steps really taken; the count below can be far higher
 STRIDE = 256  # a score is won * STRIDE + lost: whole-number keys keep the inner loop quick
 
 
@@ -58,15 +60,32 @@ def solve(game: Game) -> Odds:
 
 def require_solvable(game: Game) -> None:
     require_game(game)
-    if max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED and not fits(game, MAX_STEPS):
+    if (
+        max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED
+        and steps(game, MAX_STEPS) > MAX_STEPS
+    ):
         raise ValueError(
             f"game with {len(game.player)} and {len(game.dealer)} cards, first to {game.target}, "
             "is too large to solve exactly; use simulate, or a lower target"
         )
 
 
-def fits(game: Game, steps: int) -> bool:
-    """Whether solving surely takes at most so many passes through the inner loop."""
+def require_all_solvable(games: list[Game]) -> None:
+    total = 0
+    for game in games:
+        require_solvable(game)
+        small = max(len(game.player), len(game.dealer)) <= ALWAYS_SOLVED
+        most = SLOWEST_SMALL_GAME if small else MAX_STEPS
+        total += min(most, steps(game, most))
+        if total > MAX_STEPS_IN_ALL:
+            raise ValueError(
+                f"these {len(games)} match-ups are too many of their size to solve exactly in a "
+                "few minutes; use simulate, fewer decks or a lower target"
+            )
+
+
+def steps(game: Game, enough: int) -> int:
+    """At most so many passes through the inner loop. The count stops once it is past `enough`."""
     total = most_won = most_lost = most_tied = 0
     for rank in _ranks(game):
         for pairs in range(min(rank.mine_below, rank.his_below) + 1):
@@ -80,12 +99,12 @@ def fits(game: Game, steps: int) -> bool:
                 for tied in range(min(rank.mine, rank.his) + 1)
             )
             total += scores * moves
-        if total > steps:
-            return False
+        if total > enough:
+            break
         most_won = min(most_won + rank.mine, rank.his_below, game.target)
         most_lost = min(most_lost + rank.his, rank.mine_below, game.target)
         most_tied += min(rank.mine, rank.his)
-    return True
+    return total
 
 
 @lru_cache(maxsize=64)

@@ -6,13 +6,13 @@ Tallies add in any order, so how chunks are shared among workers cannot change t
 
 import hashlib
 import secrets
-import signal
 import time
 from collections.abc import Generator
 from concurrent import futures
 from contextlib import closing
 from dataclasses import dataclass
 
+import monte
 from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.backends import (
     Backend,
@@ -20,11 +20,11 @@ from monte.backends import (
     blame,
     checked_run,
     load_backend,
-    name_of,
     resolve_auto,
 )
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
+from monte.pools import own_pool
 from monte.tally import Tally
 
 MAX_WORKERS = 1024
@@ -81,7 +81,7 @@ def simulate_in_parts(
     workers: int,
     executor: futures.Executor | None,
 ) -> Generator[Tally, None, None]:
-    """`simulate`, yielding the tally of each part as it ends, for showing progress."""
+    """`simulate`, yielding the tally of each part as it ends, or an empty one while waiting."""
     require_game(game)
     games = whole_number("games", games, 0, MAX_GAMES)
     seed = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
@@ -96,42 +96,33 @@ def simulate_in_parts(
         return _spread(run, executor, max(2 * workers, EXECUTOR_TASKS))
     workers = min(workers, run.chunks)
     if workers > 1:
-        return _on_own_pool(run, workers, simulator.releases_gil)
+        return _on_own_pool(run, workers)
     return (_play_chunks(run, index, index + 1)[0] for index in range(run.chunks))
 
 
-def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float]:
-    """The tally of these chunks, and the seconds that one took."""
-    simulator = load_backend(run.backend)
+def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
+    """The tally of these chunks, the seconds that one took, and the release that played them."""
+    try:
+        simulator = load_backend(run.backend)
+    except BackendError as error:  # it loaded where the run began
+        raise BackendError(f"on a worker, though not here, {error}") from error
     started = time.perf_counter()
     tally = empty_tally(run.game)
     with blame(run.backend):
         for index in range(first, stop):
             games = min(run.chunk, run.games - index * run.chunk)
             tally += checked_run(simulator(run.game, derive_seed(run.seed, index)), games)
-    return tally, (time.perf_counter() - started) / (stop - first)
+    return tally, (time.perf_counter() - started) / (stop - first), monte.__version__
 
 
-def process_pool(workers: int) -> futures.Executor:
-    # Ctrl-C reaches the workers too; with the default action they end without a traceback.
-    return futures.ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
-    )
-
-
-def _on_own_pool(run: _Run, workers: int, threads: bool) -> Generator[Tally, None, None]:
-    with futures.ThreadPoolExecutor(workers) if threads else process_pool(workers) as pool:
-        try:
-            yield from _spread(run, pool, 2 * workers)
-        except futures.BrokenExecutor as error:
-            raise BackendError(
-                f"backend {name_of(run.backend)} failed: a worker process crashed or was killed"
-            ) from error
+def _on_own_pool(run: _Run, workers: int) -> Generator[Tally, None, None]:
+    with own_pool(run.backend, workers) as pool:
+        yield from _spread(run, pool, 2 * workers)
 
 
 def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally, None, None]:
     """Keep at most `most` tasks in flight, each of as many chunks as fill TASK_SECONDS."""
-    pending: set[futures.Future[tuple[Tally, float]]] = set()
+    pending: set[futures.Future[tuple[Tally, float, str]]] = set()
     first, size = 0, 1
     try:
         while pending or first < run.chunks:
@@ -142,8 +133,15 @@ def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally
                 first = stop
             # The timeout lets Ctrl-C in on Windows, where a plain wait blocks it.
             done, pending = futures.wait(pending, 0.5, futures.FIRST_COMPLETED)
+            if not done:
+                yield empty_tally(run.game)
             for task in done:
-                tally, seconds = task.result()
+                tally, seconds, release = (*task.result(), "1.0.0")[:3]  # 1.0.0 did not say
+                if release != monte.__version__:
+                    raise BackendError(
+                        f"a worker has three-deck-monte {release}, not {monte.__version__}, and "
+                        "would give another tally; install the same release everywhere"
+                    )
                 size = int(TASK_SECONDS / max(seconds, 1e-6))
                 yield tally
     finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from monte.arguments import quoted, whole_number
 from monte.backends.base import Simulator
-from monte.faults import Fault, blaming
+from monte.faults import Fault, blaming, cause_of
 from monte.tally import Tally
 
 __all__ = ["Backend", "BackendError", "Simulator"]
@@ -103,9 +103,13 @@ def _import(name: str) -> object:
             sys.path.append(str(Path.cwd()))
     try:
         return getattr(importlib.import_module(module), attribute)
-    except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        cause = cause_of(error)
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and missing.startswith(f"{__name__}.cython"):
             cause = "it was not compiled; install a C compiler, then reinstall three-deck-monte"
+        elif missing == "numba":
+            cause = "Numba is not installed; it has no release for some platforms and Pythons"
         raise BackendError(f"backend {name} cannot load: {cause}") from error

@@ -1,4 +1,4 @@
 CYTHON: str
 COMPILER: str
 FLAGS: str
-CPU_HAS_AVX2: bool
+CPU_RUNS: dict[str, bool]

@@ -1,7 +1,7 @@
-"""Cython, tuned: 32 games at once in vector registers. The loop is in cython_lockstep.pyx.
+"""Cython, tuned: 32 or 128 games at once in vector registers. The loop is in cython_lockstep.pyx.
 
-That file is compiled twice, for any CPU and for AVX2, and this one chooses between the two at
-run time. They make the same draws in the same order, so they give the same tally.
+That file is compiled for any CPU, and again for each of AVX2, AVX-512 and NEON. This one chooses
+between them at run time. Each game gets the same draws on every path, so all give the same tally.
 """
 
 import os
@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from monte.backends.base import batches, tally_of
-from monte.backends.cython_build import CPU_HAS_AVX2
+from monte.backends.cython_build import CPU_RUNS
 from monte.backends.cython_plain import CythonPlain
 from monte.backends.lockstep import sorted_decks
 from monte.game import Game
@@ -20,8 +20,9 @@ from monte.tally import Tally
 BATCH = 2**19
 
 KERNELS = {"baseline": import_module("monte.backends.cython_lockstep")}
-if CPU_HAS_AVX2 and find_spec("monte.backends.cython_lockstep_avx2"):
-    KERNELS["avx2"] = import_module("monte.backends.cython_lockstep_avx2")
+for _path, _runs in CPU_RUNS.items():
+    if _runs and find_spec(_module := f"monte.backends.cython_lockstep_{_path}"):
+        KERNELS[_path] = import_module(_module)
 
 
 def simd_path() -> str:
@@ -38,7 +39,7 @@ class CythonTuned(CythonPlain):
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.kernel = KERNELS[simd_path()]
-        self.state = self.rng.integers(2**64, size=(4, 4), dtype=np.uint64)
+        self.state = self.rng.integers(2**64, size=(4, 16), dtype=np.uint64)
         self.decks = sorted_decks(game)
 
     def run(self, games: int) -> Tally:

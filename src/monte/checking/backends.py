@@ -14,13 +14,11 @@ from monte.backends import Backend, BackendError, blame, checked_run, load_backe
 from monte.backends.base import Simulator, batches, scaled_to, tally_plays
 from monte.cards import PACK
 from monte.checking import significance
-from monte.checking.significance import Evidence
+from monte.checking.significance import FALSE_ALARM, Evidence
 from monte.exact import solve
 from monte.game import Game
 from monte.simulation import derive_seed, empty_tally
 from monte.tally import Tally
-
-FALSE_ALARM = 0.001  # for one whole check, however many backends it covers
 
 GAMES = {
     "puzzle": Game("red", "blue"),
@@ -42,7 +40,7 @@ GAMES = {
     "120 cards against 1": Game(range(120), [70], target=1),
     "1 card against 120": Game([70], range(120), target=1),
     "the longest games": Game([1, 3] * 60, [2] * 120, target=60),
-    "120 turns and no winner": Game([1] * 118 + [0, 2], [1] * 120, target=2),
+    "long runs of ties": Game([1] * 116 + [0, 0, 2, 2], [1] * 120, target=2),
     "the largest target, won": Game([2] * 119 + [3], [1] * 120, target=120),
     "the largest target, lost": Game([1] * 120, [1] * 120, target=120, ties="dealer"),
 }

@@ -9,9 +9,9 @@ import numpy as np
 from monte.checking import sample_tests as tests
 from monte.checking.sample_tests import Mean
 from monte.checking.sampling import Floats, Sample
+from monte.checking.significance import FALSE_ALARM
 from monte.display.numbers import number
 
-FALSE_ALARM = 0.001  # for one whole check, however many functions it covers
 FAMILIES = 4  # of tests: the mean twice, the distribution, the spread
 VARIES_LESS = 1e-5  # the p-value that earns a note
 COARSE = 0.25  # a smallest bias this large, against the mean or one trial's spread, says little

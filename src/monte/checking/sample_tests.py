@@ -58,21 +58,21 @@ def compare_means(
     A small sample may lack the rare large outcomes that its variance depends on. So it borrows
     the variance of a larger one, and the skew of its own sum widens the margin.
     """
-    both = own, other
-    larger = [x for x in (*both, lender) if x and math.isfinite(x.trials)]
+    pair = own, other
+    larger = [x for x in (*pair, lender) if x and math.isfinite(x.trials)]
     variances = [
         max([x.variance] + [y.variance for y in larger if y.trials > x.trials]) / x.trials
-        for x in both
+        for x in pair
     ]
-    size, fewest = max(abs(x.value) for x in both), min(x.trials for x in both)
-    slack = MEAN_ROUNDING * size + UNSEEN * sum(x.jump / x.trials for x in both)
+    size, fewest = max(abs(x.value) for x in pair), min(x.trials for x in pair)
+    slack = MEAN_ROUNDING * size + UNSEEN * sum(x.jump / x.trials for x in pair)
     difference, error = abs(own.value - other.value), math.sqrt(sum(variances))
     if error <= 1e-12 * size:  # nothing ever varied
         if fewest < NEVER_HAPPENS:
             return 1.0, None
         slack += UNSEEN * max(1.0, size) / fewest
         return float(difference <= slack), slack
-    freedom = 1 / sum((v / error**2) ** 2 / x.freedom for v, x in zip(variances, both, strict=True))
+    freedom = 1 / sum((v / error**2) ** 2 / x.freedom for v, x in zip(variances, pair, strict=True))
     p_value = 2 * float(stats.t.sf(max(0.0, difference - slack) / error, freedom))
     needed = float(stats.t.isf(false_alarm / 2, freedom) + stats.t.ppf(POWER, freedom))
     return p_value, slack + needed * error

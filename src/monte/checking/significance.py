@@ -17,6 +17,7 @@ from scipy import special
 from monte.exact import Odds
 from monte.tally import Tally
 
+FALSE_ALARM = 0.001  # for one whole check, however many backends or functions it covers
 LEAST_EXPECTED = 50  # outcomes are pooled until a chi-squared cell expects so many games
 POWER = 0.9
 TOTALS = 3  # wins, losses and draws

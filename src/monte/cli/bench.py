@@ -11,6 +11,7 @@ from monte.cli.options import Seed, chosen_seed
 from monte.cli.output import emit_outline, tell
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.progress import progress
+from monte.timing.interpreters import identify
 
 
 def bench(
@@ -25,6 +26,10 @@ def bench(
     runs: Runs = 5,
     quick: Annotated[bool, typer.Option("--quick", help="Under a minute: fewer rounds.")] = False,
     peers: Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")] = False,
+    python: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Also time the unchanged loop under it; repeatable."),
+    ] = None,
     seed: Seed = None,
     label: Label = "",
     output: Output = None,
@@ -34,6 +39,7 @@ def bench(
     options = [f"--backend={name}" for name in backend or ()]
     options += [f"--label={label}", f"--seed={chosen_seed(seed)}"]
     options += ["--quick"] * quick + ["--peers"] * peers
+    options += [f"--python={each.path}" for each in identify(python or []).values()]
     failed = require_loadable(backend or [])
 
     from monte.timing.suite import run_suite

@@ -34,6 +34,7 @@ def check(
     """Test that the backends agree with the exact odds and each other."""
     count, seed = None if games is None else parse_games(games), chosen_seed(seed)
     from monte.checking import backends as agreement
+    from monte.checking.significance import FALSE_ALARM
 
     skipped = {} if backend else {x: why for x in backend_names() if (why := why_unavailable(x))}
     warn([f"Skipped: {why}." for why in skipped.values()])
@@ -56,7 +57,7 @@ def check(
             }
             for verdict in verdicts
         ]
-        facts = {"seed": seed, "false_alarm_rate": agreement.FALSE_ALARM, "skipped": skipped}
+        facts = {"seed": seed, "false_alarm_rate": FALSE_ALARM, "skipped": skipped}
         emit_json(facts | {"backends": results})
     else:
         emit_sections(_sections(verdicts, seed, repeats=count is not None))
@@ -64,7 +65,8 @@ def check(
 
 
 def _sections(verdicts: list["Verdict"], seed: int, repeats: bool) -> list["Section"]:
-    from monte.checking.backends import FALSE_ALARM, GAMES, METHODS
+    from monte.checking.backends import GAMES, METHODS
+    from monte.checking.significance import FALSE_ALARM
     from monte.display.document import Section, Table
     from monte.display.numbers import number
     from monte.display.text import listed
@@ -87,8 +89,8 @@ def _sections(verdicts: list["Verdict"], seed: int, repeats: bool) -> list["Sect
     sections = [Section("", [Table(headers, lines, 2), *notes])]
     wrong = [verdict for verdict in verdicts if not verdict.agrees]
     for verdict in wrong:
-        shown, more = verdict.faults[:FAULTS_SHOWN], len(verdict.faults) - FAULTS_SHOWN
-        blocks = [f"- {fault}" for fault in shown] + [f"- and {more} more (see --json)"] * (
+        first_faults, more = verdict.faults[:FAULTS_SHOWN], len(verdict.faults) - FAULTS_SHOWN
+        blocks = [f"- {fault}" for fault in first_faults] + [f"- and {more} more (see --json)"] * (
             more > 0
         )
         sections.append(Section(f"What is off in {verdict.name}", [*blocks]))

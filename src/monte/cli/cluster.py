@@ -2,38 +2,70 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from monte.backends import BackendError
 
 WAIT_SECONDS = 10
 
 
+class Cluster(NamedTuple):
+    executor: Executor
+    threads: int  # how many tasks it runs at once
+    check: Callable[[], None]  # to call while waiting; raises if no answer can come
+
+
 @contextmanager
-def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
-    """The cluster's executor, and how many tasks it runs at once."""
+def dask_cluster(address: str) -> Iterator[Cluster]:
     if not re.fullmatch(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", address):
         raise ValueError(f"--scheduler must be an address such as tcp://HOST:8786, not {address!r}")
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
     except ImportError:
         raise ValueError(
             "--scheduler needs Dask; install it with: pip install distributed"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks; we report
+    for logger in ("distributed", "tornado", "asyncio", "concurrent.futures"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)  # they log tracebacks; we report
     try:
         client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ValueError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    except Exception as error:
+        cause = str(error)
+        if address.startswith("tls") and not isinstance(error, OSError):
+            cause = "tls:// needs certificates, under distributed.comm.tls in Dask's configuration"
+        raise ValueError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
+    try:
         try:
             client.wait_for_workers(1, timeout=WAIT_SECONDS)
         except TimeoutError:
             raise ValueError(f"{address} has no workers; start some with: dask worker") from None
-        try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
-        except (CancelledError, KilledWorker, ImportError, RuntimeError) as error:
-            raise ValueError(
-                f"the cluster at {address} could not finish ({type(error).__name__}: {error}); is "
-                "it still up, with this three-deck-monte on the scheduler and every worker?"
-            ) from None
+        threads = sum(client.nthreads().values())
+        yield Cluster(client.get_executor(pure=False), threads, _watchman(client, address))
+    except Exception as error:
+        if isinstance(error, BackendError) or type(error) is ValueError:
+            raise
+        raise ValueError(
+            f"the cluster at {address} could not finish ({type(error).__name__}: {error}); is "
+            "it still up, with this three-deck-monte on the scheduler and every worker?"
+        ) from None
+    finally:
+        with suppress(Exception):
+            client.close(timeout=2)
+
+
+def _watchman(client: Any, address: str) -> Callable[[], None]:
+    deserted_since: float | None = None
+
+    def check() -> None:
+        nonlocal deserted_since
+        if client.status != "running":
+            raise ValueError(f"lost the Dask scheduler at {address}; is it still up?")
+        deserted_since = None if client.nthreads() else deserted_since or time.monotonic()
+        if deserted_since and time.monotonic() - deserted_since > WAIT_SECONDS:
+            raise ValueError(f"{address} lost its last worker, and none came in {WAIT_SECONDS} s")
+
+    return check

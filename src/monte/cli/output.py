@@ -1,7 +1,6 @@
 """Results go to stdout; progress and warnings go to stderr."""
 
 import json
-import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -13,14 +12,7 @@ if TYPE_CHECKING:
 
 
 def emit(text: str) -> None:
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # A reader such as `head` has simply had enough, and our status still counts.
-        if not isinstance(error, BrokenPipeError):
-            raise ValueError(f"cannot write the results: {error.strerror}") from None
+    sys.stdout.write(text)
 
 
 def emit_json(document: dict[str, Any]) -> None:
@@ -33,12 +25,12 @@ def emit_sections(sections: list["Section"]) -> None:
     emit(terminal.render(sections).lstrip("\n"))
 
 
-def emit_outline(shown: "ForTerminal") -> None:
+def emit_outline(parts: "ForTerminal") -> None:
     from monte.display import terminal
 
-    emit_sections(shown.details)
-    warn(shown.warnings)
-    emit(terminal.render([shown.answer]))
+    emit_sections(parts.details)
+    warn(parts.warnings)
+    emit(terminal.render([parts.answer]))
 
 
 def warn(notes: list[str]) -> None:

@@ -1,6 +1,5 @@
 """`monte solve` and `monte simulate`."""
 
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +8,13 @@ import typer
 from monte import exact, files
 from monte.arguments import whole_number
 from monte.backends import load_backend, name_of, resolve_auto
-from monte.cli.cluster import dask_executor
+from monte.cli.cluster import dask_cluster
 from monte.cli.options import Json, Seed, chosen_seed, parse_games
 from monte.cli.output import emit_json, emit_sections
 from monte.display.progress import progress
 from monte.puzzle.matchups import Matchup, exact_matchup, named_decks, pairings, simulated_matchup
-from monte.simulation import MAX_WORKERS, derive_seed, empty_tally, simulate_in_parts
+from monte.puzzle.playing import play_all, play_here
+from monte.simulation import MAX_WORKERS
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 
@@ -47,8 +47,7 @@ def solve(
     games = pairings(named, target, ties)
     if plot:
         files.check_picture(plot)
-    for game in games.values():
-        exact.require_solvable(game)
+    exact.require_all_solvable([*games.values()])
     matchups = []
     with progress("Solving", len(games)) as report:
         for (player, dealer), game in games.items():
@@ -91,23 +90,22 @@ def simulate(
     if plot:
         files.check_picture(plot)
 
-    tallies = {pair: empty_tally(game) for pair, game in pairs.items()}
-    with ExitStack() as stack:
-        report = stack.enter_context(progress("Playing", count * len(pairs)))
-        backend = name_of(resolve_auto(backend))
-        load_backend(backend)
-        executor = None
-        if scheduler is not None:
-            executor, threads = stack.enter_context(dask_executor(scheduler))
-            workers = min(max(workers, threads), MAX_WORKERS)
-        for index, (pair, game) in enumerate(pairs.items()):
-            stream = derive_seed(seed, "match-up", index)
-            parts = simulate_in_parts(game, count, backend, stream, workers, executor)
-            for part in stack.enter_context(closing(parts)):
-                tallies[pair] += part
-                report(index * count + tallies[pair].games)
+    backend, each = name_of(resolve_auto(backend)), [*pairs.values()]
+    with progress("Playing", 1) as report:
+        if scheduler is None:
+            played = play_here(each, count, backend, seed, workers, report)
+        else:
+            load_backend(backend)
+            with dask_cluster(scheduler) as (executor, threads, check):
+                workers = min(max(workers, threads), MAX_WORKERS)
+                played = play_all(each, count, backend, seed, workers, report, executor, check)
+    tallies = dict(zip(pairs, played, strict=True))
 
-    quick = (item for item in pairs.items() if exact.fits(item[1], QUICK_STEPS // len(pairs)))
+    quick = (
+        item
+        for item in pairs.items()
+        if exact.steps(item[1], QUICK_STEPS) <= QUICK_STEPS // len(pairs)
+    )
     odds = {pair: exact.solve(game) for pair, game in quick}
     matchups = [simulated_matchup(*pair, tally) for pair, tally in tallies.items()]
     rules = answers.rules(target, ties)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from monte.cards import PACK, PUZZLE
+from monte.cards import PACK, PUZZLE_DECKS
 from monte.display.document import Section, Table
 from monte.display.text import listed
 from monte.exact import Odds
@@ -110,7 +110,9 @@ def _answer(
         Section(title, figures),
         Section("", [table, f"Your best pick: {pick}.", verdict(matchups)]),
     ]
-    if any(PUZZLE.get(name) != cards for name, cards in decks.items()):  # show how they were read
+    if any(
+        PUZZLE_DECKS.get(name) != cards for name, cards in decks.items()
+    ):  # show how they were read
         lines = [[name, _written(cards)] for name, cards in decks.items()]
         sections.insert(0, Section("", [Table(["deck", "cards"], lines, 2)]))
     return sections

@@ -6,8 +6,9 @@ CARD_GAME = Workload(
     title="What do NumPy, Numba and Cython buy?",
     about=(
         "The work is a card game: two decks are shuffled and turned over a card at a time, and the "
-        "higher card scores. Each backend is one way of playing it. A plain backend is a port of "
-        'the Python loop to its tool; a "tuned" one also changes the algorithm to suit that tool.'
+        "higher card scores. Each backend is one way of playing it. A plain one, such as numba, is "
+        'the Python loop ported: rewritten for that tool. A "tuned" one also changes the algorithm '
+        "to suit the tool."
     ),
     unit="game",
     noun="backend",
@@ -25,6 +26,13 @@ CARD_GAME = Workload(
         ),
         "throughput-long": Group(
             "Long games: 52 cards a side, first to 20 points", "throughput", "long games"
+        ),
+        "unchanged": Group(
+            "The puzzle, with the Python loop unchanged",
+            "unchanged",
+            "the puzzle",
+            "numba-unchanged is that loop under @njit, with np.random.shuffle. cython-unchanged is "
+            "the same file compiled with no types. Any others are other Python interpreters.",
         ),
         "throughput-control": Group(
             "Python, timed a second time", "control", "timed a second time"
@@ -47,8 +55,10 @@ CARD_GAME = Workload(
         "python-tuned": Contender("Python", "tuned"),
         "numpy": Contender("NumPy", "ported"),
         "numpy-tuned": Contender("NumPy", "tuned"),
+        "numba-unchanged": Contender("Numba", "unchanged"),
         "numba": Contender("Numba", "ported"),
         "numba-tuned": Contender("Numba", "tuned"),
+        "cython-unchanged": Contender("Cython", "unchanged", needs_compiler=True),
         "cython": Contender("Cython", "ported", needs_compiler=True),
         "cython-tuned": Contender("Cython", "tuned", needs_compiler=True),
     },

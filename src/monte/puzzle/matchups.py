@@ -11,7 +11,7 @@ from itertools import permutations
 from statistics import NormalDist
 
 from monte.arguments import quoted
-from monte.cards import PUZZLE, parse_deck
+from monte.cards import PUZZLE_DECKS, parse_deck
 from monte.display.text import distinct, printable
 from monte.exact import Odds
 from monte.game import Game
@@ -52,7 +52,7 @@ def simulated_matchup(player: str, dealer: str, tally: Tally) -> Matchup:
 
 def named_decks(texts: list[str]) -> dict[str, tuple[int, ...]]:
     """Decks typed as "red", "4xA 4x9" or "mine=4xA 4x9". None means the puzzle's three."""
-    texts = texts or list(PUZZLE)
+    texts = texts or list(PUZZLE_DECKS)
     if not 2 <= len(texts) <= MAX_DECKS:
         raise ValueError(f"give 2 to {MAX_DECKS} decks, each in quotes, not {len(texts)}")
     names, decks = [], []
@@ -62,7 +62,7 @@ def named_decks(texts: list[str]) -> dict[str, tuple[int, ...]]:
         name, _, cards = (part.strip() for part in text.rpartition("="))
         if len(name) > MAX_NAME:
             raise ValueError(f"the name {quoted(name)} is longer than {MAX_NAME} characters")
-        names.append(name or (cards.lower() if cards.lower() in PUZZLE else f"deck {number}"))
+        names.append(name or (cards.lower() if cards.lower() in PUZZLE_DECKS else f"deck {number}"))
         try:
             decks.append(parse_deck(cards))
         except ValueError as error:

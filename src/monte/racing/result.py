@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from monte import files
-from monte.checking.functions import FALSE_ALARM, Finding
+from monte.checking.functions import Finding
+from monte.checking.significance import FALSE_ALARM
 from monte.display import terminal
 from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import amount
@@ -56,16 +57,16 @@ class Result:
         files.write_whole(Path(path), encode(self._document))
 
     def __repr__(self) -> str:
-        shown = outline_of(self)
-        text = terminal.render(shown.details) + terminal.render_warnings(shown.warnings)
-        return (text + terminal.render([shown.answer])).strip("\n")
+        parts = outline_of(self)
+        text = terminal.render(parts.details) + terminal.render_warnings(parts.warnings)
+        return (text + terminal.render([parts.answer])).strip("\n")
 
     def _repr_html_(self) -> str:
         from monte.display import notebook
 
-        shown = outline_of(self)
-        warnings = Section("", [f"Warning: {note}" for note in shown.warnings])
-        return notebook.render([shown.answer, warnings, *shown.details])
+        parts = outline_of(self)
+        warnings = Section("", [f"Warning: {note}" for note in parts.warnings])
+        return notebook.render([parts.answer, warnings, *parts.details])
 
     @cached_property
     def _report(self) -> Report:
@@ -142,8 +143,8 @@ def _agreement(result: Result) -> Section:
     expected = "" if result._expected is None else f"The expected mean is {result._expected:.9g}. "
     note = (
         f"{expected}The detectable bias is the smallest error in the mean that would be caught "
-        f"nine times in ten. Right functions fail this check at most {FALSE_ALARM:.1%} of the time. "
-        f"Seed {result.seed}."
+        f"nine times in ten. Right functions fail this check at most {FALSE_ALARM:.1%} of the "
+        f"time. Seed {result.seed}."
     )
     remarks = [f"- {x.name}: {text}." for x in findings for text in x.faults + x.notes]
     table = Table(headers, [line(finding) for finding in findings], 2)

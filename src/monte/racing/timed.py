@@ -25,9 +25,8 @@ from monte.simulation import derive_seed
 from monte.timing import machine
 from monte.timing.probe import in_fresh_process
 from monte.timing.runner import Document, in_processes
-from monte.timing.session import Benchmark, Entry, Session
+from monte.timing.session import WRONGLY_REFUSED, Benchmark, Entry, Session
 
-FALSE_ALARM_A_TEST = 1e-7
 BATCHES = [4, 20, 40, *(digit * 10**power for power in range(2, 7) for digit in (1, 2, 4))]
 SHORTEST_CALL, LONG_CALL, LONGEST_CALL = 0.001, 0.1, 3  # seconds
 IN_THIS_PROCESS = "in this process"
@@ -83,14 +82,14 @@ class SampleJudge:
     def verdict(self) -> Verification:
         means, checked = np.array(self.means), self.runner.checked
         timed, before = tests.mean_of(Sample({self.size: means})), tests.mean_of(checked)
-        p_value = tests.compare_means(timed, before, FALSE_ALARM_A_TEST)[0]
-        if p_value <= FALSE_ALARM_A_TEST:
+        p_value = tests.compare_means(timed, before, WRONGLY_REFUSED)[0]
+        if p_value <= WRONGLY_REFUSED:
             raise Fault(
                 f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
                 f"{before.value:.6g} in the check"
             )
         ratio, spread = tests.compare_spread(means, tests.regrouped(checked, self.size, self.size))
-        if ratio > 1 and spread <= FALSE_ALARM_A_TEST:
+        if ratio > 1 and spread <= WRONGLY_REFUSED:
             raise Fault(
                 f"in timed calls of {self.size:,} trials, its mean had {ratio:.2g} times the "
                 "variance that so many allow, as if trials were copied or skipped"

@@ -9,6 +9,7 @@ from monte.schema import Contender, Group, Kind, RowInfo, Workload
 
 QUANTILE = 0.03  # of a row's rounds: its undisturbed time
 STRETCHES = 5  # of a single process's rounds stand in for processes
+FAR_APART = 0.2  # in logarithms
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
 NOT_RECORDED = "not recorded"
 
@@ -50,6 +51,9 @@ def undisturbed(rounds: dict[int, list[float]], games: int = 1) -> Time:
     centre = fmean(without.values())
     pulls = {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
     offsets = {key: _log_quantile(series) - log for key, series in parts.items()}
+    # Where one process alone was undisturbed, the jackknife claims more doubt than they all hold.
+    if math.hypot(*pulls.values()) > max(FAR_APART, math.hypot(*offsets.values())):
+        pulls = offsets
     return Time(log - math.log(games), pulls, len(rounds) > 1, offsets)
 
 

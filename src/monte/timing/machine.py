@@ -17,6 +17,7 @@ import psutil
 from pytest_benchmark.plugin import pytest_benchmark_generate_machine_info
 from pytest_benchmark.utils import get_commit_info
 
+from monte.numba_settings import numba_settings
 from monte.schema import Conditions, Machine
 
 PROJECT = "three-deck-monte"
@@ -66,7 +67,7 @@ def _has_home() -> bool:
 def identity() -> Machine:
     """The lasting facts that `machine_info` lacks, once the contenders have been imported."""
     flags = stock_info()["cpu"].get("flags")
-    llvm, target, settings = None, None, _numba_settings()
+    llvm, target, settings = None, None, numba_settings()
     with contextlib.suppress(ImportError, OSError):
         binding = import_module("llvmlite.binding")
         llvm = ".".join(map(str, binding.llvm_version_info))
@@ -82,7 +83,9 @@ def identity() -> Machine:
         numba=_version("numba"),
         llvm=llvm,
         numba_target=target,
-        numba_settings=settings,
+        numba_settings={
+            k: "(a path)" if re.search(r"[\\/]", x) else x for k, x in settings.items()
+        },
     )
 
 
@@ -106,17 +109,6 @@ def _version(library: str) -> str | None:
         return metadata.version(library)
     except metadata.PackageNotFoundError:
         return None
-
-
-def _numba_settings() -> dict[str, str]:
-    """From the environment and from .numba_config.yaml, which only Numba's own record merges."""
-    reloader = getattr(sys.modules.get("numba.core.config"), "_env_reloader", None)
-    settings = getattr(reloader, "old_environ", os.environ)
-    return {
-        name: "(a path)" if re.search(r"[\\/]", str(value)) else str(value)
-        for name, value in sorted(settings.items())
-        if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR"
-    }
 
 
 def _is_optimised() -> bool:

@@ -22,6 +22,7 @@ from monte.timing import machine
 from monte.timing.fixed_loop import fixed_loop
 from monte.timing.visits import schedule
 
+WRONGLY_REFUSED = 1e-7  # the false-alarm rate of one test by a Judge; a report has thousands
 STOCK_OPTIONS: dict[str, Any] = {
     **{"timer": NameWrapper(default_timer), "disable_gc": False, "calibration_precision": 10},
     **{"min_rounds": 5, "min_time": 5e-6, "max_time": 1.0, "precision": None, "confidence": None},

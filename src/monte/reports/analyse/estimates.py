@@ -73,11 +73,11 @@ def relative(top: Time, bottom: Time) -> Time:
 
 def ratio_between(top: Time, bottom: Time) -> Estimate:
     """For independent times, with Welch's degrees of freedom."""
-    both = of_time(top), of_time(bottom)
-    error, freedom = math.hypot(*(x.error for x in both)), min(x.freedom for x in both)
+    pair = of_time(top), of_time(bottom)
+    error, freedom = math.hypot(*(x.error for x in pair)), min(x.freedom for x in pair)
     if freedom and error > 1e-12:
-        freedom = 1 / sum((x.error / error) ** 4 / x.freedom for x in both)
-    return Estimate(top.log - bottom.log, error, freedom, math.hypot(*(x.wander for x in both)))
+        freedom = 1 / sum((x.error / error) ** 4 / x.freedom for x in pair)
+    return Estimate(top.log - bottom.log, error, freedom, math.hypot(*(x.wander for x in pair)))
 
 
 def geometric_mean(times: list[Time]) -> Time:

@@ -10,7 +10,7 @@ from monte.reports.analyse.estimates import Estimate, ratio_between, relative, w
 from monte.reports.analyse.matching import Match
 from monte.reports.model import NOT_RECORDED, Report, Row, Time
 
-FALSE_ALARM = 0.05  # of calling a row slower that is not, for all the rows together
+WRONGLY_SLOWER = 0.05  # the chance of that verdict on unchanged code, for all the rows together
 RULED_OUT = 2.0  # a pass always means that no throughput row can be this many times as slow
 MACHINE_MOVED = 1.15  # in the fixed loop: more than a clock wanders, so tools did not move alike
 
@@ -62,7 +62,7 @@ def gate(comparison: Comparison, percent: float) -> Gate:
     changes = []
     for match, index, throughput, before, after in pairs:
         ratio, net = _ratios(before, after, first.fixed_time, later[index - 1].fixed_time)
-        verdict = _verdict(ratio, net, limit, FALSE_ALARM / len(kinds) / kinds[throughput])
+        verdict = _verdict(ratio, net, limit, WRONGLY_SLOWER / len(kinds) / kinds[throughput])
         changes.append(Change(match, index, throughput, verdict, ratio))
     for index, report in enumerate(later, 1):
         obstacles += _missing(comparison, index)
@@ -94,7 +94,7 @@ def _verdict(ratio: Estimate, net: Estimate, limit: float, false_alarm: float) -
     if most < 1 / limit and high < 1:
         return "faster"
     # "Unchanged" raises no alarm, so it needs no allowance for the number of rows.
-    low, high = net.interval(2 * FALSE_ALARM)
+    low, high = net.interval(2 * WRONGLY_SLOWER)
     within = 1 / limit <= min(low, least) and max(high, most) <= limit
     return "unchanged" if within else "inconclusive"
 

@@ -13,8 +13,8 @@ from monte.reports.render.wording import as_fast, change, change_in, row_names, 
 IN_FULL = 12  # with more reports than this, each gets one line of a table
 
 _STEPS = {
-    "unchanged": "With the Python code unchanged, the speed-up is",
-    "ported": "Porting the loop gives",
+    "unchanged": "Leaving the Python loop unchanged gives a speed-up of",
+    "ported": "Porting the loop to each tool gives a speed-up of",
     "tuned": "Tuning it, with an algorithm that suits the tool, gives",
 }
 
@@ -59,14 +59,13 @@ def _brackets(reports: list[Report]) -> str:
 
 
 def _failures(reports: list[Report]) -> list[str]:
-    labels: dict[tuple[str, str], list[str]] = {}
+    found = []
     for report in reports:
-        for name in report.failed:
-            labels.setdefault((report.workload.noun, name), []).append(report.label)
-    return [
-        f"FAILED: the {noun} {name} failed verification in {few(where)}, so it has no timings."
-        for (noun, name), where in labels.items()
-    ]
+        if names := [*report.failed]:
+            where = f" in {report.label}" * (len(reports) > 1)
+            so = "it has" if len(names) == 1 else "they have"
+            found.append(f"FAILED: {listed(names)} failed verification{where}, so {so} no timings.")
+    return found
 
 
 def _ours(report: Report) -> list[str]:
@@ -91,14 +90,19 @@ def _ours(report: Report) -> list[str]:
     others = [x for x in gains if not report.contender(x).step and x != speedups.tiers(rows)[0][0]]
     if others:
         found.append("; ".join(f"{x} is {as_fast(gains[x], work.reference)}" for x in others) + ".")
-    verified = len({row.backend for row in report.rows})
-    which = f"All {counted(verified, work.noun)}" if verified > 1 else f"The one {work.noun}"
-    timed = " that were timed" if verified > 1 else " that was timed"
-    found.append(
-        f"{which}{timed * bool(report.failed or report.skipped)} "
-        f"{'were' if verified > 1 else 'was'} verified against {work.checked_against}."
+    return [*found, _verified(report)]
+
+
+def _verified(report: Report) -> str:
+    work, everyone = report.workload, {row.backend for row in report.rows}
+    main = len({row.backend for row in report.of_kind("throughput")} or everyone)
+    who = {1: f"The one {work.noun}", 2: f"Both {plural(work.noun)}"}.get(
+        main, f"All {counted(main, work.noun)}"
     )
-    return found
+    who += f" and {counted(len(everyone) - main, 'other version')}" * (len(everyone) > main)
+    were = "were" if len(everyone) > 1 else "was"
+    who += f" that {were} timed" * bool(report.failed or report.skipped)
+    return f"{who} {were} verified against {work.checked_against}."
 
 
 def _another_projects(comparison: Comparison) -> list[str]:

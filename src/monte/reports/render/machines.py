@@ -56,8 +56,8 @@ def what_differs(comparison: Comparison) -> str:
     if not differing:
         return "Nothing that they record about machine or set-up differs." + doubt
     (name, values), *others = differing.items()
-    shown = [*dict.fromkeys(values)]
-    lead = f"They differ in {name}: {' against '.join(shown) if len(shown) == 2 else few(shown)}."
+    kinds = [*dict.fromkeys(values)]
+    lead = f"They differ in {name}: {' against '.join(kinds) if len(kinds) == 2 else few(kinds)}."
     return lead + f" They also differ in {listed([k for k, _ in others])}." * bool(others) + doubt
 
 

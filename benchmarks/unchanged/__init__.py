@@ -1,0 +1,1 @@
+"""The pure-Python loop as it stands, handed to Numba, to Cython, or to another interpreter."""

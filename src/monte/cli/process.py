@@ -1,0 +1,63 @@
+"""The command's signals and streams, whatever state its caller left them in."""
+
+import contextlib
+import os
+import signal
+import sys
+from typing import Any, TextIO, cast
+
+_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class _Guarded:
+    """A stream that goes quiet when it fails. A reader that has had enough is never an error."""
+
+    def __init__(self, stream: TextIO, vital: bool) -> None:
+        self._stream, self._vital = stream, vital
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError as error:
+            _discard(self._stream.fileno())
+            if self._vital and not isinstance(error, BrokenPipeError):
+                raise ValueError(f"cannot write the results: {error.strerror}") from None
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "buffer":  # or a library would write round the guard
+            raise AttributeError(name)
+        return getattr(self._stream, name)
+
+
+def prepare() -> None:
+    for number in _STOPS:  # as a CI time-out or a closed terminal sends
+        if signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands
+            with contextlib.suppress(ValueError):  # only the main thread may
+                signal.signal(number, _stop)
+    if sys.stderr is None:
+        _discard(2)
+        sys.stderr = _Guarded(os.fdopen(2, "w", closefd=False), vital=False)
+    elif (errors := sys.stderr) is sys.__stderr__:
+        sys.stderr = _Guarded(cast(TextIO, errors), vital=False)
+    if sys.stdout is None:
+        raise ValueError("cannot write the results: standard output is closed")
+    encoding = getattr(sys.stdout, "encoding", None)
+    if sys.stdout is sys.__stdout__:
+        # Results keep the real stdout. What others' code prints, even from C, goes to stderr.
+        results = os.fdopen(os.dup(1), "w", encoding=encoding, errors="backslashreplace")
+        os.dup2(2, 1)
+        sys.stdout = _Guarded(results, vital=True)
+
+
+def _stop(number: int, frame: object) -> None:
+    """As Ctrl-C, but only once: `timeout` sends its signal twice, and we still have to save."""
+    for each in _STOPS:
+        signal.signal(each, lambda *_: None)
+    raise KeyboardInterrupt
+
+
+def _discard(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    os.set_inheritable(descriptor, True)

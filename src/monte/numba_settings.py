@@ -1,0 +1,15 @@
+"""Numba's settings that are not at their defaults."""
+
+import os
+import sys
+
+
+def numba_settings() -> dict[str, str]:
+    """From the environment and, once Numba is loaded, from .numba_config.yaml too."""
+    reloader = getattr(sys.modules.get("numba.core.config"), "_env_reloader", None)
+    settings = getattr(reloader, "old_environ", os.environ)
+    return {
+        name: str(value)
+        for name, value in sorted(settings.items())
+        if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR"
+    }

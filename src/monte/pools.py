@@ -1,0 +1,51 @@
+"""Our own workers: threads for backends that release the GIL, and processes for the rest."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from concurrent import futures
+from contextlib import contextmanager
+
+from monte.backends import Backend, BackendError, load_backend, name_of
+
+
+@contextmanager
+def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
+    pool = futures.ThreadPoolExecutor if load_backend(backend).releases_gil else process_pool
+    try:
+        with pool(workers) as executor:
+            yield executor
+    except futures.BrokenExecutor as error:
+        raise BackendError(
+            f"backend {name_of(backend)} failed: a worker process crashed or was killed"
+        ) from error
+
+
+@contextmanager
+def process_pool(workers: int) -> Iterator[futures.Executor]:
+    count = min(workers, most_processes())
+    with futures.ProcessPoolExecutor(count, initializer=_die_quietly) as pool:
+        try:
+            yield pool
+        except BaseException:  # a task that never ends must not keep us
+            for process in list(pool._processes.values()):
+                process.kill()
+            raise
+
+
+def most_processes() -> int:
+    """More would gain nothing, or could not start. The tally is the same on any number."""
+    most = 4 * (os.cpu_count() or 1)
+    if sys.platform == "win32":
+        return min(most, 61)
+    import resource
+
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return most if files == resource.RLIM_INFINITY else max(1, min(most, (files - 32) // 3))
+
+
+def _die_quietly() -> None:
+    """Ctrl-C reaches the workers too; with the default action they end without a traceback."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
