@@ -1,4 +1,4 @@
-"""What every path of the Cython kernel must do. It needs only NumPy, so an emulated CPU can run it."""
+"""What every path of the Cython kernel must do. It needs only NumPy, for emulated CPUs."""
 
 import itertools
 from collections import Counter

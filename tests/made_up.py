@@ -1,4 +1,4 @@
-"""Reports with timings of our choosing. Their rounds are disturbed in stretches, as real ones are."""
+"""Reports with timings of our choosing. Like real ones, they are disturbed in stretches."""
 
 import json
 import random

@@ -135,6 +135,14 @@ def test_rare_outcomes_get_exact_p_values():
     assert significance.against_odds(Tally([0], [10**9], 1), solve(game)).p_value == 0
 
 
+def test_both_tails_count():
+    """Too many or too few wins, and the rest split evenly, so that only one tail shows it."""
+    odds = solve(Game([1, 2, 3], [2], 1))
+    for wins, tail in ((400, binom.sf(399, 900, 1 / 3)), (200, binom.cdf(200, 900, 1 / 3))):
+        found = significance.against_odds(Tally([wins], [450 - wins // 2], 450 - wins // 2), odds)
+        assert found.p_value == pytest.approx(12 * tail, abs=0, rel=1e-6)
+
+
 def test_the_stated_bias_is_seen_nine_times_in_ten():
     odds, games, rng = solve(Game([1, 3, 3], [2], 1)), 10**5, np.random.default_rng(1)
     wins = rng.binomial(games, 2 / 3 + significance.smallest_bias(odds, games, 1e-5), 1000)

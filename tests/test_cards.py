@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from monte.cards import PUZZLE, parse_deck
+from monte.cards import PUZZLE_DECKS, parse_deck
 
 RED = (14,) * 4 + (9,) * 4 + (7,) * 4
 
@@ -67,5 +67,5 @@ def test_refusal_names_the_token(text, token):
 
 
 def test_puzzle_decks():
-    assert PUZZLE["blue"] == parse_deck("4xK 4xJ 4x6")
-    assert PUZZLE["black"] == parse_deck("4xQ 4xT 4x8")
+    assert PUZZLE_DECKS["blue"] == parse_deck("4xK 4xJ 4x6")
+    assert PUZZLE_DECKS["black"] == parse_deck("4xQ 4xT 4x8")

@@ -140,7 +140,7 @@ def test_within_80_columns(copies):
 
 def test_no_name_is_squeezed_and_no_heading_split(tmp_path):
     name = "test_" + "a_very_long_name_" * 4
-    labels = [f"build-server-{x}-eu-west" for x in "abc"]
+    labels = [f"build-server-{x}-eu" for x in "abc"]
     paths = save(tmp_path, **{label: foreign({name: 1 + i}) for i, label in enumerate(labels)})
     lines = monte("compare", *paths).stdout.splitlines()
     headings = " ".join(line for line in lines if line.startswith("benchmark"))

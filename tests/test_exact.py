@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monte import Game, solve
-from monte.exact import fits
+from monte.exact import steps
 
 
 def outcome(game, mine, his):
@@ -51,7 +51,7 @@ def test_known_odds(case):
 @pytest.mark.parametrize("ranks", [2, 3, 4, 6, 13, 26, 52])
 def test_52_cards_need_few_steps(ranks):
     deck = [card % ranks for card in range(52)]
-    assert fits(Game(deck, deck, 52), 10_000_000)
+    assert steps(Game(deck, deck, 52), 10_000_000) <= 10_000_000
 
 
 def test_a_game_that_would_take_minutes_is_refused():

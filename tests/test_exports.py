@@ -53,7 +53,7 @@ def test_a_name_never_becomes_a_formula(tmp_path):
         "'+1",
         "'-1",
         "'@SUM(A1)",
-        "\\t=1",
+        "'=1",
         'a,"b"\\n=c',
     ]
     assert lines[-1][0] == "'=HYPERLINK(1)"

@@ -1,8 +1,13 @@
 import json
+import math
 
 import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row, save, usual
 from running import monte, refused, unwrapped
+from scipy import stats
+
+from monte.reports.analyse.estimates import of_time
+from monte.reports.read.parse import parse
 
 SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
@@ -32,6 +37,32 @@ def with_numba(numba, python=1e-5, **facts):
 def test_verdicts(tmp_path, after, verdict, status):
     done, verdicts = gate(tmp_path, with_numba(row("numba", 1e-7)), with_numba(after))
     assert (verdicts, done.returncode) == ([verdict, "unchanged"], status)
+
+
+@pytest.mark.parametrize(
+    ("limit", "level", "sign", "verdicts"),
+    [
+        (1.01, 0.05 / 2 / 3, 1, ("inconclusive", "slower")),
+        (1.01, 0.05 / 2 / 3, -1, ("inconclusive", "faster")),
+        (1.9, 0.05, 1, ("unchanged", "inconclusive")),
+    ],
+)
+def test_each_verdict_turns_at_its_stated_level(tmp_path, limit, level, sign, verdicts):
+    """Three throughput rows share half of the 5%. Only the later report has any noise."""
+    others = [row("python", 1e-5), row("cython", 2e-7), row("numba", 1e-7, group="scaling")]
+    before = report(row("numba", 1e-7, [1] * 5), *others)
+    noisy = parse(report(row("numba", 1e-7, SCATTERED)), "").rows[0].time
+    margin = stats.t.isf(level, 4) * of_time(noisy).error
+    edge = math.log(limit) - margin if verdicts[0] == "unchanged" else sign * margin
+    for nudge, verdict in zip((-0.004, 0.004), verdicts, strict=True):
+        time = 1e-14 / noisy.value * math.exp(edge + sign * nudge)
+        after = report(row("numba", time, SCATTERED), *others)
+        assert gate(tmp_path, before, after, round(100 * limit - 100))[1][0] == verdict
+
+
+def test_ordinary_noise_is_no_obstacle(tmp_path):
+    after = everywhere([1, 1.7, 1, 1.7, 1], 1.08, loop=[1.08] * 5)
+    assert gate(tmp_path, usual(loop=STEADY), after)[0].returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_groups_are_kept_with_ratios_inside_each():
     for group in ("sum", "sort"):
         table = text.partition(f"Group: {group} ")[2].partition("Group: ")[0]
         assert re.search(
-            rf"{group}\[numba\] [^x]+ 100x .+ {group}\[numpy\] [^x]+ 10.0x .+ reference", table
+            rf"{group}\[numba\] .+ 100x .+_{group}\[numpy\] .+ 10.0x .+ reference", table
         )
 
 

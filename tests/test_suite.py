@@ -2,38 +2,24 @@
 
 import getpass
 import json
-import os
 import platform
+import statistics
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from cases import PUZZLE
-from monte.timing.workloads import fingerprint
-from monte.timing.yardstick import yardstick
-from running import (
-    ROOT,
-    TESTS,
-    in_background,
-    monte,
-    posix_only,
-    press_ctrl_c,
-    python,
-    refused,
-    unwrapped,
-)
+from made_up import FORMAT_1
+from running import ROOT, TESTS, compared, monte, posix_only, python, refused, unwrapped
 
-from monte import Game, files
-from monte.timing import machine
 from monte.timing.merge import merge
 
 FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
 
 
 def suite(folder, *arguments, before=(), **environment):
-    pytest_command = (*before, "-m", "pytest", ROOT / "benchmarks", "-p", "no:cacheprovider")
-    return python(
-        *pytest_command, "--quick", *arguments, cwd=folder, PYTHONPATH=TESTS, **environment
-    )
+    command = (*before, "-m", "pytest", ROOT / "benchmarks", "-p", "no:cacheprovider", "--seed=1")
+    return python(*command, "--quick", *arguments, cwd=folder, PYTHONPATH=TESTS, **environment)
 
 
 def stock_compare(path):
@@ -42,69 +28,145 @@ def stock_compare(path):
     return done.stdout
 
 
+def rows_of(path):
+    return {row["name"]: row for row in json.loads(path.read_text())["benchmarks"]}
+
+
 @pytest.fixture(scope="module")
 def single(tmp_path_factory):
     folder = tmp_path_factory.mktemp("single")
     done = suite(folder, *FEW, "--benchmark-json=run.json", "--benchmark-autosave")
     assert done.returncode == 0, done.stdout
-    return folder, done.stdout
+    return folder, done
 
 
-def test_the_run_ends_with_our_summary(single):
-    summary = single[1].partition("The puzzle")[2]
-    assert "python-tuned" in summary
+def test_the_run_shows_progress_and_ends_with_the_answer(single):
+    done = single[1]
+    summary = done.stdout.partition("The puzzle")[2]
+    assert "Timing them, over and over in turn: " in done.stderr
     assert "the spread within one process" in unwrapped(summary)
-    assert "Name (time in" not in single[1]
+    assert "Both backends were verified" in summary.splitlines()[-2]
+    assert "3 passed" in summary.splitlines()[-1]
+    assert "Name (time in" not in done.stdout
     assert max(map(len, summary.splitlines()[:-1])) <= 80
 
 
 def test_the_report_explains_itself_and_names_nobody(single):
     text = (single[0] / "run.json").read_text()
     report = json.loads(text)
-    assert report["monte"]["format"] == 1
+    assert (report["monte"]["format"], report["monte"]["conditions"][0]["seed"]) == (2, 1)
     assert report["monte"]["machine"]["numpy"]
+    assert report["monte"]["conditions"][0]["fixed_loop"]
+    assert len(report["benchmarks"]) == 3
     for row in report["benchmarks"]:
-        assert row["extra_info"]["verification"]["passed"]
-        assert len(row["extra_info"]["runs"][0]["yardstick"]) == row["stats"]["rounds"]
+        info, stats = row["extra_info"], row["stats"]
+        assert (info["verification"]["passed"], len(info["verification"]["seeds"])) == (True, 1)
+        assert info["verification"]["games_after"] == info["games"] * stats["rounds"]
+        assert info["runs"][0]["rounds"] == len(stats["data"]) == stats["rounds"] >= 8
+        assert stats["median"] == statistics.median(stats["data"])
     for private in (f'"{platform.node()}"', f'"{getpass.getuser()}"', Path.home(), ROOT):
         assert str(private) not in text
 
 
-def test_the_standard_flags_work(single):
+def test_rows_keep_format_1s_names_groups_and_fingerprints(single):
+    released = rows_of(FORMAT_1)
+    for name, row in rows_of(single[0] / "run.json").items():
+        assert [row[key] for key in ("fullname", "group", "params", "param")] == [
+            released[name][key] for key in ("fullname", "group", "params", "param")
+        ]
+        assert row["extra_info"]["fingerprint"] == released[name]["extra_info"]["fingerprint"]
+    collected = python(
+        "-m", "pytest", ROOT / "benchmarks", "--collect-only", "-q", "--peers"
+    ).stdout
+    assert [name for name in released if f"::{name}\n" not in collected] == [
+        "test_goal[cython-puzzle-c++-0.6666666666666666]"  # was 0.667 by the time of the release
+    ]
+
+
+def test_saved_runs_compare(single):
     folder = single[0]
     assert "test_control" in stock_compare(folder / "run.json")
-    assert "Noise floor" in monte("compare", folder / ".benchmarks").stdout
-    done = suite(folder, *FEW, "--benchmark-compare")
+    assert "Noise floor" in unwrapped(monte("compare", folder / ".benchmarks").stdout)
+    (saved,) = (folder / ".benchmarks").rglob("*.json")
+    report = json.loads(saved.read_text())
+    for row in report["benchmarks"]:  # as if its calls had been 100 times as large
+        row["extra_info"]["games"] *= 100
+    saved.write_text(json.dumps(report))
+    done = suite(folder, *FEW, "--benchmark-compare", "--benchmark-compare-fail=min:99%")
     assert "(NOW)" in done.stdout
+    assert "Performance has regressed" in done.stdout + done.stderr
     assert "machine_info is different" not in done.stdout + done.stderr
 
 
+def test_the_flags_that_work(tmp_path):
+    flags = ("min-rounds=300", "max-time=0.1", "warmup=on", "cprofile=tottime", "json=run.json")
+    flags += ("timer=time.monotonic", "time-unit=ms", "disable-gc")
+    done = suite(tmp_path, "-k", "control", *(f"--benchmark-{flag}" for flag in flags))
+    assert done.returncode == 0, done.stdout
+    assert "Name (time in ms)" in done.stdout
+    assert "(shuffle)" in done.stdout
+    (row,) = rows_of(tmp_path / "run.json").values()
+    assert 300 <= row["stats"]["rounds"] < 310
+    assert compared(tmp_path / "run.json")["reports"][0]["facts"]["Garbage collection"] == "off"
+    assert str(ROOT) not in (tmp_path / "run.json").read_text()
+
+
 @pytest.mark.parametrize(
-    "fault", ["WithReplacement", "PlayIsATurnLate", "GoesWrongLater", "Raises"]
+    ("flag", "cause"),
+    [
+        ("--benchmark-timer=time.process_time", "must be a wall clock"),
+        ("--benchmark-min-time=0.1", "has no use here"),
+        ("--benchmark-group-by=param:games", "not every row has"),
+        ("--benchmark-json=missing/run.json", "folder does not exist"),
+        ("--python=no-such-python", "cannot be run"),
+        *[("--benchmark-histogram", "[histogram]")] * (not find_spec("pygal")),
+    ],
 )
-def test_a_wrong_backend_fails_and_leaves_no_row(tmp_path, fault):
-    name = f"faults:{fault}"
-    chosen = ("--backend=python", f"--backend={name}", "-k", "scaling or control")
-    done = suite(tmp_path, *chosen, "--benchmark-json=run.json")
+def test_the_others_are_refused_before_any_timing(tmp_path, flag, cause):
+    done = suite(tmp_path, flag)
+    assert cause in done.stderr
+    assert "collected" not in done.stdout
+
+
+def test_a_wrong_backend_fails_and_leaves_no_row(tmp_path):
+    faults = ["WithReplacement", "PlayIsATurnLate", "GoesWrongLater", "Raises"]
+    names = [f"faults:{x}" for x in faults]
+    names += [f"misbehaving:{x}" for x in ("RoundedOdds", "ExitsQuietly", "CrashesOnBigDecks")]
+    chosen = [f"--backend={name}" for name in ["python", *names]]
+    done = suite(tmp_path, *chosen, "-k", "scaling or control", "--benchmark-json=run.json")
     text = (tmp_path / "run.json").read_text()
     assert done.returncode == 1
     assert {row["extra_info"]["backend"] for row in json.loads(text)["benchmarks"]} == {"python"}
-    assert list(json.loads(text)["monte"]["failed"]) == [name]
+    assert sorted(json.loads(text)["monte"]["failed"]) == sorted(names)
+    assert (
+        "test_scaling[faults:GoesWrongLater-10]" in done.stdout.partition("short test summary")[2]
+    )
     assert "someone" not in text
 
 
 def test_a_backend_that_cannot_load_is_skipped_with_its_reason(tmp_path):
-    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs an older NumPy')")
-    done = suite(tmp_path, "--backend=numba", "-k", "single_game")
+    done = suite(tmp_path, "--backend=numba", "-k", "single_game or unchanged", NUMBA_DISABLE_JIT=1)
     assert done.returncode == 0
-    assert "1 passed, 1 skipped" in done.stdout
-    assert "Numba needs an older NumPy" in unwrapped(done.stdout)
+    assert "1 passed, 2 skipped" in done.stdout
+    assert "NUMBA_DISABLE_JIT is set" in unwrapped(done.stdout)
 
 
 def test_missing_toolchains_give_the_install_command(tmp_path):
     done = suite(tmp_path, "--peers", "-k", "test_port", PATH=tmp_path)
     assert done.returncode == 0
     assert "apt-get install r-base-dev r-cran-rcpp g++" in unwrapped(done.stdout)
+
+
+def test_unchanged_code_in_each_tool_and_another_python(tmp_path, need):
+    need("numba"), need("cython")
+    chosen = ("-k", "unchanged or (throughput and python-puzzle)", f"--python={sys.executable}")
+    done = suite(tmp_path, *chosen, "--benchmark-json=run.json")
+    assert done.returncode == 0, done.stdout
+    backends = compared(tmp_path / "run.json")["reports"][0]["backends"]
+    unchanged = [x["name"] for x in backends if x["group"] == "unchanged" and x["speedup"]]
+    assert unchanged[:2] == ["numba-unchanged", "cython-unchanged"]
+    assert unchanged[2].startswith("cpython-{}.{}".format(*sys.version_info))
+    assert sys.executable not in (tmp_path / "run.json").read_text()
 
 
 @pytest.mark.parametrize(
@@ -124,10 +186,7 @@ def test_a_profiler_is_noticed(tmp_path):
     assert "a profiler or a debugger was attached" in unwrapped(done.stdout)
 
 
-def test_a_bad_path_fails_before_any_timing(tmp_path):
-    done = suite(tmp_path, "--benchmark-json=missing/run.json")
-    assert "folder does not exist" in done.stderr
-    assert "collected" not in done.stdout
+def test_bad_input_to_bench(tmp_path):
     assert "folder does not exist" in refused("bench", "-o", tmp_path / "missing/run.json")
     assert "it is a folder" in refused("bench", "-o", tmp_path)
     assert "not a report" in refused("bench", "-o", __file__)
@@ -135,14 +194,27 @@ def test_a_bad_path_fails_before_any_timing(tmp_path):
     assert "'fortran'" in refused("bench", "--backend=fortran")
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [("echo hello", "is not a Python"), ("echo monte CPython 3.8 0", "3.9 or newer")],
+)
+def test_a_path_that_is_no_suitable_python(tmp_path, script, cause):
+    (tmp_path / "fake").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "fake").chmod(0o755)
+    assert cause in refused("bench", "--python", tmp_path / "fake")
+
+
 def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --no-such-flag")
     (tmp_path / "conftest.py").write_text("raise SystemExit")
     (tmp_path / "mine.py").write_text("from monte.backends.python_tuned import PythonTuned as Mine")
     arguments = ("--quick", "--runs=2", "--backend=python", "--backend=mine:Mine", "--label=-é")
-    done = python("-m", "monte", "bench", *arguments, cwd=tmp_path, PYTEST_ADDOPTS="-k nothing")
+    done = python(
+        "-m", "monte", "bench", *arguments, "--seed=1", cwd=tmp_path, PYTEST_ADDOPTS="-k nothing"
+    )
     assert done.returncode == 0, done.stderr
-    assert "95% intervals from 2 processes" in done.stdout
+    assert "95% intervals from 2 processes" in unwrapped(done.stdout)
 
     (path,) = tmp_path.glob("monte-*.json")
     report = json.loads(path.read_text())
@@ -150,62 +222,30 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
     for row in report["benchmarks"]:
         assert [run["run"] for run in row["extra_info"]["runs"]] == [0, 1]
         assert row["stats"]["rounds"] == len(row["stats"]["data"])
+    mine = rows_of(path)["test_throughput[mine:Mine-puzzle]"]["extra_info"]
+    assert mine["games"] == 2**14 // 32, "from its chunk_games, whatever its speed"
+    assert len(set(mine["verification"]["seeds"])) == 2
     (tmp_path / "conftest.py").unlink()  # the stock command would run it
     assert "mine:Mine" in stock_compare(path)
 
 
-@posix_only
-def test_ctrl_c_keeps_the_finished_runs(tmp_path):
-    arguments = ("--quick", "--runs=50", "--backend=python", "-o", "run.json")
-    with in_background("-m", "monte", "bench", *arguments, cwd=tmp_path) as process:
-        assert "Process 1 of 50" in process.stderr.readline()
-        _, errors = press_ctrl_c(process)
-    assert process.returncode == 130
-    assert "Traceback" not in errors
-    assert json.loads((tmp_path / "run.json").read_text())["monte"]["runs"] == 1
+def test_merged_rounds_stay_with_their_process(single, tmp_path):
+    reports = [json.loads((single[0] / "run.json").read_text()) for _ in range(3)]
+    for run, report in enumerate(reports):
+        for row in report["benchmarks"]:
+            row["stats"]["data"] = [run + 1.0] * (run + 2)
+            row["extra_info"]["runs"][0]["rounds"] = run + 2
+            row["extra_info"]["verification"] |= {"observed": run, "games_after": 1 + run // 2}
+    del reports[1]["benchmarks"][0]
+    from monte.reports.read.parse import parse
+
+    rows = sorted(parse(merge(reports), "merged").rows, key=lambda row: len(row.rounds))
+    assert rows[0].rounds == {0: [1.0] * 2, 2: [3.0] * 4}
+    assert rows[1].rounds == {0: [1.0] * 2, 1: [2.0] * 3, 2: [3.0] * 4}
+    assert (rows[1].stats["median"], rows[1].info.verification.observed) == (2.0, 1.25)
 
 
 def test_wrong_in_one_process_is_wrong_in_all(single):
     good, bad = (json.loads((single[0] / "run.json").read_text()) for _ in range(2))
     bad["monte"]["failed"] = {"python-tuned": "wrong"}
     assert {row["extra_info"]["backend"] for row in merge([good, bad])["benchmarks"]} == {"python"}
-
-
-def test_default_names_never_collide(tmp_path):
-    names = [files.claim_new(tmp_path / "run.json").name for _ in range(3)]
-    assert names == ["run.json", "run-2.json", "run-3.json"]
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    (tmp_path / "run.json").write_text("old")
-    with pytest.raises(TypeError):
-        files.write_whole(tmp_path / "run.json", "not bytes")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-def test_fingerprints_follow_the_work():
-    games = [PUZZLE, Game("red", "black"), Game("red", "blue", 4), Game("red", "blue", 5, "dealer")]
-    assert len({fingerprint(game, how) for game in games for how in ("run", "play")}) == 8
-
-
-def test_format_1_rests_on_these_staying_as_they_are():
-    assert fingerprint(PUZZLE, "run") == "9f2243bc9cdbe70b"
-    assert yardstick() == 3110
-
-
-@pytest.mark.parametrize(
-    ("settings", "cores"),
-    [
-        ({"cpu.max": "50000 100000\n"}, 0.5),
-        ({"cpu.max": "max 100000\n"}, 64),
-        ({"cpu/cpu.cfs_quota_us": "250000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2.5),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
-    ],
-)
-def test_usable_cores_respect_a_quota(tmp_path, monkeypatch, settings, cores):
-    (tmp_path / "cpu").mkdir()
-    for name, text in settings.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(machine, "CGROUP", tmp_path)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    assert machine.usable_cores() == cores

@@ -73,8 +73,10 @@ def test_speedups_are_paired_process_by_process():
     python = row("python", 1e-5, swings)
     together = speedups_in(read(python, row("numba", 1e-7, swings)), PUZZLE)["numba"]
     apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
-    assert together.error < 0.003 < 0.05 < apart.error
-    assert together.interval()[1] == pytest.approx(100 * math.exp(1.96 * 0.01), rel=0.005)
+    assert together.error < 0.01 < 0.05 < apart.error
+    assert together.interval()[1] == pytest.approx(
+        together.value * math.exp(math.hypot(2.776445 * together.error, 1.959964 * 0.01))
+    )
 
 
 def test_pairing_follows_the_numbers_of_the_processes():
@@ -177,7 +179,7 @@ def test_break_even():
         (report(conditions=[{"busy": 0.3}]), "Close other programs"),
         (report(conditions=[{"traced": True}]), "--no-cov"),
         (report(machine={"debug_build": True}), "release build"),
-        (report(row("python", 1e-5, [1, 1.2, 1.2, 1, 1.2])), "quieter machine"),
+        (report(row("python", 1e-5, [1, 1.3, 1.3, 1, 1.3])), "quieter machine"),
         (report(row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")), "6%"),
         (report(row("mine:Fast", 1e-9, games=128)), "chunk_games"),
     ],

@@ -6,6 +6,7 @@ pairs are won and lost. We sweep the ranks upward and make each pair at its high
 a lower card of the other side that is still unpaired, or ties with one of its own rank.
 """
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -72,12 +73,14 @@ def require_solvable(game: Game) -> None:
 
 def require_all_solvable(games: list[Game]) -> None:
     total = 0
-    for game in games:
-        require_solvable(game)
+    # Counting takes a while too, so a fair sample that is far over the limit settles it.
+    for done, game in enumerate(random.Random(0).sample(games, len(games)), 1):
         small = max(len(game.player), len(game.dealer)) <= ALWAYS_SOLVED
-        most = SLOWEST_SMALL_GAME if small else MAX_STEPS
-        total += min(most, steps(game, most))
-        if total > MAX_STEPS_IN_ALL:
+        needed = steps(game, SLOWEST_SMALL_GAME if small else MAX_STEPS)
+        if needed > MAX_STEPS:
+            require_solvable(game)
+        total += min(needed, SLOWEST_SMALL_GAME) if small else needed
+        if total > MAX_STEPS_IN_ALL * (min(1, 3 * done / len(games)) if done >= 4 else 1):
             raise ValueError(
                 f"these {len(games)} match-ups are too many of their size to solve exactly in a "
                 "few minutes; use simulate, fewer decks or a lower target"

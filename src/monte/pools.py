@@ -6,8 +6,18 @@ import sys
 from collections.abc import Iterator
 from concurrent import futures
 from contextlib import contextmanager
+from typing import Any
 
 from monte.backends import Backend, BackendError, load_backend, name_of
+
+
+class _KilledNotCancelled(futures.ProcessPoolExecutor):
+    """Python 3.11 prints a traceback if a worker dies while a cancelled task is in the queue."""
+
+    def submit(self, *arguments: Any, **keywords: Any) -> futures.Future[Any]:
+        task = super().submit(*arguments, **keywords)
+        task.cancel = lambda: False  # type: ignore[method-assign]
+        return task
 
 
 @contextmanager
@@ -25,7 +35,7 @@ def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
 @contextmanager
 def process_pool(workers: int) -> Iterator[futures.Executor]:
     count = min(workers, most_processes())
-    with futures.ProcessPoolExecutor(count, initializer=_die_quietly) as pool:
+    with _KilledNotCancelled(count, initializer=_die_quietly) as pool:
         try:
             yield pool
         except BaseException:  # a task that never ends must not keep us

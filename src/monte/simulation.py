@@ -24,7 +24,6 @@ from monte.backends import (
 )
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
-from monte.pools import own_pool
 from monte.tally import Tally
 
 MAX_WORKERS = 1024
@@ -116,6 +115,8 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
 
 
 def _on_own_pool(run: _Run, workers: int) -> Generator[Tally, None, None]:
+    from monte.pools import own_pool  # multiprocessing would slow every start-up
+
     with own_pool(run.backend, workers) as pool:
         yield from _spread(run, pool, 2 * workers)
 

@@ -1,6 +1,6 @@
 """Do a user's functions agree? Which tests each gets, and who is blamed for a difference."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -25,16 +25,13 @@ class Finding:
     sample: Sample | None = field(default=None, repr=False)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    mean: Mean | None = None
     smallest_bias: float | None = None
     coarse: bool = False  # the budget was too small to tell
 
     @property
     def agrees(self) -> bool:
         return not self.faults
-
-    @cached_property
-    def mean(self) -> Mean | None:
-        return tests.mean_of(self.sample) if self.sample else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +61,10 @@ class _Port:
 def judge(findings: list[Finding], expected: float | None) -> list[str]:
     """Add each function's faults and notes. Return remarks on the check as a whole."""
     false_alarm = FALSE_ALARM / FAMILIES / len(findings)
+    means = [(x, tests.mean_of(x.sample)) for x in findings if x.sample]
+    scale = max((mean.variance**0.5 for _, mean in means), default=0.0)
+    for finding, mean in means:
+        finding.mean = replace(mean, scale=scale)
     ports = [_Port(x, x.sample, x.mean) for x in findings if x.sample and x.mean]
     for port in ports:
         port.finding.faults += _ignored_seed(port, ports)
@@ -138,7 +139,11 @@ def _ignored_seed(port: _Port, ports: list[_Port]) -> list[str]:
     """A rare event can make every batch alike, so something must show that results do vary."""
     batches = port.sample.means
     size = max(batches)
-    if len(batches[size]) < 20 or any(np.ptp(means) for means in batches.values()):
+    if (
+        len(batches[size]) < 20
+        or port.sample.reordered
+        or any(np.ptp(means) for means in batches.values())
+    ):
         return []
     by_size = np.ptp([means[0] for means in batches.values()]) > 1e-6 * abs(port.mean.value)
     if by_size or any(_varied(other.independent_means(n)) for other in ports for n in batches):
@@ -155,10 +160,10 @@ def _test_spread(port: _Port, witness: _Port, same_outcomes: bool, false_alarm: 
     """Its batches' means against means of independent trials, and of its own smaller batches."""
     results = []
     for size, means in port.sample.means.items():
+        alike = [tests.regrouped(port.sample, size, size - 1)]
         if len(port.shuffled) or (same_outcomes and witness is not port):
-            results.append((*tests.compare_spread(means, witness.independent_means(size)), size))
-        smaller = tests.regrouped(port.sample, size, size - 1)
-        results.append((*tests.compare_spread(means, smaller), size))
+            alike.append(witness.independent_means(size))
+        results += [(*tests.compare_spread(means, x, port.mean.scale), size) for x in alike]
     if more := [x for x in results if x[0] > 1 and x[1] <= false_alarm / len(results) / 2]:
         ratio, _, size = min(more, key=lambda result: result[1])
         doubt = f" (or {witness.name} reduces variance; if so, put a plain version first)"

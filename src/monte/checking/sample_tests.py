@@ -28,6 +28,7 @@ class Mean:
     trials: float = math.inf
     freedom: float = math.inf
     jump: float = 0.0  # the size of the outcomes that skew the sum
+    scale: float = 0.0  # of the numbers added up, which may cancel and leave only their rounding
 
     @property
     def error(self) -> float:
@@ -64,7 +65,7 @@ def compare_means(
         max([x.variance] + [y.variance for y in larger if y.trials > x.trials]) / x.trials
         for x in pair
     ]
-    size, fewest = max(abs(x.value) for x in pair), min(x.trials for x in pair)
+    size, fewest = max(max(abs(x.value), x.scale) for x in pair), min(x.trials for x in pair)
     slack = MEAN_ROUNDING * size + UNSEEN * sum(x.jump / x.trials for x in pair)
     difference, error = abs(own.value - other.value), math.sqrt(sum(variances))
     if error <= 1e-12 * size:  # nothing ever varied
@@ -88,9 +89,11 @@ def compare_outcomes(own: Floats, other: Floats) -> Evidence:
     return Evidence(min(1.0, 2 * p_value), detail.format(next(shares), where, next(shares)))
 
 
-def compare_spread(means: Floats, alike: Floats) -> tuple[float, float]:
+def compare_spread(means: Floats, alike: Floats, scale: float) -> tuple[float, float]:
     """For batches of one size: the ratio of variances, and the p-value for its being off 1."""
     if min(len(means), len(alike)) < LEAST_GROUPS:
+        return 1.0, 1.0
+    if max(means.std(), alike.std()) <= MEAN_ROUNDING * max(scale, abs(means.mean())):
         return 1.0, 1.0
     ratio = float(means.var() / alike.var()) if alike.var() else math.inf
     if 1 / CLEARLY < ratio < CLEARLY:

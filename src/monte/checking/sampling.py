@@ -30,6 +30,7 @@ REPEATS = 5
 class Sample:
     means: dict[int, Floats]  # of each batch, by its size
     outcomes: Floats = field(default_factory=lambda: np.empty(0))  # the first ones, if returned
+    reordered: bool = False  # whether two batches of one size had different outcomes
 
     @property
     def trials(self) -> int:
@@ -88,7 +89,7 @@ def draw(
     means: dict[int, list[float]] = {size: [] for size in sizes}
     spent, kept = dict.fromkeys(sizes, 0.0), []
     first_seeds: list[int] = []
-    room = 0
+    room, digests = 0, set()
     while len(means[largest]) < 3 or (
         clock() - started < (fair_share if trials >= ENOUGH_TRIALS else seconds)
     ):
@@ -99,6 +100,7 @@ def draw(
         spent[n], trials = spent[n] + took, trials + n
         if outcomes is not None and room < KEPT_OUTCOMES:
             kept.append(outcomes)
+            digests.add(hash(outcomes.tobytes()))
             room += n
         if n == largest and len(first_seeds) < REPEATS:
             first_seeds.append(its_seed)
@@ -114,7 +116,7 @@ def draw(
                 "Make the generator from it (Numba's must be seeded inside the jitted function)"
             )
     arrays = {size: np.array(each) for size, each in means.items() if each}
-    return Sample(arrays, np.concatenate(kept)) if kept else Sample(arrays)
+    return Sample(arrays, np.concatenate([np.empty(0), *kept]), len(digests) > len(arrays))
 
 
 def _sizes(cost: Callable[[int], float], seconds: float) -> list[int]:

@@ -29,8 +29,7 @@ def dask_cluster(address: str) -> Iterator[Cluster]:
         raise ValueError(
             "--scheduler needs Dask; install it with: pip install distributed"
         ) from None
-    for logger in ("distributed", "tornado", "asyncio", "concurrent.futures"):
-        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)  # they log tracebacks; we report
+    logging.disable()  # Dask logs tracebacks, even while it closes; we report
     try:
         client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
     except Exception as error:

@@ -12,14 +12,14 @@ class Table:
     rows: list[list[str]]
     text_columns: int = 1  # these align left, and the rest right
 
-    def split(self, widths: list[int], room: int) -> list["Table"]:
-        """As many tables as it takes to fit, each led by the first column."""
+    def split(self, widths: list[int], room: int) -> list[tuple[list[int], "Table"]]:
+        """As many tables as it takes to fit, each led by the first column, with its columns."""
         parts: list[list[int]] = [[0]]
         for column in range(1, len(widths)):
             if len(parts[-1]) > 1 and sum(widths[i] for i in [*parts[-1], column]) > room:
                 parts.append([0])
             parts[-1].append(column)
-        return [self._columns(part) for part in parts] if len(parts) > 1 else [self]
+        return [(part, self._columns(part) if len(parts) > 1 else self) for part in parts]
 
     def _columns(self, kept: list[int]) -> "Table":
         rows = [[row[i] for i in kept] for row in self.rows]

@@ -1,6 +1,7 @@
 """Two kinds of chart, both of times on a log scale: bars with intervals, and curves."""
 
 import math
+import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ if TYPE_CHECKING:  # Matplotlib is slow to import, and only drawing needs it
 PAGE_WIDTH, SLIDE = 4.8, (10, 5.625)  # inches; the first still reads on a phone
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C8B900", "#666666")
+MOST_LABELLED = 28  # bars; more are drawn thin, and without their figures
 MARKERS = "osD^vPX*"
 
 
@@ -59,9 +61,11 @@ def bars(
     rooms = [
         max(len(c.bars), 0.8 + 0.7 * x.count("\n")) for c, x in zip(clusters, names, strict=True)
     ]
-    height = 1.4 + 0.11 * len(legend) + 0.19 * sum(rooms) + 0.1 * len(clusters)
-    size = (SLIDE[0], max(SLIDE[1], 0.85 * height)) if slide else (PAGE_WIDTH, height)
-    points = 13 if slide and count <= 20 else 9
+    labelled = count <= MOST_LABELLED
+    thickness = 0.19 if labelled else 0.075
+    height = 1.4 + 0.11 * len(legend) + thickness * sum(rooms) + 0.1 * len(clusters)
+    size = SLIDE if slide else (PAGE_WIDTH, height)
+    points = 13 if slide and sum(rooms) <= 20 else 9
     with new_figure(*size) as figure:
         axes = figure.subplots()
         every = [bar for cluster in clusters for bar in cluster.bars]
@@ -82,10 +86,12 @@ def bars(
                 axes.barh(at, bar.value - least, 0.9, left=least, color=colour, alpha=bar.strength)
                 low, high = max(bar.low, least), min(bar.high, 3 * bar.value)
                 if math.isfinite(bar.high):
-                    axes.plot([low, high], [at, at], color="black", lw=1, marker="|", ms=4)
+                    axes.plot(
+                        [low, high], [at, at], color="black", lw=1, marker="|", ms=2 + 2 * labelled
+                    )
                 end = high if math.isfinite(bar.high) else bar.value
                 axes.annotate(
-                    bar.text,
+                    bar.text * labelled,
                     (end, at),
                     (4, 0),
                     textcoords="offset points",
@@ -94,7 +100,7 @@ def bars(
                 )
             y += room
         axes.set_xscale("log")
-        longest = max(len(bar.text) for bar in every)
+        longest = max(len(bar.text) for bar in every) if labelled else 2
         axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.03)) * 1.2)
         axes.set_ylim(y + 0.2, -0.2)
         axes.set_yticks(ticks, names, size=points)
@@ -173,4 +179,10 @@ def _folded(text: str, width: int) -> str:
     text = printable(text)
     if len(text) > 2.5 * width:
         text = f"{text[:width]}...{text[-width:]}"
-    return textwrap.fill(text, width)
+    lines = [""]
+    for piece in re.findall(r"\[?[^\s\[_:/]+[\s_:/]*|.", text):  # a test's name has no spaces
+        for part in textwrap.wrap(piece, width, drop_whitespace=False):
+            if len((lines[-1] + part).rstrip()) > width:
+                lines.append("")
+            lines[-1] += part
+    return "\n".join(line.strip() for line in lines)

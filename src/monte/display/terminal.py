@@ -10,7 +10,7 @@ from monte.display.text import printable
 
 WIDTH = 80
 GAP = 2
-WIDEST_NAME = 40  # a longer one may get a line of its own
+NARROWEST, WIDEST_NAME = 24, 40  # for a column of text
 
 
 def render(sections: list[Section]) -> str:
@@ -44,22 +44,32 @@ def _wrapped(text: str, width: int) -> list[str]:
 def _table(table: Table) -> list[str]:
     cells = [list(map(printable, row)) for row in table.rows]
     table = Table(list(map(printable, table.headers)), cells, table.text_columns)
-    widths = _widths(table)
-    if sum(widths) + GAP * (len(widths) - 1) > WIDTH and widths[0] > WIDEST_NAME:
-        widths[0] = max(8, min(WIDEST_NAME, WIDTH - sum(x + GAP for x in widths[1:])))
+    widths = _narrowed(table)
     lines: list[str] = []
-    for part in table.split([x + GAP for x in widths], WIDTH + GAP):
-        lines += ["", *_fitted(part, widths[0])] if part.rows else []
+    for columns, part in table.split([x + GAP for x in widths], WIDTH + GAP):
+        lines += ["", *_fitted(part, [widths[i] for i in columns])] if part.rows else []
     return lines[1:]
+
+
+def _narrowed(table: Table) -> list[int]:
+    """Where a table is too wide, long names get a line of their own, and text wraps."""
+    widths = _widths(table)
+    room = WIDTH - sum(x + GAP for x in widths[1:])
+    if widths[0] > room >= NARROWEST or (room < widths[0] and widths[0] > WIDEST_NAME):
+        widths[0] = min(WIDEST_NAME, max(room, cell_len(table.headers[0])))
+    left = WIDTH - widths[0]
+    if room < widths[0] and table.text_columns == len(widths) > 1:
+        share = max(NARROWEST, left // (len(widths) - 1) - GAP)
+        headings = map(cell_len, table.headers[1:])
+        widths[1:] = [min(x, max(share, y)) for x, y in zip(widths[1:], headings, strict=True)]
+    return widths[:1] + [min(x, left - GAP) for x in widths[1:]]
 
 
 def _widths(table: Table) -> list[int]:
     return [max(map(cell_len, column)) for column in zip(table.headers, *table.rows, strict=True)]
 
 
-def _fitted(table: Table, first: int) -> list[str]:
-    widths = [first] + [min(x, WIDTH - first - GAP) for x in _widths(table)[1:]]
-
+def _fitted(table: Table, widths: list[int]) -> list[str]:
     def line(cells: tuple[str, ...]) -> str:
         pads = (" " * (width - cell_len(x)) for x, width in zip(cells, widths, strict=True))
         return (" " * GAP).join(
@@ -68,7 +78,7 @@ def _fitted(table: Table, first: int) -> list[str]:
         )
 
     def lines(row: list[str]) -> list[str]:
-        above = chop_cells(row[0], WIDTH) if cell_len(row[0]) > first else []
+        above = chop_cells(row[0], WIDTH) if cell_len(row[0]) > widths[0] else []
         cells = zip(["" if above else row[0], *row[1:]], widths, strict=True)
         parts = ([x] if cell_len(x) <= width else _wrapped(x, width) for x, width in cells)
         return above + [line(each) for each in zip_longest(*parts, fillvalue="")]

@@ -99,8 +99,8 @@ def run(
                 "it could not be sent to a fresh process, so it ran in this process; any interval "
                 "on its time is too narrow, and its start-up is not timed"
             )
-        if finding.agrees and finding.sample:
-            runners.append(Runner(contender, finding.sample, finding.smallest_bias))
+        if finding.agrees and finding.sample and finding.mean:
+            runners.append(Runner(contender, finding.sample, finding.mean, finding.smallest_bias))
     workload = _described(field, expected, unit.strip())
     plan = Race(workload, runners, expected, seed, label, quick)
     failed = {x.name: f"function {x.name} failed: {x.faults[0]}" for x in findings if x.faults}

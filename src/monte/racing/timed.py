@@ -52,6 +52,7 @@ class Runner:
 
     contender: Contender
     checked: Sample
+    mean: tests.Mean
     smallest_bias: float | None
 
 
@@ -81,14 +82,15 @@ class SampleJudge:
 
     def verdict(self) -> Verification:
         means, checked = np.array(self.means), self.runner.checked
-        timed, before = tests.mean_of(Sample({self.size: means})), tests.mean_of(checked)
+        timed, before = tests.mean_of(Sample({self.size: means})), self.runner.mean
         p_value = tests.compare_means(timed, before, WRONGLY_REFUSED)[0]
         if p_value <= WRONGLY_REFUSED:
             raise Fault(
                 f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
                 f"{before.value:.6g} in the check"
             )
-        ratio, spread = tests.compare_spread(means, tests.regrouped(checked, self.size, self.size))
+        alike = tests.regrouped(checked, self.size, self.size)
+        ratio, spread = tests.compare_spread(means, alike, before.scale)
         if ratio > 1 and spread <= WRONGLY_REFUSED:
             raise Fault(
                 f"in timed calls of {self.size:,} trials, its mean had {ratio:.2g} times the "

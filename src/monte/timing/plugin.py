@@ -121,6 +121,9 @@ class Suite:
     @pytest.hookimpl(optionalhook=True)
     def pytest_benchmark_update_json(self, output_json: dict[str, Any]) -> None:
         output_json["monte"] = self.report()["monte"]
+        for row in output_json["benchmarks"]:
+            for call in row.get("cprofile", ()):
+                call["function_name"] = machine.scrub(call["function_name"])
 
 
 @contextmanager

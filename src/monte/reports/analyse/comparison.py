@@ -127,7 +127,8 @@ class Comparison:
             notes.append(f"{few(empty)}: It holds no timings.")
         pairs = list(zip(self.reports, self.time_ratios, strict=True))[1:]
         if apart := [report.label for report, ratio in pairs if report.rows and not ratio]:
-            notes.append(f"{few(apart)}: It has no row in common with {first.label}.")
+            who = "It has" if len(apart) == 1 else "They have"
+            notes.append(f"{few(apart)}: {who} no row in common with {first.label}.")
         if loose := [match.name for match in self.matches if match.loose]:
             notes.append(
                 f"Matched loosely, by test name alone, as the file or class differs: {few(loose)}."
@@ -145,17 +146,23 @@ class Comparison:
                 if row and row.median:
                     continue
                 if row:
-                    why = "has a median of zero for"
+                    why = "had a median of zero for"
                 elif some.backend in report.failed:
-                    why = f"has no timings of {some.backend}, which failed verification, for"
+                    why = f"kept no timings of {some.backend}, which failed verification, for"
                 elif some.backend in report.skipped:
                     why = f"could not load {some.backend} for"
                 elif name_of_test(some) in known:
                     why = "measured other work under the name of"
                 else:
                     why = "did not run"
-                reasons[f"{report.label} {why}"].append(match)
-        return [(f"{why} {counted(len(rows), 'row')}", rows) for why, rows in reasons.items()]
+                reasons[report.label, why].append(match)
+        labels = defaultdict(list)  # reports that lack the same rows for the same reason
+        for (label, why), rows in reasons.items():
+            labels[why, *(match.name for match in rows)].append(label)
+        return [
+            (f"{few(who, 8)} {why} {counted(len(rows), 'row')}", reasons[who[0], why])
+            for (why, *rows), who in labels.items()
+        ]
 
 
 def mean_ratio(pairs: list[Pair]) -> Estimate | None:

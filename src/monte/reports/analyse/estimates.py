@@ -14,6 +14,8 @@ from monte.reports.model import Time
 CLOCK_WANDER = 0.025  # of a time: the CPU's clock rate moves over minutes, for all rows alike
 TOOL_WANDER = 0.01  # of a speed-up: a neighbour who stays slows one tool more than another
 
+WORST_CASE = 1.4  # times their root mean square: the end of a 95% interval from five processes
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -54,7 +56,8 @@ def of_time(time: Time) -> Estimate:
 
 def worst_case(time: Time) -> float:
     """How many times higher a time could be, were its slower processes the truthful ones."""
-    return _estimate(0, [max(0.0, x) for x in time.offsets.values()]).interval()[1]
+    slower = [max(0.0, x) for x in time.offsets.values()]
+    return math.exp(min(100, WORST_CASE * math.sqrt(fmean(x * x for x in slower))))
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:

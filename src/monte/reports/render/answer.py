@@ -33,7 +33,8 @@ def sentences(comparison: Comparison, gate: Gate | None) -> list[str]:
 def background(comparison: Comparison) -> list[str]:
     """What was measured, when, and what the brackets mean."""
     reports = comparison.reports
-    found = [*dict.fromkeys(report.workload.about for report in reports if report.workload.about)]
+    abouts = {report.workload.title: report.workload.about for report in reversed(reports)}
+    found = [*filter(None, reversed(abouts.values()))]
     dates = sorted({report.date for report in reports if report.date})
     when = (
         f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}" if dates else ""
@@ -129,7 +130,15 @@ def _several(comparison: Comparison) -> list[str]:
             f"All {len(later) + 1} reports are in the table of reports. These are the fastest and "
             f"the slowest against {first.label}."
         )
-    found += [_against_first(comparison, index, ratios[index]) for index in told]
+    known = sorted(((i, x) for i in told if (x := ratios[i])), key=lambda pair: pair[1].log)
+    close = [(i, x) for i, x in known if x.freedom and not x.differs_from_one() and len(later) > 1]
+    found += [_against_first(comparison, i, x) for i, x in known if (i, x) not in close]
+    if close:
+        speeds = listed([f"{later[i - 1].label} has {times(x.inverse)}" for i, x in close])
+        found.append(f"Too close to {first.label} to tell apart: {speeds} its speed.")
+    if apart := [report.label for i, report in enumerate(later, 1) if not ratios[i]]:
+        have = "has" if len(apart) == 1 else "have"
+        found.append(f"{few(apart, IN_FULL)} {have} no benchmark in common with {first.label}.")
     if len(later) == 1 and ratios[1] and comparison.one_workload:
         found += _most_and_least(comparison)
     elif len(later) == 1 or not comparison.one_workload:
@@ -137,10 +146,8 @@ def _several(comparison: Comparison) -> list[str]:
     return [*found, machines.what_differs(comparison)]
 
 
-def _against_first(comparison: Comparison, index: int, ratio: Estimate | None) -> str:
+def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
     first, other = comparison.reports[0], comparison.reports[index]
-    if not ratio:
-        return f"{other.label} has no benchmark in common with {first.label}."
     pairs = comparison.headline_pairs(index)
     over = (
         f"on average over {counted(len(pairs), 'benchmark')}"

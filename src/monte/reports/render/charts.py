@@ -54,7 +54,7 @@ def _contenders(comparison: Comparison) -> list[plots.Cluster]:
     if len(comparison.reports) == 1:
         rows = speedups.main_rows(first)
         gains = speedups.speedups(rows, speedups.reference_of(first, first.main_group))
-        texts = {name: f"  {number(gain.value)}x" for name, gain in gains.items()}
+        texts = {name: f", {number(gain.value)}x" for name, gain in gains.items()}
         colours = _colours(first, [*rows])
         return [
             plots.Cluster(

@@ -52,7 +52,7 @@ def _micro(text: str) -> str:
 
 
 def _fitted(table: Table) -> list[Table]:
-    return table.split(_widths(table), DESK)
+    return [part for _, part in table.split(_widths(table), DESK) if part.rows]
 
 
 def _widths(table: Table) -> list[int]:

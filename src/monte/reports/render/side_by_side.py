@@ -45,7 +45,7 @@ def groups(comparison: Comparison) -> list[Section]:
         blocks: list[str | Table]
         if len(reports) == 2:
             lines = [[*a, b[1]] for a, b in zip(times, changes, strict=True)]
-            blocks = [Table([work.noun, *labels, f"{labels[1]} is"], lines)]
+            blocks = [Table([work.noun, *labels, "change"], lines)]
         else:
             changes = [line for line in changes if set(line[1:]) != {NOTHING}]
             blocks = [Table([work.noun, *labels], times)]

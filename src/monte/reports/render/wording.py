@@ -41,7 +41,7 @@ def as_fast(gain: Estimate, than: str) -> str:
 def change(time_ratio: Estimate, spread: tuple[float, float] | None = None) -> str:
     """A ratio of times as so many times slower or faster."""
     low, high = spread if spread and not time_ratio.freedom else time_ratio.interval()
-    if number(time_ratio.value) == number(1 / time_ratio.value):
+    if number(math.exp(abs(time_ratio.log))) == "1.00":
         return f"1.00x {span(low, high)}"
     if time_ratio.log > 0:
         return f"{number(time_ratio.value)}x slower {span(low, high)}"

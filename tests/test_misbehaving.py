@@ -1,0 +1,63 @@
+"""One bad backend takes nothing else down, and is named with its cause."""
+
+import json
+
+import pytest
+from running import python
+
+CAUSES = {
+    "ExitsQuietly": "it ended its process (exit status 0)",
+    "CrashesOnBigDecks": "it crashed (Segmentation fault",
+    "Panics": "PanicException: index out of bounds",
+    "Hangs": "it hung",
+}
+
+
+def run(command, names, *more, tmp_path):
+    backends = [f"--backend=misbehaving:{name}" for name in names]
+    (tmp_path / "temporary").mkdir()
+    settings = {"MONTE_PATIENCE": 4, "TMPDIR": tmp_path / "temporary"}
+    done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
+    assert "Traceback" not in done.stderr
+    assert not list((tmp_path / "temporary").iterdir())
+    return done
+
+
+def test_check(tmp_path):
+    wrong = CAUSES | {
+        "StopsAt32": "longest games",
+        "RanksInAByte": "a byte",
+        "RoundedOdds": "same tally",
+    }
+    done = run("check", [*wrong, "PrintsFromC"], "--games=500", "--json", tmp_path=tmp_path)
+    found = {each["name"].partition(":")[2]: each for each in json.loads(done.stdout)["backends"]}
+    assert (done.returncode, found["PrintsFromC"]["agrees"]) == (1, True)
+    for name, cause in wrong.items():
+        assert cause in " ".join(found[name]["faults"]), name
+
+
+def test_bench(tmp_path):
+    options = ("--backend=python", "--quick", "--runs=1", "-o", tmp_path / "run.json")
+    done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options, tmp_path=tmp_path)
+    report = json.loads((tmp_path / "run.json").read_text())
+    assert done.returncode == 1
+    assert {x["extra_info"]["backend"] for x in report["benchmarks"]} == {
+        "python",
+        "misbehaving:PrintsFromC",
+    }
+    for name, cause in (CAUSES | {"RoundedOdds": "0 times the variance"}).items():
+        assert cause in report["monte"]["failed"][f"misbehaving:{name}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "workers"), [("ExitsQuietly", 1), ("Panics", 1), ("Panics", 2), ("Hangs", 2)]
+)
+def test_simulate(tmp_path, name, workers):
+    done = run("simulate", [name], "--games=9k", f"--workers={workers}", tmp_path=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith(f"monte: backend misbehaving:{name} failed: {CAUSES[name]}")
+
+
+def test_printing_from_c_leaves_the_json_whole(tmp_path):
+    done = run("simulate", ["PrintsFromC"], "--games=9", "--json", tmp_path=tmp_path)
+    assert len(json.loads(done.stdout)["matchups"]) == 6

@@ -1,0 +1,214 @@
+"""Signals, full disks, closed streams, Numba's settings and other people's set-ups."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from made_up import FORMAT_1
+from running import ROOT, in_background, monte, posix_only, python, refused
+
+import monte as package
+from monte import Tally, files, pools
+
+
+def shell(line, cwd=None):
+    line = line.replace("monte ", f"{shlex.quote(sys.executable)} -m monte ")
+    return subprocess.run(
+        ["sh", "-c", line], capture_output=True, text=True, cwd=cwd, timeout=200, check=False
+    )
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_keeps_the_finished_runs(tmp_path, name):
+    arguments = ("--quick", "--runs=50", "--backend=python", "--seed=1", "-o", "run.json")
+    (tmp_path / "temporary").mkdir()
+    with in_background(
+        "-m", "monte", "bench", *arguments, cwd=tmp_path, TMPDIR="temporary"
+    ) as process:
+        assert "Process 1 of 50" in process.stderr.readline()
+        time.sleep(0.5)
+        (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
+        shown, errors = process.communicate(timeout=60)  # which waits for the workers too
+    assert (process.returncode, "Traceback" in errors, "The answer" in shown) == (130, False, True)
+    assert json.loads((tmp_path / "run.json").read_text())["monte"]["runs"] == 1
+    assert not list((tmp_path / "temporary").iterdir())
+
+
+@posix_only
+def test_sigterm_ends_the_workers():
+    arguments = ["monte", "simulate", "--games=1e15", "--workers=2", "--backend=python"]
+    script = (
+        f"import sys, monte.cli.app; sys.argv = {arguments}; print(flush=True); monte.cli.main()"
+    )
+    with in_background("-c", script) as process:
+        process.stdout.readline()
+        time.sleep(1.5)
+        process.terminate()
+        assert process.communicate(timeout=30) == ("", "")
+    assert process.returncode == 130
+
+
+def test_ctrl_c_during_the_imports():
+    script = (
+        "import sys, monte.cli\n"
+        "class Stop:\n"
+        "    def find_spec(self, name, *_):\n"
+        "        if name == 'typer': raise KeyboardInterrupt\n"
+        "sys.meta_path.insert(0, Stop()); monte.cli.main()"
+    )
+    done = python("-c", script)
+    assert (done.returncode, done.stderr) == (130, "")
+
+
+def test_a_full_disk_still_shows_the_results(tmp_path, monkeypatch):
+    def full(path, content):
+        if path.parent != tmp_path:
+            return real(path, content)
+        path.touch()
+        raise OSError(28, "No space left on device")
+
+    real = type(tmp_path).write_bytes
+    monkeypatch.setattr(type(tmp_path), "write_bytes", full)
+    monkeypatch.chdir(tmp_path)
+    done = monte("bench", "--quick", "--runs=1", "--backend=python", "--seed=1")
+    assert (done.returncode, "The answer" in done.stdout) == (2, True)
+    assert done.stderr.endswith(".json: no space left on device\n")
+    assert not list(tmp_path.iterdir())
+
+
+def test_default_names_never_collide(tmp_path):
+    names = [files.write_new(tmp_path / "run.json", b"x").name for _ in range(3)]
+    assert names == ["run.json", "run-2.json", "run-3.json"]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "run.json").write_text("old")
+    with pytest.raises(TypeError):
+        files.write_whole(tmp_path / "run.json", "not bytes")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    for name, command in {
+        "a.html": ("compare", FORMAT_1, "--html"),
+        "a.png": ("solve", "--plot"),
+        "a.json": ("bench", "-o"),
+    }.items():
+        (tmp_path / name).touch(0o444)
+        assert "it is read-only" in refused(*command, tmp_path / name)
+        assert (tmp_path / name).read_bytes() == b""
+
+
+@posix_only
+def test_a_symlink_loop(tmp_path):
+    loop = tmp_path / "loop.png"
+    loop.symlink_to(loop)
+    for command in (("solve", "--plot"), ("bench", "-o"), ("compare",), ("race",)):
+        assert refused(*command, loop).startswith(("monte: cannot write", f"monte: {loop}: "))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("monte solve >/dev/full", 2, "No space left"),
+        ("monte --help >/dev/full", 2, "No space left"),
+        ("monte solve >&-", 2, "standard output is closed"),
+        ("monte solve 2>&-", 0, ""),
+        ("monte solve nonsense x 2>&-", 2, ""),
+        ("monte solve --nonsense 2>/dev/full", 2, ""),
+        (f"monte compare {shlex.quote(str(FORMAT_1))} 2>/dev/full", 0, ""),
+        ("monte check --backend python --games 1 --seed 1 2>&- <&-", 0, ""),
+    ],
+)
+def test_broken_streams(line, status, message):
+    done = shell(line)
+    assert (done.returncode, message in done.stderr) == (status, True)
+    assert len(done.stderr.splitlines()) == bool(message)
+    assert bool(done.stdout) == (status == 0)
+
+
+@posix_only
+@pytest.mark.parametrize("argument", ["solve", "--help"])
+def test_a_closed_pipe_is_no_error(argument):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "monte", argument]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@posix_only
+def test_more_workers_than_can_start():
+    command = "monte simulate red blue --backend python-tuned --games 400k --seed 1 --json"
+    done = shell(f"ulimit -n 40; {command} --workers 600")
+    assert (done.returncode, done.stdout) == (0, monte(*command.split()[1:]).stdout)
+
+
+def test_windows_pools_stop_at_61(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 128)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert pools.most_processes() == 61
+
+
+def test_one_pool_serves_every_match_up(monkeypatch):
+    started, real = [], pools.process_pool
+    monkeypatch.setattr(pools, "process_pool", lambda count: started.append(count) or real(count))
+    assert monte("simulate", "--backend=python", "--games=9k", "--workers=2").returncode == 0
+    assert started == [2]
+
+
+def test_the_solvers_limit_is_for_the_whole_command():
+    decks = [" ".join(map(str, range(start, start + 120))) for start in range(20)]
+    assert (
+        package.exact.steps(package.Game(decks[0], decks[1], 30), 10**9) < package.exact.MAX_STEPS
+    )
+    assert "380 match-ups are too many" in refused("solve", *decks, "--target=30")
+
+
+def test_tallies_sum():
+    assert sum([Tally([1], [2], 3)] * 3) == Tally([3], [6], 9)
+    with pytest.raises(TypeError):
+        sum([Tally([1], [2], 3)], 1)
+
+
+def test_face_cards_are_echoed_as_typed():
+    assert "4xA 2xK 9" in monte("solve", "4xA 2xK 9", "blue").stdout
+    assert "20 14 12" in monte("solve", "20 14 12", "blue", "--target=1").stdout
+
+
+def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
+    need("numba")
+    command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")
+    first = python(*command, NUMBA_CACHE_DIR=tmp_path, NUMBA_LOOP_VECTORIZE=0)
+    assert (first.returncode, list(tmp_path.rglob("*.nb?"))) == (0, [])
+    assert python(*command, NUMBA_CACHE_DIR=tmp_path).stdout == first.stdout
+    damaged = [*tmp_path.rglob("*play_games*.nbc"), *tmp_path.rglob("*play_game-*.nbi")]
+    assert len(damaged) == 2
+    for path in damaged:
+        path.write_bytes(path.read_bytes()[:100])
+    assert python(*command, NUMBA_CACHE_DIR=tmp_path).stdout == first.stdout
+    assert min(path.stat().st_size for path in damaged) > 100
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_checks_its_python_first(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    for folder in ("bin", ".venv/bin"):  # an old python3, and what it once left behind
+        (tmp_path / folder).mkdir(parents=True)
+        for name in ("python3", "python", "pip"):
+            (tmp_path / folder / name).write_text("#!/bin/sh\nexit 1\n")
+            (tmp_path / folder / name).chmod(0o755)
+    make = "unset PYTHON MAKEFLAGS; PATH=$PWD/bin:$PATH make .venv/made"
+    assert "needs Python 3.11 or newer" in shell(f"{make} PYTHON=python3", tmp_path).stderr
+    (tmp_path / "bin/python3.14").symlink_to(os.path.realpath(sys.executable))
+    assert shell(make, tmp_path).returncode == 0
+    assert shell(".venv/bin/python -m pip --version", tmp_path).returncode == 0

@@ -1,0 +1,100 @@
+"""The order of visits, and what is recorded about the machine."""
+
+import json
+import os
+import random
+import sys
+from importlib import metadata
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from monte.timing import machine
+from monte.timing.fixed_loop import fixed_loop
+from monte.timing.visits import schedule
+
+
+def visited(seconds, **rows):
+    """The names in the order of their visits, each of which takes a second."""
+    order = []
+    rows = [
+        SimpleNamespace(name=x, visits=visits, weight=weight)
+        for x, (visits, weight) in rows.items()
+    ]
+    for row, _ in schedule(rows, seconds, random.Random(1), clock=lambda: len(order)):
+        order.append(row.name)
+    return "".join(order)
+
+
+def test_every_row_is_visited_all_through_the_run_in_changing_order():
+    order = visited(400, a=(None, 1), b=(None, 1), c=(None, 2), x=(8, 1))
+    sweeps = order.replace("x", "")
+    assert len(sweeps) == 400
+    assert {"".join(sorted(sweeps[i : i + 4])) for i in range(0, 400, 4)} == {"abcc"}
+    assert len({sweeps[i : i + 4] for i in range(0, 400, 4)}) == 12
+    assert [order[i : i + 102].count("x") for i in range(0, 408, 102)] == [2] * 4
+
+
+def test_with_no_time_each_row_is_still_visited():
+    assert sorted(visited(0, a=(None, 1), x=(3, 1))) == [*"aaxxx"]
+
+
+def test_the_fixed_loop_stays_as_it_is():
+    assert fixed_loop() == 3110
+
+
+@pytest.mark.parametrize(
+    ("settings", "cores"),
+    [
+        ({"cpu.max": "50000 100000\n"}, 0.5),
+        ({"cpu.max": "max 100000\n"}, 64),
+        ({"cpu/cpu.cfs_quota_us": "250000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2.5),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
+    ],
+)
+def test_usable_cores_respect_a_quota(tmp_path, monkeypatch, settings, cores):
+    (tmp_path / "cpu").mkdir()
+    for name, text in settings.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(machine, "CGROUP", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert machine.usable_cores() == cores
+
+
+def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
+    monkeypatch.setattr(
+        machine, "stock_info", lambda: {"cpu": {"flags": ["avx512f", "aes", "avx2"]}}
+    )
+    monkeypatch.setattr(sys, "_is_gil_enabled", lambda: False, raising=False)
+    monkeypatch.delitem(sys.modules, "numba.core.config", raising=False)
+    monkeypatch.setattr(
+        os, "environ", {"NUMBA_CPU_NAME": "generic", "NUMBA_X": "/a/b", "NUMBA_CACHE_DIR": "c"}
+    )
+    found = machine.identity()
+    assert (found.vector_features, found.gil, found.numba_target) == (
+        ["avx2", "avx512f"],
+        False,
+        "generic",
+    )
+    assert found.numba_settings == {"NUMBA_CPU_NAME": "generic", "NUMBA_X": "(a path)"}
+
+
+def test_the_commit_of_an_install_from_a_git_url(tmp_path, monkeypatch):
+    origin = json.dumps(
+        {"url": "https://someone@example.org/x", "vcs_info": {"commit_id": "abc123"}}
+    )
+    monkeypatch.setattr(machine, "CHECKOUT", tmp_path)
+    monkeypatch.setattr(
+        metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: origin)
+    )
+    assert machine.commit()["id"] == "abc123"
+    assert "someone" not in str(machine.commit())
+
+
+def test_a_missing_load_average_is_not_recorded(monkeypatch):
+    def fail():
+        raise RuntimeError("PdhAddEnglishCounterW failed")
+
+    monkeypatch.setattr(psutil, "getloadavg", fail)
+    assert machine.conditions().load is None
