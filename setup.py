@@ -74,4 +74,8 @@ extensions = cythonize(
 for extension in extensions:
     extension.optional = not STRICT
 
-setup(ext_modules=extensions, cmdclass={"build_ext": Build}, options={"build_ext": {"force": True}})
+setup(
+    ext_modules=extensions,
+    cmdclass={"build_ext": Build},
+    options={"build_ext": {"force": True, "parallel": os.cpu_count()}},
+)

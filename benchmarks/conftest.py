@@ -55,7 +55,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         pythons = config.stash[PYTHONS] = identify(config.getoption("python"))
         others = {name: Contender(python.title, "unchanged") for name, python in pythons.items()}
         workload = replace(CARD_GAME, contenders=CARD_GAME.contenders | others)
-        suite = config.stash[SUITE] = Suite(config, workload, 0.075, machine_facts)
+        suite = config.stash[SUITE] = Suite(config, workload, 0.068, machine_facts)
         if not suite.process.supervised:  # nothing watches this process, so try them elsewhere
             suite.session.failed |= require_loadable(config.getoption("backend"), [*GAMES.values()])
         machine_facts()  # a mistyped MONTE_SIMD is refused here

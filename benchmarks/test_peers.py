@@ -11,7 +11,6 @@ from card_work import GAMES, batch
 from peers import MissingToolchain, Peers
 
 import monte
-from monte.checking.backends import sample
 from monte.schema import Side
 
 pytestmark = pytest.mark.peers
@@ -43,7 +42,7 @@ def enter(referee: Referee, peers: Peers) -> Enter:
         games = peers.BATCHES.get(name) or batch(name, workload)
         simulator = referee.admit(name, workload, factory, games if factory else 0)
         if note == "a call a game":
-            call = partial(sample, simulator, "play", 2000)
+            call = partial(monte.Simulator.run, simulator, 2000)
             return Timed(Side(name, note, 2000), call, [simulator.seed])
         return running(name, simulator, games, note)
 

@@ -1,54 +1,81 @@
-"""Rewrite the charts and generated tables of the README and docs from docs/report.json."""
+"""Rewrite the charts, tables and code listings of the README and docs from their sources."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
-
-from monte.reports.compare import Comparison
-from monte.reports.estimates import DRIFT, inverse
-from monte.reports.load import load
-from monte.reports.speedups import PUZZLE
+from textwrap import dedent
 
 from monte import solve
-from monte.display.document import times_with_interval
+from monte.display import markdown
+from monte.display.document import Section, Table
 from monte.puzzle.heatmap import heatmap
 from monte.puzzle.matchups import exact_matchup, named_decks, pairings
-from monte.reports import charts, markdown, side_by_side, summary
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.estimates import ratio_within
+from monte.reports.analyse.speedups import speedups_in
+from monte.reports.read.load import load
+from monte.reports.render import charts, machines, one_report, startup
+from monte.reports.render.wording import as_fast, times
 
 DOCS = Path(__file__).parent
+ROOT = DOCS.parent
 REPORT = load(DOCS / "report.json")
+WORKLOADS = {
+    "card game": REPORT,
+    "Asian option": load(DOCS / "report-asian-option.json"),
+    "random walks": load(DOCS / "report-random-walks.json"),
+}
+
+
+def headline() -> str:
+    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++-30]"))
+    race = (
+        f"cython-tuned is {as_fast(ratio_within(row.rival_time, row.time), 'ordinary C++')}: the "
+        "same game with std::shuffle and mt19937_64, built with -O3 -march=native."
+    )
+    efforts = one_report.speeds(REPORT)[1]
+    return markdown.render([replace(efforts, blocks=[*efforts.blocks, race])])
+
+
+def whole_report() -> str:
+    machine = machines.section(Comparison([REPORT]), in_full=True, every_fact=True)
+    details = startup.sections(REPORT) + one_report.details(REPORT, goals=True)
+    return markdown.render([machine, *one_report.speeds(REPORT), *details])
+
+
+def three_workloads() -> str:
+    gains = [speedups_in(report, report.main_group) for report in WORKLOADS.values()]
+    lines = [[tool, *(times(x[tool]) for x in gains)] for tool in ("numpy", "numba", "cython")]
+    table = Table(["port", *WORKLOADS], lines)
+    return markdown.render([Section("Speed-up over pure Python", [table])])
+
+
+def listing(path: str, *names: str) -> str:
+    """These functions as they stand in the file, each with its decorators."""
+    source, found = (ROOT / path).read_text(encoding="utf-8"), []
+    for name in names:
+        head = rf"^(?:@\w+\n)*( *)c?def [\w ]*\b{name}\((?:.*\n)*?.*:\n"
+        found.append(dedent(re.search(head + r"(?:\1 +.*\n)+", source, re.MULTILINE)[0]))
+    code = "\n\n".join(found)
+    return f"```{'cython' if path.endswith('x') else 'python'}\n{code}```\n"
+
+
+def filled(block: re.Match[str]) -> str:
+    maker, *arguments = block[1].split()
+    return f"<!-- generated: {block[1]} -->\n{globals()[maker](*arguments)}<!-- end -->"
 
 
 def pages() -> dict[Path, str]:
-    """Each page that has generated text, as it should read."""
-    speeds = summary.throughput(REPORT)
-    machine = side_by_side.machines(Comparison([REPORT]))
-    table, notes = speeds[0].blocks[0], " ".join(speeds[0].blocks[1:-1])
-    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++-30]"))
-    race = (
-        f"On the puzzle, cython-tuned has {times_with_interval(inverse(row.over_rival, DRIFT))} "
-        "the speed of the plain loop in C++ (std::shuffle, mt19937_64, -O3 -march=native)."
-    )
-    generated = {
-        DOCS.parent / "README.md": [replace(speeds[0], blocks=[table, notes, race])],
-        DOCS / "figures.md": [machine, *speeds, *summary.details(REPORT)],
-    }
-    return {
-        path: re.sub(
-            r"(?<=<!-- generated -->\n).*(?=<!-- end -->)",
-            lambda _, sections=sections: markdown.render(sections),
-            path.read_text(encoding="utf-8"),
-            flags=re.DOTALL,
-        )
-        for path, sections in generated.items()
-    }
+    """Each page as it should read. A block names the function that fills it."""
+    block = re.compile(r"<!-- generated: ([^>]+) -->\n.*?<!-- end -->", re.DOTALL)
+    paths = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+    return {path: block.sub(filled, path.read_text(encoding="utf-8")) for path in paths}
 
 
 if __name__ == "__main__":
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
-    bars = charts.speedup_bars([REPORT.label], [REPORT.by_backend(PUZZLE)], width=7)
-    (DOCS / "speedups.svg").write_bytes(bars)
+    (DOCS / "speedups.svg").write_bytes(charts.lead(Comparison([REPORT])).draw("svg", True))
     games = pairings(named_decks([]), 5, "nobody")
     matchups = [exact_matchup(*pair, solve(game)) for pair, game in games.items()]
     (DOCS / "heatmap.svg").write_bytes(heatmap(matchups, "First to 5: exact odds", "svg"))

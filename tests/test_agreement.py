@@ -1,4 +1,5 @@
 import json
+import platform
 import re
 
 import faults
@@ -115,9 +116,14 @@ def test_backends_off_in_opposite_directions_differ():
     assert [verdict.agrees for verdict in verdicts] == [False, True]
 
 
-def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch):
+def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch, need):
     monkeypatch.setenv("MONTE_SIMD", "basline")
     assert "'basline'" in refused("check")
+    need("cython-tuned")
+    monkeypatch.setenv(
+        "MONTE_SIMD", "avx2" if platform.machine() in ("arm64", "aarch64") else "neon"
+    )
+    assert "here, not " in refused("check")
 
 
 def test_bad_input():

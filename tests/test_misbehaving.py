@@ -1,6 +1,8 @@
 """One bad backend takes nothing else down, and is named with its cause."""
 
 import json
+import tempfile
+from pathlib import Path
 
 import pytest
 from running import python
@@ -13,23 +15,23 @@ CAUSES = {
 }
 
 
-def run(command, names, *more, tmp_path):
+def run(command, names, *more):
     backends = [f"--backend=misbehaving:{name}" for name in names]
-    (tmp_path / "temporary").mkdir()
-    settings = {"MONTE_PATIENCE": 4, "TMPDIR": tmp_path / "temporary"}
-    done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
+    with tempfile.TemporaryDirectory() as folder:  # tmp_path is too long for a socket's name
+        settings = {"MONTE_PATIENCE": 4, "TMPDIR": folder}
+        done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
+        assert not list(Path(folder).iterdir())
     assert "Traceback" not in done.stderr
-    assert not list((tmp_path / "temporary").iterdir())
     return done
 
 
-def test_check(tmp_path):
+def test_check():
     wrong = CAUSES | {
         "StopsAt32": "longest games",
         "RanksInAByte": "a byte",
         "RoundedOdds": "same tally",
     }
-    done = run("check", [*wrong, "PrintsFromC"], "--games=500", "--json", tmp_path=tmp_path)
+    done = run("check", [*wrong, "PrintsFromC"], "--games=500", "--json")
     found = {each["name"].partition(":")[2]: each for each in json.loads(done.stdout)["backends"]}
     assert (done.returncode, found["PrintsFromC"]["agrees"]) == (1, True)
     for name, cause in wrong.items():
@@ -38,7 +40,7 @@ def test_check(tmp_path):
 
 def test_bench(tmp_path):
     options = ("--backend=python", "--quick", "--runs=1", "-o", tmp_path / "run.json")
-    done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options, tmp_path=tmp_path)
+    done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options)
     report = json.loads((tmp_path / "run.json").read_text())
     assert done.returncode == 1
     assert {x["extra_info"]["backend"] for x in report["benchmarks"]} == {
@@ -52,12 +54,12 @@ def test_bench(tmp_path):
 @pytest.mark.parametrize(
     ("name", "workers"), [("ExitsQuietly", 1), ("Panics", 1), ("Panics", 2), ("Hangs", 2)]
 )
-def test_simulate(tmp_path, name, workers):
-    done = run("simulate", [name], "--games=9k", f"--workers={workers}", tmp_path=tmp_path)
+def test_simulate(name, workers):
+    done = run("simulate", [name], "--games=9k", f"--workers={workers}")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith(f"monte: backend misbehaving:{name} failed: {CAUSES[name]}")
 
 
-def test_printing_from_c_leaves_the_json_whole(tmp_path):
-    done = run("simulate", ["PrintsFromC"], "--games=9", "--json", tmp_path=tmp_path)
+def test_printing_from_c_leaves_the_json_whole():
+    done = run("simulate", ["PrintsFromC"], "--games=9", "--json")
     assert len(json.loads(done.stdout)["matchups"]) == 6

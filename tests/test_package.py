@@ -45,7 +45,7 @@ def test_modules_import_only_from_their_layer_and_above():
     assert set(imports_of("reports")) <= LAYERS[0] | {"reports", "puzzle"}  # for format 1
 
 
-@pytest.mark.parametrize("module", ["monte", "monte.cli.app"])
+@pytest.mark.parametrize("module", ["monte", "monte.cli.app", "monte.racing.api"])
 def test_importing_loads_nothing_heavy(module):
     loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
     assert module in loaded

@@ -161,12 +161,14 @@ def test_from_a_script_with_no_guard(tmp_path, need):
     assert len(compared(tmp_path / "saved.json")["rows"]) == 5
 
 
-def test_agree_in_this_process():
+def test_agree_in_this_process(tmp_path):
     lock = threading.Lock()  # which cannot be pickled, so these start no process
     functions = {x: lambda n, seed, x=x: lock and ports.uniform(n, seed) + (x == "b") for x in "ab"}
     result = package.agree(functions, seconds=0.2, seed=1)
     assert (result.agrees, result.times, result.speedups) == ({"a": True, "b": False}, {}, {})
     assert "Not in agreement: b." in str(result)
+    result.save(tmp_path / "check.json")
+    assert [*compared(tmp_path / "check.json")["reports"][0]["failed"]] == ["b"]
 
 
 @pytest.mark.parametrize(

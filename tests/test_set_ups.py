@@ -13,8 +13,7 @@ import pytest
 from made_up import FORMAT_1
 from running import ROOT, in_background, monte, posix_only, python, refused
 
-import monte as package
-from monte import Tally, files, pools
+from monte import Game, Tally, exact, files, pools
 
 
 def shell(line, cwd=None):
@@ -168,9 +167,7 @@ def test_one_pool_serves_every_match_up(monkeypatch):
 
 def test_the_solvers_limit_is_for_the_whole_command():
     decks = [" ".join(map(str, range(start, start + 120))) for start in range(20)]
-    assert (
-        package.exact.steps(package.Game(decks[0], decks[1], 30), 10**9) < package.exact.MAX_STEPS
-    )
+    assert exact.steps(Game(decks[0], decks[1], 30), 10**9) < exact.MAX_STEPS
     assert "380 match-ups are too many" in refused("solve", *decks, "--target=30")
 
 

@@ -44,7 +44,7 @@ def test_its_interval_is_the_jackknife_over_processes_and_the_clocks_wander(roun
     logs = np.log([np.quantile(each, 0.03) for each in without])
     error = math.sqrt(3 * logs.var())
     found = estimates.of_time(undisturbed(rounds))
-    half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.025)
+    half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.03)
     assert found.interval() == pytest.approx(
         (found.value / math.exp(half), found.value * math.exp(half))
     )
@@ -54,7 +54,7 @@ def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
     (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1.5, 1])).rows
     assert numba.time.value == pytest.approx(1e-7)
     assert numba.median > 1.15e-7
-    assert estimates.of_time(numba.time).interval()[1] < 1.06e-7
+    assert estimates.of_time(numba.time).interval()[1] < 1.07e-7
 
 
 def test_one_undisturbed_process_among_slow_ones_is_in_doubt():
@@ -95,7 +95,7 @@ def test_ratios_between_reports_are_welchs():
     assert (found.log / found.error, found.freedom) == pytest.approx(
         (expected.statistic, expected.df)
     )
-    assert found.wander == pytest.approx(0.025 * math.sqrt(2))
+    assert found.wander == pytest.approx(0.03 * math.sqrt(2))
 
 
 def test_a_mean_of_times_keeps_what_its_processes_share():

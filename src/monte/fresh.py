@@ -60,13 +60,16 @@ def is_worker() -> bool:
     return _WORKER in os.environ
 
 
-def pulse(who: str | None = None, done: float | None = None) -> None:
-    """Say that we are alive and, if they changed, whose code runs next and what share is done."""
+def pulse(who: str | None = None, done: float | None = None, grace: float = 0.0) -> None:
+    """Say that we are alive and, if they changed, whose code runs next and what share is done.
+
+    `grace` is how many seconds the next step is known to need, on top of the usual patience.
+    """
     global _said
     if _pulse_file:
         _said = (_said[0] if who is None else who, _said[1] if done is None else done)
         _pulse_file.seek(0)
-        _pulse_file.write(json.dumps([*_said, next(_beats)]).encode().ljust(_PULSE_BYTES))
+        _pulse_file.write(json.dumps([*_said, grace, next(_beats)]).encode().ljust(_PULSE_BYTES))
 
 
 class Job(Generic[Result]):
@@ -82,9 +85,9 @@ class Job(Generic[Result]):
         now = time.monotonic()
         self.silence, self.looked = self.silence + share * min(now - self.looked, 1), now
         with contextlib.suppress(OSError, ValueError):  # not yet written, or half written
-            self.who, self.done, beat = json.loads((self.folder / "pulse").read_bytes())
+            self.who, self.done, grace, beat = json.loads((self.folder / "pulse").read_bytes())
             if beat != self.beat:
-                self.beat, self.silence = beat, 0.0
+                self.beat, self.silence = beat, -grace
         if not ended and self.who and self.silence > self.patience:
             self.hung = True
             self.kill()

@@ -11,7 +11,7 @@ from itertools import combinations
 from monte import fresh
 from monte.arguments import MAX_SEED, whole_number
 from monte.backends import Backend, BackendError, blame, checked_run, load_backend, name_of
-from monte.backends.base import Simulator, batches, scaled_to, tally_plays
+from monte.backends.base import Simulator, batches, tally_plays
 from monte.cards import PACK
 from monte.checking import significance
 from monte.checking.significance import FALSE_ALARM, Evidence
@@ -53,6 +53,7 @@ MAX_CHECK_GAMES = 10**11
 MOST_BY_DEFAULT = 20_000_000
 MOST_PLAYS = 100_000
 LARGEST_CALL = 2**22
+SLOWEST_GAME = 0.01  # seconds
 THREADS = 4
 SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
 
@@ -134,8 +135,8 @@ def _test_backend(verdict: Verdict, backend: Backend, games: int | None, seed: i
     return verdict
 
 
-def sample(simulator: Simulator, method: str, games: int) -> Tally:
-    fresh.pulse()
+def sample(simulator: Simulator, method: str, games: int, seconds_a_game: float = 0) -> Tally:
+    fresh.pulse(grace=5 * games * seconds_a_game)
     if method == "play":
         return tally_plays(simulator.play, games, simulator.game.turns)
     return checked_run(simulator, games)
@@ -186,10 +187,12 @@ def _test_game(
     part = (games - sum(odd)) // 16
     sizes = [games - sum(odd) - 12 * part] + [part] * 12
     simulator = backend(game, seed)
+    started = time.perf_counter()
     small = [sample(simulator, method, size) for size in odd]
-    # However slow the backend is, no call is long enough to be taken for a hang.
-    longest = min(LARGEST_CALL, 64 * scaled_to(game, backend.chunk_games))
-    large = [sample(simulator, method, n) for size in sizes for n in batches(size, longest)]
+    # A slow backend's long calls must not be taken for a hang. Any compiling can only add to this.
+    cost = min(SLOWEST_GAME, (time.perf_counter() - started) / max(1, sum(odd)))
+    calls = [n for size in sizes for n in batches(size, LARGEST_CALL)]
+    large = [sample(simulator, method, n, cost) for n in calls]
 
     verdict.tallies[title, method] = total = sum(small + large, empty_tally(game))
     verdict.note(f"{title}, {method}()", significance.against_odds(total, odds))

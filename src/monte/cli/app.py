@@ -7,6 +7,7 @@ import typer
 
 import monte
 from monte import fresh
+from monte.backends import why_unavailable
 from monte.cli import bench, check, compare, puzzle, race
 from monte.cli.output import emit
 
@@ -38,6 +39,7 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
@@ -49,3 +51,8 @@ def _options(
     fresh.patience()
     if (path := os.environ.get("MONTE_SIMD", "")) not in ("", *SIMD_PATHS):
         raise ValueError(f"MONTE_SIMD must be one of {', '.join(SIMD_PATHS)}, not {path!r}")
+    plays = context.invoked_subcommand in ("simulate", "check", "bench")
+    if path and plays and not why_unavailable("cython-tuned"):
+        from monte.backends.cython_tuned import simd_path
+
+        simd_path()  # a path that this CPU lacks is bad input, and no fault of the backend

@@ -3,13 +3,14 @@
 import numbers
 import secrets
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from monte import fresh
+from monte import fresh, schema
 from monte.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
 from monte.display.progress import progress
-from monte.racing.contenders import Field, Function, from_mapping
-from monte.schema import Contender, Group, Workload
+from monte.racing.contenders import Contender, Field, Function, from_mapping
+from monte.schema import Group, Workload
 
 if TYPE_CHECKING:
     from monte.racing.result import Result
@@ -87,11 +88,8 @@ def run(
     from monte.checking.functions import judge
     from monte.checking.sampling import Sample
     from monte.racing.result import Result
-    from monte.racing.timed import Race, Runner, run_race, untimed_report
-    from monte.timing.merge import merge
 
     remarks = judge(findings, expected)
-    runners = []
     for finding, contender in zip(findings, contenders, strict=True):
         finding.sample = finding.sample and Sample(finding.sample.means)  # without the outcomes
         if not contender.load:
@@ -99,28 +97,46 @@ def run(
                 "it could not be sent to a fresh process, so it ran in this process; any interval "
                 "on its time is too narrow, and its start-up is not timed"
             )
-        if finding.agrees and finding.sample and finding.mean:
-            runners.append(Runner(contender, finding.sample, finding.mean, finding.smallest_bias))
-    workload = _described(field, expected, unit.strip())
-    plan = Race(workload, runners, expected, seed, label, quick)
-    failed = {x.name: f"function {x.name} failed: {x.faults[0]}" for x in findings if x.faults}
+    checked = Result(
+        seed, _described(field, expected, unit.strip()), expected, findings, remarks, label
+    )
+    return _timed(checked, contenders, runs, quick, if_stopped) if runs else checked
+
+
+def _timed(
+    checked: "Result",
+    contenders: list[Contender],
+    runs: int,
+    quick: bool,
+    if_stopped: Callable[["Result"], object],
+) -> "Result":
+    from monte.racing.timed import Race, Runner, run_race
+    from monte.timing.merge import merge
+
+    runners = [
+        Runner(contender, x.sample, x.mean, x.smallest_bias)
+        for x, contender in zip(checked._findings, contenders, strict=True)
+        if x.agrees and x.sample and x.mean
+    ]
+    plan = Race(checked._workload, runners, checked._expected, checked.seed, checked._label, quick)
     reports: list[dict[str, Any]] = []
 
-    def result() -> Result:
-        document = merge(reports or [untimed_report(plan, failed)])
-        for finding in findings:
+    def so_far() -> "Result":
+        if not reports:
+            return checked
+        document = merge(reports)
+        for finding in checked._findings:
             if finding.agrees and (why := document["monte"]["failed"].get(finding.name)):
                 finding.faults.append(f"while timed, {why.partition(' failed: ')[2]}")
-        return Result(seed, workload, expected, findings, remarks, document)
+        return replace(checked, _timings=document)
 
     try:
         with progress("Timing", runs, in_logs=True) as tell:
-            for report in run_race(plan, runs if runners else 0, failed, tell):
-                reports.append(report)
+            reports.extend(run_race(plan, runs if runners else 0, checked._failed, tell))
     except BaseException:
-        if_stopped(result())
+        if_stopped(so_far())
         raise
-    return result()
+    return so_far()
 
 
 def _described(field: Field, expected: float | None, unit: str) -> Workload:
@@ -139,5 +155,5 @@ def _described(field: Field, expected: float | None, unit: str) -> Workload:
             "throughput": Group(field.title, "throughput"),
             "startup": Group("Start-up, in a fresh process", "startup", "start-up"),
         },
-        contenders={contender.name: Contender() for contender in field.contenders},
+        contenders={contender.name: schema.Contender() for contender in field.contenders},
     )

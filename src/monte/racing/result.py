@@ -33,7 +33,8 @@ class Result:
     _expected: float | None
     _findings: list[Finding]
     _remarks: list[str]
-    _document: dict[str, Any]
+    _label: str
+    _timings: dict[str, Any] | None = None  # the report, if anything was timed
 
     @property
     def agrees(self) -> dict[str, bool]:
@@ -68,9 +69,20 @@ class Result:
         warnings = Section("", [f"Warning: {note}" for note in parts.warnings])
         return notebook.render([parts.answer, warnings, *parts.details])
 
+    @property
+    def _failed(self) -> dict[str, str]:
+        wrong = (finding for finding in self._findings if finding.faults)
+        return {x.name: f"function {x.name} failed: {x.faults[0]}" for x in wrong}
+
+    @property
+    def _document(self) -> dict[str, Any]:
+        from monte.racing.timed import untimed_report
+
+        return self._timings or untimed_report(self._workload, self.seed, self._label, self._failed)
+
     @cached_property
     def _report(self) -> Report:
-        return parse(self._document, "this machine")
+        return parse(self._timings, "this machine") if self._timings else Report("", [], {})
 
     @cached_property
     def _times(self) -> dict[str, Estimate]:

@@ -130,8 +130,8 @@ def run_race(
         yield report
 
 
-def untimed_report(race: Race, failed: dict[str, str]) -> Document:
-    return _measure(replace(race, runners=[]), 0, failed)
+def untimed_report(workload: Workload, seed: int, label: str, failed: dict[str, str]) -> Document:
+    return Session(workload, seed, failed).report(label, False, machine.identity())
 
 
 def _measure(race: Race, run: int, failed: dict[str, str]) -> Document:

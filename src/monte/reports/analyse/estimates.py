@@ -11,7 +11,7 @@ from monte.reports.model import Time
 
 # Standard errors for what all of a report's processes share, and so cannot show. docs/method.md
 # has the measurements behind them.
-CLOCK_WANDER = 0.025  # of a time: the CPU's clock rate moves over minutes, for all rows alike
+CLOCK_WANDER = 0.03  # of a time: the CPU's clock rate moves over minutes, for all rows alike
 TOOL_WANDER = 0.01  # of a speed-up: a neighbour who stays slows one tool more than another
 
 WORST_CASE = 1.4  # times their root mean square: the end of a 95% interval from five processes
