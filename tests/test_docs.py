@@ -46,7 +46,9 @@ def test_commands_print_what_is_shown(page, tmp_path):
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         headings = re.findall("^#+ (.+)", (page.parent / path).read_text("utf-8"), re.MULTILINE)
-        assert not anchor or anchor in [x.lower().replace(" ", "-") for x in headings]
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings
+        ]
 
 
 def test_generated_text_is_current():
