@@ -44,12 +44,16 @@ def compared(*arguments):
     return json.loads(monte("compare", *arguments, "--json").stdout)
 
 
-def python(*arguments, cwd=TESTS, **environment):
+def _environment(settings):
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    return inherited | {key: str(value) for key, value in settings.items()}
+
+
+def python(*arguments, cwd=TESTS, **environment):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
-        env=inherited | {key: str(value) for key, value in environment.items()},
+        env=_environment(environment),
         capture_output=True,
         text=True,
         timeout=300,
@@ -64,7 +68,7 @@ def in_background(*arguments, cwd=TESTS, **environment):
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
-        env=os.environ | {key: str(value) for key, value in environment.items()},
+        env=_environment(environment),
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,

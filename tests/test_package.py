@@ -15,7 +15,7 @@ import monte
 
 PACKAGE = Path(monte.__file__).parent
 LAYERS = [
-    {"arguments", "faults", "files", "fresh", "numba_settings", "schema", "display"},
+    {"arguments", "faults", "files", "fresh", "numba_settings", "schema", "stops", "display"},
     {"cards", "game", "tally", "exact"},
     {"backends"},
     {"pools", "simulation", "checking", "puzzle"},

@@ -41,6 +41,21 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
 
 
 @posix_only
+def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
+    arguments = ("--backend=python-tuned", "-k", "control or two_workers", "--seed=1")
+    flags = ("--benchmark-max-time=20", "--benchmark-json=run.json", "-p", "no:cacheprovider")
+    with in_background(
+        "-m", "pytest", ROOT / "benchmarks", *arguments, *flags, cwd=tmp_path
+    ) as run:
+        next(line for line in run.stderr if line.startswith("Timing them"))
+        run.terminate()
+        shown, errors = run.communicate(timeout=60)  # which waits for the pool's workers too
+    assert (run.returncode, "Traceback" in errors, "KeyboardInterrupt" in shown) == (2, False, True)
+    rows = json.loads((tmp_path / "run.json").read_text())["benchmarks"]
+    assert "test_control" in [row["name"] for row in rows]
+
+
+@posix_only
 def test_sigterm_ends_the_workers():
     arguments = ["monte", "simulate", "--games=1e15", "--workers=2", "--backend=python"]
     script = (

@@ -1,12 +1,10 @@
 """The command's signals and streams, whatever state its caller left them in."""
 
-import contextlib
 import os
-import signal
 import sys
 from typing import Any, TextIO, cast
 
-_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+from monte import stops
 
 
 class _Guarded:
@@ -32,10 +30,7 @@ class _Guarded:
 
 
 def prepare() -> None:
-    for number in _STOPS:  # as a CI time-out or a closed terminal sends
-        if signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands
-            with contextlib.suppress(ValueError):  # only the main thread may
-                signal.signal(number, _stop)
+    stops.take_as_ctrl_c()
     if sys.stderr is None:
         _discard(2)
         sys.stderr = _Guarded(os.fdopen(2, "w", closefd=False), vital=False)
@@ -49,13 +44,6 @@ def prepare() -> None:
         results = os.fdopen(os.dup(1), "w", encoding=encoding, errors="backslashreplace")
         os.dup2(2, 1)
         sys.stdout = _Guarded(results, vital=True)
-
-
-def _stop(number: int, frame: object) -> None:
-    """As Ctrl-C, but only once: `timeout` sends its signal twice, and we still have to save."""
-    for each in _STOPS:
-        signal.signal(each, lambda *_: None)
-    raise KeyboardInterrupt
 
 
 def _discard(descriptor: int) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from monte import fresh
+from monte import fresh, stops
 from monte.display.progress import progress
 from monte.faults import Fault
 from monte.schema import Machine, RowInfo, Workload
@@ -53,6 +53,8 @@ class Suite:
         flags.check(self.config)
         plugins = self.config.invocation_params.plugins or ()
         self.process = next((x for x in plugins if isinstance(x, Process)), Process())
+        if not self.process.supervised:
+            self.config.add_cleanup(stops.take_as_ctrl_c())
         seed = self.config.getoption("seed")
         seed = secrets.randbits(48) if seed is None else seed + self.process.run
         self.session = Session(self.workload, seed, self.process.failed, self.stock.options)

@@ -1,0 +1,24 @@
+"""SIGTERM and SIGHUP, as a CI time-out or a closed terminal sends, taken as Ctrl-C."""
+
+import contextlib
+import signal
+from collections.abc import Callable
+
+_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def take_as_ctrl_c() -> Callable[[], None]:
+    """Returns the function that undoes it."""
+    free = [x for x in _STOPS if signal.getsignal(x) is signal.SIG_DFL]  # nohup's choice stands
+
+    def handle_by(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+        with contextlib.suppress(ValueError):  # only the main thread may
+            for number in free:
+                signal.signal(number, handler)
+
+    def stop(number: int, frame: object) -> None:
+        handle_by(lambda *_: None)  # `timeout` sends its signal twice, and we still have to save
+        raise KeyboardInterrupt
+
+    handle_by(stop)
+    return lambda: handle_by(signal.SIG_DFL)
