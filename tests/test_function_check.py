@@ -2,10 +2,12 @@
 
 import itertools
 import random
+import runpy
 
 import numpy as np
 import pytest
 from ports import WORK, checked, right_ports, uniform
+from running import ROOT
 
 UNSEEDED = np.random.default_rng(1)
 
@@ -84,6 +86,22 @@ def test_the_expected_mean_settles_who_is_wrong(order):
     functions = [("right", plain), ("a", FAULTS["biased"][0]), ("b", FAULTS["biased"][0])]
     found, _ = checked(dict(functions[::order]), expected=1 / 3)
     assert [name for name, finding in found.items() if finding.agrees] == ["right"]
+
+
+def test_an_option_that_averages_in_its_starting_price(monkeypatch):
+    """A 2% error, in as many paths as pure Python prices within the default budget."""
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    from asian.terms import DISCOUNT, DRIFT, SHOCK, SPOT, STEPS, STRIKE
+
+    def wrong(n, seed):
+        levels = np.random.default_rng(seed).normal(DRIFT, SHOCK, (n, STEPS)).cumsum(axis=1)
+        return DISCOUNT * np.maximum(SPOT * np.exp(levels.sum(axis=1) / (STEPS + 1)) - STRIKE, 0)
+
+    example = runpy.run_path(str(ROOT / "examples/asian_option.py"))
+    found, _ = checked({"right": example["numpy"], "wrong": wrong}, example["expected"], 1, 300_000)
+    assert [finding.agrees for finding in found.values()] == [True, False]
+    assert found["wrong"].mean.trials < 210_000
+    assert "differs from the expected 5.641058" in found["wrong"].faults[0]
 
 
 def test_a_wrong_expected_mean_is_suspected():
