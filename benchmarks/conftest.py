@@ -62,7 +62,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
     if not config.getoption("quick"):
-        suite.seconds_a_row = 0.22 if suite.process.runs > 1 else 0.55
+        suite.seconds_a_row = 0.2 if suite.process.runs > 1 else 0.42
     config.pluginmanager.register(suite)
 
 

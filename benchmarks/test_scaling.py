@@ -9,8 +9,13 @@ LONGEST_CALL = 8  # seconds; only an outside backend whose chunk_games is too la
 
 
 def affordable(quick: bool, run: int, backend: str, games: int) -> bool:
-    """Calls of over 40 ms or so are left out of a quick run, and of two processes in five."""
-    return games <= batch(backend) * (40 if quick or run % 5 > 2 else 1280)
+    """Three processes in five time every size, and the others only calls of up to 40 ms or so.
+
+    In a quick run, the three time those short calls, and the others none.
+    """
+    if run % 5 < 3:
+        return games <= batch(backend) * (40 if quick else 1280)
+    return not quick and games <= batch(backend) * 40
 
 
 @pytest.mark.parametrize("games", [10**power for power in range(8)])

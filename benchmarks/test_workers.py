@@ -43,12 +43,12 @@ def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str, pool:
         monte.simulate(simulator.game, games // 2, backend, 0, 2, executor)
     one = simulated(referee, Side(backend, "1 worker", games))
     two = simulated(referee, Side(backend, "2 workers", games), 2, executor)
-    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", one, 1.7, visits=2, rounds=1)
+    stopwatch.time(two, "workers", "puzzle", "simulate 2 workers", one, 1.7, visits=3, rounds=1)
 
 
 def test_simulate_against_run(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     simulator = referee.admit(backend, "puzzle")
-    games = 2 * simulator.chunk_games
+    games = simulator.chunk_games
     bare = running(backend, simulator, games, "run")
     timed = simulated(referee, Side(backend, "simulate", games))
-    stopwatch.time(timed, "workers", "puzzle", "simulate", bare, 0.9, visits=3, rounds=1)
+    stopwatch.time(timed, "workers", "puzzle", "simulate", bare, 0.9, visits=6, rounds=1)
