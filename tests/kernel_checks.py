@@ -6,9 +6,18 @@ from collections import Counter
 import numpy as np
 from cases import GAMES
 
+from monte import Game
 from monte.backends.lockstep import sorted_decks
 
 BOUNDS = [(1, 1), (2, 1), (7, 1), (119, 1), (3, 5), (11, 11), (12, 12), (5, 120), (120, 120)]
+
+# The baseline path deals all of these by edges; the others look up the cards where they can.
+AROUND_THE_TABLE = {
+    "fills the table": Game(range(0, 128, 2), range(1, 128, 2), 32),
+    "a card too many": Game(range(65), range(64), 5),
+    "ties to the last card": Game([0] * 58 + [*range(1, 7)], [0] * 64, 6),
+    "one many-ranked deck": Game([3] * 9, [*range(7)] * 7, 4, ties="dealer"),
+}
 
 
 def assert_uniform(pairs, n, m):
@@ -55,7 +64,7 @@ def assert_generators_are_sfc64(kernel):
 def histories(kernel):
     """For each game, the tallies of several calls on one stream, and where that stream ends."""
     found = {}
-    for title, game in GAMES.items():
+    for title, game in (GAMES | AROUND_THE_TABLE).items():
         state, found[title] = new_state(9), []
         for games in (10_001, 1, 33, 0, 64, 97, 128, 129):
             counts = np.zeros(2 * game.turns + 1, np.int64)

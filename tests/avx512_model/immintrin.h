@@ -13,10 +13,7 @@ typedef uint8_t __mmask8;
 typedef uint32_t __mmask32;
 typedef uint64_t __mmask64;
 
-#ifndef COUNT_INSTRUCTION
-#define COUNT_INSTRUCTION
-#endif
-#define LANES(lane) COUNT_INSTRUCTION; for (int i = 0; i < (int)(64 / sizeof r.lane[0]); i++)
+#define LANES(lane) for (int i = 0; i < (int)(64 / sizeof r.lane[0]); i++)
 #define VECTOR(signature, lane, meaning) \
     static inline __m512i _mm512_##signature { __m512i r; LANES(lane) r.lane[i] = meaning; return r; }
 #define MASK(type, signature, lane, meaning) \
@@ -32,6 +29,7 @@ VECTOR(set1_epi64(int64_t x), u64, x)
 VECTOR(loadu_si512(const void *from), u8, ((const uint8_t *)from)[i])
 VECTOR(xor_si512(AB), u64, a.u64[i] ^ b.u64[i])
 VECTOR(add_epi64(AB), u64, a.u64[i] + b.u64[i])
+VECTOR(sub_epi8(AB), u8, a.u8[i] - b.u8[i])
 VECTOR(slli_epi64(__m512i a, int n), u64, a.u64[i] << n)
 VECTOR(srli_epi64(__m512i a, int n), u64, a.u64[i] >> n)
 VECTOR(rol_epi64(__m512i a, int n), u64, a.u64[i] << n | a.u64[i] >> (64 - n))
@@ -41,6 +39,9 @@ VECTOR(min_epu16(AB), u16, a.u16[i] < b.u16[i] ? a.u16[i] : b.u16[i])
 VECTOR(packus_epi16(AB), u8, saturated((i & 8 ? b : a).i16[i / 16 * 8 + i % 8]))
 VECTOR(mask_add_epi8(__m512i was, __mmask64 k, AB), u8, k >> i & 1 ? a.u8[i] + b.u8[i] : was.u8[i])
 VECTOR(mask_sub_epi8(__m512i was, __mmask64 k, AB), u8, k >> i & 1 ? a.u8[i] - b.u8[i] : was.u8[i])
+VECTOR(permutex2var_epi16(__m512i a, __m512i at, __m512i b), u16,
+       (at.u16[i] & 32 ? b : a).u16[at.u16[i] & 31])
+VECTOR(mask_blend_epi8(__mmask64 k, AB), u8, k >> i & 1 ? b.u8[i] : a.u8[i])
 VECTOR(mask_blend_epi64(__mmask8 k, AB), u64, k >> i & 1 ? b.u64[i] : a.u64[i])
 MASK(__mmask64, cmpgt_epi8_mask(AB), u8, a.i8[i] > b.i8[i])
 MASK(__mmask32, cmplt_epu16_mask(AB), u16, a.u16[i] < b.u16[i])

@@ -8,17 +8,25 @@ Draws use Lemire's method on 16-bit words. The high half of word * n is a positi
 low half, times m, gives a position below m the same way. What then remains is below
 65536 % (n * m) for exactly the words that would favour some pair. If any lane has such a word,
 its whole strip, ended games too, draws again, so rejection cannot depend on how a game goes.
+
+With many ranks and few turns, the dealt cards are fewer than the edges, so they are kept instead.
+A position among the cards left moves up one for each dealt card at or below it, latest first.
+That is its place in the full sorted deck, and the very card that the edges would give.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
 cdef extern from "lanes.h" nogil:
     const int STRIPS  # in a vec; a set of strips is an int, with a bit for each
+    const bint CAN_LOOK_UP  # whether look_up is quick here
     ctypedef struct vec:
         pass
     ctypedef struct Generator "four_vecs":  # SFC64 generators side by side
         vec a, b, c, counter "d"
     ctypedef struct constant:
+        pass
+    ctypedef struct table:  # of 64 bytes
         pass
     ctypedef struct flags:
         pass
@@ -38,9 +46,12 @@ cdef extern from "lanes.h" nogil:
     vec low16(vec, constant)
     vec high16(vec, constant)
     vec narrow(vec, vec)
+    table table_of(const uint8_t *)
+    vec look_up(const table *, vec)
     int strips_below(vec, vec, constant)
     void keep(Generator *, int strips, Generator *earlier)  # the other strips are put back
     flags greater8(vec, vec)
+    vec minus8(vec, constant)
     vec one_more(vec, flags)
     vec one_less(vec, flags)
     vec so_much_less(vec, flags, constant)
@@ -59,21 +70,21 @@ cdef enum:
     STRIP = 32
     SETS = 4  # of four generators each
     MAX_CARDS = 120
+    TABLE = 64
     FEW_EDGES = 2  # so many edges a deck fit in registers
     MOST_REJECTED = 400  # of 65536 words; past this, a word for each draw is quicker
 
 GAMES_AT_ONCE = STRIP * STRIPS
 
-cdef struct Bounds:
-    constant n, m, rejected
-
 cdef struct Turn:
     bint one_word
-    Bounds first, second
+    constant n, m
+    constant first_rejected, rejected  # what remains of a word must not be below these
 
 cdef struct Deck:
     int edge_count
     constant top
+    table levels  # of its cards, in order
     constant edges[MAX_CARDS]
     constant steps[MAX_CARDS]
 
@@ -82,16 +93,20 @@ cdef struct Plan:
     Deck player, dealer
     Turn turn[MAX_CARDS]
 
-# The edges of the games in play. Cython compiles the loop for each of the two.
+# What is left of a deck in the games in play. Cython compiles the loop for each of the three.
 cdef struct FewRanks:
     vec edges[FEW_EDGES]
 
 cdef struct ManyRanks:
     vec edges[MAX_CARDS]
 
+cdef struct FewTurns:
+    vec under[TABLE]  # the position just under each dealt card
+
 ctypedef fused Hand:
     FewRanks
     ManyRanks
+    FewTurns
 
 
 cdef inline vec random_words(Generator *rng) noexcept nogil:
@@ -103,22 +118,22 @@ cdef inline vec random_words(Generator *rng) noexcept nogil:
     return words
 
 
-cdef inline int split(vec some, vec more, Bounds *bounds, vec *first, vec *second) noexcept nogil:
-    """Turn each word into a pair of positions. Return the strips in which a word is rejected."""
-    first[0] = narrow(high16(some, bounds.n), high16(more, bounds.n))
-    some, more = low16(some, bounds.n), low16(more, bounds.n)
-    second[0] = narrow(high16(some, bounds.m), high16(more, bounds.m))
-    return strips_below(low16(some, bounds.m), low16(more, bounds.m), bounds.rejected)
-
-
-cdef inline int draw(Generator *rng, Bounds *bounds, vec *first, vec *second) noexcept nogil:
-    cdef vec some = random_words(rng)
-    cdef vec more = random_words(rng)
-    return split(some, more, bounds, first, second)
+cdef inline vec take(vec *some, vec *more, constant n) noexcept nogil:
+    """A position below n from each word. What remains of the word takes its place."""
+    cdef vec positions = narrow(high16(some[0], n), high16(more[0], n))
+    some[0], more[0] = low16(some[0], n), low16(more[0], n)
+    return positions
 
 
 cdef inline int edge_count(Hand *hand, Deck *deck) noexcept nogil:
     return FEW_EDGES if Hand is FewRanks else deck.edge_count
+
+
+cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
+    cdef int i
+    if Hand is not FewTurns:
+        for i in range(edge_count(hand, deck)):
+            hand.edges[i] = fill(deck.edges[i])
 
 
 cdef inline vec deal(Hand *hand, Deck *deck, vec position) noexcept nogil:
@@ -126,30 +141,27 @@ cdef inline vec deal(Hand *hand, Deck *deck, vec position) noexcept nogil:
     cdef vec level = fill(deck.top)
     cdef flags below
     cdef int i
-    for i in range(edge_count(hand, deck)):
-        below = greater8(hand.edges[i], position)
-        hand.edges[i] = one_less(hand.edges[i], below)
-        level = so_much_less(level, below, deck.steps[i])
+    if Hand is FewTurns:
+        level = look_up(&deck.levels, position)
+    else:
+        for i in range(edge_count(hand, deck)):
+            below = greater8(hand.edges[i], position)
+            hand.edges[i] = one_less(hand.edges[i], below)
+            level = so_much_less(level, below, deck.steps[i])
     return level
-
-
-cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
-    cdef int i
-    for i in range(edge_count(hand, deck)):
-        hand.edges[i] = fill(deck.edges[i])
 
 
 cdef void play_strips(
     Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t[::1] counts
 ) noexcept nogil:
-    # `kind` is never read: its type chooses between the two compiled loops.
+    # `kind` is never read: its type chooses between the compiled loops.
     cdef Generator rng = state[0]  # a local copy can live in registers
     cdef Generator turn_start, stopped
     cdef Hand player, dealer
-    cdef vec first, second, unused, mine, his, won, lost
+    cdef vec some, more, first, second, mine, his, won, lost
     cdef games_set live, wins, losses
     cdef int playing, rejected
-    cdef Py_ssize_t turn, turns = plan.turns, target = plan.target
+    cdef Py_ssize_t turn, earlier, turns = plan.turns, target = plan.target
     cdef Turn *draws
     while games > 0:
         live = first_games(games)
@@ -161,18 +173,30 @@ cdef void play_strips(
         turn, draws = 0, plan.turn
         while turn < turns:  # one flat loop: with an inner one for redraws, registers run out
             turn_start = rng
-            rejected = draw(&rng, &draws.first, &first, &second)
-            if unlikely(rejected):
-                keep(&rng, rejected, &turn_start)  # the other strips will draw the same again
-                continue
+            some = random_words(&rng)
+            more = random_words(&rng)
+            first = take(&some, &more, draws.n)
             if not draws.one_word:
-                rejected = draw(&rng, &draws.second, &second, &unused)
+                rejected = strips_below(some, more, draws.first_rejected)
                 if unlikely(rejected):
-                    keep(&rng, rejected, &turn_start)
+                    keep(&rng, rejected, &turn_start)  # the other strips will draw the same again
                     continue
-            turn, draws = turn + 1, draws + 1
+                some = random_words(&rng)
+                more = random_words(&rng)
+            second = take(&some, &more, draws.m)
+            rejected = strips_below(some, more, draws.rejected)
+            if unlikely(rejected):
+                keep(&rng, rejected, &turn_start)
+                continue
+            if Hand is FewTurns:  # both decks in one loop, as each step waits for the last
+                player.under[turn] = minus8(first, all8(1))
+                dealer.under[turn] = minus8(second, all8(1))
+                for earlier in reversed(range(turn)):
+                    first = one_more(first, greater8(first, player.under[earlier]))
+                    second = one_more(second, greater8(second, dealer.under[earlier]))
             mine = deal(&player, &plan.player, first)
             his = deal(&dealer, &plan.dealer, second)
+            turn, draws = turn + 1, draws + 1
             won = one_more(won, greater8(mine, his))
             lost = one_more(lost, greater8(his, mine))
             if turn >= target:
@@ -190,17 +214,25 @@ cdef void play_strips(
     state[0] = rng
 
 
-cdef void set_bounds(Bounds *bounds, int n, int m) noexcept:
-    bounds.n, bounds.m, bounds.rejected = all16(n), all16(m), all16(65536 % (n * m))
+cdef void set_turn(Turn *turn, int n, int m, bint one_word) noexcept:
+    turn.one_word, turn.n, turn.m = one_word, all16(n), all16(m)
+    turn.first_rejected = all16(65536 % n)
+    turn.rejected = all16(65536 % (n * m if one_word else m))
 
 
 cdef int set_deck(Deck *deck, described) except -1:
-    cdef int i
+    cdef int i, edge, place
+    cdef uint8_t step
+    cdef uint8_t levels[MAX_CARDS]
     deck.edge_count = len(described.edges)
     deck.top = all8(described.top ^ 128)  # the comparison is signed
+    memset(levels, described.top ^ 128, MAX_CARDS)
     for i in range(max(deck.edge_count, FEW_EDGES)):  # nothing lies below an edge of 0
-        deck.edges[i] = all8(described.edges[i] if i < deck.edge_count else 0)
-        deck.steps[i] = all8(described.steps[i] if i < deck.edge_count else 0)
+        edge, step = (described.edges[i], described.steps[i]) if i < deck.edge_count else (0, 0)
+        deck.edges[i], deck.steps[i] = all8(edge), all8(step)
+        for place in range(edge):
+            levels[place] -= step
+    deck.levels = table_of(levels)
     return 0
 
 
@@ -220,16 +252,18 @@ def play_games(uint64_t[:, ::1] state, player, dealer, int target, int64_t games
     plan.turns, plan.target = min(n, m), target
     set_deck(&plan.player, player)
     set_deck(&plan.dealer, dealer)
+    cdef int edges = max(plan.player.edge_count, plan.dealer.edge_count)
+    cdef bint few_turns = CAN_LOOK_UP and max(n, m) <= TABLE and target <= edges
     for dealt in range(plan.turns):
-        plan.turn[dealt].one_word = 65536 % (n * m) <= MOST_REJECTED
-        set_bounds(&plan.turn[dealt].first, n, m if plan.turn[dealt].one_word else 1)
-        set_bounds(&plan.turn[dealt].second, m, 1)
+        set_turn(&plan.turn[dealt], n, m, one_word=65536 % (n * m) <= MOST_REJECTED)
         n, m = n - 1, m - 1
     with nogil:
         while strip < SETS:
             rng = load_generator(state, 4 * strip)
-            if max(plan.player.edge_count, plan.dealer.edge_count) <= FEW_EDGES:
+            if edges <= FEW_EDGES:
                 play_strips(<FewRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
+            elif few_turns:
+                play_strips(<FewTurns *>NULL, &rng, &plan, games - STRIP * strip, counts)
             else:
                 play_strips(<ManyRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
             store(&state[0, 4 * strip], rng.a)
@@ -249,11 +283,12 @@ def random_bits(uint64_t[:, ::1] state, int64_t steps, uint64_t[::1] folded):
 
 
 def split_words(uint16_t[:, ::1] words, int n, int m, uint8_t[:, ::1] positions):
-    """`split` on two vecs of chosen words, so that tests can enumerate it."""
-    cdef Bounds bounds
-    cdef vec first, second
-    set_bounds(&bounds, n, m)
-    rejected = split(load(&words[0, 0]), load(&words[1, 0]), &bounds, &first, &second)
-    store(&positions[0, 0], first)
-    store(&positions[1, 0], second)
-    return rejected
+    """A turn's draws from two vecs of chosen words, so that tests can enumerate them."""
+    cdef Turn turn
+    cdef vec some = load(&words[0, 0]), more = load(&words[1, 0])
+    set_turn(&turn, n, m, one_word=True)
+    store(&positions[0, 0], take(&some, &more, turn.n))
+    if m == 1:  # as when each draw has a word of its own
+        return strips_below(some, more, turn.first_rejected)
+    store(&positions[1, 0], take(&some, &more, turn.m))
+    return strips_below(some, more, turn.rejected)

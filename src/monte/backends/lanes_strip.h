@@ -47,6 +47,33 @@ static inline int strips_below(vec a, vec b, constant limit) {
 #endif
 }
 
+/* The entry of a table of 64 bytes at each place. */
+typedef struct { uint8_t bytes[64]; } table;
+static inline table table_of(const uint8_t *bytes) { table t; memcpy(&t, bytes, 64); return t; }
+
+#if defined(LANES_AVX2) /* a shuffle reads a row of 16, and two bits of the place choose the row */
+#define CAN_LOOK_UP 1
+#define ROW(k) _mm256_shuffle_epi8( \
+    _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)t + k)), A)
+#define BY_BIT(bit, off, on) _mm256_blendv_epi8(off, on, _mm256_slli_epi16(A, 7 - bit))
+static inline vec look_up(const table *t, vec a) {
+    EACH(1) A = BY_BIT(5, BY_BIT(4, ROW(0), ROW(1)), BY_BIT(4, ROW(2), ROW(3)));
+    return a;
+}
+#elif defined(LANES_NEON)
+#define CAN_LOOK_UP 1
+static inline vec look_up(const table *t, vec a) {
+    EACH(2) A = vqtbl4q_u8(vld1q_u8_x4(t->bytes), A);
+    return a;
+}
+#else
+#define CAN_LOOK_UP 0
+static inline vec look_up(const table *t, vec a) {
+    EACH(32) ((uint8_t *)&a)[i] = t->bytes[((uint8_t *)&a)[i]];
+    return a;
+}
+#endif
+
 #ifdef LANES_AVX2
 static inline vec rotate24(vec a) {
     const __m256i order = _mm256_setr_epi8(5, 6, 7, 0, 1, 2, 3, 4, 13, 14, 15, 8, 9, 10, 11, 12,

@@ -13,6 +13,18 @@ WIDE(vec, one_less(vec a, flags b), _mm512_mask_sub_epi8(A, B, A, all8(1)))
 WIDE(vec, one_more(vec a, flags b), _mm512_mask_add_epi8(A, B, A, all8(1)))
 WIDE(vec, rotate24(vec a), _mm512_rol_epi64(A, 24))
 
+/* Not every CPU with AVX-512 can look up bytes, but all can words: the even lanes, then the odd. */
+#define CAN_LOOK_UP 1
+typedef union { __m512i half[2]; uint16_t words[64]; } table;
+static inline table table_of(const uint8_t *bytes) {
+    table t;
+    EACH(64) t.words[i] = bytes[i] * 0x0101;
+    return t;
+}
+#define WORDS_AT(places) _mm512_permutex2var_epi16(t->half[0], places, t->half[1])
+WIDE(vec, look_up(const table *t, vec a),
+     _mm512_mask_blend_epi8(0xAAAAAAAAAAAAAAAAu, WORDS_AT(A), WORDS_AT(_mm512_srli_epi64(A, 8))))
+
 /* Left alone, gcc would combine these sets in mask registers, which keeps the vector units busy. */
 static inline uint64_t as_integer(uint64_t mask) {
 #ifdef __GNUC__
