@@ -31,6 +31,16 @@ def test_whole_numbers_written_with_a_point(tmp_path):
     assert "100x" in monte("compare", *save(tmp_path, a=document)).stdout
 
 
+def test_the_order_of_keys_changes_nothing(tmp_path):
+    text = json.dumps(usual(label="mine"))
+    backwards = json.loads(text, object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+    in_order = json.loads(text, object_pairs_hook=lambda pairs: dict(sorted(pairs)))
+    paths = save(tmp_path, a=json.loads(text), b=backwards, c=in_order)
+    first, *others = (monte("compare", path).stdout for path in paths)
+    assert "100x" in first
+    assert others == [first, first]
+
+
 def test_every_report_gets_its_own_label(tmp_path):
     paths = []
     for folder in (tmp_path / "laptop", tmp_path / "server"):

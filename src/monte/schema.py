@@ -44,6 +44,16 @@ class Workload:
     startup_assumes: str = ""
     groups: dict[str, Group] = field(default_factory=dict)  # the first is the main one
     contenders: dict[str, Contender] = field(default_factory=dict)
+    # Their order matters, and a tool that rewrites JSON may sort an object's keys.
+    group_order: list[str] = field(default_factory=list)
+    contender_order: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for name, order in (("groups", "group_order"), ("contenders", "contender_order")):
+            found = getattr(self, name)
+            ordered = {key: found[key] for key in getattr(self, order) if key in found} | found
+            object.__setattr__(self, name, ordered)
+            object.__setattr__(self, order, list(ordered))
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def facts_of(top: Fields, header: Header, entries: list[Fields]) -> dict[str, st
         "Numba": machine.numba,
         "Numba's target": machine.numba_target,
         "Numba's settings": settings is not None
-        and (" ".join(f"{name}={x}" for name, x in settings.items()) or "default"),
+        and (" ".join(f"{name}={x}" for name, x in sorted(settings.items())) or "default"),
         "LLVM": machine.llvm,
         "Cython": machine.cython,
         "Compiler": joined(machine.compiler, machine.compiler_flags),
