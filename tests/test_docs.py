@@ -1,13 +1,13 @@
 """The manual's examples run, and its generated tables match the committed report."""
 
 import doctest
+import json
 import re
 import runpy
 import shlex
-import shutil
 
 import pytest
-from made_up import FORMAT_1
+from made_up import FAMILY_26, FORMAT_1
 from running import ROOT, python, unwrapped
 
 import monte
@@ -33,7 +33,9 @@ def test_commands_print_what_is_shown(page, tmp_path):
     for name, code in re.findall(r"Save this as `(.+)`:\n\n```python\n([^`]+)", text):
         (tmp_path / name).write_text(code)
     for name in ("laptop", "server", "before", "after"):
-        shutil.copy(FORMAT_1, tmp_path / f"{name}.json")
+        report = json.loads((FAMILY_26 if name == "server" else FORMAT_1).read_bytes())
+        report["monte"]["label"] = name
+        (tmp_path / f"{name}.json").write_text(json.dumps(report))
     examples = re.findall(r"^\$ monte (.+)\n(.+)", text, re.MULTILINE)
     assert examples
     for command, shown in examples:
