@@ -39,6 +39,14 @@ def test_advice_to_another_project_is_to_pool():
     assert "monte bench" not in unwrapped(done.stdout + done.stderr)
 
 
+def test_advice_on_noisy_pools_is_to_add_runs(tmp_path):
+    runs = {str(i): foreign({"t": time}) for i, time in enumerate([1, 1.3, 0.8, 1.2, 0.9])}
+    save(tmp_path, **{k: x | {"machine_info": {"cpu": "One"}} for k, x in runs.items()})
+    done = monte("compare", tmp_path, tmp_path, "--pool", "--fail-slower=10")
+    assert done.returncode == 2
+    assert "inconclusive; add more runs to each folder" in unwrapped(done.stderr)
+
+
 def test_runs_from_two_cpus_do_not_pool_for_the_gate(tmp_path):
     run = json.loads((CASES / "five-runs/before/1.json").read_text())
     save(tmp_path, a=run, b=run | {"machine_info": {"cpu": {"brand_raw": "Another"}}})

@@ -12,6 +12,7 @@ import pytest
 
 from monte.timing import machine
 from monte.timing.fixed_loop import fixed_loop
+from monte.timing.plugin import Process, Suite
 from monte.timing.visits import schedule
 
 
@@ -38,6 +39,11 @@ def test_every_row_is_visited_all_through_the_run_in_changing_order():
 
 def test_with_no_time_each_row_is_still_visited():
     assert sorted(visited(0, a=(None, 1), x=(3, 1))) == [*"aaxxx"]
+
+
+@pytest.mark.parametrize("plugin", [Process, Suite])
+def test_plugins_can_be_hashed_as_pytest_8_1_needs(plugin):
+    assert plugin.__hash__ is object.__hash__
 
 
 def test_the_fixed_loop_stays_as_it_is():
@@ -90,6 +96,17 @@ def test_the_commit_of_an_install_from_a_git_url(tmp_path, monkeypatch):
     )
     assert machine.commit()["id"] == "abc123"
     assert "someone" not in str(machine.commit())
+
+
+@pytest.mark.parametrize(("prefix", "optimised"), [("/usr", True), ("/opt/python", False)])
+def test_only_debians_own_python_is_taken_as_optimised(monkeypatch, prefix, optimised):
+    monkeypatch.setattr(machine.sysconfig, "get_config_var", lambda name: "")
+    monkeypatch.setattr(machine.Path, "exists", lambda path: path.name == "debian_version")
+    monkeypatch.setattr(sys, "base_prefix", prefix)
+    monkeypatch.delattr(sys, "gettotalrefcount", raising=False)
+    found = machine._is_optimised()
+    monkeypatch.undo()
+    assert found == optimised
 
 
 def test_a_missing_load_average_is_not_recorded(monkeypatch):

@@ -23,7 +23,7 @@ from monte.timing import flags, machine
 from monte.timing.session import Benchmark, Entry, Session
 
 
-@dataclass
+@dataclass(eq=False)  # older pytests keep their plugins in a set
 class Process:
     """A plugin that tells the suite its place among several processes, and takes its report."""
 

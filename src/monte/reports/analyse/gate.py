@@ -147,6 +147,8 @@ def more_processes(reports: list[Report]) -> str:
         if all(report.processes < 2 for report in reports):
             return f"use monte {command}, which times in several"
         return f"run monte {command} again with more --runs, or on a quieter machine"
+    if all(report.processes > 1 for report in reports):
+        return "add more runs to each folder, or use a quieter machine"
     return "save five or more runs of each in a folder, and compare the folders with --pool"
 
 
