@@ -26,7 +26,8 @@ def kernels(need):
 
 
 def build(folder, path, compiler, include, *flags):
-    name, directives = f"cython_lockstep_{path}", "boundscheck=True,wraparound=False,cdivision=True"
+    name = f"cython_lockstep_{path}"
+    directives = "boundscheck=True,wraparound=False,cdivision=True,freethreading_compatible=True"
     cython = [sys.executable, "-m", "cython", "-3", "-X", directives, SOURCE / f"{name}.pyx"]
     subprocess.run([*cython, "--module-name", name, "-o", folder / "kernel.c"], check=True)
     options = ["-O1", "-Wall", "-Werror", "-shared", "-fPIC", *flags, f"-I{SOURCE}", f"-I{include}"]
