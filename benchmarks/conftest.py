@@ -63,6 +63,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         raise pytest.UsageError(str(error)) from None
     if not config.getoption("quick"):
         suite.seconds_a_row = 0.2 if suite.process.runs > 1 else 0.42
+    elif suite.process.supervised:
+        suite.allowed_a_row = 0.24
     config.pluginmanager.register(suite)
 
 

@@ -18,7 +18,7 @@ def test_plot(tmp_path, kind, start):
 def test_the_lead_chart_shows_times_and_names_the_reports(tmp_path):
     monte("compare", FORMAT_1, FAMILY_26, "--plot", tmp_path / "chart.svg")
     text = " ".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
-    for words in ("The puzzle", "shorter is faster", "zen5", "1.70 ns", "1.38 ns", "cython-tuned"):
+    for words in ("The puzzle", "shorter is faster", "zen5", "1.70 ns", "1.37 ns", "cython-tuned"):
         assert words in text
 
 
@@ -61,7 +61,7 @@ def test_a_name_never_becomes_a_formula(tmp_path):
 
 def test_markdown_starts_with_the_answer():
     text = monte("compare", FORMAT_1, FAMILY_26, "--markdown").stdout
-    assert text.startswith("### The answer\n\nzen5 is 1.45 times as fast")
+    assert text.startswith("### The answer\n\nzen5 is 1.46 times as fast")
 
 
 def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):

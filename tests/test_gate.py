@@ -60,6 +60,24 @@ def test_each_verdict_turns_at_its_stated_level(tmp_path, limit, level, sign, ve
         assert gate(tmp_path, before, after, round(100 * limit - 100))[1][0] == verdict
 
 
+@pytest.mark.parametrize(
+    ("factor", "disturbed", "verdicts"),
+    [
+        (1.5, [1, 1.5, 1, 1.5, 1], ("inconclusive", "inconclusive")),
+        (2.1, [1, 1.5, 1, 1.5, 1], ("slower", "faster")),
+        (1.5, STEADY, ("slower", "faster")),
+    ],
+)
+def test_a_row_of_few_rounds_must_move_by_more_than_the_disturbance(
+    tmp_path, factor, disturbed, verdicts
+):
+    calm = with_numba(row("numba", 1e-7, group="scaling"))
+    busy = report(row("numba", factor * 1e-7, group="scaling"), row("python", 1e-5, disturbed))
+    assert (gate(tmp_path, calm, busy)[1][0], gate(tmp_path, busy, calm)[1][0]) == verdicts
+    alone = monte("compare", *save(tmp_path, a=calm, b=busy), "--fail-slower=10", "-k", "scaling")
+    assert (alone.returncode == 1) == (verdicts[0] == "slower")
+
+
 def test_ordinary_noise_is_no_obstacle(tmp_path):
     after = everywhere([1, 1.7, 1, 1.7, 1], 1.08, loop=[1.08] * 5)
     assert gate(tmp_path, usual(loop=STEADY), after)[0].returncode == 0

@@ -16,14 +16,14 @@ from monte.timing.plugin import Process, Suite
 from monte.timing.visits import schedule
 
 
-def visited(seconds, **rows):
+def visited(seconds, spare=0, **rows):
     """The names in the order of their visits, each of which takes a second."""
     order = []
     rows = [
         SimpleNamespace(name=x, visits=visits, weight=weight)
         for x, (visits, weight) in rows.items()
     ]
-    for row, _ in schedule(rows, seconds, random.Random(1), clock=lambda: len(order)):
+    for row, _ in schedule(rows, seconds, random.Random(1), spare, clock=lambda: len(order)):
         order.append(row.name)
     return "".join(order)
 
@@ -35,6 +35,13 @@ def test_every_row_is_visited_all_through_the_run_in_changing_order():
     assert {"".join(sorted(sweeps[i : i + 4])) for i in range(0, 400, 4)} == {"abcc"}
     assert len({sweeps[i : i + 4] for i in range(0, 400, 4)}) == 12
     assert [order[i : i + 102].count("x") for i in range(0, 408, 102)] == [2] * 4
+
+
+@pytest.mark.parametrize(("spare", "sweeps"), [(-5, 40), (45, 40), (100, 90)])
+def test_spare_time_goes_to_more_sweeps(spare, sweeps):
+    order = visited(40, spare, a=(None, 1), x=(10, 1))
+    assert order.count("a") == sweeps
+    assert 4 <= order[: len(order) // 2].count("x") <= 6
 
 
 def test_with_no_time_each_row_is_still_visited():

@@ -30,18 +30,18 @@ def time_of(logs):
 def rounds():
     rng = np.random.default_rng(1)
     return {
-        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.1, 70)).tolist() for run in (0, 1, 3, 4)
+        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.02, 70)).tolist() for run in (0, 1, 3, 4)
     }
 
 
-def test_the_time_is_the_3_percent_quantile_of_all_rounds(rounds):
-    expected = np.quantile(np.concatenate([*rounds.values()]), 0.03) / 50
+def test_the_time_is_the_2_percent_quantile_of_all_rounds(rounds):
+    expected = np.quantile(np.concatenate([*rounds.values()]), 0.02) / 50
     assert undisturbed(rounds, games=50).value == pytest.approx(expected, rel=1e-12)
 
 
 def test_its_interval_is_the_jackknife_over_processes_and_the_clocks_wander(rounds):
     without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
-    logs = np.log([np.quantile(each, 0.03) for each in without])
+    logs = np.log([np.quantile(each, 0.02) for each in without])
     error = math.sqrt(3 * logs.var())
     found = estimates.of_time(undisturbed(rounds))
     half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.03)
@@ -55,6 +55,21 @@ def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
     assert numba.time.value == pytest.approx(1e-7)
     assert numba.median > 1.15e-7
     assert estimates.of_time(numba.time).interval()[1] < 1.07e-7
+
+
+def test_how_many_rounds_were_disturbed_casts_no_doubt_on_the_others():
+    """Without the first process, under 2% of the rounds would be undisturbed."""
+    calm = {0: np.linspace(1, 1.02, 90), 1: np.linspace(1, 1.02, 5), 2: [], 3: [], 4: []}
+    found = undisturbed({run: [*x, *[1.5] * (100 - len(x))] for run, x in calm.items()})
+    assert found.value == pytest.approx(1.002, abs=0.001)
+    assert 0 < estimates.of_time(found).error < 0.002
+
+
+def test_a_time_from_disturbed_rounds_with_a_few_calm_ones_is_in_doubt():
+    calm = {0: 5, 1: 4, 2: 0, 3: 0, 4: 0}
+    found = undisturbed({run: [1.0] * n + [1.5] * (100 - n) for run, n in calm.items()})
+    assert found.value == pytest.approx(1.5)
+    assert estimates.of_time(found).interval()[0] < 1
 
 
 def test_one_undisturbed_process_among_slow_ones_is_in_doubt():

@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from monte.schema import Contender, Group, Kind, RowInfo, Workload
 
-QUANTILE = 0.03  # of a row's rounds: its undisturbed time
+QUANTILE = 0.02  # of a row's rounds: its undisturbed time
 STRETCHES = 5  # of a single process's rounds stand in for processes
 FAR_APART = 0.2  # in logarithms
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
@@ -40,26 +40,34 @@ def undisturbed(rounds: dict[int, list[float]], games: int = 1) -> Time:
         count = min(STRETCHES, len(pooled))
         cuts = [len(pooled) * part // count for part in range(count + 1)]
         parts = {part: pooled[cuts[part] : cuts[part + 1]] for part in range(count)}
-    parts = {key: sorted(series) for key, series in parts.items()}
     log = _log_quantile(pooled)
+    offsets = {key: _log_quantile(series) - log for key, series in parts.items()}
+    # How many rounds were plainly disturbed casts no doubt on the others, so they are set aside,
+    # as long as two processes have others.
+    slowest = math.exp(log + FAR_APART)
+    calm = {key: [x for x in series if x <= slowest] for key, series in parts.items()}
+    if sum(map(bool, calm.values())) > 1:
+        level = QUANTILE * (len(pooled) - 1) / (sum(map(len, calm.values())) - 1)
+        pulls = _jackknife(calm, min(1.0, level))
+    else:  # the jackknife may then claim more doubt than all the processes hold
+        pulls = min(_jackknife(parts, QUANTILE), offsets, key=lambda x: math.hypot(*x.values()))
+    return Time(log - math.log(games), pulls, len(rounds) > 1, offsets)
+
+
+def _jackknife(parts: dict[int, list[float]], level: float) -> dict[int, float]:
     without = {
         left_out: _log_quantile(
-            [x for key in parts if key != left_out for x in parts[key]] or pooled
+            [x for key in parts if key != left_out for x in parts[key]] or parts[left_out], level
         )
         for left_out in parts
     }
     centre = fmean(without.values())
-    pulls = {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
-    offsets = {key: _log_quantile(series) - log for key, series in parts.items()}
-    # Where one process alone was undisturbed, the jackknife claims more doubt than they all hold.
-    if math.hypot(*pulls.values()) > max(FAR_APART, math.hypot(*offsets.values())):
-        pulls = offsets
-    return Time(log - math.log(games), pulls, len(rounds) > 1, offsets)
+    return {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
 
 
-def _log_quantile(times: list[float]) -> float:
+def _log_quantile(times: list[float], level: float = QUANTILE) -> float:
     ordered = sorted(times)
-    index, share = divmod(QUANTILE * (len(ordered) - 1), 1)
+    index, share = divmod(level * (len(ordered) - 1), 1)
     below, above = ordered[int(index)], ordered[min(int(index) + 1, len(ordered) - 1)]
     return math.log(max(below + share * (above - below), SHORTEST))
 
@@ -99,6 +107,12 @@ class Row:
         return Time(log, offsets, len(logs) > 1, offsets)
 
     @cached_property
+    def disturbance(self) -> float:
+        """The time that nine rounds in ten beat, over the undisturbed time."""
+        pooled = [time for series in self.rounds.values() for time in series]
+        return math.exp(_log_quantile(pooled, 0.9) - _log_quantile(pooled))
+
+    @cached_property
     def rival_time(self) -> Time | None:
         rival = self.info.rival
         return undisturbed(self.rival_rounds, rival.games) if rival and self.rival_rounds else None
@@ -121,6 +135,12 @@ class Report:
     busy: float = 0.0
     traced: bool = False
     debug_build: bool = False
+    disturbance: float = 0.0  # the most of any throughput row; a field, so that it outlives them
+
+    def __post_init__(self) -> None:
+        if not self.disturbance:
+            found = (row.disturbance for row in self.of_kind("throughput"))
+            object.__setattr__(self, "disturbance", max(found, default=1.0))
 
     @property
     def ours(self) -> bool:

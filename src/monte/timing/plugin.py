@@ -6,6 +6,7 @@ PYTEST_DONT_REWRITE, as a conftest.py imports this module before pytest loads it
 """
 
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ class Process:
     runs: int = 1
     failed: dict[str, str] = field(default_factory=dict)
     shared: Path | None = None  # a folder that all the processes of one report have
+    began: float = 0.0  # when the first of them did, by time.monotonic()
     report: dict[str, Any] | None = None
 
     @property
@@ -46,6 +48,7 @@ class Suite:
     workload: Workload
     seconds_a_row: float  # for each visit in a sweep, over the whole run
     facts: Callable[[], Machine]
+    allowed_a_row: float = 0.0  # the same, set-up included; what is left of it goes to more sweeps
     rows: dict[pytest.Item, Benchmark] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -92,8 +95,9 @@ class Suite:
                 outcomes[item] = runtestprotocol(item, log=False, nextitem=following)
         sweep = sum(row.weight for row in self.rows.values() if row.visits is None)
         seconds = self.seconds_a_row * sweep * float(self.stock.options["max_time"])
+        end = self.process.began + (self.process.run + 1) * self.allowed_a_row * sweep
         with self._stage("Timing them, over and over in turn", 0.1, 1) as tell:
-            self.session.run(seconds, tell)
+            self.session.run(seconds, tell, spare=end - time.monotonic())
         flags.rescale_saved_runs(self.config)
         for item, reports in outcomes.items():
             self._log(item, reports)

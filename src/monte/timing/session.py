@@ -104,11 +104,11 @@ class Session:
     def fault_in(self, row: Benchmark) -> str:
         return next((self.failed[name] for name in row.entrants & self.failed.keys()), "")
 
-    def run(self, seconds: float, progress: fresh.Progress) -> None:
+    def run(self, seconds: float, progress: fresh.Progress, spare: float = 0.0) -> None:
         """Visit the rows, and then test the very results that were timed, even after Ctrl-C."""
         try:
             rows = [*self.rows, self._loop] if self.rows else []
-            for row, done in schedule(rows, seconds, random.Random(self.seed)):
+            for row, done in schedule(rows, seconds, random.Random(self.seed), spare):
                 progress(done)
                 with suppress(Fault):
                     self._visit(row)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import tempfile
+import time
 from collections.abc import Generator
 from functools import partial
 from pathlib import Path
@@ -24,14 +25,14 @@ def run_suite(
     options: list[str], runs: int, failed: dict[str, str], progress: Progress
 ) -> Generator[Document, None, None]:
     with tempfile.TemporaryDirectory(prefix="monte-") as shared:
-        measure = partial(_measure, options, runs, Path(shared))
+        measure = partial(_measure, options, runs, Path(shared), time.monotonic())
         yield from in_processes(measure, runs, "backend", failed, progress)
 
 
 def _measure(
-    options: list[str], runs: int, shared: Path, run: int, failed: dict[str, str]
+    options: list[str], runs: int, shared: Path, began: float, run: int, failed: dict[str, str]
 ) -> Document:
-    process, output = Process(run, runs, failed, shared), io.StringIO()
+    process, output = Process(run, runs, failed, shared, began), io.StringIO()
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.redirect_stdout(output),

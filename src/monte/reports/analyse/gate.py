@@ -63,6 +63,11 @@ def gate(comparison: Comparison, percent: float) -> Gate:
     for match, index, throughput, before, after in pairs:
         ratio, net = _ratios(before, after, first.fixed_time, later[index - 1].fixed_time)
         verdict = _verdict(ratio, net, limit, WRONGLY_SLOWER / len(kinds) / kinds[throughput])
+        if not throughput and verdict in ("slower", "faster"):
+            # With so few rounds, all of them may have been disturbed, in every process alike.
+            behind = later[index - 1] if verdict == "slower" else first
+            if max(ratio.value, 1 / ratio.value) <= limit * behind.disturbance:
+                verdict = "inconclusive"
         changes.append(Change(match, index, throughput, verdict, ratio))
     for index, report in enumerate(later, 1):
         obstacles += _missing(comparison, index)

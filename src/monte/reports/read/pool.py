@@ -48,6 +48,7 @@ def pooled(runs: list[Report], label: str, path: str) -> Report:
         busy=median(run.busy for run in runs),
         traced=any(run.traced for run in runs),
         debug_build=any(run.debug_build for run in runs),
+        disturbance=0.0,  # worked out afresh
     )
 
 

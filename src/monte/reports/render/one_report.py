@@ -66,7 +66,7 @@ def _speed_table(report: Report, group: str) -> Table:
 
 def _how_to_read(report: Report) -> list[str]:
     text = (
-        f"The {time_a_unit(report)} is undisturbed: it is what the quickest 3% of many short "
+        f"The {time_a_unit(report)} is undisturbed: it is what the quickest 2% of many short "
         "rounds took, so other work on the machine is left out. The typical time is their median, "
         "and is higher on a busy machine. A speed-up is the ratio of two undisturbed times."
     )
