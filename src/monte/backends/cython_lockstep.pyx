@@ -156,7 +156,7 @@ cdef void play_strips(
 ) noexcept nogil:
     # `kind` is never read: its type chooses between the compiled loops.
     cdef Generator rng = state[0]  # a local copy can live in registers
-    cdef Generator turn_start, stopped
+    cdef Generator turn_start
     cdef Hand player, dealer
     cdef vec some, more, first, second, mine, his, won, lost
     cdef games_set live, wins, losses
@@ -166,7 +166,7 @@ cdef void play_strips(
     while games > 0:
         live = first_games(games)
         games -= STRIP * SETS
-        playing, stopped = strips_of(live), rng
+        playing = strips_of(live)
         gather(&player, &plan.player)
         gather(&dealer, &plan.dealer)
         won = lost = fill(all8(128 - target))  # a score's top bit comes on at the target
@@ -177,17 +177,19 @@ cdef void play_strips(
             more = random_words(&rng)
             first = take(&some, &more, draws.n)
             if not draws.one_word:
-                rejected = strips_below(some, more, draws.first_rejected)
+                rejected = playing & strips_below(some, more, draws.first_rejected)
                 if unlikely(rejected):
                     keep(&rng, rejected, &turn_start)  # the other strips will draw the same again
                     continue
                 some = random_words(&rng)
                 more = random_words(&rng)
             second = take(&some, &more, draws.m)
-            rejected = strips_below(some, more, draws.rejected)
+            rejected = playing & strips_below(some, more, draws.rejected)
             if unlikely(rejected):
                 keep(&rng, rejected, &turn_start)
                 continue
+            if unlikely(STRIPS > 1 and playing != (1 << STRIPS) - 1):
+                keep(&rng, playing, &turn_start)  # a strip that has ended draws no more
             if Hand is FewTurns:  # both decks in one loop, as each step waits for the last
                 player.under[turn] = minus8(first, all8(1))
                 dealer.under[turn] = minus8(second, all8(1))
@@ -205,12 +207,10 @@ cdef void play_strips(
                 counts[turns - turn] += count_of(losses)
                 live = without(without(live, wins), losses)
                 if lacks_a_strip(live):
-                    if not strips_of(live):
+                    playing = strips_of(live)
+                    if not playing:
                         break
-                    keep(&rng, playing, &stopped)  # note where each strip's draws ended
-                    playing, stopped = strips_of(live), rng
         counts[turns] += count_of(live)
-        keep(&rng, playing, &stopped)
     state[0] = rng
 
 
