@@ -8,6 +8,7 @@ from scipy import stats
 
 from monte.reports.analyse.estimates import of_time
 from monte.reports.read.parse import parse
+from monte.reports.read.pool import pooled
 
 SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
@@ -64,6 +65,7 @@ def test_each_verdict_turns_at_its_stated_level(tmp_path, limit, level, sign, ve
     ("factor", "disturbed", "verdicts"),
     [
         (1.5, [1, 1.5, 1, 1.5, 1], ("inconclusive", "inconclusive")),
+        (1.8, [1, 1.5, 1, 1.5, 1], ("inconclusive", "inconclusive")),  # 1.71 is the disturbance
         (2.1, [1, 1.5, 1, 1.5, 1], ("slower", "faster")),
         (1.5, STEADY, ("slower", "faster")),
     ],
@@ -72,10 +74,16 @@ def test_a_row_of_few_rounds_must_move_by_more_than_the_disturbance(
     tmp_path, factor, disturbed, verdicts
 ):
     calm = with_numba(row("numba", 1e-7, group="scaling"))
-    busy = report(row("numba", factor * 1e-7, group="scaling"), row("python", 1e-5, disturbed))
+    others = row("python", 1e-5, disturbed), row("cython", 2e-7)
+    busy = report(row("numba", factor * 1e-7, group="scaling"), *others)
     assert (gate(tmp_path, calm, busy)[1][0], gate(tmp_path, busy, calm)[1][0]) == verdicts
     alone = monte("compare", *save(tmp_path, a=calm, b=busy), "--fail-slower=10", "-k", "scaling")
     assert (alone.returncode == 1) == (verdicts[0] == "slower")
+
+
+def test_a_pool_is_disturbed_if_one_of_its_runs_is_slow_throughout():
+    runs = [parse(report(row("python", time)), "") for time in (1e-5, 1.5e-5)]
+    assert max(run.disturbance for run in runs) < 1.25 < 1.6 < pooled(runs, "", "").disturbance
 
 
 def test_ordinary_noise_is_no_obstacle(tmp_path):

@@ -65,6 +65,14 @@ def test_how_many_rounds_were_disturbed_casts_no_doubt_on_the_others():
     assert 0 < estimates.of_time(found).error < 0.002
 
 
+def test_the_jackknife_keeps_the_times_place_among_the_calm_rounds(rounds):
+    found = undisturbed({run: each + [2.0] * 3 * len(each) for run, each in rounds.items()})
+    level = 0.02 * (4 * 280 - 1) / (280 - 1)
+    without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
+    logs = np.log([np.quantile(each, level) for each in without])
+    assert [*found.pulls.values()] == pytest.approx(3 * (logs.mean() - logs))
+
+
 def test_a_time_from_disturbed_rounds_with_a_few_calm_ones_is_in_doubt():
     calm = {0: 5, 1: 4, 2: 0, 3: 0, 4: 0}
     found = undisturbed({run: [1.0] * n + [1.5] * (100 - n) for run, n in calm.items()})
