@@ -76,9 +76,8 @@ def test_usable_cores_respect_a_quota(tmp_path, monkeypatch, settings, cores):
 
 
 def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
-    monkeypatch.setattr(
-        machine, "stock_info", lambda: {"cpu": {"flags": ["avx512f", "aes", "avx2"]}}
-    )
+    flags = ["avx512_vnni", "avx512vnni", "aes", "avx2"]
+    monkeypatch.setattr(machine, "stock_info", lambda: {"cpu": {"flags": flags}})
     monkeypatch.setattr(sys, "_is_gil_enabled", lambda: False, raising=False)
     monkeypatch.delitem(sys.modules, "numba.core.config", raising=False)
     monkeypatch.setattr(
@@ -86,7 +85,7 @@ def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
     )
     found = machine.identity()
     assert (found.vector_features, found.gil, found.numba_target) == (
-        ["avx2", "avx512f"],
+        ["avx2", "avx512vnni"],
         False,
         "generic",
     )

@@ -66,7 +66,8 @@ def _has_home() -> bool:
 
 def identity() -> Machine:
     """The lasting facts that `machine_info` lacks, once the contenders have been imported."""
-    flags = stock_info()["cpu"].get("flags")
+    # Linux and the CPU itself spell some flags differently, and both spellings are listed.
+    flags = {x.replace("avx512_", "avx512") for x in stock_info()["cpu"].get("flags") or ()}
     llvm, target, settings = None, None, numba_settings()
     with contextlib.suppress(ImportError, OSError):
         binding = import_module("llvmlite.binding")
