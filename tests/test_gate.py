@@ -107,6 +107,13 @@ def test_a_verdict_must_hold_net_of_the_clock_too(tmp_path, numba, clock, verdic
     assert gate(tmp_path, before, after)[1][0] == verdict
 
 
+@pytest.mark.parametrize(("numba", "status"), [(1.65, 2), (2.1, 2), (2.2, 1)])
+def test_a_machine_that_was_never_idle_blames_no_row_lightly(tmp_path, numba, status):
+    before = with_numba(row("numba", 1e-7), loop=STEADY)
+    after = with_numba(row("numba", numba * 1e-7), 1.4e-5, loop=[1.4 * x for x in STEADY])
+    assert gate(tmp_path, before, after)[0].returncode == status
+
+
 def test_processes_are_paired_with_their_own_fixed_loop(tmp_path):
     before = with_numba(row("numba", 1e-7), loop=STEADY)
     after = with_numba(row("numba", 1.25e-7, SCATTERED), loop=SCATTERED)

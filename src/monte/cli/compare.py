@@ -14,8 +14,9 @@ from monte.cli.output import complain, emit, emit_json, emit_outline, warn
 GATE_HELP = (
     "The gate. Exit 1 if a row's time is over PERCENT higher than in the first report and a t-test "
     "between processes is sure that it is higher at all (5% false alarms over all rows), or if a "
-    "backend failed verification. A row that is no throughput row must be higher by more than "
-    "other work could explain. Otherwise exit 2 if the CPUs or set-ups differ, the machine's "
+    "backend failed verification. A row that is no throughput row, or any row if the machine's "
+    "own speed moved, must be higher by more than other work could explain. "
+    "Otherwise exit 2 if the CPUs or set-ups differ, the machine's "
     "own speed moved, a throughput row is missing or has under two processes, all are "
     "inconclusive, or twice as slow cannot be ruled out for one. Exit 0 does not show that every "
     "row is within PERCENT: those not shown to be are counted as inconclusive."

@@ -63,6 +63,9 @@ def gate(comparison: Comparison, percent: float) -> Gate:
     for match, index, throughput, before, after in pairs:
         ratio, net = _ratios(before, after, first.fixed_time, later[index - 1].fixed_time)
         verdict = _verdict(ratio, net, limit, WRONGLY_SLOWER / len(kinds) / kinds[throughput])
+        moved = _moved(first, later[index - 1])
+        if moved and max(net.value, 1 / net.value) <= limit * max(moved, 1 / moved):
+            verdict = "inconclusive"  # its tool may have felt that twice as much as the loop did
         if not throughput and verdict in ("slower", "faster"):
             # With so few rounds, all of them may have been disturbed, in every process alike.
             behind = later[index - 1] if verdict == "slower" else first
@@ -104,14 +107,20 @@ def _verdict(ratio: Estimate, net: Estimate, limit: float, false_alarm: float) -
     return "unchanged" if within else "inconclusive"
 
 
+def _moved(first: Report, report: Report) -> float | None:
+    """The fixed loop's time ratio, if that is more than a clock wanders."""
+    if not (first.fixed_time and report.fixed_time):
+        return None
+    ratio = report.fixed_time.value / first.fixed_time.value
+    return ratio if max(ratio, 1 / ratio) > MACHINE_MOVED else None
+
+
 def _machine_moved(first: Report, report: Report) -> Iterator[str]:
-    if first.fixed_time and report.fixed_time:
-        ratio = report.fixed_time.value / first.fixed_time.value
-        if max(ratio, 1 / ratio) > MACHINE_MOVED:
-            yield (
-                f"the machine as a whole was {'slower' if ratio > 1 else 'faster'} for "
-                f"{report.label}: a fixed loop took {ratio:.2f} times as long; run both again"
-            )
+    if ratio := _moved(first, report):
+        yield (
+            f"the machine as a whole was {'slower' if ratio > 1 else 'faster'} for "
+            f"{report.label}: a fixed loop took {ratio:.2f} times as long; run both again"
+        )
 
 
 def _before_judging(comparison: Comparison) -> Iterator[str]:
