@@ -70,7 +70,7 @@ def test_every_speedup_is_the_ratio_of_two_times_on_show():
 
 def test_two_real_machines():
     found = compared(FORMAT_1, FAMILY_26)
-    assert 1 / found["reports"][1]["time_ratio"]["value"] == pytest.approx(1.45, abs=0.01)
+    assert 1 / found["reports"][1]["time_ratio"]["value"] == pytest.approx(1.46, abs=0.005)
     assert found["reports"][1]["path"] == str(FAMILY_26)
     assert found["differences"]["CPU"] == [
         f"AMD EPYC (family {x})" for x in ("25, model 1", "26, model 2")

@@ -76,7 +76,7 @@ def test_usable_cores_respect_a_quota(tmp_path, monkeypatch, settings, cores):
 
 
 def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
-    flags = ["avx512_vnni", "avx512vnni", "aes", "avx2"]
+    flags = ["avx512f", "avx512_vnni", "avx512vnni", "aes", "avx2"]
     monkeypatch.setattr(machine, "stock_info", lambda: {"cpu": {"flags": flags}})
     monkeypatch.setattr(sys, "_is_gil_enabled", lambda: False, raising=False)
     monkeypatch.delitem(sys.modules, "numba.core.config", raising=False)
@@ -85,7 +85,7 @@ def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
     )
     found = machine.identity()
     assert (found.vector_features, found.gil, found.numba_target) == (
-        ["avx2", "avx512vnni"],
+        ["avx2", "avx512f", "avx512vnni"],
         False,
         "generic",
     )
