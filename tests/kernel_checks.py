@@ -7,9 +7,9 @@ import numpy as np
 from cases import GAMES
 
 from monte import Game
-from monte.backends.lockstep import sorted_decks
+from monte.backends.strips import draws_for, generators, plan_for
 
-BOUNDS = [(1, 1), (2, 1), (7, 1), (119, 1), (3, 5), (11, 11), (12, 12), (5, 120), (120, 120)]
+BOUNDS = [(1, 1), (2, 1), (7, 1), (119, 1), (3, 5), (11, 11), (12, 12), (5, 120), (120, 119)]
 
 # The baseline path deals all of these by edges; the others look up the cards where they can.
 AROUND_THE_TABLE = {
@@ -32,29 +32,49 @@ def sfc64(state, count):
     return reference.random_raw(count)
 
 
-def new_state(seed):
-    return np.random.default_rng(seed).integers(2**64, size=(4, 16), dtype=np.uint64)
+def giving(some, more, steps_before):
+    """SFC64 states whose words are `some` and then `more`, after so many others."""
+    counter = more - np.uint64(1)
+    a, b, c = some - counter, 0 * some, 0 * some
+    for _ in range(steps_before):  # the generator, backwards
+        counter, old_c = counter - np.uint64(1), b * np.uint64(pow(9, -1, 2**64))
+        b = np.bitwise_xor.reduce([a >> np.uint64(shift) for shift in range(0, 64, 11)])
+        word = c - (old_c << np.uint64(24) | old_c >> np.uint64(40))
+        a, c = word - b - counter, old_c
+    return np.stack([a, b, c, counter], axis=1)
+
+
+def every_word(kernel, row, steps_before=0, steps_after=0):
+    """The positions from each word that is accepted, tried in each lane in turn."""
+    width, word = kernel.GAMES_AT_ONCE, np.arange(2**16)
+    game = word % width
+    words = np.full((2, 2**16, 64), 0xFFFF, np.uint16)  # a word that is always accepted
+    words[game // 8 % 2, word, game // 16 * 8 + game % 8] = word
+    states = giving(*words.view(np.uint64), steps_before)
+    before, positions = states[:, 3].copy(), np.zeros((2**16, 2, width), np.uint8)
+    for state, found in zip(states, positions, strict=True):
+        kernel.one_turn(state, row, found)
+    redrew = (states[:, 3] - before)[:, : width // 8 : 4] > steps_before + 2 + steps_after
+    rejected = redrew[word, game // 32]
+    assert redrew.sum() == rejected.sum(), "only the strip that holds the word draws again"
+    return positions[word, :, game][~rejected]
 
 
 def assert_every_word_is_fair(kernel, n, m):
-    width, pairs = kernel.GAMES_AT_ONCE, []
-    positions = np.zeros((2, width), np.uint8)
-    words = np.full((2, width // 2), 0xFFFF, np.uint16)  # a word that is always accepted
-    for word in range(2**16):
-        game = word % width
-        lane = game // 8 % 2, game // 16 * 8 + game % 8
-        words[lane] = word
-        rejected = kernel.split_words(words, n, m, positions)
-        assert rejected in (0, 1 << game // 32)
-        if not rejected:
-            pairs.append((positions[0, game], positions[1, game]))
-        words[lane] = 0xFFFF
-    assert len(pairs) == 2**16 - 2**16 % (n * m)
-    assert_uniform(pairs, n, m)
+    row = np.array(draws_for(n, m), np.uint32)
+    if not row[4]:
+        pairs = every_word(kernel, row)
+        assert len(pairs) == 2**16 - 2**16 % (n * m)
+        assert_uniform(map(tuple, pairs.tolist()), n, m)
+        return
+    for side, bound, other_limit in (0, n, 5), (1, m, 3):
+        alone = row * (np.arange(6) != other_limit).astype(np.uint32)
+        drawn = every_word(kernel, alone, 2 * side, 2 - 2 * side)[:, side]
+        assert np.bincount(drawn).tolist() == [2**16 // bound] * bound
 
 
 def assert_generators_are_sfc64(kernel):
-    state, lanes = new_state(1), kernel.GAMES_AT_ONCE // 8
+    state, lanes = generators(1), kernel.GAMES_AT_ONCE // 8
     folded = np.zeros(lanes, np.uint64)
     for steps in (1, 2, 1000):
         kernel.random_bits(state, steps, folded)
@@ -65,10 +85,11 @@ def histories(kernel):
     """For each game, the tallies of several calls on one stream, and where that stream ends."""
     found = {}
     for title, game in (GAMES | AROUND_THE_TABLE).items():
-        state, found[title] = new_state(9), []
+        state, found[title] = generators(9), []
+        kind, plan = plan_for(game, kernel.LOOKS_UP)
         for games in (10_001, 1, 33, 0, 64, 97, 128, 129):
             counts = np.zeros(2 * game.turns + 1, np.int64)
-            kernel.play_games(state, *sorted_decks(game), game.target, games, counts)
+            kernel.play_games(kind, state, *plan, games, counts)
             assert counts.sum() == games
             found[title].append(counts.tolist())
         found[title].append(state.tolist())

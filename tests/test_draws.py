@@ -1,6 +1,5 @@
 """Every bounded draw written here is exactly uniform, and every generator is really SFC64."""
 
-import ctypes
 import itertools
 from types import SimpleNamespace
 
@@ -11,11 +10,10 @@ from kernel_checks import (
     assert_every_word_is_fair,
     assert_generators_are_sfc64,
     assert_uniform,
-    sfc64,
 )
 
 from monte import Game
-from monte.backends import numpy_tuned
+from monte.backends import numpy_tuned, why_unavailable
 from monte.backends.python_tuned import PythonTuned
 
 
@@ -32,24 +30,37 @@ def test_cython_tuned_on_every_word(kernel, n, m):
     assert_every_word_is_fair(kernel, n, m)
 
 
-@pytest.mark.parametrize(("n", "m"), BOUNDS)
-def test_numba_tuned_on_every_word(need, n, m):
-    need("numba-tuned")
-    from monte.backends.numba_tuned import SFC64, SIDE, TILE, split
+@pytest.fixture(scope="module")
+def numba_kernel():
+    """Numba's draws and generator, behind the names that the Cython kernel gives its own."""
+    if reason := why_unavailable("numba-tuned"):
+        pytest.skip(reason)
+    from numba import njit
 
-    rng, (first, second), pairs = np.zeros(1, SFC64)[0], np.zeros(2, SIDE), []
-    words = rng["output"].view(np.uint16)
-    words[:] = 0xFFFF
-    mine, his, bounds = first["position"], second["position"], (np.uint16(n), np.uint16(m))
-    compiled = split.compile(tuple(map(split.typeof_pyval, (rng, *bounds, first, second))))
-    for word in range(2**16):
-        lane = word % TILE
-        words[lane] = word
-        if compiled(rng, *bounds, first, second):
-            pairs.append((mine[lane], his[lane]))
-        words[lane] = 0xFFFF
-    assert len(pairs) == 2**16 - 2**16 % (n * m)
-    assert_uniform(pairs, n, m)
+    from monte.backends import numba_lanes as v
+    from monte.backends.numba_tuned import draw, random_words
+
+    @njit
+    def one_turn(state, row, positions):
+        rng = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
+        rng, first, second = draw(rng, row)
+        v.store(positions[0], first), v.store(positions[1], second), v.store(state[3], rng[3])
+
+    @njit
+    def random_bits(state, steps, folded):
+        rng = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
+        total = v.all16(0)
+        for _ in range(steps):
+            rng, words = random_words(rng)
+            total = total ^ words
+        v.store(folded, total)
+
+    return SimpleNamespace(GAMES_AT_ONCE=v.WIDTH, one_turn=one_turn, random_bits=random_bits)
+
+
+@pytest.mark.parametrize(("n", "m"), BOUNDS)
+def test_numba_tuned_on_every_word(numba_kernel, n, m):
+    assert_every_word_is_fair(numba_kernel, n, m)
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
@@ -80,68 +91,36 @@ def test_python_tuned_on_every_number():
         assert simulator.play() == (1 if mine > his else -1)
 
 
+@pytest.mark.parametrize("name", ["numba", "cython"])
 @pytest.mark.parametrize("bound", [3, 7, 12, 120])
-def test_numba_rejects_exactly_the_left_over_words(need, bound):
-    need("numba")
-    from monte.backends.numba_plain import below
+def test_the_ports_reject_exactly_the_left_over_words(need, name, bound):
+    simulator = need(name)(Game(range(bound), [0], 1), 1)
 
-    # Only the first word of each position's range can be left over.
+    def words_taken(word):
+        state = {"a": ((word << 32) - 3**39) % 2**64, "b": 3**39, "c": 5**27, "counter": 0}
+        if name == "numba":
+            simulator.rng[:] = list(state.values())
+        else:
+            simulator.table.rng = state
+        simulator.play()
+        return simulator.rng[3] if name == "numba" else simulator.table.rng["counter"]
+
     sizes = set()
-    for position in range(bound):
+    for position in range(bound):  # only the first word of each one's range can be left over
         start, stop = (-(-x * 2**32 // bound) for x in (position, position + 1))
-        rejected = 0
-        for word in (start, start + 1, stop - 1):
-            state = np.array([word << 32, 0, 2**63 + 12345, 0], np.uint64)
-            drawn = below(state, np.uint64(bound))
-            rejected += state[3] > 1
-            assert state[3] > 1 or drawn == position
+        rejected = sum(words_taken(word) > bound - 1 for word in (start, start + 1, stop - 1))
         sizes.add(stop - start - rejected)
     assert sizes == {2**32 // bound}
 
 
-class BitGenerator(ctypes.Structure):
-    NEXT = ctypes.CFUNCTYPE(ctypes.c_uint32, ctypes.c_void_p)
-    _fields_ = [("state", ctypes.c_void_p), ("next64", ctypes.c_void_p), ("next32", NEXT)]
-
-
-@pytest.mark.parametrize("bound", [3, 7, 12, 120])
-def test_cython_rejects_exactly_the_left_over_words(need, bound):
-    need("cython")
-    from monte.backends.cython_plain import Table
-
-    words, name = [], b"BitGenerator"
-    scripted = BitGenerator(next32=BitGenerator.NEXT(lambda _: words.pop()))
-    types = (ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
-    new_capsule = ctypes.PYFUNCTYPE(*types)(("PyCapsule_New", ctypes.pythonapi))
-    bits = SimpleNamespace(capsule=new_capsule(ctypes.addressof(scripted), name, None))
-    table = Table(bits, Game(range(bound), [0], 1))
-
-    sizes = set()
-    for position in range(bound):
-        start, stop = (-(-x * 2**32 // bound) for x in (position, position + 1))
-        rejected = 0
-        for word in (start, start + 1, stop - 1):
-            words[:] = [2**32 - 1] * (bound - 1) + [word]  # one more than the shuffle needs
-            table.play()
-            rejected += not words
-        sizes.add(stop - start - rejected)
-    assert sizes == {2**32 // bound}
-
-
-def test_cython_generator_is_sfc64(kernel):
+def test_the_tuned_generators_are_sfc64(kernel, numba_kernel):
     assert_generators_are_sfc64(kernel)
+    assert_generators_are_sfc64(numba_kernel)
 
 
-def test_numba_generators_are_sfc64(need):
-    plain, tuned = (need(name)(Game("red", "blue"), 2**63) for name in ("numba", "numba-tuned"))
+def test_the_ports_generator_is_sfc64(need):
+    simulator = need("numba")(Game("red", "blue"), 2**63)
     from monte.backends.numba_plain import random_word
-    from monte.backends.numba_tuned import random_words
 
     expected = np.random.SFC64(2**63).random_raw(100).tolist()
-    assert [random_word(plain.rng) for _ in range(100)] == expected
-
-    rng = tuned.generators[0]
-    lanes = zip(rng["a"], rng["b"], rng["c"], rng["counter"], strict=True)
-    for words in np.array([sfc64(lane, 20) for lane in lanes]).T:
-        random_words(rng)
-        assert (rng["output"] == words).all()
+    assert [random_word(simulator.rng) for _ in range(100)] == expected

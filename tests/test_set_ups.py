@@ -197,6 +197,16 @@ def test_face_cards_are_echoed_as_typed():
     assert "20 14 12" in monte("solve", "20 14 12", "blue", "--target=1").stdout
 
 
+def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
+    need("numba-tuned")
+    shutil.copytree(ROOT / "src/monte", tmp_path / "monte", ignore=shutil.ignore_patterns("*.nb?"))
+    command = ("-m", "monte", "simulate", "red", "blue", "--backend=numba-tuned", "--games=99")
+    assert python(*command, cwd=tmp_path).returncode == 0
+    with (tmp_path / "monte/backends/numba_lanes.py").open("a") as file:
+        file.write("count_of = _gives(types.int64)(lambda b, games: INT(0))\n")
+    assert "returned 0 games" in python(*command, cwd=tmp_path).stderr
+
+
 def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     need("numba")
     command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")

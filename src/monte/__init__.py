@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from monte.simulation import simulate
     from monte.tally import Tally
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "BackendError",

@@ -1,4 +1,4 @@
-"""Arrays that start on a cache line. NumPy's own need not, and a vector split over two is slow."""
+"""Arrays that start on a cache line. NumPy's own need not."""
 
 from typing import Any
 

@@ -20,6 +20,8 @@ class Simulator:
     releases_gil: ClassVar[bool] = False
     """If true, `simulate` uses threads as its workers; otherwise processes."""
 
+    _sources: ClassVar[tuple[str, ...]] = ()  # other files of its folder that hold its code
+
     def __init__(self, game: Game, seed: int) -> None:
         require_game(game)
         self.game = game

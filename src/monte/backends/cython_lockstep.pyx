@@ -1,21 +1,8 @@
-"""The kernel of cython-tuned: games in lockstep (see lockstep.py), a byte each.
+"""The kernel of cython-tuned, as strips.py explains it. numba_tuned.py is its twin."""
 
-Games are dealt out in *strips* of 32 to four sets of generators in turn. A strip draws only on its
-own set, and stops drawing when its last game has ended. So the tally is the same whether a CPU
-plays one strip at a time or, with AVX-512, four. They stay in registers for all their turns.
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-Draws use Lemire's method on 16-bit words. The high half of word * n is a position below n; the
-low half, times m, gives a position below m the same way. What then remains is below
-65536 % (n * m) for exactly the words that would favour some pair. If any lane has such a word,
-its whole strip, ended games too, draws again, so rejection cannot depend on how a game goes.
-
-With many ranks and few turns, the dealt cards are fewer than the edges, so they are kept instead.
-A position among the cards left moves up one for each dealt card at or below it, latest first.
-That is its place in the full sorted deck, and the very card that the edges would give.
-"""
-
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memset
+from monte.backends import strips
 
 cdef extern from "lanes.h" nogil:
     const int STRIPS  # in a vec; a set of strips is an int, with a bit for each
@@ -49,7 +36,7 @@ cdef extern from "lanes.h" nogil:
     table table_of(const uint8_t *)
     vec look_up(const table *, vec)
     int strips_below(vec, vec, constant)
-    void keep(Generator *, int strips, Generator *earlier)  # the other strips are put back
+    vec choose(int strips, vec, vec)
     flags greater8(vec, vec)
     vec minus8(vec, constant)
     vec one_more(vec, flags)
@@ -71,15 +58,13 @@ cdef enum:
     SETS = 4  # of four generators each
     MAX_CARDS = 120
     TABLE = 64
-    FEW_EDGES = 2  # so many edges a deck fit in registers
-    MOST_REJECTED = 400  # of 65536 words; past this, a word for each draw is quicker
+    FEW_EDGES = 2
 
-GAMES_AT_ONCE = STRIP * STRIPS
+GAMES_AT_ONCE, LOOKS_UP = STRIP * STRIPS, CAN_LOOK_UP
 
-cdef struct Turn:
-    bint one_word
-    constant n, m
-    constant first_rejected, rejected  # what remains of a word must not be below these
+cdef struct Draws:
+    constant n, m, bound, limit, second_limit
+    bint two_words
 
 cdef struct Deck:
     int edge_count
@@ -91,7 +76,7 @@ cdef struct Deck:
 cdef struct Plan:
     int turns, target
     Deck player, dealer
-    Turn turn[MAX_CARDS]
+    Draws draws[MAX_CARDS]
 
 # What is left of a deck in the games in play. Cython compiles the loop for each of the three.
 cdef struct FewRanks:
@@ -118,11 +103,38 @@ cdef inline vec random_words(Generator *rng) noexcept nogil:
     return words
 
 
-cdef inline vec take(vec *some, vec *more, constant n) noexcept nogil:
-    """A position below n from each word. What remains of the word takes its place."""
-    cdef vec positions = narrow(high16(some[0], n), high16(more[0], n))
-    some[0], more[0] = low16(some[0], n), low16(more[0], n)
-    return positions
+cdef inline Generator chosen(int strips, Generator x, Generator y) noexcept nogil:
+    x.a, x.b = choose(strips, x.a, y.a), choose(strips, x.b, y.b)
+    x.c, x.counter = choose(strips, x.c, y.c), choose(strips, x.counter, y.counter)
+    return x
+
+
+cdef inline void fair_words(
+    Generator *rng, constant bound, constant limit, vec *some, vec *more
+) noexcept nogil:
+    """A word for each game, in two vectors. None of them favours a number below the bound."""
+    cdef Generator ahead
+    some[0] = random_words(rng)
+    more[0] = random_words(rng)
+    cdef int rejected = strips_below(low16(some[0], bound), low16(more[0], bound), limit)
+    while unlikely(rejected):
+        ahead = rng[0]
+        some[0] = choose(rejected, random_words(&ahead), some[0])
+        more[0] = choose(rejected, random_words(&ahead), more[0])
+        rng[0] = chosen(rejected, ahead, rng[0])
+        rejected = strips_below(low16(some[0], bound), low16(more[0], bound), limit)
+
+
+cdef inline void draw(Generator *rng, Draws *draws, vec *first, vec *second) noexcept nogil:
+    """A position in each deck, for each game."""
+    cdef vec some, more
+    fair_words(rng, draws.bound, draws.limit, &some, &more)
+    first[0] = narrow(high16(some, draws.n), high16(more, draws.n))
+    if draws.two_words:
+        fair_words(rng, draws.m, draws.second_limit, &some, &more)
+    else:
+        some, more = low16(some, draws.n), low16(more, draws.n)
+    second[0] = narrow(high16(some, draws.m), high16(more, draws.m))
 
 
 cdef inline int edge_count(Hand *hand, Deck *deck) noexcept nogil:
@@ -155,41 +167,20 @@ cdef void play_strips(
     Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t[::1] counts
 ) noexcept nogil:
     # `kind` is never read: its type chooses between the compiled loops.
-    cdef Generator rng = state[0]  # a local copy can live in registers
-    cdef Generator turn_start
+    cdef Generator rng, after = state[0]  # local copies can live in registers
     cdef Hand player, dealer
-    cdef vec some, more, first, second, mine, his, won, lost
+    cdef vec first, second, mine, his, won, lost
     cdef games_set live, wins, losses
-    cdef int playing, rejected
+    cdef int playing
     cdef Py_ssize_t turn, earlier, turns = plan.turns, target = plan.target
-    cdef Turn *draws
     while games > 0:
-        live = first_games(games)
-        games -= STRIP * SETS
-        playing = strips_of(live)
+        rng, live = after, first_games(games)
+        playing, turn, games = strips_of(live), 0, games - STRIP * SETS
         gather(&player, &plan.player)
         gather(&dealer, &plan.dealer)
         won = lost = fill(all8(128 - target))  # a score's top bit comes on at the target
-        turn, draws = 0, plan.turn
-        while turn < turns:  # one flat loop: with an inner one for redraws, registers run out
-            turn_start = rng
-            some = random_words(&rng)
-            more = random_words(&rng)
-            first = take(&some, &more, draws.n)
-            if not draws.one_word:
-                rejected = playing & strips_below(some, more, draws.first_rejected)
-                if unlikely(rejected):
-                    keep(&rng, rejected, &turn_start)  # the other strips will draw the same again
-                    continue
-                some = random_words(&rng)
-                more = random_words(&rng)
-            second = take(&some, &more, draws.m)
-            rejected = playing & strips_below(some, more, draws.rejected)
-            if unlikely(rejected):
-                keep(&rng, rejected, &turn_start)
-                continue
-            if unlikely(STRIPS > 1 and playing != (1 << STRIPS) - 1):
-                keep(&rng, playing, &turn_start)  # a strip that has ended draws no more
+        while True:
+            draw(&rng, &plan.draws[turn], &first, &second)
             if Hand is FewTurns:  # both decks in one loop, as each step waits for the last
                 player.under[turn] = minus8(first, all8(1))
                 dealer.under[turn] = minus8(second, all8(1))
@@ -198,7 +189,7 @@ cdef void play_strips(
                     second = one_more(second, greater8(second, dealer.under[earlier]))
             mine = deal(&player, &plan.player, first)
             his = deal(&dealer, &plan.dealer, second)
-            turn, draws = turn + 1, draws + 1
+            turn += 1
             won = one_more(won, greater8(mine, his))
             lost = one_more(lost, greater8(his, mine))
             if turn >= target:
@@ -206,34 +197,26 @@ cdef void play_strips(
                 counts[turns + turn] += count_of(wins)
                 counts[turns - turn] += count_of(losses)
                 live = without(without(live, wins), losses)
-                if lacks_a_strip(live):
-                    playing = strips_of(live)
-                    if not playing:
+                if lacks_a_strip(live) or turn == turns:
+                    after, playing = chosen(playing, rng, after), strips_of(live)
+                    if not playing or turn == turns:
                         break
         counts[turns] += count_of(live)
-    state[0] = rng
+    state[0] = after
 
 
-cdef void set_turn(Turn *turn, int n, int m, bint one_word) noexcept:
-    turn.one_word, turn.n, turn.m = one_word, all16(n), all16(m)
-    turn.first_rejected = all16(65536 % n)
-    turn.rejected = all16(65536 % (n * m if one_word else m))
+cdef void set_draws(Draws *draws, uint32_t[::1] row) noexcept:
+    draws.n, draws.m, draws.bound = all16(row[0]), all16(row[1]), all16(row[2])
+    draws.limit, draws.two_words, draws.second_limit = all16(row[3]), row[4], all16(row[5])
 
 
-cdef int set_deck(Deck *deck, described) except -1:
-    cdef int i, edge, place
-    cdef uint8_t step
-    cdef uint8_t levels[MAX_CARDS]
-    deck.edge_count = len(described.edges)
-    deck.top = all8(described.top ^ 128)  # the comparison is signed
-    memset(levels, described.top ^ 128, MAX_CARDS)
-    for i in range(max(deck.edge_count, FEW_EDGES)):  # nothing lies below an edge of 0
-        edge, step = (described.edges[i], described.steps[i]) if i < deck.edge_count else (0, 0)
-        deck.edges[i], deck.steps[i] = all8(edge), all8(step)
-        for place in range(edge):
-            levels[place] -= step
-    deck.levels = table_of(levels)
-    return 0
+cdef void set_deck(Deck *deck, uint8_t[::1] edges, uint8_t[::1] levels, int count) noexcept:
+    cdef int i
+    deck.edge_count, deck.top = count, all8(levels[MAX_CARDS - 1])
+    deck.levels = table_of(&levels[0])
+    for i in range(max(count, FEW_EDGES)):
+        deck.edges[i] = all8(edges[i])
+        deck.steps[i] = all8(levels[edges[i]] - levels[edges[i] - 1] if i < count else 0)
 
 
 cdef Generator load_generator(uint64_t[:, ::1] state, int column) noexcept nogil:
@@ -243,33 +226,35 @@ cdef Generator load_generator(uint64_t[:, ::1] state, int column) noexcept nogil
     return rng
 
 
-def play_games(uint64_t[:, ::1] state, player, dealer, int target, int64_t games,
-               int64_t[::1] counts):
+cdef void store_generator(uint64_t[:, ::1] state, int column, Generator rng) noexcept nogil:
+    store(&state[0, column], rng.a)
+    store(&state[1, column], rng.b)
+    store(&state[2, column], rng.c)
+    store(&state[3, column], rng.counter)
+
+
+def play_games(int kind, uint64_t[:, ::1] state, uint32_t[:, ::1] draws, uint8_t[:, :, ::1] decks,
+               int my_edges, int his_edges, int target, int64_t games, int64_t[::1] counts):
     """Add the outcomes of so many games to `counts`, and advance the 16 generators in `state`."""
     cdef Generator rng
     cdef Plan plan  # on the stack, where the compiler aligns its vectors
-    cdef int dealt, strip = 0, n = player.size, m = dealer.size
-    plan.turns, plan.target = min(n, m), target
-    set_deck(&plan.player, player)
-    set_deck(&plan.dealer, dealer)
-    cdef int edges = max(plan.player.edge_count, plan.dealer.edge_count)
-    cdef bint few_turns = CAN_LOOK_UP and max(n, m) <= TABLE and target <= edges
-    for dealt in range(plan.turns):
-        set_turn(&plan.turn[dealt], n, m, one_word=65536 % (n * m) <= MOST_REJECTED)
-        n, m = n - 1, m - 1
+    cdef int turn, strip = 0
+    cdef bint few_ranks = kind == strips.FEW_RANKS, few_turns = kind == strips.FEW_TURNS
+    plan.turns, plan.target = draws.shape[0], target
+    set_deck(&plan.player, decks[0, 0], decks[0, 1], my_edges)
+    set_deck(&plan.dealer, decks[1, 0], decks[1, 1], his_edges)
+    for turn in range(plan.turns):
+        set_draws(&plan.draws[turn], draws[turn])
     with nogil:
         while strip < SETS:
             rng = load_generator(state, 4 * strip)
-            if edges <= FEW_EDGES:
+            if few_ranks:
                 play_strips(<FewRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
             elif few_turns:
                 play_strips(<FewTurns *>NULL, &rng, &plan, games - STRIP * strip, counts)
             else:
                 play_strips(<ManyRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
-            store(&state[0, 4 * strip], rng.a)
-            store(&state[1, 4 * strip], rng.b)
-            store(&state[2, 4 * strip], rng.c)
-            store(&state[3, 4 * strip], rng.counter)
+            store_generator(state, 4 * strip, rng)
             strip += STRIPS
 
 
@@ -282,13 +267,13 @@ def random_bits(uint64_t[:, ::1] state, int64_t steps, uint64_t[::1] folded):
     store(&folded[0], total)
 
 
-def split_words(uint16_t[:, ::1] words, int n, int m, uint8_t[:, ::1] positions):
-    """A turn's draws from two vecs of chosen words, so that tests can enumerate them."""
-    cdef Turn turn
-    cdef vec some = load(&words[0, 0]), more = load(&words[1, 0])
-    set_turn(&turn, n, m, one_word=True)
-    store(&positions[0, 0], take(&some, &more, turn.n))
-    if m == 1:  # as when each draw has a word of its own
-        return strips_below(some, more, turn.first_rejected)
-    store(&positions[1, 0], take(&some, &more, turn.m))
-    return strips_below(some, more, turn.rejected)
+def one_turn(uint64_t[:, ::1] state, uint32_t[::1] row, uint8_t[:, ::1] positions):
+    """A turn's draws from one vec of generators, so that tests can try every word."""
+    cdef Generator rng = load_generator(state, 0)
+    cdef Draws draws
+    cdef vec first, second
+    set_draws(&draws, row)
+    draw(&rng, &draws, &first, &second)
+    store(&positions[0, 0], first)
+    store(&positions[1, 0], second)
+    store_generator(state, 0, rng)

@@ -13,7 +13,7 @@ import numpy as np
 from monte.backends.base import batches, tally_of
 from monte.backends.cython_build import CPU_RUNS
 from monte.backends.cython_plain import CythonPlain
-from monte.backends.lockstep import sorted_decks
+from monte.backends.strips import generators, plan_for
 from monte.game import Game
 from monte.tally import Tally
 
@@ -35,15 +35,16 @@ def simd_path() -> str:
 
 class CythonTuned(CythonPlain):
     chunk_games = 2**24
+    _sources = ("lockstep.py", "strips.py", "cython_lockstep.pyx", "lanes*.h")
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.kernel = KERNELS[simd_path()]
-        self.state = self.rng.integers(2**64, size=(4, 16), dtype=np.uint64)
-        self.decks = sorted_decks(game)
+        self.state = generators(self.seed)
+        self.kind, self.plan = plan_for(game, self.kernel.LOOKS_UP)
 
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
-            self.kernel.play_games(self.state, *self.decks, self.game.target, batch, counts)
+            self.kernel.play_games(self.kind, self.state, *self.plan, batch, counts)
         return tally_of(counts.tolist())

@@ -16,6 +16,14 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A call that was not inlined would force its vectors out of their registers. */
+#undef CYTHON_INLINE
+#ifdef _MSC_VER
+#define CYTHON_INLINE __forceinline
+#else
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#endif
+
 #define EACH(count) for (int i = 0; i < (count); i++)
 #define A a.part[i]
 #define B b.part[i]

@@ -99,5 +99,5 @@ static inline games_set without(games_set a, games_set b) { return a & ~b; }
 static inline int strips_of(games_set games) { return games != 0; }
 static inline int lacks_a_strip(games_set games) { return games == 0; }
 
-/* Keep these strips of `now`, and take the others from `earlier`. Here there are no others. */
-#define keep(now, strips, earlier) ((void)(strips), (void)(earlier))
+/* These strips of a, and the others of b. At least one is chosen, so here there are no others. */
+static inline vec choose(int strips, vec a, vec b) { return a; }

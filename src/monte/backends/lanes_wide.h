@@ -55,14 +55,8 @@ static inline int lacks_a_strip(games_set a) {
     return (borrows & 0x8000000080000000u) != 0;
 }
 
-/* A macro, since a call that was not inlined would force the generators out of their registers. */
-#define keep(now, strips, earlier) \
-    for (int p = 0; p < PARTS; p++) { \
-        const __mmask8 kept = ((strips) >> 2 * p & 1) * 0x0F | ((strips) >> 2 * p & 2) * 0x78; \
-        KEEP(now, earlier, a), KEEP(now, earlier, b), KEEP(now, earlier, c), KEEP(now, earlier, d); \
-    }
-#define KEEP(now, earlier, x) \
-    (now)->x.part[p] = _mm512_mask_blend_epi64(kept, (earlier)->x.part[p], (now)->x.part[p])
+WIDE(vec, choose(int strips, vec a, vec b),
+     _mm512_mask_blend_epi64((strips >> 2 * i & 1) * 0x0F | (strips >> 2 * i & 2) * 0x78, B, A))
 
 static inline int strips_below(vec a, vec b, constant limit) {
     EACH(PARTS) A = _mm512_min_epu16(A, B);

@@ -2,12 +2,14 @@
 
 import contextlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
+from monte.backends.revision import digest
 from monte.faults import Fault
 from monte.numba_settings import numba_settings
 
@@ -22,9 +24,15 @@ if numba.config.DISABLE_JIT:
 _HARMLESS = ("NUMBA_NUM_THREADS", "NUMBA_THREADING_LAYER", "NUMBA_DEBUG_CACHE", "NUMBA_CUDA")
 CACHING = all(name.startswith(_HARMLESS) for name in numba_settings())
 
+_IMPORTED = digest(Path(__file__).with_name(name) for name in ("numba_lanes.py", "strips.py"))
+
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A file that was cut short, or a full disk, costs a compilation and nothing more."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Numba's own key has the CPU, but would miss an edit to a file that a kernel imports."""
+        return *super()._index_key(signature, codegen), _IMPORTED
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -48,5 +56,11 @@ def cached(compiled: Any) -> Any:
 
 
 def jit(function: Function) -> Function:
-    # With no ZeroDivisionError to raise, Numba can drop its reference counting from the loops.
+    # No test for division by zero, as in our Cython builds.
     return cast(Function, cached(numba.njit(function, nogil=True, error_model="numpy")))
+
+
+def inlined(function: Function) -> Function:
+    """For a part of a kernel that takes vectors, which Python itself cannot pass."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(function, forceinline=True, **options))

@@ -1,10 +1,9 @@
 """Numba: shuffle both decks, then play the turns.
 
-Numba's `np.random.shuffle` draws on one global generator, and a `numpy.random.Generator` is
-several times slower inside Numba. So each simulator steps NumPy's SFC64 itself, in six lines.
+It steps the same generator as cython_plain.pyx, in the same way, so one seed gives both one tally.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -76,6 +75,7 @@ def play_games(
 class NumbaPlain(Simulator):
     chunk_games = 2**18
     releases_gil = True
+    _sources: ClassVar[tuple[str, ...]] = ("numba_jit.py",)
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)

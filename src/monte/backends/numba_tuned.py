@@ -1,173 +1,167 @@
-"""Numba, tuned: a tile of games in lockstep (see lockstep.py), in loops that LLVM vectorises.
+"""Numba, tuned: 32 or 128 games at once in vector registers, as strips.py explains.
 
-Each step of a turn is one short loop over the tile. Numba widens all arithmetic to 64 bits, so
-every result is cast back at once: only then does LLVM keep 32 games in a vector. The tile lives
-in records, whose fields have fixed sizes and, unlike arrays, no reference counts to keep.
-
-Draws use Lemire's method on 16-bit words. The high half of word * n is a position below n; the
-low half, times m, gives a position below m the same way. What then remains is below
-65536 % (n * m) for exactly the words that would favour some pair. If any game has such a word,
-the whole tile draws again, ended games too, so rejection cannot depend on how a game goes.
+This is the twin of cython_lockstep.pyx, part for part. Its vectors come from numba_lanes.py. Each
+of the three kinds of hand is compiled when it is first played, which docs/figures.md times.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numba.types import int64, literal, uint8, uint32, uint64
 
-from monte.backends.aligned import aligned_zeros
+from monte.backends import numba_lanes as v
 from monte.backends.base import batches, tally_of
-from monte.backends.lockstep import sorted_decks
-from monte.backends.numba_jit import Array, jit
+from monte.backends.numba_jit import Array, inlined, jit
 from monte.backends.numba_plain import NumbaPlain
+from monte.backends.strips import FEW_EDGES, FEW_RANKS, FEW_TURNS, generators, plan_for
 from monte.game import Game
 from monte.tally import Tally
 
 BATCH = 2**19
-TILE = 512
-GENERATORS = TILE // 4  # each gives four 16-bit words a step
-MAX_EDGES = 120
-MOST_REJECTED = 100  # of 65536 words; past this, a word for each draw is quicker
 
-u8, u16, u32, u64 = np.uint8, np.uint16, np.uint32, np.uint64
-Record = Any
-
-SFC64 = np.dtype([(name, u64, (GENERATORS,)) for name in ("a", "b", "c", "counter", "output")])
-SIDE = np.dtype(
-    [
-        ("edges", u8, (MAX_EDGES, TILE)),  # a byte for each game
-        *[(name, u8, (TILE,)) for name in ("position", "level", "points", "live")],
-        *[(name, u8, (MAX_EDGES,)) for name in ("full_edges", "steps")],  # the deck
-        *[(name, u32) for name in ("cards", "top", "edge_count")],
-        ("padding", u32),  # to a whole number of cache lines
-    ]
-)
+Vector = Any
+Generator = tuple[Vector, Vector, Vector, Vector]  # SFC64 generators side by side
 
 
-@jit
-def random_words(rng: Record) -> None:
-    for i in range(GENERATORS):
-        a, b, c, counter = rng.a[i], rng.b[i], rng.c[i], rng.counter[i]
-        rng.output[i] = word = a + b + counter
-        rng.a[i], rng.b[i] = b ^ (b >> u64(11)), c + (c << u64(3))
-        rng.c[i], rng.counter[i] = ((c << u64(24)) | (c >> u64(40))) + word, counter + u64(1)
+@inlined
+def random_words(rng: Generator) -> tuple[Generator, Vector]:
+    a, b, c, counter = rng
+    words = a + b + counter
+    rng = b ^ (b >> 11), c + (c << 3), ((c << 24) | (c >> 40)) + words, counter + 1
+    return rng, v.as_words(words)
 
 
-@jit
-def high_half(word: Any, bound: Any) -> Any:
-    """word * bound >> 16, a byte of the word at a time, so that no step needs over 16 bits."""
-    return u16(u16((word >> 8) * bound) + (u16((word & 255) * bound) >> 8)) >> 8
+@inlined
+def chosen(strips: int, x: Generator, y: Generator) -> Generator:
+    a, b = v.choose(strips, x[0], y[0]), v.choose(strips, x[1], y[1])
+    return a, b, v.choose(strips, x[2], y[2]), v.choose(strips, x[3], y[3])
 
 
-@jit
-def split(rng: Record, n: Any, m: Any, first: Record, second: Record) -> bool:
-    """Turn each word into a position below n and one below m. False if any word is rejected."""
-    words = rng.output.view(u16)
-    least = u16(0xFFFF)
-    for i in range(TILE):
-        word = words[i]
-        rest = u16(word * n)
-        first.position[i] = high_half(word, n)
-        second.position[i] = high_half(rest, m)
-        least = min(least, u16(rest * m))
-    return bool(least >= u32(65536) % u32(n * m))
+@inlined
+def fair_words(rng: Generator, bound: Vector, limit: Vector) -> tuple[Generator, Vector, Vector]:
+    """A word for each game, in two vectors. None of them favours a number below the bound."""
+    rng, some = random_words(rng)
+    rng, more = random_words(rng)
+    while v.unlikely(v.any_below(some * bound, more * bound, limit)):
+        rejected = v.strips_below(some * bound, more * bound, limit)
+        ahead, new_some = random_words(rng)
+        ahead, new_more = random_words(ahead)
+        rng = chosen(rejected, ahead, rng)
+        some, more = v.choose(rejected, new_some, some), v.choose(rejected, new_more, more)
+    return rng, some, more
 
 
-@jit
-def draw(rng: Record, n: Any, m: Any, first: Record, second: Record) -> None:
-    random_words(rng)
-    while not split(rng, n, m, first, second):
-        random_words(rng)
+@inlined
+def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
+    """A position in each deck, for each game."""
+    n, m = v.all16(draws[0]), v.all16(draws[1])
+    rng, some, more = fair_words(rng, v.all16(draws[2]), v.all16(draws[3]))
+    first = v.positions(some, more, n)
+    if draws[4]:
+        rng, some, more = fair_words(rng, m, v.all16(draws[5]))
+    else:
+        some, more = some * n, more * n
+    return rng, first, v.positions(some, more, m)
 
 
-@jit
-def gather(side: Record) -> None:
-    for i in range(TILE):
-        side.points[i] = 0
-    for edge in range(side.edge_count):
-        cards = side.full_edges[edge]
-        for i in range(TILE):
-            side.edges[edge, i] = cards
+@inlined
+def gather(kind: int, hand: Vector, count: int, deck: Array) -> None:
+    if kind != FEW_TURNS:
+        for i in range(FEW_EDGES if kind == FEW_RANKS else count):
+            hand[i] = v.fill(deck[0, i])
 
 
-@jit
-def deal(side: Record) -> None:
-    """Remove the card at each position, and note its level."""
-    top = side.top
-    for i in range(TILE):
-        side.level[i] = top
-    for edge in range(side.edge_count):
-        step = side.steps[edge]
-        for i in range(TILE):
-            below = np.int8(side.position[i]) < np.int8(side.edges[edge, i])
-            side.edges[edge, i] = u8(side.edges[edge, i] - u8(below))
-            side.level[i] = u8(side.level[i] - (step if below else u8(0)))
+@inlined
+def set_levels(kind: int, levels: Vector, count: int, deck: Array) -> None:
+    """The level of the top card, and then that of the card under each edge."""
+    levels[0] = v.fill(deck[1, -1])
+    for i in range(FEW_EDGES if kind == FEW_RANKS else count):
+        levels[i + 1] = v.fill(deck[1, deck[0, i] - 1])
+
+
+@inlined
+def deal(kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: Vector) -> Vector:
+    """Remove the card at each position, and return its level."""
+    if kind == FEW_TURNS:
+        return v.look_up(deck[1], at)
+    level = levels[0]
+    for i in range(FEW_EDGES if kind == FEW_RANKS else count, 0, -1):
+        below = hand[i - 1] > at
+        hand[i - 1] = v.add_where(hand[i - 1], below, -1)
+        level = v.where(below, levels[i], level)
+    return level
 
 
 @jit
-def score(player: Record, dealer: Record) -> None:
-    for i in range(TILE):
-        mine, his = player.level[i], dealer.level[i]
-        player.points[i] = u8(player.points[i] + u8(mine > his))
-        dealer.points[i] = u8(dealer.points[i] + u8(mine < his))
-
-
-@jit
-def settle(side: Record, spare: Record, target: int) -> int:
-    """End the live games in which this side has reached the target, and count them."""
-    ended = u16(0)
-    for i in range(TILE):
-        ends = u8(spare.live[i] & u8(side.points[i] == u8(target)))
-        spare.live[i] = u8(spare.live[i] ^ ends)
-        ended = u16(ended + ends)
-    return int(ended)
-
-
-@jit
-def play_games(generators: Array, sides: Array, target: int, games: int, counts: Array) -> None:
-    # The spare side takes the draws that nobody needs, and marks which games are live.
-    rng, player, dealer, spare = generators[0], sides[0], sides[1], sides[2]
-    turns = len(counts) // 2
-    for played in range(0, games, TILE):
-        playing = min(TILE, games - played)
-        for i in range(TILE):
-            spare.live[i] = u16(i) < u16(playing)
-        gather(player)
-        gather(dealer)
-        for turn in range(1, turns + 1):
-            n, m = u16(player.cards - turn + 1), u16(dealer.cards - turn + 1)
-            if u32(65536) % u32(n * m) <= MOST_REJECTED:
-                draw(rng, n, m, player, dealer)
-            else:
-                draw(rng, n, u16(1), player, spare)
-                draw(rng, m, u16(1), dealer, spare)
-            deal(player)
-            deal(dealer)
-            score(player, dealer)
+def play_strips(
+    kind: int,
+    state: Array,
+    draws: Array,
+    decks: Array,
+    my_edges: int,
+    his_edges: int,
+    target: int,
+    games: int,
+    counts: Array,
+) -> None:
+    turns, my_deck, his_deck = len(draws), decks[0], decks[1]
+    player, dealer, my_levels, his_levels = v.vectors(), v.vectors(), v.vectors(), v.vectors()
+    set_levels(kind, my_levels, my_edges, my_deck)
+    set_levels(kind, his_levels, his_edges, his_deck)
+    after = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
+    while games > 0:
+        rng, live = after, v.first_games(min(games, 128))
+        playing, turn, games = v.strips_of(live), 0, games - 128
+        gather(kind, player, my_edges, my_deck)
+        gather(kind, dealer, his_edges, his_deck)
+        won = lost = v.fill(128 - target)  # a score's top bit comes on at the target
+        while True:
+            rng, first, second = draw(rng, draws[turn])
+            if kind == FEW_TURNS:  # both decks in one loop, as each step waits for the last
+                player[turn], dealer[turn] = first - 1, second - 1
+                for earlier in range(turn - 1, -1, -1):
+                    first = v.add_where(first, first > player[earlier], 1)
+                    second = v.add_where(second, second > dealer[earlier], 1)
+            mine = deal(kind, player, my_edges, my_deck, my_levels, first)
+            his = deal(kind, dealer, his_edges, his_deck, his_levels, second)
+            turn += 1
+            won, lost = v.add_where(won, mine > his, 1), v.add_where(lost, his > mine, 1)
             if turn >= target:
-                wins, losses = settle(player, spare, target), settle(dealer, spare, target)
-                counts[turns + turn] += wins
-                counts[turns - turn] += losses
-                playing -= wins + losses
-                if not playing:
-                    break
-        counts[turns] += playing
+                wins, losses = live & v.top_bits(won), live & v.top_bits(lost)
+                counts[turns + turn] += v.count_of(wins)
+                counts[turns - turn] += v.count_of(losses)
+                live = live ^ wins ^ losses
+                if v.strips_of(live) != playing or turn == turns:
+                    after, playing = chosen(playing, rng, after), v.strips_of(live)
+                    if not playing or turn == turns:
+                        break
+        counts[turns] += v.count_of(live)
+    for i in range(4):
+        v.store(state[i], after[i])
+
+
+@cache
+def kernel(kind: int) -> Any:
+    """Compiled for one kind of hand, which is then a constant, so that the others cost nothing."""
+    plan = uint32[:, ::1], uint8[:, :, ::1], int64, int64, int64
+    types = literal(kind), uint64[:, :], *plan, int64, int64[::1]
+    return play_strips.compile(types)  # type: ignore[attr-defined]
 
 
 class NumbaTuned(NumbaPlain):
-    chunk_games = 2**22
+    chunk_games = 2**24
+    _sources = ("lockstep.py", "strips.py", "numba_lanes.py")
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
-        self.generators, self.sides = aligned_zeros(1, SFC64), aligned_zeros(3, SIDE)
-        state = self.generators.view(u64)
-        state[:] = np.random.default_rng(self.seed).integers(2**64, size=len(state), dtype=u64)
-        for side, deck in zip(self.sides, sorted_decks(game), strict=False):
-            side["cards"], side["top"], side["edge_count"] = deck.size, deck.top, len(deck.edges)
-            side["full_edges"][: len(deck.edges)] = list(deck.edges)
-            side["steps"][: len(deck.steps)] = list(deck.steps)
+        self.state = generators(self.seed)
+        self.kind, self.plan = plan_for(game, can_look_up=bool(v.X86))
 
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
+        play = kernel(self.kind)
         for batch in batches(games, BATCH):
-            play_games(self.generators, self.sides, self.game.target, batch, counts)
+            for strip in range(0, 4, v.STRIPS):
+                play(self.kind, self.state[:, 4 * strip :], *self.plan, batch - 32 * strip, counts)
         return tally_of(counts.tolist())

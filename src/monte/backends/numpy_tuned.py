@@ -4,8 +4,7 @@ One 16-bit word gives both draws of a turn. The words are cut into n * m equal r
 each pair of positions, and a word left over at the top is replaced by a new one. That is exactly
 uniform, and is done for every game, ended or not, so it cannot depend on how a game goes.
 
-Results go into rows made once. Temporary arrays of this size are handed back to the operating
-system as they are freed, and fetching them again would cost more than the arithmetic.
+Results go into rows that are made once, and aligned. docs/choosing.md measures what that saves.
 """
 
 import numpy as np
@@ -18,7 +17,7 @@ from monte.backends.numpy_plain import Ints, NumpyPlain
 from monte.game import Game
 from monte.tally import Tally
 
-BATCH = 2**16  # large enough to hide the cost of a NumPy call, small enough to stay in cache
+BATCH = 2**16
 WORKING_ROWS = 8
 MOST_COMPARISONS = 50  # past this, shuffling is quicker
 
@@ -97,6 +96,7 @@ def comparisons_per_card(game: Game) -> float:
 
 class NumpyTuned(NumpyPlain):
     chunk_games = 2**20
+    _sources = ("lockstep.py", "aligned.py")
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
