@@ -57,7 +57,6 @@ clean:
 	touch $@
 
 .venv/examples: .venv/installed examples/setup.py $(wildcard examples/*/*.pyx)
-	$(BIN)/pip install --quiet Cython setuptools
 	cd examples && ../$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 

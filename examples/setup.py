@@ -1,20 +1,14 @@
 """Builds the examples' Cython versions in place: python setup.py build_ext --inplace"""
 
-from pathlib import Path
-
 import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
-
-NUMPY = Path(numpy.get_include())
 
 extensions = [
     Extension(
         f"{example}.in_cython",
         [f"{example}/in_cython.pyx"],
-        include_dirs=[str(NUMPY)],
-        library_dirs=[str(NUMPY.parents[1] / "random/lib"), str(NUMPY.parent / "lib")],
-        libraries=["npyrandom", "npymath"],
+        include_dirs=[numpy.get_include()],
         extra_compile_args=["-w"],  # gcc 12 warns, wrongly, about code that Cython writes
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
     )
