@@ -9,6 +9,7 @@ import pytest
 from card_work import GAMES, batch
 
 from monte.backends import BackendError, Simulator, checked_tally, load_backend
+from monte.backends.revision import revision_of
 from monte.checking import significance
 from monte.checking.backends import sample
 from monte.exact import Odds
@@ -67,6 +68,7 @@ class Referee:
     plays: int  # calls of play() to test on each workload
     tested: dict[str, dict[tuple[str, str], int]] = field(default_factory=dict)
     seconds_a_game: dict[str, float] = field(default_factory=dict)
+    revisions: dict[str, str] = field(default_factory=dict)
     seeds_given: int = 0
 
     def admit(
@@ -83,6 +85,8 @@ class Referee:
                 self.tested[name] = self._test(name, factory, games)
             simulator = factory(GAMES[workload], self.new_seed())
             sample(simulator, "run", 1)
+        if name not in self.revisions:
+            self.revisions[name] = revision_of(type(simulator))
         return simulator
 
     def new_seed(self) -> int:

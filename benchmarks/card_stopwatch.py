@@ -54,6 +54,7 @@ class Stopwatch:
             workload=workload,
             method=method,
             fingerprint=fingerprint(GAMES[workload], method),
+            revision=self.referee.revisions[timed.side.backend],
             cold=cold,
             rival=rival and Rival(**asdict(rival.side), goal=goal),
         )

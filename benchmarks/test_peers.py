@@ -17,7 +17,17 @@ pytestmark = pytest.mark.peers
 
 Enter = Callable[..., Timed]
 
-AVX512_GOALS = {"puzzle": 60, "packs": 45}
+GOALS = {
+    ("cython-tuned", "puzzle", "c++"): 100,
+    ("numba-tuned", "puzzle", "c++"): 80,
+    ("numpy-tuned", "puzzle", "c++"): 8,
+    ("python-tuned", "puzzle", "python"): 2.5,
+    ("cython", "puzzle", "c++"): 1 / 1.5,
+    ("cython-tuned", "packs", "c++"): 45,
+    ("numba-tuned", "packs", "c++"): 36,
+    ("numba-tuned", "puzzle", "cython-tuned"): 1 / 1.35,
+    ("numba-tuned", "packs", "cython-tuned"): 1 / 1.35,
+}
 
 
 def cpu_path() -> str:
@@ -65,24 +75,10 @@ def test_port(stopwatch: Stopwatch, enter: Enter, backend: str, rival: str, note
     stopwatch.time(timed, "peers-ports", "puzzle", method, rival=enter(rival))
 
 
-@pytest.mark.parametrize(
-    ("backend", "workload", "rival", "goal"),
-    [
-        ("cython-tuned", "puzzle", "c++", 30),
-        ("numba-tuned", "puzzle", "c++", 15),
-        ("numpy-tuned", "puzzle", "c++", 3),
-        ("python-tuned", "puzzle", "python", 2.5),
-        ("cython", "puzzle", "c++", 0.667),  # within 1.5 times its time
-        ("cython-tuned", "packs", "c++", 10),
-        ("numba-tuned", "packs", "c++", 10),
-    ],
-)
-def test_goal(
-    stopwatch: Stopwatch, enter: Enter, backend: str, workload: str, rival: str, goal: float
-) -> None:
+@pytest.mark.parametrize(("backend", "workload", "rival"), GOALS)
+def test_goal(stopwatch: Stopwatch, enter: Enter, backend: str, workload: str, rival: str) -> None:
     timed, other = enter(backend, workload), enter(rival, workload)
-    if backend == "cython-tuned" and cpu_path() == "avx512":
-        goal = AVX512_GOALS[workload]
+    goal = GOALS[backend, workload, rival]
     stopwatch.time(timed, "peers-goals", workload, f"against {rival}", rival=other, goal=goal)
 
 

@@ -14,6 +14,7 @@ from card_stopwatch import Stopwatch, running
 from peers import OverAPipe
 
 from monte.backends import python_plain, why_unavailable
+from monte.backends.revision import revision_of
 from monte.timing.interpreters import Interpreter
 from monte.timing.plugin import failing_the_test
 
@@ -30,7 +31,9 @@ def test_unchanged(stopwatch: Stopwatch, referee: Referee, backend: str) -> None
     name, (module, attribute, games) = f"{backend}-unchanged", VERSIONS[backend]
     if reason := why_unavailable(backend):
         pytest.skip(reason)
-    simulator = referee.admit(name, "puzzle", getattr(import_module(module), attribute), games)
+    version = getattr(import_module(module), attribute)
+    referee.revisions[name] = revision_of(version, python_plain.PythonPlain)
+    simulator = referee.admit(name, "puzzle", version, games)
     stopwatch.time(running(name, simulator, games), "unchanged", "puzzle", "run unchanged")
 
 
@@ -50,6 +53,7 @@ def test_interpreter(
     script, pipe = Path(__file__).parent / "unchanged/serve.py", subprocess.PIPE
     command = [pythons[python].path, "-I", script, python_plain.__file__]
     server = servers.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+    referee.revisions[python] = revision_of(python_plain.PythonPlain)
     simulator = referee.admit(python, "puzzle", partial(OverAPipe, server, python), 256)
     with failing_the_test(), referee.session.watching(python):
         warm = time.monotonic() + WARM_UP_SECONDS

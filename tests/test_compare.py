@@ -189,6 +189,31 @@ def test_changed_work_is_never_compared(tmp_path):
     assert not re.search(r"\b(69\d|70\d) ns", shown)
 
 
+def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_path):
+    def machine(numba, revision, clock=1):
+        same = [
+            row(x, clock * time, revision="1") for x, time in (("python", 1e-5), ("numpy", 1e-6))
+        ]
+        return report(*same, row("numba", numba, revision=revision))
+
+    paths = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2", 2))
+    found = compared(*paths)
+    assert found["reports"][1]["time_ratio"]["value"] == pytest.approx(2)
+    assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
+    assert re.search(r"9.00x slower \S+ code differs", monte("compare", *paths).stdout)
+    assert "The code of numba differs, so the average leaves it out" in answer(*paths)
+    assert "numba loses" not in answer(*paths)
+    gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
+    assert monte("compare", *gated, "--fail-slower=10").returncode == 1
+
+
+def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path):
+    paths = save(tmp_path, a=usual(version="1.0.0"), b=usual(9e-7, version="1.1.0"))
+    assert {each["code"][1] for each in compared(*paths)["rows"]} == {"unknown"}
+    assert "may differ between these releases, so the machines may not" in answer(*paths)
+    assert "loses most" not in answer(*paths)
+
+
 def test_only_real_swaps_are_named(tmp_path):
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=usual(2.02e-7), c=usual(4e-7))
     assert "The ranking holds everywhere" in monte("compare", a, a).stdout

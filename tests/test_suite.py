@@ -12,6 +12,8 @@ import pytest
 from made_up import FORMAT_1
 from running import ROOT, TESTS, compared, monte, posix_only, python, refused, unwrapped
 
+from monte import load_backend
+from monte.backends.revision import revision_of
 from monte.timing.merge import merge
 
 FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
@@ -63,6 +65,7 @@ def test_the_report_explains_itself_and_names_nobody(single):
         assert (info["verification"]["passed"], len(info["verification"]["seeds"])) == (True, 1)
         assert info["verification"]["games_after"] == info["games"] * stats["rounds"]
         assert info["runs"][0]["rounds"] == len(stats["data"]) == stats["rounds"] >= 8
+        assert info["revision"] == revision_of(load_backend(info["backend"]))
         assert stats["median"] == statistics.median(stats["data"])
     for private in (f'"{platform.node()}"', f'"{getpass.getuser()}"', Path.home(), ROOT):
         assert str(private) not in text
@@ -78,9 +81,9 @@ def test_rows_keep_format_1s_names_groups_and_fingerprints(single):
     collected = python(
         "-m", "pytest", ROOT / "benchmarks", "--collect-only", "-q", "--peers"
     ).stdout
-    assert [name for name in released if f"::{name}\n" not in collected] == [
-        "test_goal[cython-puzzle-c++-0.6666666666666666]"  # was 0.667 by the time of the release
-    ]
+    assert [
+        name for name in released if f"::{name}\n" not in collected and "goal" not in name
+    ] == []
 
 
 def test_saved_runs_compare(single):

@@ -26,6 +26,8 @@ class MissingToolchain(Exception):
 
 
 class Peer(Simulator):
+    _sources = ("*.R", "*.cpp")
+
     def counts(self, games: int) -> list[int]:
         """How often each outcome came, from a loss on the last turn to a win on the last."""
         raise NotImplementedError

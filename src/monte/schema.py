@@ -110,6 +110,7 @@ class RowInfo(Side):
     workload: str = ""
     method: str = ""
     fingerprint: str = ""
+    revision: str = ""  # of the contender's code
     cold: bool = False  # a start-up that had to compile
     verification: Verification = field(default_factory=Verification)
     runs: list[Run] = field(default_factory=list)

@@ -81,6 +81,7 @@ class Row:
     rounds: dict[int, list[float]] = field(default_factory=dict)  # by process; only ours have them
     rival_rounds: dict[int, list[float]] = field(default_factory=dict)
     medians: dict[int, float] = field(default_factory=dict)  # by process, where runs are pooled
+    release: str = ""  # of the code that was timed, where that is our own
 
     @property
     def backend(self) -> str:

@@ -10,7 +10,7 @@ from monte.arguments import quoted
 from monte.display.text import counted, few
 from monte.reports.analyse import cautions
 from monte.reports.analyse.estimates import Estimate, geometric_mean, ratio_between
-from monte.reports.analyse.matching import Match, match_rows, name_of_test
+from monte.reports.analyse.matching import Match, code_between, match_rows, name_of_test
 from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.reports.read.facts import ROUND_OPTIONS
 from monte.schema import Kind
@@ -79,23 +79,29 @@ class Comparison:
         pairs = ((match.rows[0], match.rows[index]) for match in self.matches)
         return [(a, b) for a, b in pairs if a and b and a.median and b.median]
 
-    def headline_pairs(self, index: int) -> list[Pair]:
+    def main_pairs(self, index: int) -> list[Pair]:
         """The throughput rows in common, or failing those, any."""
         pairs = self.common(index)
         return [pair for pair in pairs if self.reports[0].is_throughput(pair[0])] or pairs
 
+    def headline_pairs(self, index: int) -> list[Pair]:
+        """Of those, the ones that timed the same code, if any did."""
+        pairs = self.main_pairs(index)
+        return [pair for pair in pairs if code_between(*pair) == "same"] or pairs
+
     @cached_property
     def time_ratios(self) -> list[Estimate | None]:
         """The headline: each report's time over the first's."""
-        return [mean_ratio(self.headline_pairs(index)) for index in range(len(self.reports))]
+        pairs = map(self.headline_pairs, range(len(self.reports)))
+        return [mean_ratio(each) if each else None for each in pairs]
 
-    def by_contender(self, index: int) -> dict[str, Estimate]:
-        """The same for each contender."""
+    def by_contender(self, index: int) -> dict[str, list[Pair]]:
         pairs = defaultdict(list)
-        for pair in self.headline_pairs(index):
+        for pair in self.main_pairs(index):
             pairs[pair[0].backend].append(pair)
-        names = sorted(filter(None, pairs), key=self.reports[0].place)
-        return {name: ratio for name in names if (ratio := mean_ratio(pairs[name]))}
+        return {
+            name: pairs[name] for name in sorted(filter(None, pairs), key=self.reports[0].place)
+        }
 
     def mean_of_medians(self, index: int) -> Estimate | None:
         """The geometric mean of the ratios of medians, over every row in common."""
@@ -165,10 +171,8 @@ class Comparison:
         ]
 
 
-def mean_ratio(pairs: list[Pair]) -> Estimate | None:
+def mean_ratio(pairs: list[Pair]) -> Estimate:
     """The geometric mean of the second times over the first."""
-    if not pairs:
-        return None
     first, other = (geometric_mean([row.time for row in rows]) for rows in zip(*pairs, strict=True))
     return ratio_between(other, first)
 

@@ -4,10 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from monte.display.text import distinct
 from monte.reports.analyse.estimates import Estimate, ratio_between
 from monte.reports.model import Report, Row
+
+Code = Literal["same", "differs", "unknown"]
+
+
+def code_between(first: Row, other: Row) -> Code:
+    """Whether two rows timed the same code. Before 1.2, reports named only the release."""
+    if first.info.revision and other.info.revision:
+        return "same" if first.info.revision == other.info.revision else "differs"
+    return "same" if first.release == other.release else "unknown"
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,10 @@ class Match:
         if not (base and other and base.median and other.median):
             return None
         return ratio_between(other.time, base.time)
+
+    def code(self, index: int) -> Code | None:
+        base, other = self.rows[self.base], self.rows[index]
+        return code_between(base, other) if base and other else None
 
     def median_ratio(self, index: int) -> float | None:
         """A report's median time over the first report's."""

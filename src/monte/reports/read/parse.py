@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from dataclasses import replace
 from statistics import median
 from typing import Any
 
@@ -42,6 +43,8 @@ def parse(document: Any, default_label: str) -> Report:
     rows = [_row(entry, header.format > 0) for entry in entries]
     if header.format == 1:
         header, rows = format1.migrated(header, rows, entries)
+    if header.workload.command == "bench":
+        rows = [replace(row, release=header.version) for row in rows]
     wrong = {row.backend for row in rows if not row.info.verification.passed}
     failed = {name: f"{name} failed verification" for name in wrong} | header.failed
     states = header.conditions

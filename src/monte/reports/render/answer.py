@@ -3,9 +3,10 @@
 from monte.display.numbers import number, seconds, span
 from monte.display.text import capitalised, counted, few, listed, one, plural
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.comparison import Comparison, mean_ratio
 from monte.reports.analyse.estimates import Estimate
 from monte.reports.analyse.gate import Gate, more_processes
+from monte.reports.analyse.matching import code_between
 from monte.reports.model import Report
 from monte.reports.render import any_rows, gate_text, machines
 from monte.reports.render.wording import as_fast, change, change_in, row_names, times
@@ -143,7 +144,19 @@ def _several(comparison: Comparison) -> list[str]:
         found += _most_and_least(comparison)
     elif len(later) == 1 or not comparison.one_workload:
         found += _largest_changes(comparison)
-    return [*found, machines.what_differs(comparison)]
+    return [*found, *_other_code(comparison), machines.what_differs(comparison)]
+
+
+def _other_code(comparison: Comparison) -> list[str]:
+    indices = range(1, len(comparison.reports))
+    pairs = [pair for index in indices for pair in comparison.main_pairs(index)]
+    other = {a.backend: code for a, b in pairs if (code := code_between(a, b)) != "same"}
+    if not other:
+        return []
+    how = "may differ between these releases" if "unknown" in other.values() else "differs"
+    counts = (code_between(*x) != "same" for i in indices for x in comparison.headline_pairs(i))
+    so = "the machines may not be the only cause" if any(counts) else "the average leaves it out"
+    return [f"The code of {few(sorted(other, key=comparison.reports[0].place))} {how}, so {so}."]
 
 
 def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
@@ -175,7 +188,8 @@ def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
 
 
 def _most_and_least(comparison: Comparison, index: int = 1) -> list[str]:
-    ranked = sorted(comparison.by_contender(index).items(), key=lambda pair: pair[1].log)
+    alike = (x for x in comparison.by_contender(index).items() if code_between(*x[1][0]) == "same")
+    ranked = sorted(((name, mean_ratio(pairs)) for name, pairs in alike), key=lambda x: x[1].log)
     first, other = comparison.reports[0], comparison.reports[index]
     if len(ranked) < 2:
         return []

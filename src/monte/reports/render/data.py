@@ -59,6 +59,7 @@ def _row(match: Match) -> dict[str, Any]:
         "time_ratio_intervals": [
             None if i == match.base else interval(x) for i, x in enumerate(ratios)
         ],
+        "code": [match.code(index) for index in range(len(match.rows))],
         "medians": [row and row.median for row in match.rows],
         "ratios": [match.median_ratio(index) for index in range(len(match.rows))],
         "spreads": [None, *(quartile_spread(row, match.rows[0]) for row in match.rows[1:])],

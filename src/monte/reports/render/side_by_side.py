@@ -4,11 +4,11 @@ from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import seconds
 from monte.display.text import few, plural
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.comparison import Comparison, mean_ratio
 from monte.reports.analyse.estimates import ratio_between
 from monte.reports.model import Row
 from monte.reports.render.one_report import speedup_cells
-from monte.reports.render.wording import change, time_a_unit
+from monte.reports.render.wording import change, code_note, time_a_unit
 
 
 def by_contender(comparison: Comparison) -> list[Section]:
@@ -16,7 +16,14 @@ def by_contender(comparison: Comparison) -> list[Section]:
     columns = [comparison.by_contender(index) for index in range(1, len(later) + 1)]
     names = sorted({name for column in columns for name in column}, key=first.place)
     lines = [
-        [name, *(change(x[name]) if name in x else NOTHING for x in columns)] for name in names
+        [
+            name,
+            *(
+                change(mean_ratio(x[name])) + code_note(*x[name][0]) if name in x else NOTHING
+                for x in columns
+            ),
+        ]
+        for name in names
     ]
     kinds = [group.short for name, group in first.groups("throughput").items() if first.group(name)]
     if not lines or len(kinds) < 2:  # the one group's table then says the same
@@ -82,7 +89,7 @@ def _changes(rows: list[Row | None]) -> list[str]:
         if not row
         else "reference"
         if row is base
-        else change(ratio_between(row.time, base.time))
+        else change(ratio_between(row.time, base.time)) + code_note(base, row)
         for row in rows[1:]
     ]
 

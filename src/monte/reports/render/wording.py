@@ -7,8 +7,16 @@ from monte.display.numbers import number, seconds, span, time_unit
 from monte.display.text import counted, one
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.estimates import Estimate, of_time
-from monte.reports.analyse.matching import Match, has_quartiles, name_of_test, quartile_spread
+from monte.reports.analyse.matching import (
+    Match,
+    code_between,
+    has_quartiles,
+    name_of_test,
+    quartile_spread,
+)
 from monte.reports.model import Report, Row, Time
+
+_CODE = {"same": "", "differs": ", code differs", "unknown": ", code may differ"}
 
 
 def time_cell(time: Time) -> str:
@@ -48,10 +56,15 @@ def change(time_ratio: Estimate, spread: tuple[float, float] | None = None) -> s
     return f"{number(1 / time_ratio.value)}x faster {span(1 / high, 1 / low if low else math.inf)}"
 
 
+def code_note(first: Row, other: Row) -> str:
+    return _CODE[code_between(first, other)]
+
+
 def change_in(match: Match, index: int) -> str:
-    ratio = match.time_ratio(index)
-    spread = quartile_spread(match.rows[index], match.rows[match.base])
-    return change(ratio, spread) if ratio else ""
+    ratio, base, other = match.time_ratio(index), match.rows[match.base], match.rows[index]
+    if not (ratio and base and other):
+        return ""
+    return change(ratio, quartile_spread(other, base)) + code_note(base, other)
 
 
 def row_names(comparison: Comparison) -> dict[str, str]:

@@ -1,0 +1,76 @@
+"""Numba and Cython do the same work, so that one seed gives both the same results."""
+
+import json
+import shutil
+
+import pytest
+from cases import GAMES
+from kernel_checks import AROUND_THE_TABLE
+from running import ROOT, python
+
+import monte
+from monte.backends.revision import revision_of
+
+HISTORY = """
+import json, sys, monte
+from kernel_checks import AROUND_THE_TABLE, GAMES
+
+simulators = [monte.load_backend(sys.argv[1])(x, 7) for x in (GAMES | AROUND_THE_TABLE).values()]
+print(json.dumps([repr(x.run(games)) for x in simulators for games in (3001, 1, 33, 0, 129)]))
+"""
+
+
+@pytest.mark.parametrize("step", ["", "-tuned"])
+def test_one_seed_gives_both_tools_one_tally(need, step):
+    for seed, game in enumerate((GAMES | AROUND_THE_TABLE).values()):
+        pair = [need(tool + step)(game, seed) for tool in ("numba", "cython")]
+        numba, cython = ([x.run(2001), x.play(), x.run(33), x.run(1), x.run(200)] for x in pair)
+        assert numba == cython
+
+
+@pytest.mark.parametrize("features", ["", "+avx2"])
+def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
+    need("numba-tuned"), need("cython-tuned")
+    from monte.backends.numba_lanes import FEATURES
+
+    if features and features not in FEATURES:
+        pytest.skip(f"this CPU lacks {features}")
+    cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    numba, cython = (python("-c", HISTORY, x, **cpu) for x in ("numba-tuned", "cython-tuned"))
+    assert json.loads(numba.stdout) == json.loads(cython.stdout)
+
+
+def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
+    need("numba"), need("cython")
+    folder = shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    built = python("setup.py", "build_ext", "--inplace", "-j2", cwd=folder, CFLAGS="-O0")
+    assert built.returncode == 0, built.stderr
+    script = (
+        "import numpy, asian_option, random_walks\n"
+        "for x in asian_option, random_walks:\n"
+        "    numpy.testing.assert_allclose(x.numba(500, 3), x.cython(500, 3), atol=1e-9)"
+    )
+    assert python("-c", script, cwd=folder).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "changed"),
+    [
+        ("lanes_wide.h", {"cython-tuned"}),
+        ("cython_plain.pyx", {"cython", "cython-tuned"}),
+        ("strips.py", {"numba-tuned", "cython-tuned"}),
+        ("python_tuned.py", {"python-tuned"}),
+    ],
+)
+def test_a_revision_follows_the_code_and_not_its_line_ends(need, tmp_path, file, changed):
+    ours = {name: revision_of(need(name)) for name in monte.backend_names()}
+    folder = shutil.copytree(ROOT / "src/monte", tmp_path / "monte") / "backends"
+    (folder / file).write_bytes((folder / file).read_bytes() + b"\n")
+    base = folder / "base.py"
+    base.write_text(base.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
+    script = (
+        "import monte, monte.backends.revision as r\n"
+        "print(*(r.revision_of(monte.load_backend(x)) for x in monte.backend_names()))"
+    )
+    theirs = python("-c", script, cwd=tmp_path).stdout.split()
+    assert {name for name, x in zip(ours, theirs, strict=True) if ours[name] != x} == changed
