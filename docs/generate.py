@@ -1,5 +1,6 @@
 """Rewrite the charts, tables and code listings of the README and docs from their sources."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from textwrap import dedent
 from monte import solve
 from monte.display import markdown
 from monte.display.document import Section, Table
+from monte.display.numbers import number, span
 from monte.puzzle.heatmap import heatmap
 from monte.puzzle.matchups import exact_matchup, named_decks, pairings
 from monte.reports.analyse.comparison import Comparison
@@ -25,10 +27,41 @@ WORKLOADS = {
     "Asian option": load(DOCS / "report-asian-option.json"),
     "random walks": load(DOCS / "report-random-walks.json"),
 }
+CLAIMS = {
+    "lesson": {
+        "python-no-shuffle": "python, without its two shuffles",
+        "numba-global-shuffle": "numba, with np.random.shuffle",
+        "numba-pcg64": "numba, with words from NumPy's PCG64, through a pointer",
+        "cython-pcg64": "cython, with the same",
+        "numba-integers": "numba, with Generator.integers for each draw",
+    },
+    "choosing": {
+        "edges-in-memory": "numba-tuned, with the puzzle's edges in memory and not in registers",
+        "edges-for-packs": "numba-tuned on full packs, keeping edges and not the cards dealt",
+        "no-rejection": "numba-tuned, rejecting no word, and so biased",
+        "numpy-temporaries": "numpy-tuned, with a new array for each comparison with an edge",
+        "numpy-unaligned": "numpy-tuned, with rows that do not start on a cache line",
+    },
+    "race": {
+        "numba-own-normals": "Option: numba, with its own rng.standard_normal()",
+        "cython-numpys-normals": "Option: cython, calling NumPy's C function for normals",
+        "walkers-together": "Walks: numba, moving all the walkers a step at a time",
+    },
+}
+
+
+def claims(page: str) -> str:
+    measured = json.loads((DOCS / "claims.json").read_bytes())
+    lines = [
+        [text, f"{number(measured[name][0])}x {span(*measured[name][1:])}"]
+        for name, text in CLAIMS[page].items()
+    ]
+    table = Table(["one thing changed", "time, over the original's"], lines)
+    return markdown.render([Section("", [table])]).removeprefix("### \n\n")
 
 
 def headline() -> str:
-    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++-30]"))
+    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++]"))
     race = (
         f"cython-tuned is {as_fast(ratio_within(row.rival_time, row.time), 'ordinary C++')}: the "
         "same game with std::shuffle and mt19937_64, built with -O3 -march=native."

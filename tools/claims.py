@@ -1,0 +1,204 @@
+"""Tests each of the manual's claims about why one version is faster, by changing that one thing.
+
+    python tools/claims.py >docs/claims.json
+
+A variant is one of our own files with a few words replaced. It takes turns with the original, in
+five fresh processes. Needs Cython and a C compiler.
+"""
+
+import importlib
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+import monte
+from monte.cards import PACK
+
+ROOT = Path(__file__).resolve().parents[1]
+PROCESSES, SECONDS = 5, 0.7
+BACKENDS = "src/monte/backends/"
+GAMES = {"puzzle": monte.Game("red", "blue"), "packs": monte.Game(PACK, PACK)}
+
+
+class Claim(NamedTuple):
+    file: str
+    name: str  # of its backend or function
+    size: int  # games or trials in a round
+    edits: dict[str, str]
+    game: str = "puzzle"
+
+
+CAPSULE = """
+from cpython.pycapsule cimport PyCapsule_GetPointer
+from numpy.random cimport bitgen_t
+bits = np.random.PCG64(1)
+cdef bitgen_t *numpys = <bitgen_t *>PyCapsule_GetPointer(bits.capsule, "BitGenerator")
+"""
+NUMBA_STATE = 'np.random.SFC64(self.seed).state["state"]["state"]'
+NUMBA_PORT = partial(Claim, BACKENDS + "numba_plain.py", "NumbaPlain", 2**13)
+NUMBA_TUNED = partial(Claim, BACKENDS + "numba_tuned.py", "NumbaTuned", 2**18)
+PLAN = "can_look_up=bool(v.X86))"
+CLAIMS = {
+    "python-no-shuffle": Claim(
+        BACKENDS + "python_plain.py",
+        "PythonPlain",
+        128,
+        {"    rng.shuffle(player)\n    rng.shuffle(dealer)\n": ""},
+    ),
+    "numba-global-shuffle": NUMBA_PORT(
+        {"  shuffle(rng, player)": "  np.random.shuffle(player)"}
+        | {"  shuffle(rng, dealer)": "  np.random.shuffle(dealer)"}
+    ),
+    "numba-pcg64": NUMBA_PORT(
+        {
+            NUMBA_STATE: "np.random.default_rng(self.seed)",
+            "(random_word(rng) >> u64(32))": "u64(next_uint32(rng.bit_generator))",
+            "BATCH =": "from numba.np.random.generator_core import next_uint32\nBATCH =",
+        }
+    ),
+    "numba-integers": NUMBA_PORT(
+        {
+            NUMBA_STATE: "np.random.default_rng(self.seed)",
+            "below(rng, u64(i + 1))": "rng.integers(0, i + 1)",
+        }
+    ),
+    "cython-pcg64": Claim(
+        BACKENDS + "cython_plain.pyx",
+        "CythonPlain",
+        2**13,
+        {
+            "BATCH =": CAPSULE + "BATCH =",
+            "(random_word(rng) >> 32)": "numpys.next_uint32(numpys.state)",
+        },
+    ),
+    "numpy-temporaries": Claim(
+        BACKENDS + "numpy_tuned.py",
+        "NumpyTuned",
+        2**16,
+        {"np.less(positions, edge, out=mask)": "below = (positions < edge).view(np.uint8)"},
+    ),
+    "numpy-unaligned": Claim(
+        BACKENDS + "numpy_tuned.py",
+        "NumpyTuned",
+        2**16,
+        {"(rows * BATCH, np.uint8)": "(rows * BATCH + 16, np.uint8)[16:]"},
+    ),
+    "edges-in-memory": NUMBA_TUNED({PLAN: PLAN + "; self.kind = 2"}),
+    "edges-for-packs": NUMBA_TUNED({PLAN: "can_look_up=False)"}, "packs"),
+    "no-rejection": NUMBA_TUNED({"while v.unlikely(": "while False and v.unlikely("}),
+    "numba-own-normals": Claim(
+        "examples/asian/in_numba.py",
+        "numba",
+        2000,
+        {"= two_normals(rng)": "= rng.standard_normal(), rng.standard_normal()"},
+    ),
+    "cython-numpys-normals": Claim(
+        "examples/asian/in_cython.pyx",
+        "cython",
+        2000,
+        {
+            "= two_normals(rng)": "= normal(rng), normal(rng)",
+            "import numpy as np": "import numpy as np\n"
+            "from numpy.random.c_distributions cimport random_standard_normal as normal",
+        },
+    ),
+    "walkers-together": Claim(
+        "examples/walks/in_numba.py",
+        "numba",
+        4000,
+        {
+            "def numba(": """@njit
+def walk(n, rng, table):
+    places, totals = (rng.random(n) * SIZE).astype(np.int64), np.zeros(n, np.int64)
+    for _ in range(STEPS):
+        for walker in range(n):
+            entry = table[places[walker]]
+            totals[walker] += entry
+            places[walker] = (entry + int(rng.random() * REACH)) % SIZE
+    return totals / SIZE
+
+def numba("""
+        },
+    ),
+}
+SETUP = """
+import glob, os, numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+include = numpy.get_include()
+folders = [os.path.join(include, x) for x in ("../../random/lib", "../lib")]
+found = [
+    Extension(x[:-4], [x], [include], library_dirs=folders, libraries=["npyrandom", "npymath"])
+    for x in glob.glob("*.pyx")
+]
+off = dict.fromkeys(("boundscheck", "initializedcheck", "wraparound"), False)
+setup(packages=[], ext_modules=cythonize(found, compiler_directives=off | {"cdivision": True}))
+"""
+
+
+def write_variants(folder: Path) -> None:
+    for index, claim in enumerate(CLAIMS.values()):
+        file = ROOT / claim.file
+        source = file.read_text(encoding="utf-8")
+        shutil.copy(file, folder / f"original{index}{file.suffix}")
+        for old, new in claim.edits.items():
+            assert source.count(old) == 1, f"{claim.file} no longer has {old!r} once"
+            source = source.replace(old, new)
+        (folder / f"variant{index}{file.suffix}").write_text(source, encoding="utf-8")
+    command = [sys.executable, "-c", SETUP, "build_ext", "--inplace"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+def one_round(module: str, claim: Claim) -> Callable[[], object]:
+    found = getattr(importlib.import_module(module), claim.name)
+    if isinstance(found, type):
+        return partial(found(GAMES[claim.game], 1).run, claim.size)
+    return lambda: found(claim.size, random.getrandbits(32))
+
+
+def log_ratio(index: int, claim: Claim) -> float:
+    """Of the variant's undisturbed time over the original's."""
+    times = {one_round(f"{side}{index}", claim): [] for side in ("variant", "original")}
+    for call in times:
+        call()
+    end = time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        for call in random.sample([*times], 2):
+            started = time.perf_counter()
+            call()
+            times[call].append(time.perf_counter() - started)
+    variant, original = (np.quantile(each, 0.02) for each in times.values())
+    return float(np.log(variant / original))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        write_variants(Path(folder))
+        path = {"PYTHONPATH": os.pathsep.join([folder, str(ROOT / "examples")])}
+        run = partial(subprocess.check_output, env=os.environ | path)
+        logs = [json.loads(run([sys.executable, __file__, "once"])) for _ in range(PROCESSES)]
+    found = {
+        name: np.exp([each.mean(), *stats.ttest_1samp(each, 0).confidence_interval()]).round(4)
+        for name, each in zip(CLAIMS, np.transpose(logs), strict=True)
+    }
+    print(json.dumps({name: each.tolist() for name, each in found.items()}))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["once"]:
+        print([log_ratio(*each) for each in enumerate(CLAIMS.values())])
+    else:
+        main()
