@@ -36,6 +36,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx,$(KERNELS)) examples/*/*.pyx
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py
@@ -61,5 +62,5 @@ clean:
 	touch $@
 
 .venv/tools: .venv/installed
-	$(BIN)/pip install --quiet build cython-lint mypy ruff
+	$(BIN)/pip install --quiet build cython-lint import-linter mypy ruff
 	touch $@

@@ -1,19 +1,23 @@
 """The card game's side of the suite: its options, which rows run, and the closing summary."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
+from typing import Any
 
 import pytest
-from card_referee import Referee
-from card_stopwatch import Stopwatch
-from card_work import GAMES, exact_odds
+from card_referee import Referee, Stopwatch
 
 from monte.backends import backend_names, resolve_auto, why_unavailable
-from monte.checking.loading import require_loadable
-from monte.puzzle.description import CARD_GAME
-from monte.schema import Contender, Machine
+from monte.puzzle.outside import require_loadable
+from monte.puzzle.workloads import GAMES, fingerprint
+from monte.reports.card_game import CARD_GAME
+from monte.schema import Contender, Header, Machine
+from monte.system import fresh
 from monte.timing import flags, machine
 from monte.timing.interpreters import Interpreter, identify
 from monte.timing.plugin import Suite
+from monte.timing.session import Entry
 
 pytest_plugins = ["monte.timing.plugin"]
 
@@ -23,27 +27,17 @@ PYTHONS = pytest.StashKey[dict[str, Interpreter]]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("monte", "three-deck-monte").addoption
-    option(
-        "--backend",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="time this backend (a built-in name or my_module:MyClass) beside python; repeatable",
-    )
-    option(
-        "--python",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="also time the unchanged loop under this Python; repeatable",
-    )
+    backend = "time this backend (a built-in name or my_module:MyClass) beside python; repeatable"
+    python = "also time the unchanged loop under this Python; repeatable"
+    option("--backend", action="append", default=[], metavar="NAME", help=backend)
+    option("--python", action="append", default=[], metavar="PATH", help=python)
     option("--peers", action="store_true", help="also time R, Rcpp and C++")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in (
         "peers: needs --peers",
-        "only(rule): deselected where rule(quick, run, **params) is false",
+        "only(fifths): timed in fifths(quick, **params) of every five processes",
         "slow: takes minutes; run with -m slow",
     ):
         config.addinivalue_line("markers", marker)
@@ -55,16 +49,17 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         pythons = config.stash[PYTHONS] = identify(config.getoption("python"))
         others = {name: Contender(python.title, "unchanged") for name, python in pythons.items()}
         workload = replace(CARD_GAME, contenders=CARD_GAME.contenders | others)
-        suite = config.stash[SUITE] = Suite(config, workload, 0.068, machine_facts)
-        if not suite.process.supervised:  # nothing watches this process, so try them elsewhere
-            suite.session.failed |= require_loadable(config.getoption("backend"), [*GAMES.values()])
+        header = Header(workload=workload)
+        suite = config.stash[SUITE] = Suite(config, header)
+        suite.session.facts = machine_facts
         machine_facts()  # a mistyped MONTE_SIMD is refused here
+        if not fresh.is_worker():  # nothing watches this process, so try them elsewhere
+            header.failures.update(require_loadable(config.getoption("backend"), [*GAMES.values()]))
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
-    if not config.getoption("quick"):
-        suite.seconds_a_row = 0.2 if suite.process.runs > 1 else 0.42
-    elif suite.process.supervised:
-        suite.allowed_a_row = 0.24
+    quick, alone = config.getoption("quick"), suite.process.runs == 1
+    suite.seconds_a_row = 0.068 if quick else 0.42 if alone else 0.2
+    suite.allowed_a_row = 0.24 if quick and fresh.is_worker() else 0.0
     config.pluginmanager.register(suite)
 
 
@@ -100,7 +95,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     chosen, quick = chosen_backends(config), config.getoption("quick")
-    run, failed = config.stash[SUITE].process.run, config.stash[SUITE].session.failed
+    suite = config.stash[SUITE]
 
     def wanted(item: pytest.Item) -> bool:
         parameters = getattr(getattr(item, "callspec", None), "params", {})
@@ -109,12 +104,12 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
             return False
         if "python" in parameters and not config.stash[PYTHONS]:
             return False
-        if backend in failed:  # its tests fail at once; to apply their rules would import it
+        if backend in suite.session.failures:  # to apply its rules would import it
             return True
         if item.get_closest_marker("peers") and not config.getoption("peers"):
             return False
-        rules = (mark.kwargs["rule"] for mark in item.iter_markers("only"))
-        return all(rule(quick, run, **parameters) for rule in rules)
+        only = item.get_closest_marker("only")
+        return not only or suite.process.is_among(only.kwargs["fifths"](quick, **parameters))
 
     kept = {item: wanted(item) for item in items}
     config.hook.pytest_deselected(items=[item for item in items if not kept[item]])
@@ -123,9 +118,14 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 @pytest.fixture(scope="session")
 def referee(pytestconfig: pytest.Config) -> Referee:
-    plays = 400 if pytestconfig.getoption("quick") else 1500
-    suite = pytestconfig.stash[SUITE]
-    return Referee(suite.session, exact_odds(suite.process.shared), plays)
+    return Referee(pytestconfig.stash[SUITE].session, pytestconfig.getoption("quick"))
+
+
+@pytest.fixture(scope="session")
+def lasting() -> Iterator[ExitStack]:
+    """For pools and other programs, which must stay until their rows have been timed."""
+    with ExitStack() as stack:
+        yield stack
 
 
 @pytest.fixture
@@ -135,8 +135,14 @@ def pythons(pytestconfig: pytest.Config) -> dict[str, Interpreter]:
 
 @pytest.fixture
 def stopwatch(benchmark: object, referee: Referee, request: pytest.FixtureRequest) -> Stopwatch:
-    config = request.config
-    return Stopwatch(config.stash[SUITE], referee, request.node, config.getoption("quick"))
+    def add(group: str, method: str, entry: Entry, *rival: Entry, **how: Any) -> None:
+        """`how` is any of a Benchmark's settings: rounds, visits, weight and the like."""
+        workload, info = entry.judge.workload, how.setdefault("info", {})
+        info.update(workload=workload, method=method, fingerprint=fingerprint(workload, method))
+        info.update(revision=referee.revisions[entry.side.backend])
+        request.config.stash[SUITE].add(request.node, group, [entry, *rival], **how)
+
+    return add
 
 
 @pytest.hookimpl(trylast=True)
@@ -144,20 +150,18 @@ def pytest_terminal_summary(
     terminalreporter: "pytest.TerminalReporter", config: pytest.Config
 ) -> None:
     suite = config.stash[SUITE]
-    if config.option.collectonly or suite.process.supervised:
+    if config.option.collectonly or fresh.is_worker():
         return
     from monte.display import terminal
+    from monte.reports.analyse.cautions import about
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.read.parse import parse
-    from monte.reports.render import outline
+    from monte.reports.render import notes, outline
 
-    comparison = Comparison([parse(suite.report(), "this machine")])
+    comparison = Comparison([parse(suite.session.document())])
+    parts = outline.for_terminal(comparison, goals=config.getoption("peers"))
+    if not suite.session.records:
+        doubts = notes.warnings([*about(comparison.reports[0])])
+        parts = terminal.Outline([], [*doubts, flags.why_nothing_was_timed(config)], [])
     terminalreporter.ensure_newline()
-    if suite.session.records:
-        parts = outline.for_terminal(comparison, goals=config.getoption("peers"))
-        terminalreporter.write(terminal.render(parts.details))
-        terminalreporter.write(terminal.render_warnings(parts.warnings))
-        terminalreporter.write(terminal.render([parts.answer]))
-    else:
-        notes = [*comparison.cautions, flags.why_nothing_was_timed(config)]
-        terminalreporter.write(terminal.render_warnings(notes))
+    terminalreporter.write(parts.text())

@@ -1,21 +1,22 @@
 """How do our backends stand against R, Rcpp and C++? Each pair is visited together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
 import pytest
-from card_referee import Referee
-from card_stopwatch import Stopwatch, Timed, running
-from card_work import GAMES, batch
+from card_referee import Referee, Stopwatch
 from peers import MissingToolchain, Peers
 
 import monte
+from monte.puzzle.workloads import GAMES, batch
 from monte.schema import Side
+from monte.timing.session import Entry
 
 pytestmark = pytest.mark.peers
 
-Enter = Callable[..., Timed]
+Enter = Callable[..., Entry]
 
 GOALS = {
     ("cython-tuned", "puzzle", "c++"): 100,
@@ -37,24 +38,16 @@ def cpu_path() -> str:
 
 
 @pytest.fixture(scope="session")
-def peers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Peers]:
-    with Peers(tmp_path_factory.mktemp("peers")) as built:
-        yield built
+def enter(referee: Referee, lasting: ExitStack, tmp_path_factory: pytest.TempPathFactory) -> Enter:
+    peers = lasting.enter_context(Peers(tmp_path_factory.mktemp("peers")))
 
-
-@pytest.fixture
-def enter(referee: Referee, peers: Peers) -> Enter:
-    def entry(name: str, workload: str = "puzzle", note: str = "") -> Timed:
+    def entry(name: str, workload: str = "puzzle", note: str = "") -> Entry:
         try:
             factory = peers.factory(name) if name in peers.BATCHES else None
         except MissingToolchain as error:
             referee.skip(name, str(error))
         games = peers.BATCHES.get(name) or batch(name, workload)
-        simulator = referee.admit(name, workload, factory, games if factory else 0)
-        if note == "a call a game":
-            call = partial(monte.Simulator.run, simulator, 2000)
-            return Timed(Side(name, note, 2000), call, [simulator.seed])
-        return running(name, simulator, games, note)
+        return referee.running(Side(name, note, games), workload, factory)
 
     return entry
 
@@ -70,16 +63,21 @@ def enter(referee: Referee, peers: Peers) -> Enter:
         ("c++", "python", ""),
     ],
 )
-def test_port(stopwatch: Stopwatch, enter: Enter, backend: str, rival: str, note: str) -> None:
-    timed, method = enter(backend, note=note), f"against {rival} {note}".strip()
-    stopwatch.time(timed, "peers-ports", "puzzle", method, rival=enter(rival))
+def test_port(
+    stopwatch: Stopwatch, referee: Referee, enter: Enter, backend: str, rival: str, note: str
+) -> None:
+    entry = enter(backend)
+    if note:
+        simulator = referee.admit(backend)
+        call = partial(monte.Simulator.run, simulator, 2000)
+        entry = referee.entry(Side(backend, note, 2000), call, [simulator.seed])
+    stopwatch("peers-ports", f"against {rival} {note}".strip(), entry, enter(rival))
 
 
 @pytest.mark.parametrize(("backend", "workload", "rival"), GOALS)
 def test_goal(stopwatch: Stopwatch, enter: Enter, backend: str, workload: str, rival: str) -> None:
-    timed, other = enter(backend, workload), enter(rival, workload)
-    goal = GOALS[backend, workload, rival]
-    stopwatch.time(timed, "peers-goals", workload, f"against {rival}", rival=other, goal=goal)
+    pair = enter(backend, workload), enter(rival, workload)
+    stopwatch("peers-goals", f"against {rival}", *pair, goal=GOALS[backend, workload, rival])
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
@@ -89,8 +87,7 @@ def test_goal_on_any_cpu(
     other = enter("c++")
     enter(backend)  # verified on the path that the other benchmarks use; this one is, once timed
     monkeypatch.setenv("MONTE_SIMD", "baseline")
-    timed = enter(backend, note="baseline")
-    stopwatch.time(timed, "peers-goals", "puzzle", "against c++ baseline", rival=other, goal=8)
+    stopwatch("peers-goals", "against c++ baseline", enter(backend, note="baseline"), other, goal=8)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
@@ -101,8 +98,7 @@ def test_goal_over_avx2(
     if cpu_path() != "avx512":
         pytest.skip("this CPU has no AVX-512")
     monkeypatch.setenv("MONTE_SIMD", "avx2")
-    other = enter(backend, note="avx2")
-    stopwatch.time(timed, "peers-goals", "puzzle", "avx512 against avx2", rival=other, goal=1.7)
+    stopwatch("peers-goals", "avx512 against avx2", timed, enter(backend, note="avx2"), goal=1.7)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
@@ -117,5 +113,5 @@ def test_floor(stopwatch: Stopwatch, enter: Enter, backend: str) -> None:
     state = np.random.default_rng(1).integers(2**64, size=(4, 16), dtype=np.uint64)
     steps = timed.side.games * turns * 2 // kernel.GAMES_AT_ONCE
     bits = partial(kernel.random_bits, state, steps, np.zeros(16, np.uint64))
-    floor = Timed(Side("its random bits", games=timed.side.games), bits, plays=False)
-    stopwatch.time(timed, "peers-goals", "puzzle", "against its random bits", rival=floor)
+    floor = Entry(Side("its random bits", games=timed.side.games), bits)
+    stopwatch("peers-goals", "against its random bits", timed, floor)

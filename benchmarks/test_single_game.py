@@ -4,26 +4,25 @@ import time
 from functools import partial
 
 import pytest
-from card_referee import Referee
-from card_stopwatch import Stopwatch, Timed
-from card_work import TUNED
+from card_referee import TUNED, Referee, Stopwatch
 
-from monte.checking.backends import sample
+from monte.puzzle.check import sample
+from monte.puzzle.judge import OddsJudge
 from monte.schema import Side
+from monte.timing.session import Entry
+
+# One call a round, unless the clock is too coarse for a call of 200 ns, as on Windows.
+ITERATIONS = max(1, round(time.get_clock_info("perf_counter").resolution / 4e-9))
 
 
-def calls_a_round(tick: float) -> int:
-    """One, unless the clock is too coarse for a call of 200 ns, as on Windows."""
-    return max(1, round(tick / 4e-9))
-
-
-@pytest.mark.only(rule=lambda quick, run, backend: backend not in TUNED)
+@pytest.mark.only(fifths=lambda quick, backend: 0 if backend in TUNED else 5)
 def test_single_game(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     """A wrapper that kept each result would cost as much as the call, so later games are tested."""
-    simulator = referee.admit(backend, "puzzle")
-    later = partial(sample, simulator, "play", 1000)
-    timed = Timed(Side(backend), simulator.play, [simulator.seed], afterwards=later)
-    iterations = calls_a_round(time.get_clock_info("perf_counter").resolution)
-    stopwatch.time(
-        timed, "single-game", "puzzle", "play", visits=20, rounds=50, iterations=iterations
+    simulator = referee.admit(backend)
+    later, before = (
+        partial(sample, simulator, "play", 1000),
+        referee.tested[backend, "puzzle", "play"],
     )
+    judge = OddsJudge("puzzle", 1, games_before=before, seeds=[simulator.seed], afterwards=later)
+    entry = Entry(Side(backend), simulator.play, judge, bare=True)
+    stopwatch("single-game", "play", entry, visits=20, rounds=50, iterations=ITERATIONS)

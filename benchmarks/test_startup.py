@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import pytest
-from card_referee import OddsJudge, Referee
-from card_stopwatch import Stopwatch, Timed
+from card_referee import Referee, Stopwatch
 
 from monte import Tally
+from monte.puzzle.judge import OddsJudge
 from monte.schema import Side
 from monte.timing.probe import in_fresh_process
 
@@ -21,59 +21,57 @@ result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
 
 
 def time_startup(
-    stopwatch: Stopwatch, backend: str, note: str, new_cache: Callable[[], object] | None = None
+    stopwatch: Stopwatch,
+    referee: Referee,
+    side: Side,
+    new_cache: Callable[[], object] | None = None,
 ) -> None:
-    seeds, extras = [], {}
+    seeds, info = [], {"cold": bool(new_cache)}
 
     def first_result() -> Tally:
-        seeds.append(stopwatch.referee.new_seed())
+        seeds.append(referee.new_seed())
         settings = {"NUMBA_CACHE_DIR": str(new_cache())} if new_cache else {}
-        counts, extras["peak_memory"] = in_fresh_process(
-            SCRIPT, backend, 1, seeds[-1], settings=settings
+        counts, info["peak_memory"] = in_fresh_process(
+            SCRIPT, side.backend, 1, seeds[-1], settings=settings
         )
         return Tally(*counts)
 
-    stopwatch.time(
-        Timed(Side(backend, note), first_result, seeds),
-        *("startup", "puzzle", f"startup {note}".strip()),
-        cold=bool(new_cache),
-        visits=1 if stopwatch.quick or backend in JITTED else 3,
-        rounds=1,
-        extras=extras,
-    )
+    visits = 1 if referee.quick or side.backend in JITTED else 3
+    entry = referee.entry(side, first_result, seeds)
+    stopwatch("startup", f"startup {side.note}".strip(), entry, info=info, visits=visits, rounds=1)
 
 
-@pytest.mark.only(rule=lambda quick, run, backend: run % 5 < (2 if quick else 3))
+@pytest.mark.only(fifths=lambda quick, backend: 2 if quick else 3)
 def test_startup(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    referee.admit(backend, "puzzle")  # which also fills Numba's cache
+    referee.admit(backend)  # which also fills Numba's cache
     if backend in JITTED:
         from monte.backends.numba_plain import play_games
 
         if play_games.stats.cache_path is None:
-            referee.skip(
-                "warm cache",
-                "Numba keeps no cache here; set NUMBA_CACHE_DIR, and no other NUMBA_ setting",
-            )
-    time_startup(stopwatch, backend, "warm cache" if backend in JITTED else "")
+            why = "Numba keeps no cache here; set NUMBA_CACHE_DIR, and no other NUMBA_ setting"
+            referee.skip("warm cache", why)
+    time_startup(stopwatch, referee, Side(backend, "warm cache" if backend in JITTED else ""))
 
 
 @pytest.mark.parametrize("backend", JITTED)
-@pytest.mark.only(rule=lambda quick, run, backend: run % 5 < (1 if quick else 2))
+@pytest.mark.only(fifths=lambda quick, backend: 1 if quick else 2)
 def test_startup_cold(
     stopwatch: Stopwatch, referee: Referee, backend: str, tmp_path_factory: pytest.TempPathFactory
 ) -> None:
-    referee.admit(backend, "puzzle")
-    time_startup(stopwatch, backend, "cold cache", lambda: tmp_path_factory.mktemp("cache"))
+    referee.admit(backend)
+    time_startup(
+        stopwatch, referee, Side(backend, "cold cache"), lambda: tmp_path_factory.mktemp("c")
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numba-tuned", "cython-tuned"])
 def test_memory_does_not_grow(referee: Referee, backend: str) -> None:
-    referee.admit(backend, "puzzle")
+    referee.admit(backend)
     peaks = []
     for games in (10**9, 10**10):
         counts, peak = in_fresh_process(SCRIPT, backend, games, 1)
-        judge = OddsJudge("puzzle", referee.odds["puzzle"], games, "simulate()")
+        judge = OddsJudge("puzzle", games, "simulate()")
         judge.take(Tally(*counts))
         judge.verdict()
         print(f"{backend}: {peak / 1e6:.1f} MB at {games:,} games")

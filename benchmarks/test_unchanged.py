@@ -2,21 +2,19 @@
 
 import subprocess
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import pytest
-from card_referee import Referee
-from card_stopwatch import Stopwatch, running
+from card_referee import Referee, Stopwatch
 from peers import OverAPipe
 
 from monte.backends import python_plain, why_unavailable
 from monte.backends.revision import revision_of
+from monte.schema import Side
 from monte.timing.interpreters import Interpreter
-from monte.timing.plugin import failing_the_test
 
 VERSIONS = {  # the module, its class, and the games in one call
     "numba": ("unchanged.numba_loop", "NumbaUnchanged", 4096),
@@ -33,31 +31,25 @@ def test_unchanged(stopwatch: Stopwatch, referee: Referee, backend: str) -> None
         pytest.skip(reason)
     version = getattr(import_module(module), attribute)
     referee.revisions[name] = revision_of(version, python_plain.PythonPlain)
-    simulator = referee.admit(name, "puzzle", version, games)
-    stopwatch.time(running(name, simulator, games), "unchanged", "puzzle", "run unchanged")
-
-
-@pytest.fixture(scope="session")
-def servers() -> Iterator[ExitStack]:
-    with ExitStack() as stack:
-        yield stack
+    stopwatch("unchanged", "run unchanged", referee.running(Side(name, "", games), factory=version))
 
 
 def test_interpreter(
     stopwatch: Stopwatch,
     referee: Referee,
-    servers: ExitStack,
+    lasting: ExitStack,
     python: str,
     pythons: dict[str, Interpreter],
 ) -> None:
     script, pipe = Path(__file__).parent / "unchanged/serve.py", subprocess.PIPE
     command = [pythons[python].path, "-I", script, python_plain.__file__]
-    server = servers.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+    server = lasting.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
     referee.revisions[python] = revision_of(python_plain.PythonPlain)
-    simulator = referee.admit(python, "puzzle", partial(OverAPipe, server, python), 256)
-    with failing_the_test(), referee.session.watching(python):
+    factory = partial(OverAPipe, server, python)
+    referee.admit(python, "puzzle", factory, 256)
+    entry = referee.running(Side(python, games=PIPED_GAMES), factory=factory)
+    with referee.session.watching(python):
         warm = time.monotonic() + WARM_UP_SECONDS
         while time.monotonic() < warm:
-            simulator.run(PIPED_GAMES)
-    timed = running(python, simulator, PIPED_GAMES)
-    stopwatch.time(timed, "unchanged", "puzzle", "run unchanged", rounds=1)
+            entry.call()
+    stopwatch("unchanged", "run unchanged", entry, rounds=1)

@@ -10,14 +10,15 @@ from monte import solve
 from monte.display import markdown
 from monte.display.document import Section, Table
 from monte.display.numbers import number, span
+from monte.display.plots import draw
 from monte.puzzle.heatmap import heatmap
 from monte.puzzle.matchups import exact_matchup, named_decks, pairings
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.estimates import ratio_within
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.read.load import load
-from monte.reports.render import charts, machines, one_report, startup
+from monte.reports.render import charts, further, machines, outline, tables
 from monte.reports.render.wording import as_fast, times
+from monte.stats.estimates import ratio_within
 
 DOCS = Path(__file__).parent
 ROOT = DOCS.parent
@@ -66,14 +67,14 @@ def headline() -> str:
         f"cython-tuned is {as_fast(ratio_within(row.rival_time, row.time), 'ordinary C++')}: the "
         "same game with std::shuffle and mt19937_64, built with -O3 -march=native."
     )
-    efforts = one_report.speeds(REPORT)[1]
+    efforts = tables.efforts(REPORT)[0]
     return markdown.render([replace(efforts, blocks=[*efforts.blocks, race])])
 
 
 def whole_report() -> str:
-    machine = machines.section(Comparison([REPORT]), in_full=True, every_fact=True)
-    details = startup.sections(REPORT) + one_report.details(REPORT, goals=True)
-    return markdown.render([machine, *one_report.speeds(REPORT), *details])
+    alone = Comparison([REPORT])
+    machine = machines.section(alone, every_fact=True)
+    return markdown.render([machine, *outline.speeds(alone), *further.sections(REPORT, True)])
 
 
 def three_workloads() -> str:
@@ -108,7 +109,7 @@ def pages() -> dict[Path, str]:
 if __name__ == "__main__":
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
-    (DOCS / "speedups.svg").write_bytes(charts.lead(Comparison([REPORT])).draw("svg", True))
+    (DOCS / "speedups.svg").write_bytes(draw(charts.lead(Comparison([REPORT])), "svg", slide=True))
     games = pairings(named_decks([]), 5, "nobody")
     matchups = [exact_matchup(*pair, solve(game)) for pair, game in games.items()]
     (DOCS / "heatmap.svg").write_bytes(heatmap(matchups, "First to 5: exact odds", "svg"))

@@ -31,7 +31,7 @@ GAMES = {case["name"]: game_of(case) for case in KNOWN} | LIMITS
 
 
 def assert_fits(tally, game):
-    from monte.checking.significance import against_odds  # an emulated CPU has no SciPy
+    from monte.puzzle.significance import against_odds  # an emulated CPU has no SciPy
 
     found = against_odds(tally, solve(game))
     assert found.p_value > 1e-6, found.detail

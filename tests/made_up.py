@@ -6,7 +6,7 @@ import statistics
 from dataclasses import asdict
 from pathlib import Path
 
-from monte.puzzle.description import CARD_GAME
+from monte.reports.card_game import CARD_GAME
 
 DATA = Path(__file__).parent / "data"
 FORMAT_1, FAMILY_26, FORMAT_2 = (  # these are real

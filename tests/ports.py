@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 
-from monte.checking.functions import Finding, judge
-from monte.checking.sampling import draw
-from monte.faults import Fault
+from monte.racing.judging import Finding, judge
+from monte.racing.sampling import draw
+from monte.system.faults import Fault
 
 # Each turns uniform numbers into outcomes, and has this mean.
 WORK = {

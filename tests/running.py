@@ -7,9 +7,11 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from unittest import mock
 
+import psutil
 import pytest
 
 from monte.cli import main
@@ -78,6 +80,17 @@ def in_background(*arguments, cwd=TESTS, **environment):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_until(process, is_so):
+    """Until something is true of the process, as psutil sees it."""
+    while not is_so(psutil.Process(process.pid)):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.02)
+
+
+def has_two_workers(process):
+    return len(process.children()) > 1 or sum(x.user_time > 0.2 for x in process.threads()) > 2
 
 
 def press_ctrl_c(process):

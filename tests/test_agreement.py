@@ -10,9 +10,9 @@ from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
 from monte import Game, Tally, solve
-from monte.checking import backends as agreement
-from monte.checking import significance
-from monte.checking.backends import FALSE_ALARM, check
+from monte.puzzle import check as agreement
+from monte.puzzle import significance
+from monte.puzzle.check import FALSE_ALARM, Exam, Verdict, check
 
 FAULTS = {
     "WithReplacement": "standard errors|impossible",
@@ -36,13 +36,13 @@ FAULTS = {
     "SharesItsGenerator": "changes with the number of workers",
     "RanksAsFloats": "huge and negative",
     "TargetUpTo64": "the largest target",
-    "Raises": "faults:Raises failed: RuntimeError: no cards",
+    "Raises": "RuntimeError: no cards",
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_defaults_catch(fault):
-    (verdict,) = check([f"faults:{fault}"], None, seed=1, isolated=False)
+    (verdict,) = [Exam(f"faults:{fault}", None, 1, Verdict(fault, FALSE_ALARM)).sit()]
     assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
     assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults
 
@@ -80,7 +80,7 @@ def test_a_failure_says_what_is_off():
 
 @pytest.mark.parametrize("games", [1, 20, 100])
 def test_tiny_checks_pass(games):
-    assert check([faults.FromOdds], games, seed=2)[0].agrees
+    assert not check([faults.FromOdds], games, seed=2)[0].faults
 
 
 def test_the_count_bounds_the_work():
@@ -95,7 +95,7 @@ def test_the_count_bounds_the_work():
             asked.append(games)
             return super().run(games)
 
-    assert check([Counting], 1, seed=1, isolated=False)[0].agrees
+    assert not Exam(Counting, 1, 1, Verdict("", FALSE_ALARM)).sit().faults
     assert sum(asked) == 2 * (len(agreement.GAMES) + 3)
 
 
@@ -111,9 +111,9 @@ def test_backends_off_in_opposite_directions_differ():
         return verdict
 
     verdicts = [tilted(2.5), tilted(-2)]
-    assert all(verdict.agrees for verdict in verdicts)
-    agreement._test_pairs(verdicts)
-    assert [verdict.agrees for verdict in verdicts] == [False, True]
+    assert not any(verdict.faults for verdict in verdicts)
+    agreement.compare_pairs(verdicts)
+    assert [not verdict.faults for verdict in verdicts] == [False, True]
 
 
 def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch, need):
@@ -172,8 +172,16 @@ def test_one_repeated_batch_is_enough_to_fail():
 @pytest.mark.slow
 def test_false_alarms_over_a_thousand_seeds():
     pair = [faults.FromOdds, faults.Chatty]
-    results = [check(pair, 10 ** (3 + seed % 3), seed, isolated=False) for seed in range(1000)]
-    alarms = sum(not all(verdict.agrees for verdict in verdicts) for verdicts in results)
+    results = [
+        [
+            Exam(x, 10 ** (3 + seed % 3), seed, Verdict(x.__name__, FALSE_ALARM / 2)).sit()
+            for x in pair
+        ]
+        for seed in range(1000)
+    ]
+    for verdicts in results:
+        agreement.compare_pairs([verdict for verdict in verdicts if not verdict.faults])
+    alarms = sum(any(verdict.faults for verdict in verdicts) for verdicts in results)
     assert alarms <= binom.ppf(0.99, 1000, FALSE_ALARM)
     overall = np.array([verdict.p_value for verdicts in results for verdict in verdicts])
     single = np.array([found.p_value for each in results for found in each[0].evidence])

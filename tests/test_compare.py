@@ -186,7 +186,7 @@ def test_changed_work_is_never_compared(tmp_path):
     assert [*ratios(*paths).values()] == [[1, None], [None, None]]
     shown = unwrapped(monte("compare", *paths).stdout)
     assert "measured other work" in shown
-    assert not re.search(r"\b(69\d|70\d) ns", shown)
+    assert not re.search("slower|faster", shown)
 
 
 def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_path):

@@ -1,19 +1,19 @@
 """What every backend must do. The `backend` fixture runs each test on all of them."""
 
 import random
-import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from cases import GAMES, PUZZLE, assert_fits
-from running import in_background, posix_only, press_ctrl_c
+from running import in_background, posix_only, press_ctrl_c, wait_until
 
 import monte
 from monte import Game, Simulator
 from monte.backends.base import scaled_to
-from monte.checking.significance import difference, spread
+from monte.puzzle.significance import difference, spread
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -141,7 +141,8 @@ def test_ctrl_c_ends_a_run(need, name):
     )
     with in_background("-c", script) as process:
         process.stdout.readline()
-        time.sleep(0.1)
+        before = psutil.Process(process.pid).cpu_times().user
+        wait_until(process, lambda it: it.cpu_times().user > before + 0.05)
         assert "KeyboardInterrupt" in press_ctrl_c(process)[1]
 
 

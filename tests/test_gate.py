@@ -6,7 +6,6 @@ from made_up import FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row,
 from running import monte, refused, unwrapped
 from scipy import stats
 
-from monte.reports.analyse.estimates import of_time
 from monte.reports.read.parse import parse
 from monte.reports.read.pool import pooled
 
@@ -53,7 +52,7 @@ def test_each_verdict_turns_at_its_stated_level(tmp_path, limit, level, sign, ve
     others = [row("python", 1e-5), row("cython", 2e-7), row("numba", 1e-7, group="scaling")]
     before = report(row("numba", 1e-7, [1] * 5), *others)
     noisy = parse(report(row("numba", 1e-7, SCATTERED)), "").rows[0].time
-    margin = stats.t.isf(level, 4) * of_time(noisy).error
+    margin = stats.t.isf(level, 4) * noisy.estimate().error
     edge = math.log(limit) - margin if verdicts[0] == "unchanged" else sign * margin
     for nudge, verdict in zip((-0.004, 0.004), verdicts, strict=True):
         time = 1e-14 / noisy.value * math.exp(edge + sign * nudge)
@@ -83,7 +82,7 @@ def test_a_row_of_few_rounds_must_move_by_more_than_the_disturbance(
 
 def test_a_pool_is_disturbed_if_one_of_its_runs_is_slow_throughout():
     runs = [parse(report(row("python", time)), "") for time in (1e-5, 1.5e-5)]
-    assert max(run.disturbance for run in runs) < 1.25 < 1.6 < pooled(runs, "", "").disturbance
+    assert max(run.disturbance for run in runs) < 1.25 < 1.6 < pooled(runs).disturbance
 
 
 def test_ordinary_noise_is_no_obstacle(tmp_path):

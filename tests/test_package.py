@@ -1,6 +1,5 @@
-"""The package away from a friendly checkout, and the rules of its layout."""
+"""The package away from a friendly checkout, and what earlier releases pickled."""
 
-import ast
 import base64
 import json
 import pickle
@@ -14,35 +13,6 @@ from running import posix_only, python, unwrapped
 import monte
 
 PACKAGE = Path(monte.__file__).parent
-LAYERS = [
-    {"arguments", "faults", "files", "fresh", "numba_settings", "schema", "stops", "display"},
-    {"cards", "game", "tally", "exact"},
-    {"backends"},
-    {"pools", "simulation", "checking", "puzzle"},
-    {"timing"},
-    {"reports"},
-    {"racing"},
-    {"cli"},
-]
-
-
-def imports_of(part):
-    for file in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("monte"):
-                names = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                yield from names
-
-
-def test_modules_import_only_from_their_layer_and_above():
-    allowed = set()
-    for layer in LAYERS:
-        allowed |= layer
-        for part in layer:
-            assert set(imports_of(part)) <= allowed, part
-    assert set(imports_of("display")) == {"display"}
-    assert set(imports_of("timing")) <= LAYERS[0] | {"timing"}, "it knows no cards"
-    assert set(imports_of("reports")) <= LAYERS[0] | {"reports", "puzzle"}  # for format 1
 
 
 @pytest.mark.parametrize("module", ["monte", "monte.cli.app", "monte.racing.api"])

@@ -67,7 +67,7 @@ def test_the_page_stands_alone_and_leads_with_the_answer(pages):
 def test_the_page_shows_the_evidence(pages):
     page = pages["two"].read_text(encoding="utf-8")
     cells = re.findall(
-        r'heading="(exact win rate|observed|smallest detectable bias)"><b>([^<]+)', page
+        r'heading="(exact win rate|observed|smallest detectable bias)"><span>([^<]+)', page
     )
     assert cells[0] == ("exact win rate", "70.193%")
     assert re.fullmatch(r"(69|70|71)\.\d+% \d\.\d+%", f"{cells[1][1]} {cells[2][1]}")

@@ -145,7 +145,7 @@ functions |= {"jitted": jitted, "stuck": stuck}
 result = monte.race(functions, 0.5, seconds=1, seed=1, runs=1)
 assert all(result.agrees.values()) and [*result.times] == [*functions]
 assert "<b>" not in result.speedups
-assert "<table>" in result._repr_html_() and "<b>" not in result._repr_html_()
+assert "<table" in result._repr_html_() and "<b>" not in result._repr_html_()
 result.save("saved.json")
 print(result)
 """

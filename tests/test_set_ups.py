@@ -7,13 +7,22 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from made_up import FORMAT_1
-from running import ROOT, in_background, monte, posix_only, python, refused
+from running import (
+    ROOT,
+    has_two_workers,
+    in_background,
+    monte,
+    posix_only,
+    python,
+    refused,
+    wait_until,
+)
 
-from monte import Game, Tally, exact, files, pools
+from monte import Game, Tally, exact
+from monte.system import files, pools
 
 
 def shell(line, cwd=None):
@@ -32,7 +41,7 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
         "-m", "monte", "bench", *arguments, cwd=tmp_path, TMPDIR="temporary"
     ) as process:
         assert "Process 1 of 50" in process.stderr.readline()
-        time.sleep(0.5)
+        wait_until(process, lambda it: it.children())
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
         shown, errors = process.communicate(timeout=60)  # which waits for the workers too
     assert (process.returncode, "Traceback" in errors, "The answer" in shown) == (130, False, True)
@@ -63,7 +72,7 @@ def test_sigterm_ends_the_workers():
     )
     with in_background("-c", script) as process:
         process.stdout.readline()
-        time.sleep(1.5)
+        wait_until(process, has_two_workers)
         process.terminate()
         assert process.communicate(timeout=30) == ("", "")
     assert process.returncode == 130

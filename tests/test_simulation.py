@@ -1,12 +1,11 @@
 import multiprocessing
-import time
 import tracemalloc
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import faults
 import pytest
 from cases import PUZZLE, assert_fits
-from running import in_background, posix_only, press_ctrl_c
+from running import has_two_workers, in_background, posix_only, press_ctrl_c, wait_until
 
 import monte
 from monte import simulate
@@ -106,7 +105,7 @@ def test_ctrl_c_ends_the_workers_too(need, name):
     script = f"import sys, monte.cli; sys.argv = {arguments}; print(flush=True); monte.cli.main()"
     with in_background("-c", script) as process:
         process.stdout.readline()
-        time.sleep(1.5)
+        wait_until(process, has_two_workers)
         _, errors = press_ctrl_c(process)
     assert process.returncode == 130
     assert "Traceback" not in errors

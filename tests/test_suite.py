@@ -14,7 +14,7 @@ from running import ROOT, TESTS, compared, monte, posix_only, python, refused, u
 
 from monte import load_backend
 from monte.backends.revision import revision_of
-from monte.timing.merge import merge
+from monte.reports.write import merged
 
 FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
 
@@ -240,9 +240,8 @@ def test_merged_rounds_stay_with_their_process(single, tmp_path):
             row["extra_info"]["runs"][0]["rounds"] = run + 2
             row["extra_info"]["verification"] |= {"observed": run, "games_after": 1 + run // 2}
     del reports[1]["benchmarks"][0]
-    from monte.reports.read.parse import parse
 
-    rows = sorted(parse(merge(reports), "merged").rows, key=lambda row: len(row.rounds))
+    rows = sorted(merged(reports).rows, key=lambda row: len(row.rounds))
     assert rows[0].rounds == {0: [1.0] * 2, 2: [3.0] * 4}
     assert rows[1].rounds == {0: [1.0] * 2, 1: [2.0] * 3, 2: [3.0] * 4}
     assert (rows[1].stats["median"], rows[1].info.verification.observed) == (2.0, 1.25)
@@ -251,4 +250,4 @@ def test_merged_rounds_stay_with_their_process(single, tmp_path):
 def test_wrong_in_one_process_is_wrong_in_all(single):
     good, bad = (json.loads((single[0] / "run.json").read_text()) for _ in range(2))
     bad["monte"]["failed"] = {"python-tuned": "wrong"}
-    assert {row["extra_info"]["backend"] for row in merge([good, bad])["benchmarks"]} == {"python"}
+    assert {row.backend for row in merged([good, bad]).rows} == {"python"}

@@ -12,7 +12,8 @@ import pytest
 
 from monte.timing import machine
 from monte.timing.fixed_loop import fixed_loop
-from monte.timing.plugin import Process, Suite
+from monte.timing.plugin import Suite
+from monte.timing.runner import Process
 from monte.timing.visits import schedule
 
 

@@ -8,10 +8,12 @@ from made_up import report, row
 from scipy import stats
 
 from monte.display.numbers import amount, number, seconds, span
-from monte.reports.analyse import breakeven, cautions, estimates
+from monte.reports.analyse import breakeven, cautions
 from monte.reports.analyse.speedups import control, speedups_in, swaps, tiers
-from monte.reports.model import Time, undisturbed
 from monte.reports.read.parse import parse
+from monte.reports.render import notes
+from monte.stats import estimates
+from monte.stats.estimates import Time, undisturbed
 
 PUZZLE = "throughput-puzzle"
 FLAT = [1] * 5
@@ -43,7 +45,7 @@ def test_its_interval_is_the_jackknife_over_processes_and_the_clocks_wander(roun
     without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
     logs = np.log([np.quantile(each, 0.02) for each in without])
     error = math.sqrt(3 * logs.var())
-    found = estimates.of_time(undisturbed(rounds))
+    found = undisturbed(rounds).estimate()
     half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.03)
     assert found.interval() == pytest.approx(
         (found.value / math.exp(half), found.value * math.exp(half))
@@ -54,7 +56,7 @@ def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
     (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1.5, 1])).rows
     assert numba.time.value == pytest.approx(1e-7)
     assert numba.median > 1.15e-7
-    assert estimates.of_time(numba.time).interval()[1] < 1.07e-7
+    assert numba.time.estimate().interval()[1] < 1.07e-7
 
 
 def test_how_many_rounds_were_disturbed_casts_no_doubt_on_the_others():
@@ -62,7 +64,7 @@ def test_how_many_rounds_were_disturbed_casts_no_doubt_on_the_others():
     calm = {0: np.linspace(1, 1.02, 90), 1: np.linspace(1, 1.02, 5), 2: [], 3: [], 4: []}
     found = undisturbed({run: [*x, *[1.5] * (100 - len(x))] for run, x in calm.items()})
     assert found.value == pytest.approx(1.002, abs=0.001)
-    assert 0 < estimates.of_time(found).error < 0.002
+    assert 0 < found.estimate().error < 0.002
 
 
 def test_the_jackknife_keeps_the_times_place_among_the_calm_rounds(rounds):
@@ -77,12 +79,12 @@ def test_a_time_from_disturbed_rounds_with_a_few_calm_ones_is_in_doubt():
     calm = {0: 5, 1: 4, 2: 0, 3: 0, 4: 0}
     found = undisturbed({run: [1.0] * n + [1.5] * (100 - n) for run, n in calm.items()})
     assert found.value == pytest.approx(1.5)
-    assert estimates.of_time(found).interval()[0] < 1
+    assert found.estimate().interval()[0] < 1
 
 
 def test_one_undisturbed_process_among_slow_ones_is_in_doubt():
     (numba,) = read(row("numba", 1e-7, [1.6, 1.6, 1, 1.6, 1.6])).rows
-    assert 1.6 < estimates.of_time(numba.time).interval()[1] / numba.time.value < 1.9
+    assert 1.6 < numba.time.estimate().interval()[1] / numba.time.value < 1.9
 
 
 def test_a_speedup_is_the_ratio_of_the_times_shown():
@@ -126,8 +128,8 @@ def test_a_mean_of_times_keeps_what_its_processes_share():
     alike = estimates.geometric_mean([time_of(swings), time_of(swings + 1)])
     opposed = estimates.geometric_mean([time_of(swings), time_of(1 - swings)])
     assert alike.log == pytest.approx(0.5)
-    assert estimates.of_time(alike).error == pytest.approx(stats.sem(swings))
-    assert estimates.of_time(opposed).error == pytest.approx(0, abs=1e-12)
+    assert alike.estimate().error == pytest.approx(stats.sem(swings))
+    assert opposed.estimate().error == pytest.approx(0, abs=1e-12)
 
 
 def test_intervals_cover_the_truth():
@@ -183,7 +185,7 @@ def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
 def test_one_process_ranks_nothing():
     found = read(row("python", 1e-5, [1]), row("numba", 1e-7, [1]))
     assert tiers(found.by_backend(PUZZLE)) == [["numba", "python"]]
-    assert estimates.of_time(found.rows[0].time).freedom == 4
+    assert found.rows[0].time.estimate().freedom == 4
 
 
 def test_break_even():
@@ -208,13 +210,13 @@ def test_break_even():
     ],
 )
 def test_warnings_give_a_remedy(document, remedy):
-    (warning,) = cautions.about([parse(document, "test")])
+    (warning,) = notes.warnings([*cautions.about(parse(document))])
     assert remedy in warning
 
 
 def test_a_quiet_run_has_no_warning():
     again = row("python", 1.04e-5, group="throughput-control")
-    assert cautions.about([read(row("python", 1e-5), again, conditions=[{"busy": 0.2}])]) == []
+    assert not [*cautions.about(read(row("python", 1e-5), again, conditions=[{"busy": 0.2}]))]
 
 
 def test_figures_round_cleanly():

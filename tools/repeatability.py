@@ -20,11 +20,11 @@ import monte
 from monte.display import markdown
 from monte.display.document import Section, Table
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.estimates import Estimate, of_time
 from monte.reports.analyse.gate import gate
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.model import Report
 from monte.reports.read.load import load
+from monte.stats.estimates import Estimate
 
 REPORTS = 10
 BACKENDS = monte.backend_names()
@@ -111,7 +111,7 @@ def repeats(reports: list[Report]) -> list[list[str]]:
     for group in reports[0].groups("throughput"):
         rows = [report.by_backend(group) for report in reports]
         speeds = [speedups_in(report, group) for report in reports]
-        times[group] = {name: [of_time(x[name].time) for x in rows] for name in rows[0]}
+        times[group] = {name: [x[name].time.estimate() for x in rows] for name in rows[0]}
         gains[group] = {name: [x[name] for x in speeds] for name in speeds[0]}
     main = reports[0].main_group
     gates = [gate(Comparison(list(pair)), 10) for pair in permutations(reports, 2)]

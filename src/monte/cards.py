@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from monte.arguments import quoted
+from monte.system.arguments import quoted
 
 MAX_CARDS = 120
 MAX_DIGITS = 100

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from monte.arguments import quoted, whole_number
 from monte.cards import MAX_CARDS, parse_deck
+from monte.system.arguments import quoted, whole_number
 
 
 @dataclass(frozen=True, init=False)

@@ -4,11 +4,17 @@ docs/report-format.md explains each field. Keys say "backend" and "games" for an
 any unit of work, as they did when the card game was the only workload.
 """
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from monte.system.faults import FaultKind
 
 FORMAT = 2
 
+Document = dict[str, Any]  # a report as JSON
+Count = Annotated[int, Meta(ge=1, le=10**18)]
 Kind = Literal["throughput", "control", "unchanged", "single", "scaling", "startup", "duel"]
 Step = Literal["", "unchanged", "ported", "tuned"]
 
@@ -62,11 +68,7 @@ class Side:
 
     backend: str = ""
     note: str = ""
-    games: int = 1
-
-    def __post_init__(self) -> None:
-        if self.games < 1:
-            raise ValueError(f"games is {self.games}, not a count of 1 or more")
+    games: Count = 1
 
     @property
     def title(self) -> str:
@@ -95,12 +97,8 @@ class Run:
     """One process's share of a row's rounds."""
 
     run: int
-    rounds: int
+    rounds: Count
     rival: list[float] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        if self.rounds < 1:
-            raise ValueError(f"rounds is {self.rounds}, not a count of 1 or more")
 
 
 @dataclass(frozen=True)
@@ -152,6 +150,12 @@ class Conditions:
 
 
 @dataclass(frozen=True)
+class Failure:
+    kind: FaultKind
+    cause: str
+
+
+@dataclass(frozen=True)
 class Header:
     """The report's `monte` object."""
 
@@ -163,5 +167,11 @@ class Header:
     workload: Workload = field(default_factory=Workload)
     machine: Machine = field(default_factory=Machine)
     conditions: list[Conditions] = field(default_factory=list)
-    failed: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+
+    def saved(self) -> Document:
+        """With the failures once more as text, which is all that releases before 1.2 read."""
+        noun = self.workload.noun
+        failed = {name: f"{noun} {name} failed: {x.cause}" for name, x in self.failures.items()}
+        return asdict(self) | {"failed": failed}

@@ -7,23 +7,24 @@ Tallies add in any order, so how chunks are shared among workers cannot change t
 import hashlib
 import secrets
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent import futures
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import monte
-from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.backends import (
     Backend,
     BackendError,
     blame,
     checked_run,
     load_backend,
+    name_of,
     resolve_auto,
 )
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
+from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.tally import Tally
 
 MAX_WORKERS = 1024
@@ -114,9 +115,21 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
     return tally, (time.perf_counter() - started) / (stop - first), monte.__version__
 
 
-def _on_own_pool(run: _Run, workers: int) -> Generator[Tally, None, None]:
-    from monte.pools import own_pool  # multiprocessing would slow every start-up
+@contextmanager
+def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
+    """Threads for a backend that releases the GIL, and processes for the rest."""
+    from monte.system import pools  # multiprocessing would slow every start-up
 
+    pool = futures.ThreadPoolExecutor if load_backend(backend).releases_gil else pools.process_pool
+    try:
+        with pool(workers) as executor:
+            yield executor
+    except futures.BrokenExecutor as error:
+        cause = "a worker process crashed or was killed"
+        raise BackendError(cause, kind="crashed", who=name_of(backend)) from error
+
+
+def _on_own_pool(run: _Run, workers: int) -> Generator[Tally, None, None]:
     with own_pool(run.backend, workers) as pool:
         yield from _spread(run, pool, 2 * workers)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from monte.arguments import quoted, whole_number
+from monte.system.arguments import quoted, whole_number
 
 
 @dataclass(frozen=True, init=False)

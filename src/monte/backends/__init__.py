@@ -5,9 +5,9 @@ import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from monte.arguments import quoted, whole_number
 from monte.backends.base import Simulator
-from monte.faults import Fault, blaming, cause_of
+from monte.system.arguments import quoted, whole_number
+from monte.system.faults import Fault, blaming, fault_of
 from monte.tally import Tally
 
 __all__ = ["Backend", "BackendError", "Simulator"]
@@ -28,6 +28,9 @@ _BUILT_IN = {
 
 class BackendError(Fault):
     """A backend could not be loaded, raised, or broke the interface."""
+
+    def __str__(self) -> str:
+        return f"backend {self.who} failed: {self.cause}" if self.who else self.cause
 
 
 def backend_names() -> list[str]:
@@ -71,7 +74,7 @@ def name_of(backend: Backend) -> str:
 
 def blame(backend: Backend) -> AbstractContextManager[None]:
     """Report whatever a backend raises under its name."""
-    return blaming(f"backend {name_of(backend)}", BackendError)
+    return blaming(name_of(backend), BackendError)
 
 
 def checked_run(simulator: Simulator, games: int) -> Tally:
@@ -106,7 +109,7 @@ def _import(name: str) -> object:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        cause = cause_of(error)
+        cause = fault_of(error).cause
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and missing.startswith(f"{__name__}.cython"):
             cause = "it was not compiled; install a C compiler, then reinstall three-deck-monte"

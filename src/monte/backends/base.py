@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
-from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.game import Game, require_game
+from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.tally import Tally
 
 

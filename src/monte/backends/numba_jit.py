@@ -10,8 +10,8 @@ from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 from monte.backends.revision import digest
-from monte.faults import Fault
-from monte.numba_settings import numba_settings
+from monte.system.faults import Fault
+from monte.system.numba_settings import numba_settings
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -158,6 +158,11 @@ class NumbaTuned(NumbaPlain):
         self.state = generators(self.seed)
         self.kind, self.plan = plan_for(game, can_look_up=bool(v.X86))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from before 1.2 holds another kernel's generators, so those start afresh."""
+        NumbaTuned.__init__(self, state["game"], state["seed"])
+        vars(self).update({key: state[key] for key in ("rng", "rules", "state") if key in state})
+
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         play = kernel(self.kind)

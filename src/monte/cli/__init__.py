@@ -8,9 +8,9 @@ BAD_INPUT, INTERRUPTED = 2, 130
 def main() -> None:
     """Exit 1 is only ever a command's own finding. Whatever else goes wrong is 2."""
     try:
-        from monte.cli import process
+        from monte.system import streams
 
-        process.prepare()
+        streams.prepare()
         from monte.cli.app import app
 
         app(prog_name="monte")

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 import monte
-from monte import fresh
 from monte.backends import why_unavailable
 from monte.cli import bench, check, compare, puzzle, race
 from monte.cli.output import emit
+from monte.system import fresh
 
 SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
 

@@ -1,17 +1,18 @@
 """`monte bench`."""
 
 import sys
-from contextlib import closing
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import typer
 
-from monte.checking.loading import require_loadable
 from monte.cli.options import Seed, chosen_seed
 from monte.cli.output import emit_outline, tell
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.progress import progress
+from monte.puzzle.outside import require_loadable
 from monte.timing.interpreters import identify
+from monte.timing.runner import Process, in_processes
 
 
 def bench(
@@ -40,37 +41,22 @@ def bench(
     options += [f"--label={label}", f"--seed={chosen_seed(seed)}"]
     options += ["--quick"] * quick + ["--peers"] * peers
     options += [f"--python={each.path}" for each in identify(python or []).values()]
-    failed = require_loadable(backend or [])
+    first = Process(runs=runs, failures=require_loadable(backend or []))
 
+    from monte.reports.analyse.comparison import Comparison
+    from monte.reports.render import outline
+    from monte.reports.write import merged
     from monte.timing.suite import run_suite
 
-    finished: list[dict[str, Any]] = []
+    finished = []
     try:
-        with (
-            progress("Timing", runs) as report,
-            closing(run_suite(options, runs, failed, report)) as reports,
-        ):
-            for each in reports:
-                finished.append(each)
+        with progress("Timing", runs) as advance:
+            for document in in_processes(partial(run_suite, options), first, advance):
+                finished.append(document)
                 if not sys.stderr.isatty():
                     tell(f"Process {len(finished)} of {runs} is done.")
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
-        any_failed = finished and _save_and_show(finished, destination, peers)
-    raise typer.Exit(1 if any_failed else 0)
-
-
-def _save_and_show(finished: list[dict[str, Any]], destination: Destination, goals: bool) -> bool:
-    """Return whether a backend failed."""
-    from monte.timing.merge import merge
-
-    merged = merge(finished)
-    destination.save(merged)
-
-    from monte.reports.analyse.comparison import Comparison
-    from monte.reports.read.parse import parse
-    from monte.reports.render import outline
-
-    report = parse(merged, "this machine")
-    emit_outline(outline.for_terminal(Comparison([report]), goals=goals))
-    destination.conclude()
-    return bool(report.failed)
+        if finished:
+            with destination.saving(report := merged(finished)):
+                emit_outline(outline.for_terminal(Comparison([report]), goals=peers))
+    raise typer.Exit(1 if report.header.failures else 0)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from monte import files
-from monte.arguments import quoted
 from monte.cli.options import Json
 from monte.cli.output import complain, emit, emit_json, emit_outline, warn
+from monte.display.text import few
+from monte.system import files
+from monte.system.arguments import quoted
 
 GATE_HELP = (
     "The gate. Exit 1 if a row's time is over PERCENT higher than in the first report and a t-test "
@@ -57,7 +58,7 @@ def compare(
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.analyse.gate import gate
     from monte.reports.read.load import load_reports
-    from monte.reports.render import charts, data, outline, spreadsheet
+    from monte.reports.render import charts, data, notes, outline, spreadsheet
 
     if markdown + json + csv > 1:
         raise ValueError("choose one of --markdown, --json and --csv")
@@ -66,7 +67,10 @@ def compare(
     if html:
         files.check_page(html)
     comparison = Comparison(*load_reports(reports, pool))
-    comparison = comparison if keyword is None else comparison.narrowed(keyword)
+    if keyword is not None:
+        names = few([match.name for match in comparison.matches]) or "none"
+        if not (comparison := comparison.narrowed(keyword)).matches:
+            raise ValueError(f"no row's name holds {quoted(keyword)}; the names are {names}")
     judged = None if percent is None else gate(comparison, percent)
     chart = plot and charts.lead(comparison)
     if plot and not chart:
@@ -87,9 +91,11 @@ def compare(
 
         files.write_whole(html, page.render(comparison, judged).encode())
     if plot and chart and kind:
-        files.write_whole(plot, chart.draw(kind, True))
+        from monte.display.plots import draw
+
+        files.write_whole(plot, draw(chart, kind, slide=True))
     if judged and judged.status == 2:
-        complain("; ".join(judged.obstacles))
+        complain("; ".join(map(notes.worded, judged.obstacles)))
     raise typer.Exit(judged.status if judged else 0)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from monte.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
+from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Seed = Annotated[

@@ -2,13 +2,11 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from monte.display import terminal
+from monte.display.document import Section
 from monte.display.text import printable
-
-if TYPE_CHECKING:
-    from monte.display.document import Section
-    from monte.reports.render.outline import ForTerminal
 
 
 def emit(text: str) -> None:
@@ -19,24 +17,18 @@ def emit_json(document: dict[str, Any]) -> None:
     emit(json.dumps(document, indent=2, allow_nan=False) + "\n")
 
 
-def emit_sections(sections: list["Section"]) -> None:
-    from monte.display import terminal
-
+def emit_sections(sections: list[Section]) -> None:
     emit(terminal.render(sections).lstrip("\n"))
 
 
-def emit_outline(parts: "ForTerminal") -> None:
-    from monte.display import terminal
-
+def emit_outline(parts: terminal.Outline) -> None:
     emit_sections(parts.details)
     warn(parts.warnings)
-    emit(terminal.render([parts.answer]))
+    emit(terminal.render(parts.answer))
 
 
 def warn(notes: list[str]) -> None:
-    from monte.display import terminal
-
-    sys.stderr.write(terminal.render_warnings(notes))
+    sys.stderr.write(terminal.render(terminal.warned(notes)))
 
 
 def tell(message: str) -> None:

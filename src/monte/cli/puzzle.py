@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from monte import exact, files
-from monte.arguments import whole_number
+from monte import exact
 from monte.backends import load_backend, name_of, resolve_auto
 from monte.cli.cluster import dask_cluster
 from monte.cli.options import Json, Seed, chosen_seed, parse_games
@@ -15,6 +14,8 @@ from monte.display.progress import progress
 from monte.puzzle.matchups import Matchup, exact_matchup, named_decks, pairings, simulated_matchup
 from monte.puzzle.playing import play_all, play_here
 from monte.simulation import MAX_WORKERS
+from monte.system import files
+from monte.system.arguments import whole_number
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 

@@ -1,5 +1,6 @@
 """`monte race`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,15 +57,13 @@ def race(
     def save_and_show(result: "Result") -> None:
         from monte.racing.result import as_data, outline_of
 
-        if destination and (output or result.times):
-            destination.save(result._document)
-        if json:
-            emit_json(as_data(result))
-            warn(outline_of(result).warnings)
-        else:
-            emit_outline(outline_of(result))
-        if destination:
-            destination.conclude()
+        saves = destination and (output or result.times)
+        with destination.saving(result._saved) if destination and saves else nullcontext():
+            if json:
+                emit_json(as_data(result))
+                warn(outline_of(result).warnings)
+            else:
+                emit_outline(outline_of(result))
 
     expected = field.expected if expected is None else expected
     timed = 0 if check_only else runs

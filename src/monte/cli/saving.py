@@ -1,13 +1,20 @@
 """What `bench` and `race` share: their options, and the report that they end with."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte import files
-from monte.arguments import MAX_RUNS, whole_number
+from monte.cli.output import tell
+from monte.display.text import counted
+from monte.system import files
+from monte.system.arguments import MAX_RUNS, whole_number
+
+if TYPE_CHECKING:
+    from monte.reports.model import Report
 
 Runs = Annotated[int, typer.Option(metavar="N", help="Fresh processes to time in.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="This report's name.")]
@@ -22,27 +29,19 @@ class Destination:
 
     def __init__(self, output: Path | None, runs: int) -> None:
         whole_number("--runs", runs, 1, MAX_RUNS)
-        self.chosen = output is not None
+        self.write = files.write_whole if output else files.write_new
         self.path = output or Path(time.strftime("monte-%Y%m%d-%H%M%S.json"))
-        self.trouble: ValueError | None = None
         (files.check_report if output else files.check_writable)(self.path)
 
-    def save(self, report: dict[str, Any]) -> None:
-        """A failure waits for `conclude`, so that the results are still printed."""
-        from monte.cli.output import tell
-        from monte.display.text import counted
-        from monte.timing.merge import encode
+    @contextmanager
+    def saving(self, report: "Report") -> Iterator[None]:
+        """Save it first. If that fails, the results are still printed before the error."""
+        from monte.reports.write import encode
 
         try:
-            if self.chosen:
-                files.write_whole(self.path, encode(report))
-            else:
-                self.path = files.write_new(self.path, encode(report))
-        except ValueError as error:
-            self.trouble = error
-        else:
-            tell(f"Saved {counted(report['monte']['runs'], 'run')} in {self.path}")
-
-    def conclude(self) -> None:
-        if self.trouble:
-            raise self.trouble
+            path = self.write(self.path, encode(report))
+        except ValueError:
+            yield
+            raise
+        tell(f"Saved {counted(report.header.runs or 1, 'run')} in {path}")
+        yield

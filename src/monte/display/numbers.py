@@ -30,9 +30,9 @@ def amount(value: float, digits: int = 3) -> str:
     return number(value / size, digits) + unit
 
 
-def span(low: float, high: float) -> str:
+def span(low: float, high: float, digits: int = 3) -> str:
     """An interval in brackets. Exponents get "to", as a hyphen would read as their sign."""
     if not math.isfinite(high):
         return "(spread unknown)"
-    ends = number(low), number(high)
+    ends = number(low, digits), number(high, digits)
     return f"({(' to ' if 'e' in ''.join(ends) else '-').join(ends)})"

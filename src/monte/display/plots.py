@@ -1,177 +1,132 @@
-"""Two kinds of chart, both of times on a log scale: bars with intervals, and curves."""
+"""Drawing with Matplotlib, with no display. It is slow to import, so import this only to draw."""
 
+import io
 import math
 import re
 import textwrap
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import LogLocator, NullLocator
+
+from monte.display.document import Chart
 from monte.display.numbers import amount, seconds
 from monte.display.text import printable
 
-if TYPE_CHECKING:  # Matplotlib is slow to import, and only drawing needs it
-    from matplotlib.axis import Axis
-    from matplotlib.figure import Figure
-
-PAGE_WIDTH, SLIDE = 4.8, (10, 5.625)  # inches; the first still reads on a phone
+PAGE_WIDTH, SLIDE = 3.9, (10, 5.625)  # inches; at the first, text still reads on a phone
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C8B900", "#666666")
-MOST_LABELLED = 28  # bars; more are drawn thin, and without their figures
 MARKERS = "osD^vPX*"
+MOST_LABELLED = 28  # bars; more are drawn thin, and without their figures
+
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,  # a name with dollar signs in it is only a name
+    "svg.fonttype": "none",
+    "svg.hashsalt": "monte",
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e3e6ea",
+    "legend.frameon": False,
+}
 
 
-@dataclass(frozen=True)
-class Bar:
-    value: float
-    low: float
-    high: float
-    text: str
-    colour: int
-    strength: float = 1.0
+@contextmanager
+def new_figure(width: float, height: float, points: float = 10) -> Iterator[Figure]:
+    with style.context(["default", _STYLE, {"font.size": points}]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure(figsize=(width, height), layout="constrained")
 
 
-@dataclass(frozen=True)
-class Cluster:
-    """The bars beside one name. A new family starts after a gap."""
-
-    name: str
-    bars: list[Bar]
-    family: object = None
+def saved(figure: Figure, kind: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else None)
+    return buffer.getvalue()
 
 
-@dataclass(frozen=True)
-class Curve:
-    name: str
-    across: list[float]
-    up: list[float]
-    colour: int
-    dashed: bool
-
-
-def bars(
-    title: str, axis: str, clusters: list[Cluster], legend: list[str], kind: str, slide: bool
-) -> bytes:
-    from matplotlib.patches import Patch
-
-    from monte.display.figures import new_figure, saved
-
-    count = sum(len(cluster.bars) for cluster in clusters)
-    names = [_folded(cluster.name, 30 if slide else 18) for cluster in clusters]
-    rooms = [
-        max(len(c.bars), 0.8 + 0.7 * x.count("\n")) for c, x in zip(clusters, names, strict=True)
+def draw(chart: Chart, kind: str, slide: bool = False) -> bytes:
+    """The chart as a "png", "svg" or "pdf" file, for a page or for a slide."""
+    letters = 80 if slide else 38  # across
+    names = [_folded(name, letters * 2 // 5) for name in chart.bars]
+    labelled = sum(map(len, chart.bars.values())) <= MOST_LABELLED
+    rooms = [  # in bars
+        0.4 + max(len(bars), (1 + name.count("\n")) * (0.9 if labelled else 2))
+        for name, bars in zip(names, chart.bars.values(), strict=True)
     ]
-    labelled = count <= MOST_LABELLED
-    thickness = 0.19 if labelled else 0.075
-    height = 1.4 + 0.11 * len(legend) + thickness * sum(rooms) + 0.1 * len(clusters)
-    size = SLIDE if slide else (PAGE_WIDTH, height)
-    points = 13 if slide and sum(rooms) <= 20 else 9
-    with new_figure(*size) as figure:
-        axes = figure.subplots()
-        every = [bar for cluster in clusters for bar in cluster.bars]
-        least = min(bar.value for bar in every) / 3
-        most = max(bar.value for bar in every)
-        y, ticks = 0.0, []
-        for index, (cluster, room) in enumerate(zip(clusters, rooms, strict=True)):
-            if index:
-                y += (
-                    0.6
-                    if cluster.family != clusters[index - 1].family
-                    else 0.1 + 0.3 * bool(legend)
-                )
-            ticks.append(y + room / 2)
-            for place, bar in enumerate(cluster.bars):
-                at = y + (room - len(cluster.bars)) / 2 + place + 0.5
-                colour = PALETTE[bar.colour % len(PALETTE)]
-                axes.barh(at, bar.value - least, 0.9, left=least, color=colour, alpha=bar.strength)
-                low, high = max(bar.low, least), min(bar.high, 3 * bar.value)
-                if math.isfinite(bar.high):
-                    axes.plot(
-                        [low, high], [at, at], color="black", lw=1, marker="|", ms=2 + 2 * labelled
-                    )
-                end = high if math.isfinite(bar.high) else bar.value
-                axes.annotate(
-                    bar.text * labelled,
-                    (end, at),
-                    (4, 0),
-                    textcoords="offset points",
-                    va="center",
-                    size=points - 1,
-                )
-            y += room
-        axes.set_xscale("log")
-        longest = max(len(bar.text) for bar in every) if labelled else 2
-        axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.03)) * 1.2)
-        axes.set_ylim(y + 0.2, -0.2)
-        axes.set_yticks(ticks, names, size=points)
-        axes.set_xlabel(_folded(axis, 90 if slide else 44), size=points)
-        _log_ticks(axes.xaxis, seconds)
-        axes.tick_params(axis="x", labelsize=points - 1)
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="x")
-        _entitle(figure, title, slide)
-        if legend:
-            handles = [Patch(color=colour) for colour in PALETTE[: len(legend)]]
-            labels = [_folded(label, 24) for label in legend]
-            columns = min(len(legend), 4 if slide else 2)
-            figure.legend(
-                handles, labels, loc="outside lower center", ncols=columns, fontsize=points
-            )
-        return saved(figure, kind)
-
-
-def curves(
-    title: str,
-    axes_titles: tuple[str, str],
-    lines: list[Curve],
-    ceiling: float | None,
-    kind: str,
-    slide: bool,
-) -> bytes:
-    from monte.display.figures import new_figure, saved
-
-    with new_figure(*SLIDE if slide else (PAGE_WIDTH, 4.2 + 0.1 * len(lines))) as figure:
-        axes = figure.subplots()
-        for line in lines:
-            axes.plot(
-                line.across,
-                line.up,
-                color=PALETTE[line.colour % len(PALETTE)],
-                linestyle="--" if line.dashed else "-",
-                marker=MARKERS[line.colour % len(MARKERS)],
-                markerfacecolor="white" if line.dashed else None,
-                markevery=0.12 if len(line.up) > 12 else 1,
-                markersize=4.5,
-            )
-        axes.set(xscale="log", yscale="log")
-        axes.set_xlabel(_folded(axes_titles[0], 50))
-        axes.set_ylabel(_folded(axes_titles[1], 40))
-        if ceiling:
-            axes.set_ylim(min(min(line.up) for line in lines) / 1.5, ceiling)
-        _log_ticks(axes.xaxis, amount)
-        _log_ticks(axes.yaxis, seconds)
-        axes.grid()
-        _entitle(figure, title, slide)
-        labels = [_folded(line.name, 22) for line in lines]
-        figure.legend(
-            axes.lines, labels, loc="outside lower center", ncols=2, handlelength=4, fontsize=9
+    legend = [_folded(label, 20) for label in chart.legend or chart.curves]
+    height = 1.5 + 0.13 * len(legend) + ((0.18 if labelled else 0.08) * sum(rooms) or 2.6)
+    width, height = SLIDE if slide else (PAGE_WIDTH, height)
+    with new_figure(width, height, 13 if slide and sum(rooms) <= 22 else 9.5) as figure:
+        grid = figure.add_gridspec(2, height_ratios=(0.45, height))
+        top, body = (figure.add_subfigure(grid[row]) for row in (0, 1))
+        top.suptitle(_folded(chart.title, letters), x=0.01, ha="left", weight="bold")
+        axes = body.subplots()
+        axes.set(xscale="log", xlabel=_folded(chart.across, letters), ylabel=_folded(chart.up, 34))
+        handles = (
+            _bars(axes, chart, names, rooms, labelled, slide) if names else _curves(axes, chart)
         )
+        if legend:
+            body.legend(handles, legend, loc="outside upper center", ncols=letters // 19)
         return saved(figure, kind)
 
 
-def _log_ticks(axis: "Axis", written: Callable[[float, int], str]) -> None:
-    from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+def _bars(
+    axes: Axes, chart: Chart, names: list[str], rooms: list[float], labelled: bool, slide: bool
+) -> list[Any]:
+    every = [bar for bars in chart.bars.values() for bar in bars]
+    least, most = min(bar.value for bar in every) / 3, max(bar.value for bar in every)
+    middles = [sum(rooms[:index]) + room / 2 for index, room in enumerate(rooms)]
+    for middle, bars in zip(middles, chart.bars.values(), strict=True):
+        for place, (value, (low, high), text, colour, strength) in enumerate(bars):
+            at, shade = middle + place - (len(bars) - 1) / 2, PALETTE[colour % len(PALETTE)]
+            axes.barh(at, value - least, 0.9, left=least, color=shade, alpha=strength)
+            ends = (max(low, least), min(high, 3 * value)) if math.isfinite(high) else (value,)
+            axes.plot(ends, [at] * len(ends), color="black", lw=1, marker="|", ms=2 * len(ends) - 2)
+            axes.annotate(_micro(text) * labelled, (ends[-1], at), (4, 0), **_BESIDE)
+    longest = max(len(bar.text) for bar in every) if labelled else 2
+    axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.05)) * 1.2)
+    axes.set(ylim=(sum(rooms), 0), yticks=middles, yticklabels=names)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    _log_ticks(axes.xaxis, seconds, 8 if slide else 4)
+    return [Patch(color=colour) for colour in PALETTE[: len(chart.legend)]]
 
+
+_BESIDE: dict[str, Any] = {"textcoords": "offset points", "va": "center"}
+
+
+def _curves(axes: Axes, chart: Chart) -> list[Any]:
+    for across, up, colour, dashed in chart.curves.values():
+        look = ("--" if dashed else "-") + MARKERS[colour % len(MARKERS)]
+        shade, every = PALETTE[colour % len(PALETTE)], 0.12 if len(up) > 12 else 1
+        axes.plot(
+            across, up, look, c=shade, mfc="white" if dashed else shade, markevery=every, ms=4
+        )
+    axes.set_yscale("log")
+    axes.set_ylim(min(min(curve.up) for curve in chart.curves.values()) / 1.5, chart.ceiling)
+    axes.grid()
+    _log_ticks(axes.xaxis, amount, 6)
+    _log_ticks(axes.yaxis, seconds, 8)
+    return [*axes.lines]
+
+
+def _log_ticks(axis: Axis, written: Callable[[float, int], str], most: int) -> None:
     low, high = axis.get_view_interval()
-    steps = (1, 3) if high < 100 * low else (1,)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=10 if high < 1e8 * low else 6))
-    axis.set_major_formatter(FuncFormatter(lambda x, _: written(x, 1).replace(" us", " µs")))
+    axis.set_major_locator(LogLocator(subs=(1, 3) if high < 30 * low else (1,), numticks=most))
+    axis.set_major_formatter(lambda x, _: _micro(written(x, 1)))
     axis.set_minor_locator(NullLocator())
 
 
-def _entitle(figure: "Figure", title: str, slide: bool) -> None:
-    text = _folded(title, 70 if slide else 48)
-    figure.suptitle(text, x=0.01, ha="left", size=16 if slide else 10.5, weight="bold")
+def _micro(text: str) -> str:
+    return text.replace(" us", " µs")
 
 
 def _folded(text: str, width: int) -> str:

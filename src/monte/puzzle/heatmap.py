@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from monte.display.figures import new_figure, saved
+from monte.display.plots import new_figure, saved
 from monte.display.text import printable
 from monte.puzzle.matchups import Matchup, percent
 

@@ -10,11 +10,11 @@ from fractions import Fraction
 from itertools import permutations
 from statistics import NormalDist
 
-from monte.arguments import quoted
 from monte.cards import PUZZLE_DECKS, parse_deck
 from monte.display.text import distinct, printable
 from monte.exact import Odds
 from monte.game import Game
+from monte.system.arguments import quoted
 from monte.tally import Tally
 
 MAX_DECKS = 20

@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import partial
 
-from monte import fresh
-from monte.backends import BackendError, backend_names, load_backend
+from monte.backends import backend_names, blame, load_backend
 from monte.game import Game
-from monte.pools import own_pool
-from monte.simulation import derive_seed, empty_tally, simulate_in_parts
+from monte.puzzle.outside import require_loadable
+from monte.simulation import derive_seed, empty_tally, own_pool, simulate_in_parts
+from monte.system import fresh
 from monte.tally import Tally
 
 
@@ -20,11 +20,9 @@ def play_here(
     play = partial(play_all, games, count, backend, seed, workers)
     if backend in backend_names():
         return play(progress)
-    try:
+    require_loadable([backend])
+    with blame(backend):
         return fresh.call(partial(_watched, backend, play), progress)
-    except fresh.Lost as lost:
-        named = str(lost).startswith("backend ")
-        raise BackendError(str(lost) if named else f"backend {backend} failed: {lost}") from None
 
 
 def _watched(backend: str, play: Callable[[fresh.Progress], list[Tally]]) -> list[Tally]:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from monte import fresh, schema
-from monte.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
+from monte import schema
 from monte.display.progress import progress
 from monte.racing.contenders import Contender, Field, Function, from_mapping
 from monte.schema import Group, Workload
+from monte.system import fresh
+from monte.system.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
 
 if TYPE_CHECKING:
     from monte.racing.result import Result
@@ -85,9 +86,9 @@ def run(
     with progress("Checking", 1, in_logs=True) as tell:
         findings, contenders = sample_all(field.contenders, float(seconds), seed, tell)
 
-    from monte.checking.functions import judge
-    from monte.checking.sampling import Sample
+    from monte.racing.judging import judge
     from monte.racing.result import Result
+    from monte.racing.sampling import Sample
 
     remarks = judge(findings, expected)
     for finding, contender in zip(findings, contenders, strict=True):
@@ -111,7 +112,7 @@ def _timed(
     if_stopped: Callable[["Result"], object],
 ) -> "Result":
     from monte.racing.timed import Race, Runner, run_race
-    from monte.timing.merge import merge
+    from monte.reports.write import merged
 
     runners = [
         Runner(contender, x.sample, x.mean, x.smallest_bias)
@@ -124,11 +125,11 @@ def _timed(
     def so_far() -> "Result":
         if not reports:
             return checked
-        document = merge(reports)
+        report = merged(reports)
         for finding in checked._findings:
-            if finding.agrees and (why := document["monte"]["failed"].get(finding.name)):
-                finding.faults.append(f"while timed, {why.partition(' failed: ')[2]}")
-        return replace(checked, _timings=document)
+            if finding.agrees and (failure := report.header.failures.get(finding.name)):
+                finding.faults.append(f"while timed, {failure.cause}")
+        return replace(checked, _timings=report.saved)
 
     try:
         with progress("Timing", runs, in_logs=True) as tell:

@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from monte import fresh
-from monte.checking.sampling import SIZES, Function, Sample, draw, read_result
-from monte.faults import Fault, cause_of
 from monte.racing.contenders import Contender
+from monte.racing.sampling import SIZES, Function, Sample, draw, read_result
 from monte.simulation import derive_seed
+from monte.system import fresh
+from monte.system.faults import Fault, fault_of
 
 if TYPE_CHECKING:
-    from monte.checking.functions import Finding
+    from monte.racing.judging import Finding
 
 WELL_AHEAD = 400_000  # trials
 SAMPLING = 0.95  # of the budget; the rest is for the tests
@@ -38,13 +38,13 @@ def sample_all(
             for x in contenders
             if x.load
         }
-        from monte.checking.functions import Finding  # SciPy loads while they start
+        from monte.racing.judging import Finding  # SciPy loads while they start
 
         fresh.wait([*jobs.values()], progress)
         for name, job in jobs.items():
             try:
                 results[name] = job.result()
-            except fresh.Lost as lost:
+            except Fault as lost:
                 results[name] = str(lost)
 
     stay = [
@@ -74,7 +74,7 @@ def _load_and(
     try:
         function = load()
     except Exception as error:
-        return _Unreachable(f"it cannot be loaded: {cause_of(error)}")
+        return _Unreachable(f"it cannot be loaded: {fault_of(error)}")
     return sample(name, function)
 
 
@@ -97,4 +97,4 @@ def _sample(
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return cause_of(error) if isinstance(error, Fault) else f"it raised {cause_of(error)}"
+        return error.cause if isinstance(error, Fault) else f"it raised {fault_of(error)}"

@@ -15,10 +15,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from monte import fresh
-from monte.arguments import quoted
 from monte.display.text import few
-from monte.faults import cause_of
+from monte.system import fresh
+from monte.system.arguments import quoted
+from monte.system.faults import Fault, fault_of
 
 Function = Callable[[int, int], object]
 
@@ -75,7 +75,7 @@ def from_file(path: Path, names: list[str]) -> Field:
         raise ValueError(f'{path}: in a notebook, call monte.race({{"python": f, "numpy": g}})')
     try:
         found = fresh.call(partial(_survey, path.resolve(), names))
-    except fresh.Lost as lost:
+    except Fault as lost:
         found = f"it cannot be imported: {lost}"
     if isinstance(found, str):
         raise ValueError(f"{path}: {found}")
@@ -164,7 +164,7 @@ def _with_line(error: BaseException, path: Path) -> str:
     while trace:
         line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == str(path) else line
         trace = trace.tb_next
-    return cause_of(error) + f" (line {line})" * bool(line)
+    return fault_of(error).cause + f" (line {line})" * bool(line)
 
 
 def _parameters(function: Any) -> list[str] | None:

@@ -7,21 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from monte import files
-from monte.checking.functions import Finding
-from monte.checking.significance import FALSE_ALARM
-from monte.display import terminal
+from monte.display import html, terminal
 from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import amount
 from monte.display.text import listed, plural
+from monte.racing.judging import Finding
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.estimates import Estimate, of_time
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
-from monte.reports.render import data, one_report, outline, startup
+from monte.reports.render import data, outline, startup
 from monte.reports.render.answer import background, sentences
-from monte.schema import Workload
+from monte.schema import Failure, Header, Workload
+from monte.stats.counts import FALSE_ALARM
+from monte.stats.estimates import Estimate
+from monte.system import files
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,42 +52,37 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a report for `monte compare`. Only another report is ever replaced."""
-        from monte.timing.merge import encode
+        from monte.reports.write import encode
 
         files.check_report(Path(path))
-        files.write_whole(Path(path), encode(self._document))
+        files.write_whole(Path(path), encode(self._saved))
 
     def __repr__(self) -> str:
-        parts = outline_of(self)
-        text = terminal.render(parts.details) + terminal.render_warnings(parts.warnings)
-        return (text + terminal.render([parts.answer])).strip("\n")
+        return outline_of(self).text().strip("\n")
 
     def _repr_html_(self) -> str:
-        from monte.display import notebook
-
         parts = outline_of(self)
-        warnings = Section("", [f"Warning: {note}" for note in parts.warnings])
-        return notebook.render([parts.answer, warnings, *parts.details])
+        return html.render([*parts.answer, *terminal.warned(parts.warnings), *parts.details])
 
     @property
-    def _failed(self) -> dict[str, str]:
-        wrong = (finding for finding in self._findings if finding.faults)
-        return {x.name: f"function {x.name} failed: {x.faults[0]}" for x in wrong}
+    def _failed(self) -> dict[str, Failure]:
+        return {x.name: Failure("wrong", x.faults[0]) for x in self._findings if x.faults}
 
     @property
-    def _document(self) -> dict[str, Any]:
-        from monte.racing.timed import untimed_report
+    def _saved(self) -> Report:
+        from monte.timing.session import Session
 
-        return self._timings or untimed_report(self._workload, self.seed, self._label, self._failed)
+        header = Header(label=self._label, workload=self._workload, failures=self._failed)
+        return parse(self._timings or Session(header, self.seed).document())
 
     @cached_property
     def _report(self) -> Report:
-        return parse(self._timings, "this machine") if self._timings else Report("", [], {})
+        return parse(self._timings or {"benchmarks": []})
 
     @cached_property
     def _times(self) -> dict[str, Estimate]:
         rows = self._report.by_backend(self._report.main_group)
-        return {name: of_time(row.time) for name, row in rows.items()}
+        return {name: row.time.estimate() for name, row in rows.items()}
 
     @cached_property
     def _speedups(self) -> dict[str, Estimate]:
@@ -114,15 +109,15 @@ def as_data(result: Result) -> dict[str, Any]:
     return facts | {"functions": functions}
 
 
-def outline_of(result: Result) -> outline.ForTerminal:
+def outline_of(result: Result) -> terminal.Outline:
     findings, report = result._findings, result._report
     details, said, warnings = [_agreement(result)], [], []
     if wrong := [finding.name for finding in findings if not finding.agrees]:
         said.append(f"Not in agreement{', and so not timed' * bool(report.rows)}: {listed(wrong)}.")
     said += result._remarks
     if report.rows:
-        comparison = Comparison([replace(report, failed={})])
-        details += [*startup.sections(report), *one_report.speeds(report)]
+        comparison = Comparison([replace(report, header=replace(report.header, failures={}))])
+        details += [*startup.sections(report), *outline.speeds(comparison)]
         details.append(Section("", [background(comparison)[-1]]))
         said += sentences(comparison, None)[:-1]
         warnings = outline.warnings(comparison)
@@ -130,8 +125,8 @@ def outline_of(result: Result) -> outline.ForTerminal:
         said.append(f"All agree with {result._workload.checked_against}.")
     if coarse := [finding.name for finding in findings if finding.coarse]:
         said.append(f"The budget was too small to tell for {listed(coarse)}, so that says little.")
-    return outline.ForTerminal(
-        details, warnings, Section("The answer", [*said] or ["Nothing is amiss."])
+    return terminal.Outline(
+        details, warnings, [Section("The answer", said or ["Nothing is amiss."])]
     )
 
 

@@ -15,16 +15,16 @@ from typing import Any
 
 import numpy as np
 
-from monte import fresh
-from monte.checking import sample_tests as tests
-from monte.checking.sampling import SIZES, Function, Sample, read_result, seeds
-from monte.faults import Fault
 from monte.racing.contenders import Contender
-from monte.schema import RowInfo, Verification, Workload
+from monte.racing.sampling import SIZES, Function, Sample, read_result, seeds
+from monte.schema import Document, Failure, Header, Side, Verification, Workload
 from monte.simulation import derive_seed
-from monte.timing import machine
+from monte.stats import samples as tests
+from monte.system import fresh
+from monte.system.faults import Fault
+from monte.timing.batches import costs
 from monte.timing.probe import in_fresh_process
-from monte.timing.runner import Document, in_processes
+from monte.timing.runner import Process, in_processes
 from monte.timing.session import WRONGLY_REFUSED, Benchmark, Entry, Session
 
 BATCHES = [4, 20, 40, *(digit * 10**power for power in range(2, 7) for digit in (1, 2, 4))]
@@ -82,14 +82,14 @@ class SampleJudge:
 
     def verdict(self) -> Verification:
         means, checked = np.array(self.means), self.runner.checked
-        timed, before = tests.mean_of(Sample({self.size: means})), self.runner.mean
+        timed, before = tests.mean_of({self.size: means}), self.runner.mean
         p_value = tests.compare_means(timed, before, WRONGLY_REFUSED)[0]
         if p_value <= WRONGLY_REFUSED:
             raise Fault(
                 f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
                 f"{before.value:.6g} in the check"
             )
-        alike = tests.regrouped(checked, self.size, self.size)
+        alike = tests.regrouped(checked.means, self.size, self.size)
         ratio, spread = tests.compare_spread(means, alike, before.scale)
         if ratio > 1 and spread <= WRONGLY_REFUSED:
             raise Fault(
@@ -108,7 +108,7 @@ class SampleJudge:
 
 
 def run_race(
-    race: Race, runs: int, failed: dict[str, str], progress: fresh.Progress
+    race: Race, runs: int, failed: dict[str, Failure], progress: fresh.Progress
 ) -> Iterator[Document]:
     """Yield each process's report. Functions that cannot travel join it from this process."""
     staying = [runner for runner in race.runners if not runner.contender.load]
@@ -118,33 +118,30 @@ def run_race(
         if runner.contender.load
     ]
     measure = partial(_measure, replace(race, runners=travelling))
-    reports = in_processes(measure, runs, race.workload.noun, failed, progress)
+    reports = in_processes(measure, Process(0, runs, failed), progress)
     for run, report in enumerate(reports):
         if staying:
-            local = _measure(replace(race, runners=staying), run, report["monte"]["failed"])
+            local = _measure(replace(race, runners=staying), Process(run))
             report["benchmarks"] += local["benchmarks"]
-            report["monte"]["failed"] |= local["monte"]["failed"]
+            report["monte"]["failures"] |= local["monte"]["failures"]
         for row in report["benchmarks"]:
             if row["group"] == "throughput":
                 race.batches[row["extra_info"]["backend"]] = row["extra_info"]["games"]
         yield report
 
 
-def untimed_report(workload: Workload, seed: int, label: str, failed: dict[str, str]) -> Document:
-    return Session(workload, seed, failed).report(label, False, machine.identity())
-
-
-def _measure(race: Race, run: int, failed: dict[str, str]) -> Document:
-    session = Session(race.workload, race.seed + run, dict(failed))
+def _measure(race: Race, process: Process) -> Document:
+    header = Header(label=race.label, quick=race.quick, workload=race.workload)
+    session = Session(replace(header, failures=process.failures), race.seed + process.run)
     with tempfile.TemporaryDirectory() as folder:
         for index, runner in enumerate(race.runners):
             with suppress(Fault), session.watching(runner.contender.name):
                 session.rows.append(_throughput(race, runner, session.seed))
-                if runner.contender.load and run % 5 < (2 if race.quick else 3):
+                if runner.contender.load and process.is_among(2 if race.quick else 3):
                     session.rows.append(_startup(race, runner, Path(folder, str(index))))
         seconds = (0.3 if race.quick else 1.0) * len(race.runners)
         session.run(seconds, partial(fresh.pulse, ""))
-    return session.report(race.label, race.quick, machine.identity())
+    return session.document()
 
 
 def _throughput(race: Race, runner: Runner, seed: int) -> Benchmark:
@@ -156,52 +153,40 @@ def _throughput(race: Race, runner: Runner, seed: int) -> Benchmark:
     function(SIZES[0], next(supply))  # any compiling is no part of its speed
     size = race.batches.get(contender.name) or suitable_batch(function, supply)
     judge = SampleJudge(runner, size, race.expected, seed)
-    entry = Entry(lambda: function(size, next(supply)), judge)
-    info = RowInfo(contender.name, "" if contender.load else IN_THIS_PROCESS, size)
-    return _row(race, "throughput", info, entry)
+    side = Side(contender.name, "" if contender.load else IN_THIS_PROCESS, size)
+    return _row(race, "throughput", Entry(side, lambda: function(size, next(supply)), judge))
 
 
 def _startup(race: Race, runner: Runner, saved: Path) -> Benchmark:
     saved.write_bytes(pickle.dumps(runner.contender.load_alone))
-    extras: dict[str, float] = {}
 
     def first_result() -> None:
         arguments = saved, SIZES[0], derive_seed(race.seed, "first") >> 32, *sys.path
-        (extras["first_call"], result), extras["peak_memory"] = in_fresh_process(
+        (row.info["first_call"], result), row.info["peak_memory"] = in_fresh_process(
             _FIRST_CALL, *arguments
         )
         read_result(np.array(result, float), SIZES[0])
 
-    row = _row(race, "startup", RowInfo(runner.contender.name), Entry(first_result))
-    return replace(row, visits=1, rounds=1, extras=extras)
+    row = _row(race, "startup", Entry(Side(runner.contender.name), first_result))
+    return replace(row, visits=1, rounds=1)
 
 
-def _row(race: Race, group: str, info: RowInfo, entry: Entry) -> Benchmark:
+def _row(race: Race, group: str, entry: Entry) -> Benchmark:
     """The fingerprint leaves out the code, since a change in that is what the gate is for."""
-    work = json.dumps([race.workload.title, group]).encode()
-    info = replace(info, method=group, fingerprint=hashlib.sha256(work).hexdigest()[:16])
-    name = f"{group}[{info.backend}]"
-    return Benchmark(name, f"race::{name}", group, info, entry, params={"function": info.backend})
+    work, name = json.dumps([race.workload.title, group]).encode(), entry.side.backend
+    info = {"method": group, "fingerprint": hashlib.sha256(work).hexdigest()[:16]}
+    return Benchmark(f"race::{group}[{name}]", group, [entry], info, {"function": name})
 
 
 def suitable_batch(
     function: Function, supply: Iterator[int], clock: Callable[[], float] = time.perf_counter
 ) -> int:
     """The smallest that takes a millisecond, and in which the cost of a call hardly counts."""
-
-    def cost(size: int) -> float:
-        times: list[float] = []
-        while len(times) < 5 and sum(times) < LONG_CALL:
-            started = clock()
-            function(size, next(supply))
-            times.append(clock() - started)
-        return min(times)
-
-    smallest = cost(BATCHES[0])
+    timed = costs(lambda size: function(size, next(supply)), BATCHES, LONG_CALL, clock)
+    size, smallest = next(timed)
     if smallest > LONGEST_CALL / 5:
-        return BATCHES[0]
-    for size in BATCHES[1:]:
-        took = cost(size)
+        return size
+    for size, took in timed:
         overhead = (smallest - took * BATCHES[0] / size) / max(took, 1e-9)
         if took > LONGEST_CALL or (
             took > SHORTEST_CALL and overhead < (0.1 if took > LONG_CALL else 0.02)

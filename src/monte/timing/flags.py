@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from monte.files import check_writable
+from monte.system.files import check_writable
 from monte.timing.session import STOCK_OPTIONS
 
 _ROUND_IS_FIXED = "a round is always one call of a fixed size, so that reports compare"

@@ -17,8 +17,8 @@ import psutil
 from pytest_benchmark.plugin import pytest_benchmark_generate_machine_info
 from pytest_benchmark.utils import get_commit_info
 
-from monte.numba_settings import numba_settings
 from monte.schema import Conditions, Machine
+from monte.system.numba_settings import numba_settings
 
 PROJECT = "three-deck-monte"
 CHECKOUT = Path(__file__).resolve().parents[3]

@@ -1,36 +1,49 @@
 """Timing in fresh processes, one after another. A contender that takes one down is left out."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
-from monte import fresh
+from monte.schema import Document, Failure
+from monte.system import fresh
+from monte.system.faults import Fault
 
-Document = dict[str, Any]
-Measure = Callable[[int, dict[str, str]], Document]  # of the run's number, and who has failed
+
+@dataclass(eq=False)  # it is also a pytest plugin, and older pytests keep those in a set
+class Process:
+    """One process's place among those of a report."""
+
+    run: int = 0
+    runs: int = 1
+    failures: dict[str, Failure] = field(default_factory=dict)  # in the earlier ones
+    began: float = field(default_factory=time.monotonic)  # the first of them
+    document: Document | None = None
+
+    def is_among(self, fifths: int) -> bool:
+        """Whether it times a costly row, which only so many processes in five do."""
+        return self.run % 5 < fifths
 
 
 def in_processes(
-    measure: Measure, runs: int, noun: str, failed: dict[str, str], progress: fresh.Progress
+    measure: Callable[[Process], Document], first: Process, progress: fresh.Progress
 ) -> Iterator[Document]:
     """Yield each process's report. `progress` is told how many runs are done, with fractions."""
     # Nothing that the user has set up for other pytest projects may change what is measured.
     environment = {key: x for key, x in os.environ.items() if not key.startswith("PYTEST_")}
     environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    failed, finished = dict(failed), 0
-    while finished < runs:
+    process = replace(first, failures=dict(first.failures))
+    while process.run < process.runs:
         try:
-            report = fresh.call(
-                partial(measure, finished, failed),
-                lambda share: progress(finished + share),  # noqa: B023 (called at once)
-                environment,
+            document = fresh.call(
+                partial(measure, process), lambda x: progress(process.run + x), environment
             )
-        except fresh.Lost as lost:
-            if not lost.who or lost.who in failed:
-                raise ValueError(f"timing process {finished + 1} failed: {lost}") from None
-            failed[lost.who] = f"{noun} {lost.who} failed: {lost}"
+        except Fault as fault:
+            if not fault.who or fault.who in process.failures:
+                raise ValueError(f"timing process {process.run + 1} failed: {fault}") from None
+            process.failures[fault.who] = Failure(fault.kind, fault.cause)
         else:
-            failed |= report["monte"]["failed"]
-            finished += 1
-            yield report
+            process.failures |= {k: Failure(**x) for k, x in document["monte"]["failures"].items()}
+            process.run += 1
+            yield document

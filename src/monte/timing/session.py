@@ -14,10 +14,9 @@ from pytest_benchmark.timers import default_timer
 from pytest_benchmark.utils import NameWrapper
 
 import monte
-from monte import fresh
-from monte.display.text import printable
-from monte.faults import Fault, blaming
-from monte.schema import Header, Machine, RowInfo, Run, Verification, Workload
+from monte.schema import Document, Failure, Header, Machine, Rival, RowInfo, Run, Side, Verification
+from monte.system import fresh
+from monte.system.faults import Fault, blaming
 from monte.timing import machine
 from monte.timing.fixed_loop import fixed_loop
 from monte.timing.visits import schedule
@@ -39,75 +38,69 @@ class Judge(Protocol):
     def verdict(self) -> Verification: ...
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Entry:
-    """Something to time."""
+    """Something to time. One round is one call."""
 
+    side: Side
     call: Callable[[], object]
     judge: Judge | None = None
     bare: bool = False  # so short that keeping its results would show in its time
+    record: Any = None  # pytest-benchmark's, with the rounds so far
 
 
 @dataclass(eq=False)
 class Benchmark:
     """One row of the report."""
 
-    name: str
     fullname: str
     group: str
-    info: RowInfo
-    entry: Entry
-    rival: Entry | None = None  # visited right after it
+    entries: list[Entry]  # a second is its rival, and is visited right after it
+    info: dict[str, Any] = field(default_factory=dict)  # more fields of its RowInfo
     params: dict[str, Any] | None = None
+    goal: float | None = None  # its speed-up over the rival
     rounds: int = 2  # a visit; the first finds the caches cold
     iterations: int = 1  # a round
-    visits: int | None = None
-    weight: int = 1
-    extras: dict[str, float] = field(default_factory=dict)  # fields of `info` that a call learns
-    record: Any = None  # pytest-benchmark's
-    rival_rounds: list[float] = field(default_factory=list)
-
-    @property
-    def entrants(self) -> set[str]:
-        return {side.backend for side in (self.info, self.info.rival) if side}
+    visits: int | None = None  # None for a row that is in every sweep
+    weight: int = 1  # its visits in a sweep
 
 
 @dataclass
 class Session:
-    workload: Workload
+    header: Header  # its failures and skips are filled in on the way
     seed: int
-    failed: dict[str, str] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=STOCK_OPTIONS.copy)
-    skipped: dict[str, str] = field(default_factory=dict)
-    rows: list[Benchmark] = field(default_factory=list)
     records: list[Any] = field(default_factory=list)  # of the rows that were timed and are right
+    facts: Callable[[], Machine] = machine.identity  # asked last, as imports can change them
+    rows: list[Benchmark] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.conditions = replace(machine.conditions(), seed=self.seed)
-        self._loop = Benchmark("", "", "", RowInfo(), Entry(fixed_loop), weight=3)
+        self.failures = self.header.failures
+        self._loop = Entry(Side(), fixed_loop)
 
     @contextmanager
     def watching(self, name: str) -> Iterator[None]:
         """Run a contender's code. If anything goes wrong, it loses all its rows."""
-        if name in self.failed:
-            raise Fault(self.failed[name])
+        if failure := self.failures.get(name):
+            raise Fault(failure.cause, kind=failure.kind, who=name)
         fresh.pulse(name)
         try:
-            with blaming(f"{self.workload.noun} {name}"):
+            with blaming(name):
                 yield
         except Fault as fault:
-            self.failed[name] = printable(str(fault))
+            self.failures[name] = Failure(fault.kind, fault.cause)
             raise
         finally:
             fresh.pulse("")
 
-    def fault_in(self, row: Benchmark) -> str:
-        return next((self.failed[name] for name in row.entrants & self.failed.keys()), "")
+    def culprit_in(self, row: Benchmark) -> str:
+        return next((x.side.backend for x in row.entries if x.side.backend in self.failures), "")
 
     def run(self, seconds: float, progress: fresh.Progress, spare: float = 0.0) -> None:
         """Visit the rows, and then test the very results that were timed, even after Ctrl-C."""
+        rows = [*self.rows, Benchmark("", "", [self._loop], weight=3)] if self.rows else []
         try:
-            rows = [*self.rows, self._loop] if self.rows else []
             for row, done in schedule(rows, seconds, random.Random(self.seed), spare):
                 progress(done)
                 with suppress(Fault):
@@ -116,52 +109,44 @@ class Session:
                 with suppress(Fault):
                     self._oblige_flags(row)
         finally:
-            self._conclude()
+            timed = [row for row in self.rows if all(x.record is not None for x in row.entries)]
+            for row in timed:
+                with suppress(Fault):
+                    self._confirm(row)
+            self.records += [row.entries[0].record for row in timed if not self.culprit_in(row)]
 
     def try_once(self, row: Benchmark) -> None:
-        """Call and test a row without timing it."""
-        for name, entry in _entries(row):
-            with self.watching(name):
-                result = entry.call()
-                if entry.judge:
-                    if not entry.bare:
-                        entry.judge.take(result)
-                    entry.judge.verdict()
+        """Call and test a row, and keep no time."""
+        self._visit(replace(row, rounds=1))
+        self._confirm(row)
 
-    def header(self, label: str, quick: bool, facts: Machine) -> dict[str, Any]:
-        loop = self._loop.record.stats.data if self._loop.record else []
-        header = Header(
-            version=monte.__version__,
-            label=label,
-            quick=quick,
-            runs=1,
-            workload=self.workload,
-            machine=facts,
-            conditions=[replace(self.conditions, fixed_loop=loop)],
-            failed={name: machine.scrub(why) for name, why in self.failed.items()},
-            skipped={name: machine.scrub(why) for name, why in self.skipped.items()},
-        )
-        return asdict(header)
-
-    def report(self, label: str, quick: bool, facts: Machine) -> dict[str, Any]:
+    def document(self) -> Document:
         """The session as `--benchmark-json` would write it."""
-        stock: dict[str, Any] = pytest_benchmark_generate_json(
+        loop = [] if self._loop.record is None else self._loop.record.stats.data
+        scrub = machine.scrub
+        header = replace(
+            self.header,
+            version=monte.__version__,
+            runs=1,
+            machine=self.facts(),
+            conditions=[replace(self.conditions, fixed_loop=loop)],
+            failures={name: Failure(x.kind, scrub(x.cause)) for name, x in self.failures.items()},
+            skipped={name: scrub(why) for name, why in self.header.skipped.items()},
+        )
+        stock: Document = pytest_benchmark_generate_json(
             None, self.records, True, machine.anonymous_info(), machine.commit()
         )
-        return stock | {"monte": self.header(label, quick, facts)}
+        return stock | {"monte": header.saved()}
 
     def _visit(self, row: Benchmark) -> None:
-        if self.fault_in(row):
-            return
-        record = self._time(row, row.info.backend, row.entry)
-        if row.rival and row.info.rival:
-            row.rival_rounds += self._time(row, row.info.rival.backend, row.rival).stats.data
-        if row.record is None:
-            row.record = record
-        else:
-            row.record.stats.data += record.stats.data
+        for entry in row.entries:
+            record = self._time(row, entry)
+            if entry.record is None:
+                entry.record = record
+            else:
+                entry.record.stats.data += record.stats.data
 
-    def _time(self, row: Benchmark, name: str, entry: Entry, profiled: bool = False) -> Any:
+    def _time(self, row: Benchmark, entry: Entry, profiled: bool = False) -> Any:
         """pytest-benchmark's record of one visit. Its fixture is good for one use."""
         results: list[object] = []
         call, keep = entry.call, results.append
@@ -172,9 +157,8 @@ class Session:
             if entry.judge:
                 entry.judge.take(result)
 
-        node = SimpleNamespace(name=row.name, nodeid=row.fullname)
         fixture = BenchmarkFixture(
-            node,
+            SimpleNamespace(name=row.fullname.partition("::")[2], nodeid=row.fullname),
             add_stats=lambda record: None,
             logger=Logger(Logger.QUIET),
             warner=None,
@@ -182,7 +166,7 @@ class Session:
             group=row.group,
             **self.options | {"cprofile": profiled},
         )
-        with self.watching(name):
+        with self.watching(entry.side.backend):
             fixture.pedantic(
                 call if entry.bare else lambda: keep(call()),
                 teardown=None if entry.bare else hand_over,
@@ -194,34 +178,26 @@ class Session:
 
     def _oblige_flags(self, row: Benchmark) -> None:
         """--benchmark-min-rounds, where it was given, and --benchmark-cprofile."""
-        least = self.options["min_rounds"]
-        while least != STOCK_OPTIONS["min_rounds"] and not self.fault_in(row):
-            if len(row.record.stats.data) >= least:
+        least, own = self.options["min_rounds"], row.entries[0]
+        while least != STOCK_OPTIONS["min_rounds"] and not self.culprit_in(row):
+            if len(own.record.stats.data) >= least:
                 break
             self._visit(row)
-        if self.options["cprofile"] and not self.fault_in(row):
-            profiled = self._time(row, row.info.backend, row.entry, profiled=True)
-            row.record.cprofile_stats = profiled.cprofile_stats
-
-    def _conclude(self) -> None:
-        timed = [row for row in self.rows if row.record is not None]
-        for row in timed:
-            with suppress(Fault):
-                self._confirm(row)
-        self.records += [row.record for row in timed if not self.fault_in(row)]
+        if self.options["cprofile"]:
+            own.record.cprofile_stats = self._time(row, own, profiled=True).cprofile_stats
 
     def _confirm(self, row: Benchmark) -> None:
         verdicts = []
-        for name, entry in _entries(row):
-            with self.watching(name):
+        for entry in row.entries:
+            with self.watching(entry.side.backend):
                 verdicts.append(entry.judge.verdict() if entry.judge else Verification())
-        run = Run(0, len(row.record.stats.data), row.rival_rounds)
-        info = replace(row.info, verification=verdicts[0], runs=[run])
-        row.record.extra_info = asdict(info) | row.extras
-        row.record.params = row.params
-        row.record.param = row.name.partition("[")[2].removesuffix("]") or None
-
-
-def _entries(row: Benchmark) -> list[tuple[str, Entry]]:
-    rival = [(row.info.rival.backend, row.rival)] if row.rival and row.info.rival else []
-    return [(row.info.backend, row.entry), *rival]
+        own, *rivals = row.entries
+        record, rival_rounds = own.record, [time for x in rivals for time in x.record.stats.data]
+        info = RowInfo(
+            **asdict(own.side) | row.info,
+            verification=verdicts[0],
+            runs=[Run(0, len(record.stats.data), rival_rounds)],
+            rival=Rival(**asdict(rivals[0].side), goal=row.goal) if rivals else None,
+        )
+        record.extra_info, record.params = asdict(info), row.params
+        record.param = record.name.partition("[")[2].removesuffix("]") or None

@@ -7,29 +7,21 @@ spread over the run give each row the same chance of some undisturbed moments.
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from monte.timing.session import Benchmark
 
 LEAST_SWEEPS = 2
 
 
-class Visited(Protocol):
-    @property
-    def visits(self) -> int | None: ...  # None for a row that is in every sweep
-
-    @property
-    def weight(self) -> int: ...  # its visits in a sweep
-
-
-Row = TypeVar("Row", bound=Visited)
-
-
 def schedule(
-    rows: Sequence[Row],
+    rows: Sequence["Benchmark"],
     seconds: float,
     rng: random.Random,
     spare: float = 0.0,
     clock: Callable[[], float] = time.perf_counter,
-) -> Iterator[tuple[Row, float]]:
+) -> Iterator[tuple["Benchmark", float]]:
     """Yield each row to visit, with the share of the run that is done.
 
     Shuffled sweeps go on until they have taken `seconds`. Rows that are too long or too many for

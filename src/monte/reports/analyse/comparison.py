@@ -6,31 +6,28 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from monte.arguments import quoted
-from monte.display.text import counted, few
-from monte.reports.analyse import cautions
-from monte.reports.analyse.estimates import Estimate, geometric_mean, ratio_between
+from monte.reports.analyse import cautions, speedups
 from monte.reports.analyse.matching import Match, code_between, match_rows, name_of_test
+from monte.reports.findings import Finding, Topic
 from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.reports.read.facts import ROUND_OPTIONS
 from monte.schema import Kind
+from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between
 
 Pair = tuple[Row, Row]  # the first report's row, and another's
 
-_LAID_OUT: tuple[Kind, ...] = ("throughput", "unchanged", "single", "scaling", "startup", "duel")
+RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for each contender
+IN_THE_CPU = ("CPU family", "CPU model")
 
 
 @dataclass(frozen=True)
 class Comparison:
     reports: list[Report]
-    strays: list[str] = field(default_factory=list)  # why files were skipped
+    strays: list[Finding] = field(default_factory=list)  # files that were skipped
 
     def narrowed(self, text: str) -> "Comparison":
         """With only the rows whose name holds the text."""
         kept = [match for match in self.matches if text.casefold() in match.name.casefold()]
-        if not kept:
-            names = few([match.name for match in self.matches]) or "none"
-            raise ValueError(f"no row's name holds {quoted(text)}; the names are {names}")
         reports = [
             replace(report, rows=[row for match in kept if (row := match.rows[index])])
             for index, report in enumerate(self.reports)
@@ -42,38 +39,47 @@ class Comparison:
         return match_rows(self.reports)
 
     @cached_property
+    def by_change(self) -> list[Match]:
+        return sorted(self.matches, key=lambda match: -match.largest_change)
+
+    @cached_property
     def one_workload(self) -> bool:
-        """Whether all are our own reports of the same work, which have a layout of their own."""
+        """Whether all are our own reports of the same work, which describes its groups."""
+        kinds = *RANKED, "scaling", "startup", "duel"
+        rows = any(report.of_kind(kind) for report in self.reports for kind in kinds)
         titles = {report.workload.title for report in self.reports}
-        rows = any(report.of_kind(kind) for report in self.reports for kind in _LAID_OUT)
         return len(titles) == 1 and all(report.ours for report in self.reports) and rows
 
     @cached_property
-    def differences(self) -> dict[str, list[str]]:
-        """The facts that are not known to be the same in all the reports."""
-        facts = {name: values for name, values in self._facts.items() if len(set(values)) > 1}
-        if facts.keys() & {"CPU family", "CPU model"} & set(self.known_differences):
-            facts = {"CPU": []} | facts | {"CPU": list(map(cpu_of, self.reports))}
-        return facts
+    def ranked_groups(self) -> dict[str, list[Match]]:
+        """The workload's groups of contenders, each in our usual order."""
+        ordered = sorted(self.matches, key=lambda match: self.reports[0].place(match.row.backend))
+        groups = [x for report in self.reports for x in report.groups(*RANKED) if report.group(x)]
+        found = {group: [x for x in ordered if x.row.group == group] for group in groups}
+        return {group: x for group, x in found.items() if x and self.one_workload}
+
+    def references(self, group: list[Match]) -> list[Row | None]:
+        """What a group's speed-ups are over in each report: ours name it, or else the slowest."""
+        if self.ranked_groups:
+            return [speedups.reference_of(x, group[0].row.group) for x in self.reports]
+        slowest = max(group, key=lambda match: (all(match.rows), match.row.median))
+        return [row if slowest.row.group and group[1:] else None for row in slowest.rows]
 
     @cached_property
-    def known_differences(self) -> list[str]:
-        return [name for name, values in self._facts.items() if len({*values} - {NOT_RECORDED}) > 1]
+    def every_fact(self) -> dict[str, list[str]]:
+        keys = [*dict.fromkeys(key for report in self.reports for key in report.facts)]
+        if any(report.header.format == 1 for report in self.reports):  # it ignored these
+            keys = [key for key in keys if key not in ROUND_OPTIONS.values()]
+        return {key: [x.facts.get(key, NOT_RECORDED) for x in self.reports] for key in keys}
 
     @cached_property
-    def in_common(self) -> dict[str, str]:
-        return {
-            name: values[0]
-            for name, values in self._facts.items()
-            if name not in self.differences and values[0] != NOT_RECORDED
-        }
+    def facts(self) -> dict[str, list[str]]:
+        """The same, with the CPU's name, family and model as one."""
+        found = {key: x for key, x in self.every_fact.items() if key not in IN_THE_CPU}
+        return found | {"CPU": [report.cpu for report in self.reports]}
 
-    @cached_property
-    def _facts(self) -> dict[str, list[str]]:
-        names = [*dict.fromkeys(name for report in self.reports for name in report.facts)]
-        if any(report.format == 1 for report in self.reports):  # it recorded but ignored these
-            names = [name for name in names if name not in ROUND_OPTIONS.values()]
-        return {name: [r.facts.get(name, NOT_RECORDED) for r in self.reports] for name in names}
+    def differ_in(self, key: str) -> bool:
+        return len({*self.every_fact.get(key, ())} - {NOT_RECORDED}) > 1
 
     def common(self, index: int) -> list[Pair]:
         pairs = ((match.rows[0], match.rows[index]) for match in self.matches)
@@ -95,92 +101,81 @@ class Comparison:
         pairs = map(self.headline_pairs, range(len(self.reports)))
         return [mean_ratio(each) if each else None for each in pairs]
 
+    def mean_times(self) -> dict[str, Time]:
+        """By label, over the rows that the first report shares with all that share any."""
+        pairs = {x.label: dict(self.headline_pairs(i)) for i, x in enumerate(self.reports)}
+        pairs = {label: each for label, each in pairs.items() if each}
+        shared = [row for row in self.reports[0].rows if all(row in x for x in pairs.values())]
+        return {
+            k: geometric_mean([x[row].time for row in shared]) for k, x in pairs.items() if shared
+        }
+
     def by_contender(self, index: int) -> dict[str, list[Pair]]:
         pairs = defaultdict(list)
         for pair in self.main_pairs(index):
             pairs[pair[0].backend].append(pair)
-        return {
-            name: pairs[name] for name in sorted(filter(None, pairs), key=self.reports[0].place)
-        }
+        return {x: pairs[x] for x in sorted(filter(None, pairs), key=self.reports[0].place)}
 
     def mean_of_medians(self, index: int) -> Estimate | None:
         """The geometric mean of the ratios of medians, over every row in common."""
         if not (pairs := self.common(index)):
             return None
-        first, other = (
-            geometric_mean([row.typical_time for row in rows]) for rows in zip(*pairs, strict=True)
-        )
+        first, other = (geometric_mean([pair[i].typical_time for pair in pairs]) for i in (0, 1))
         log = fmean(math.log(b.median / a.median) for a, b in pairs)
         known = index and first.between_processes and other.between_processes
-        return replace(ratio_between(other, first), log=log) if known else Estimate(log, 0, 0)
+        return replace(ratio_between(other, first), log=log) if known else Estimate(log)
 
     def same_work(self, group: str) -> list[dict[str, Row]]:
         """Each report's rows of a group, without any whose work differs from the earliest's."""
         groups = [report.by_backend(group) for report in self.reports]
         work = next((row.info.fingerprint for rows in groups for row in rows.values()), "")
-        return [
-            {k: row for k, row in rows.items() if row.info.fingerprint == work} for rows in groups
-        ]
+        return [{k: x for k, x in rows.items() if x.info.fingerprint == work} for rows in groups]
 
     @cached_property
-    def cautions(self) -> list[str]:
-        return self.strays + cautions.about(self.reports)
+    def swaps(self) -> list[tuple[str, speedups.Swap]]:
+        groups = dict.fromkeys(x for report in self.reports for x in report.groups("throughput"))
+        return [(x, swap) for x in groups for swap in speedups.swaps(self.same_work(x))]
 
     @cached_property
-    def warnings(self) -> list[str]:
-        notes, first = [*self.cautions], self.reports[0]
-        if empty := [report.label for report in self.reports if not report.rows]:
-            notes.append(f"{few(empty)}: It holds no timings.")
-        pairs = list(zip(self.reports, self.time_ratios, strict=True))[1:]
-        if apart := [report.label for report, ratio in pairs if report.rows and not ratio]:
-            who = "It has" if len(apart) == 1 else "They have"
-            notes.append(f"{few(apart)}: {who} no row in common with {first.label}.")
-        if loose := [match.name for match in self.matches if match.loose]:
-            notes.append(
-                f"Matched loosely, by test name alone, as the file or class differs: {few(loose)}."
-            )
-        return notes
+    def warnings(self) -> list[Finding]:
+        found = self.strays + [x for report in self.reports for x in cautions.about(report)]
+        for index, (report, ratio) in enumerate(zip(self.reports, self.time_ratios, strict=True)):
+            if not report.rows:
+                found.append(Finding("empty", (report,)))
+            elif index and not ratio:
+                found.append(Finding("apart", (report,), (self.reports[0].label,)))
+        loose = tuple(match.name for match in self.matches if match.loose)
+        return found + [Finding("loose", names=loose)] * bool(loose)
 
     @cached_property
-    def unmatched(self) -> list[tuple[str, list[Match]]]:
-        """Why some rows have no ratio, and those rows."""
-        reasons = defaultdict(list)
-        names = [{name_of_test(x) for x in r.rows if x.info.fingerprint} for r in self.reports]
-        for match in self.matches:
-            some = match.row
-            for report, row, known in zip(self.reports, match.rows, names, strict=True):
-                if row and row.median:
-                    continue
-                if row:
-                    why = "had a median of zero for"
-                elif some.backend in report.failed:
-                    why = f"kept no timings of {some.backend}, which failed verification, for"
-                elif some.backend in report.skipped:
-                    why = f"could not load {some.backend} for"
-                elif name_of_test(some) in known:
-                    why = "measured other work under the name of"
-                else:
-                    why = "did not run"
-                reasons[report.label, why].append(match)
-        labels = defaultdict(list)  # reports that lack the same rows for the same reason
-        for (label, why), rows in reasons.items():
-            labels[why, *(match.name for match in rows)].append(label)
-        return [
-            (f"{few(who, 8)} {why} {counted(len(rows), 'row')}", reasons[who[0], why])
-            for (why, *rows), who in labels.items()
-        ]
+    def unmatched(self) -> list[Finding]:
+        """Why some rows have no ratio. Reports that lack the same ones for one reason share it."""
+        lacking = defaultdict(list)
+        for index, report in enumerate(self.reports):
+            reasons, tests = defaultdict(list), {*map(name_of_test, report.rows)}
+            for match in self.matches:
+                if not ((row := match.rows[index]) and row.median):
+                    reasons[_why_not(report, row, match.row, tests)].append(match.name)
+            for (topic, who), names in reasons.items():
+                lacking[topic, tuple(names), who].append(report)
+        found = (
+            Finding(x, tuple(each), names, 0, who) for (x, names, who), each in lacking.items()
+        )
+        order = [match.name for match in self.matches]
+        return sorted(found, key=lambda finding: order.index(finding.names[0]))
+
+
+def _why_not(report: Report, own: Row | None, some: Row, tests: set[str]) -> tuple[Topic, str]:
+    if own:
+        return "zero", ""
+    if some.backend in report.header.failures:
+        return "no timings", some.backend
+    if some.backend in report.header.skipped:
+        return "not loaded", some.backend
+    return "other work" if report.ours and name_of_test(some) in tests else "not run", ""
 
 
 def mean_ratio(pairs: list[Pair]) -> Estimate:
     """The geometric mean of the second times over the first."""
-    first, other = (geometric_mean([row.time for row in rows]) for rows in zip(*pairs, strict=True))
+    first, other = (geometric_mean([pair[side].time for pair in pairs]) for side in (0, 1))
     return ratio_between(other, first)
-
-
-def cpu_of(report: Report) -> str:
-    """Cloud machines give one name to many CPUs, which only family and model tell apart."""
-    facts = report.facts
-    details = [
-        f"{key} {facts[f'CPU {key}']}" for key in ("family", "model") if f"CPU {key}" in facts
-    ]
-    return facts["CPU"] + (f" ({', '.join(details)})" if details else "")

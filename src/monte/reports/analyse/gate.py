@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from monte.display.text import few, listed
-from monte.reports.analyse.comparison import Comparison, cpu_of
-from monte.reports.analyse.estimates import Estimate, ratio_between, relative, worst_case
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
-from monte.reports.model import NOT_RECORDED, Report, Row, Time
+from monte.reports.findings import Finding
+from monte.reports.model import NOT_RECORDED, Report, Row
+from monte.stats.estimates import Estimate, Time, ratio_between, relative, worst_case
+
+Verdict = Literal["slower", "faster", "inconclusive", "unchanged"]
 
 WRONGLY_SLOWER = 0.05  # the chance of that verdict on unchanged code, for all the rows together
 RULED_OUT = 2.0  # a pass always means that no throughput row can be this many times as slow
@@ -24,7 +27,7 @@ class Change:
     match: Match
     index: int  # of the report
     throughput: bool
-    verdict: str  # slower, faster, unchanged or inconclusive
+    verdict: Verdict
     ratio: Estimate
 
 
@@ -32,8 +35,8 @@ class Change:
 class Gate:
     percent: float
     changes: list[Change]
-    wrong: list[str]  # contenders that failed verification
-    obstacles: list[str]  # why the question has no answer, or only part of one
+    wrong: list[Report]  # the later ones in which a contender failed
+    obstacles: list[Finding]  # why the question has no answer, or only part of one
 
     @property
     def slower(self) -> list[Change]:
@@ -46,7 +49,7 @@ class Gate:
 
 def gate(comparison: Comparison, percent: float) -> Gate:
     first, *later = comparison.reports
-    wrong = [f"{name} failed verification in {r.label}" for r in later for name in r.failed]
+    wrong = [report for report in later if report.header.failures]
     if obstacles := [*_before_judging(comparison)]:
         return Gate(percent, [], wrong, obstacles)
 
@@ -94,7 +97,7 @@ def _ratios(
     return ratio, replace(net, wander=0.0)
 
 
-def _verdict(ratio: Estimate, net: Estimate, limit: float, false_alarm: float) -> str:
+def _verdict(ratio: Estimate, net: Estimate, limit: float, false_alarm: float) -> Verdict:
     low, high = net.interval(2 * false_alarm)  # each claim rests on one end
     least, most = sorted((ratio.value, net.value))
     if least > limit and low > 1:
@@ -115,70 +118,42 @@ def _moved(first: Report, report: Report) -> float | None:
     return ratio if max(ratio, 1 / ratio) > MACHINE_MOVED else None
 
 
-def _machine_moved(first: Report, report: Report) -> Iterator[str]:
+def _machine_moved(first: Report, report: Report) -> Iterator[Finding]:
     if ratio := _moved(first, report):
-        yield (
-            f"the machine as a whole was {'slower' if ratio > 1 else 'faster'} for "
-            f"{report.label}: a fixed loop took {ratio:.2f} times as long; run both again"
-        )
+        yield Finding("slower machine" if ratio > 1 else "faster machine", (report,), amount=ratio)
 
 
-def _before_judging(comparison: Comparison) -> Iterator[str]:
+def _before_judging(comparison: Comparison) -> Iterator[Finding]:
     reports = comparison.reports
     if len(reports) < 2:
-        yield "the gate needs two reports: the reference, then the one to judge"
+        yield Finding("alone")
         return
     mixed = {fact for report in reports for fact in report.mixed}
-    differing = [x for x in SAME_MACHINE if x in comparison.known_differences or x in mixed]
+    differing = tuple(x for x in SAME_MACHINE if comparison.differ_in(x) or x in mixed)
     if set(differing) & set(CPU_FACTS):
-        cpus = [*dict.fromkeys(map(cpu_of, reports))]
-        which = few(cpus) if len(cpus) > 1 else listed(differing)
-        yield f"the CPUs differ: {which}; run both on one machine, one after the other"
+        cpus = tuple(dict.fromkeys(report.cpu for report in reports))
+        yield Finding("other CPU", names=cpus if cpus[1:] else differing)
     elif differing:
-        yield f"the machines differ ({', '.join(differing)}); run both on one machine and set-up"
-    elif unknown := [report.label for report in reports if cpu_of(report) == NOT_RECORDED]:
-        yield (
-            f"the CPU is not recorded in {few(unknown)}, so the machines may differ; run both "
-            "with a newer pytest-benchmark"
-        )
+        yield Finding("other set-up", names=differing)
+    elif unknown := tuple(report for report in reports if report.cpu == NOT_RECORDED):
+        yield Finding("unknown CPU", unknown)
     pairs = list(zip(reports, comparison.time_ratios, strict=True))[1:]
-    if strangers := [report.label for report, ratio in pairs if not ratio]:
-        yield (
-            f"nothing is in common between {reports[0].label} and {few(strangers)}; run the same "
-            "benchmarks in both"
-        )
-    if single := [report for report in reports if report.processes < 2]:
-        yield (
-            f"a single run, as in {few([report.label for report in single])}, cannot show the "
-            f"noise between processes; {more_processes(single)}"
-        )
+    if strangers := tuple(report for report, ratio in pairs if not ratio):
+        yield Finding("nothing shared", strangers, (reports[0].label,))
+    if single := tuple(report for report in reports if report.processes < 2):
+        yield Finding("single run", single)
 
 
-def more_processes(reports: list[Report]) -> str:
-    """How the owner of these reports gets intervals, or narrower ones."""
-    if all(report.ours for report in reports):
-        command = reports[0].workload.command
-        if all(report.processes < 2 for report in reports):
-            return f"use monte {command}, which times in several"
-        return f"run monte {command} again with more --runs, or on a quieter machine"
-    if all(report.processes > 1 for report in reports):
-        return "add more runs to each folder, or use a quieter machine"
-    return "save five or more runs of each in a folder, and compare the folders with --pool"
-
-
-def _missing(comparison: Comparison, index: int) -> Iterator[str]:
+def _missing(comparison: Comparison, index: int) -> Iterator[Finding]:
     first, report = comparison.reports[0], comparison.reports[index]
     gone = [
         match.name
         for match in comparison.matches
         if (row := match.rows[0]) and first.is_throughput(row) and not match.rows[index]
-        if row.backend not in report.failed
+        if row.backend not in report.header.failures
     ]
     if gone:
-        yield (
-            f"{few(gone)} vanished from {report.label}, or did other work there; run the same "
-            "benchmarks in both, or choose rows with -k"
-        )
+        yield Finding("vanished", (report,), tuple(gone))
 
 
 def _at_worst(change: Change, counts: bool) -> float:
@@ -189,25 +164,18 @@ def _at_worst(change: Change, counts: bool) -> float:
     return max(change.ratio.interval()[1], change.ratio.value * worst_case(after.time))
 
 
-def _doubts(report: Report, changes: list[Change], limit: float) -> Iterator[str]:
-    remedy, worst = more_processes([report]), max(RULED_OUT, limit)
+def _doubts(report: Report, changes: list[Change], limit: float) -> Iterator[Finding]:
+    worst = max(RULED_OUT, limit)
     counts = any(change.throughput for change in changes)  # -k may have left none
     main = [change for change in changes if change.throughput == counts]
     if blind := [change.match.name for change in main if not change.ratio.freedom]:
-        yield (
-            f"{few(blind)} cannot be judged in {report.label}, for want of rounds from two "
-            f"processes on each side; {remedy}"
-        )
+        yield Finding("blind", (report,), tuple(blind))
     suspects = [
         change.match.name
         for change in changes
         if change.verdict != "slower" and _at_worst(change, change.throughput == counts) >= worst
     ]
     if suspects:
-        how = "twice" if worst == RULED_OUT else f"{worst:g} times"
-        yield (
-            f"it cannot be ruled out that {few(suspects)} got {how} as slow in {report.label}; "
-            + remedy
-        )
+        yield Finding("suspect", (report,), tuple(suspects), worst)
     elif not blind and all(change.verdict == "inconclusive" for change in main):
-        yield f"every throughput row of {report.label} is inconclusive; {remedy}"
+        yield Finding("all inconclusive", (report,))

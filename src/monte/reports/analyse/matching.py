@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from monte.display.text import distinct
-from monte.reports.analyse.estimates import Estimate, ratio_between
 from monte.reports.model import Report, Row
+from monte.stats.estimates import Estimate, ratio_between
 
 Code = Literal["same", "differs", "unknown"]
 
@@ -60,16 +60,9 @@ class Match:
 
 def quartile_spread(top: Row | None, bottom: Row | None) -> tuple[float, float] | None:
     """A ratio's range as the rounds go between their quartiles. It proves nothing."""
-    if not (top and bottom and has_quartiles(top) and has_quartiles(bottom)):
-        return None
-    scale = bottom.info.games / top.info.games
-    return scale * top.stats["q1"] / bottom.stats["q3"], scale * top.stats["q3"] / bottom.stats[
-        "q1"
-    ]
-
-
-def has_quartiles(row: Row) -> bool:
-    return bool(row.stats.get("q1") and row.stats.get("q3")) and row.stats.get("rounds") != 1
+    if top and bottom and (ours := top.quartiles) and (theirs := bottom.quartiles):
+        return ours[0] / theirs[1], ours[1] / theirs[0]
+    return None
 
 
 def name_of_test(row: Row) -> str:

@@ -4,15 +4,24 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from monte.reports.analyse.estimates import Estimate, ratio_within
 from monte.reports.model import Report, Row
 from monte.schema import Step
+from monte.stats.estimates import Estimate, ratio_within
 
 WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 
 
 def speedup(row: Row, over: Row) -> Estimate:
     return ratio_within(over.time, row.time)
+
+
+def over_rival(row: Row) -> Estimate:
+    return ratio_within(row.rival_time or row.time, row.time)
+
+
+def meets_its_goal(row: Row, goal: float) -> bool | None:
+    low, high = over_rival(row).interval()
+    return low >= goal if not low < goal <= high else None
 
 
 def speedups(rows: dict[str, Row], reference: Row | None) -> dict[str, Estimate]:

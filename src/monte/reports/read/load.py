@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from monte.reports.findings import Finding
 from monte.reports.model import Report
 from monte.reports.read.labels import default_label, unique_labels
 from monte.reports.read.parse import NewerFormat, parse
@@ -14,15 +15,18 @@ from monte.reports.read.pool import pooled
 MAX_BYTES = 256_000_000
 
 
-def load_reports(paths: list[Path], pool: bool = False) -> tuple[list[Report], list[str]]:
+def load_reports(paths: list[Path], pool: bool = False) -> tuple[list[Report], list[Finding]]:
     """The reports, each with a label that no other has, and why any stray file was skipped."""
     reports: list[Report] = []
-    strays: list[str] = []
+    strays: list[Finding] = []
     for path in paths:
         if not path.is_dir():
             reports.append(load(path))
         elif pool:
-            reports.append(pooled(_load_folder(path, strays), default_label(path), str(path)))
+            runs = _load_folder(path, strays)
+            if len({run.workload.title for run in runs}) > 1:
+                raise ValueError(f"{path}: its files measure different work, so cannot be pooled")
+            reports.append(replace(pooled(runs), label=default_label(path), path=str(path)))
         else:
             reports += _load_folder(path, strays)
     labels = unique_labels([r.label for r in reports], [Path(r.path) for r in reports])
@@ -34,13 +38,13 @@ def load(file: Path) -> Report:
         return replace(parse(_document(file), default_label(file)), path=str(file))
     except OSError as error:
         raise ValueError(f"{file}: {(error.strerror or str(error)).lower()}") from None
-    except NewerFormat as error:
-        raise NewerFormat(f"{file}: {error}") from None
     except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
+        raise (NewerFormat if type(error) is NewerFormat else ValueError)(
+            f"{file}: {error}"
+        ) from None
 
 
-def _load_folder(folder: Path, strays: list[str]) -> list[Report]:
+def _load_folder(folder: Path, strays: list[Finding]) -> list[Report]:
     files = [x for x in folder.rglob("*") if x.suffix.lower() == ".json" and x.is_file()]
     reports, skipped = [], []
     for file in sorted(files, key=_as_people_count):
@@ -52,7 +56,7 @@ def _load_folder(folder: Path, strays: list[str]) -> list[Report]:
             skipped.append(str(error))
     if not reports:
         raise ValueError("; ".join(skipped[:3]) or f"{folder}: the folder holds no .json file")
-    strays += [f"Skipped {why}." for why in skipped]
+    strays += [Finding("stray", detail=why) for why in skipped]
     return reports
 
 

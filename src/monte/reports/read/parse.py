@@ -3,26 +3,25 @@
 import contextlib
 import re
 from dataclasses import replace
-from statistics import median
 from typing import Any
 
-from monte.arguments import quoted
 from monte.reports.model import Report, Row
-from monte.reports.read import format1
+from monte.reports.read import released
 from monte.reports.read.facts import facts_of
-from monte.reports.read.fields import Fields
-from monte.schema import FORMAT, Header, RowInfo
+from monte.reports.read.fields import Fields, checked_time
+from monte.schema import FORMAT, Failure, Header, RowInfo
+from monte.system.arguments import quoted
 
 _STATS = ("min", "q1", "mean", "q3", "max", "rounds")
-_VITAL_IN_HEADER = ("format", "failed")
-_VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification", "passed")
+_VITAL_IN_HEADER = ("format", "failures")
+_VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification")
 
 
 class NewerFormat(ValueError):
     """A report of ours, and so no stray file, but from a later release."""
 
 
-def parse(document: Any, default_label: str) -> Report:
+def parse(document: Any, default_label: str = "this machine") -> Report:
     if tool := _other_tool(document):
         raise ValueError(f"not a pytest-benchmark report: it was written by {tool}")
     if not isinstance(document, dict):
@@ -40,29 +39,25 @@ def parse(document: Any, default_label: str) -> Report:
         raise ValueError("not a pytest-benchmark report: it has no list of benchmarks")
 
     entries = [_named(Fields(entry, f"benchmarks[{i}].")) for i, entry in enumerate(listed)]
-    rows = [_row(entry, header.format > 0) for entry in entries]
+    rows = [_row(entry, header) for entry in entries]
     if header.format == 1:
-        header, rows = format1.migrated(header, rows, entries)
-    if header.workload.command == "bench":
-        rows = [replace(row, release=header.version) for row in rows]
-    wrong = {row.backend for row in rows if not row.info.verification.passed}
-    failed = {name: f"{name} failed verification" for name in wrong} | header.failed
-    states = header.conditions
+        header, rows = released.from_format_1(header, rows)
+    wrong = (row.backend for row in rows if not row.info.verification.passed)
+    failed = top.part("monte").part("failed")
+    failures = dict.fromkeys(wrong, Failure("wrong", "its answers were wrong"))
+    failures |= {name: released.failure_in(failed.text(name)) for name in failed.values}
+    header = replace(header, failures=failures | header.failures)
+    for state in header.conditions:
+        Fields(vars(state), "monte.conditions.").times("fixed_loop")
     date = re.match(r"\d{4}-\d\d-\d\d", top.text("datetime"))
     return Report(
         label=header.label.strip() or default_label,
-        rows=[row for row in rows if row.backend not in failed],
+        rows=[row for row in rows if row.backend not in header.failures],
+        header=header,
         facts=facts_of(top, header, entries),
-        date=date[0] if date else "",
-        format=header.format,
-        workload=header.workload,
         processes=max([1] + [len(row.rounds) for row in rows]),
-        failed=failed,
-        skipped=header.skipped,
-        fixed_loop={i: state.fixed_loop for i, state in enumerate(states) if state.fixed_loop},
-        busy=median([state.busy or 0 for state in states] or [0]),
-        traced=any(state.traced for state in states),
-        debug_build=header.machine.debug_build,
+        date=date[0] if date else "",
+        saved=document,
     )
 
 
@@ -92,15 +87,15 @@ def _named(entry: Fields) -> Fields:
     return Fields(entry.values, f"benchmark {quoted(name.rpartition('::')[2])}: ")
 
 
-def _row(entry: Fields, ours: bool) -> Row:
+def _row(entry: Fields, header: Header) -> Row:
     saved = entry.part("stats")
     stats = {"median": saved.time("median")}
     for key in _STATS:
         with contextlib.suppress(ValueError):
             stats[key] = saved.time(key)
-    fullname, group = entry.text("fullname", "name"), entry.text("group")
-    if not ours:
-        return Row(fullname, group, stats)
+    row = Row(entry.text("fullname", "name"), entry.text("group"), stats, {0: [stats["median"]]})
+    if not header.format:
+        return row
 
     info, data = entry.part("extra_info").record(RowInfo, _VITAL_IN_ROW), saved.times("data")
     rounds, start = {}, 0
@@ -109,5 +104,9 @@ def _row(entry: Fields, ours: bool) -> Row:
         start += run.rounds
     if rounds and start != len(data):
         raise ValueError(f"{entry.where}runs count {start} rounds, but stats.data has {len(data)}")
-    rival_rounds = {run.run: run.rival for run in info.runs if run.rival}
-    return Row(fullname, group, stats, info, rounds, rival_rounds)
+    where = f"{entry.where}rival"
+    rivals = {x.run: [checked_time(time, where) for time in x.rival] for x in info.runs if x.rival}
+    release = header.version if header.workload.command == "bench" else ""
+    return replace(
+        row, info=info, rounds=rounds, rival_rounds=rivals, release=release, saved=entry.values
+    )

@@ -1,4 +1,4 @@
-"""Several saved runs as the processes of one report."""
+"""Several reports as the processes of one: those of `monte bench`, or saved runs in a folder."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -6,73 +6,83 @@ from dataclasses import replace
 from statistics import median
 
 from monte.reports.model import NOT_RECORDED, Report, Row
+from monte.schema import Conditions, Verification
+from monte.stats.estimates import Rounds
 
 _EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max, "rounds": sum}
 
 
-def pooled(runs: list[Report], label: str, path: str) -> Report:
-    first = runs[0]
-    if any(run.workload.title != first.workload.title for run in runs):
-        raise ValueError(f"{path}: its files measure different work, so they cannot be pooled")
-    failed = {name: why for run in runs for name, why in run.failed.items()}
-    rows: dict[tuple[str, str, int], list[tuple[int, Row]]] = defaultdict(list)
-    loops: dict[int, list[float]] = {}
-    processes = 0
+def pooled(runs: list[Report]) -> Report:
+    """A contender that was wrong in one process is wrong in all."""
+    failures = {name: x for run in runs for name, x in run.header.failures.items()}
+    rows: dict[object, dict[int, Row]] = defaultdict(dict)  # by the number of their first process
+    conditions: list[Conditions] = []
     for run in runs:
         seen: Counter[str] = Counter()
         for row in run.rows:
             seen[row.fullname] += 1
-            if row.backend not in failed:
-                rows[row.fullname, row.info.fingerprint, seen[row.fullname]].append(
-                    (processes, row)
-                )
-        loops |= _renumbered(run.fixed_loop, processes)
-        processes += run.processes
+            if not any(x.backend in failures for x in (row.info, row.info.rival) if x):
+                rows[row.fullname, row.info.fingerprint, seen[row.fullname]][len(conditions)] = row
+        conditions += (run.header.conditions + [Conditions()] * run.processes)[: run.processes]
     names = dict.fromkeys(name for run in runs for name in run.facts)
-    values = {
-        name: [*dict.fromkeys(r.facts.get(name, NOT_RECORDED) for r in runs)] for name in names
-    }
+    values = {x: [*dict.fromkeys(run.facts.get(x, NOT_RECORDED) for run in runs)] for x in names}
     facts = {name: " or ".join(each) for name, each in values.items()}
+    header = replace(
+        runs[0].header,
+        format=min(run.header.format for run in runs),
+        runs=len(conditions),
+        conditions=conditions,
+        failures=failures,
+        skipped={name: why for run in runs for name, why in run.header.skipped.items()},
+    )
     return replace(
-        first,
-        label=label,
-        path=path,
+        runs[0],
         rows=list(map(_pooled_row, rows.values())),
-        facts=facts | {"Processes": str(processes)},
+        header=header,
+        facts=facts | {"Processes": str(len(conditions))},
+        processes=len(conditions),
         mixed=tuple(name for name, each in values.items() if len(each) > 1),
-        format=min(run.format for run in runs),
-        processes=processes,
-        failed=failed,
-        skipped={name: why for run in runs for name, why in run.skipped.items()},
-        fixed_loop=loops,
-        busy=median(run.busy for run in runs),
-        traced=any(run.traced for run in runs),
-        debug_build=any(run.debug_build for run in runs),
         disturbance=0.0,  # worked out afresh
     )
 
 
-def _pooled_row(parts: list[tuple[int, Row]]) -> Row:
-    """Each part has the number of its first process. Calls are scaled to the first part's size."""
-    first = parts[0][1]
-    rounds: dict[int, list[float]] = {}
-    rival_rounds: dict[int, list[float]] = {}
-    stats = defaultdict(list)
-    for start, row in parts:
-        scale = first.info.games / row.info.games
-        rounds |= _renumbered(row.rounds, start, scale)
-        if first.info.rival and row.info.rival:
-            rival_scale = first.info.rival.games / row.info.rival.games
-            rival_rounds |= _renumbered(row.rival_rounds, start, rival_scale)
-        for key, value in row.stats.items():
+def _pooled_row(parts: dict[int, Row]) -> Row:
+    """Calls are scaled to the first part's size."""
+    first, infos = next(iter(parts.values())), [row.info for row in parts.values()]
+    row, stats = replace(first, rounds={}, rival_rounds={}, medians={}), defaultdict(list)
+    for start, part in parts.items():
+        scale = first.info.games / part.info.games
+        row.rounds.update(_renumbered(part.rounds, start, scale))
+        row.medians.update(_renumbered(part.medians, start, scale))
+        if first.info.rival and part.info.rival:
+            rival_scale = first.info.rival.games / part.info.rival.games
+            row.rival_rounds.update(_renumbered(part.rival_rounds, start, rival_scale))
+        for key, value in part.stats.items():
             stats[key].append(value if key == "rounds" else value * scale)
-    combined = {key: median(values) for key, values in stats.items()}
-    combined |= {key: how(stats[key]) for key, how in _EXTREMES.items() if key in stats}
-    medians = {start: row.median for start, row in parts}
-    return replace(first, stats=combined, rounds=rounds, rival_rounds=rival_rounds, medians=medians)
+    info = replace(
+        first.info,
+        verification=_pooled_check([each.verification for each in infos]),
+        peak_memory=max((x.peak_memory for x in infos if x.peak_memory), default=None),
+        first_call=min((x.first_call for x in infos if x.first_call), default=None),
+    )
+    combined = {key: _EXTREMES.get(key, median)(values) for key, values in stats.items()}
+    return replace(row, stats=combined, info=info)
 
 
-def _renumbered(
-    rounds: dict[int, list[float]], start: int, scale: float = 1
-) -> dict[int, list[float]]:
+def _renumbered(rounds: Rounds, start: int, scale: float) -> Rounds:
     return {start + key: [time * scale for time in times] for key, times in rounds.items()}
+
+
+def _pooled_check(checks: list[Verification]) -> Verification:
+    games = sum(check.games_after for check in checks)
+    seen = [check.observed * check.games_after for check in checks if check.observed is not None]
+    return replace(
+        checks[0],
+        games_before=sum(check.games_before for check in checks),
+        games_after=games,
+        p_value=min(1.0, len(checks) * min(check.p_value for check in checks)),
+        seeds=[seed for check in checks for seed in check.seeds],
+        observed=sum(seen) / games if seen and games else None,
+        # Each process is tested by itself.
+        smallest_bias=min((x.smallest_bias for x in checks if x.smallest_bias), default=None),
+    )

@@ -4,12 +4,13 @@ from monte.display.numbers import number, seconds, span
 from monte.display.text import capitalised, counted, few, listed, one, plural
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import Comparison, mean_ratio
-from monte.reports.analyse.estimates import Estimate
-from monte.reports.analyse.gate import Gate, more_processes
+from monte.reports.analyse.gate import Gate
 from monte.reports.analyse.matching import code_between
 from monte.reports.model import Report
-from monte.reports.render import any_rows, gate_text, machines
+from monte.reports.render import gate_text, machines
+from monte.reports.render.notes import FAILED, more_processes
 from monte.reports.render.wording import as_fast, change, change_in, row_names, times
+from monte.stats.estimates import Estimate
 
 IN_FULL = 12  # with more reports than this, each gets one line of a table
 
@@ -63,10 +64,10 @@ def _brackets(reports: list[Report]) -> str:
 def _failures(reports: list[Report]) -> list[str]:
     found = []
     for report in reports:
-        if names := [*report.failed]:
+        if failures := [f"{name} {FAILED[x.kind]}" for name, x in report.header.failures.items()]:
             where = f" in {report.label}" * (len(reports) > 1)
-            so = "it has" if len(names) == 1 else "they have"
-            found.append(f"FAILED: {listed(names)} failed verification{where}, so {so} no timings.")
+            so = "it has" if len(failures) == 1 else "they have"
+            found.append(f"FAILED: {listed(failures)}{where}, so {so} no timings.")
     return found
 
 
@@ -103,7 +104,7 @@ def _verified(report: Report) -> str:
     )
     who += f" and {counted(len(everyone) - main, 'other version')}" * (len(everyone) > main)
     were = "were" if len(everyone) > 1 else "was"
-    who += f" that {were} timed" * bool(report.failed or report.skipped)
+    who += f" that {were} timed" * bool(report.header.failures or report.header.skipped)
     return f"{who} {were} verified against {work.checked_against}."
 
 
@@ -206,7 +207,7 @@ def _most_and_least(comparison: Comparison, index: int = 1) -> list[str]:
 
 def _largest_changes(comparison: Comparison) -> list[str]:
     names, reports, found = row_names(comparison), comparison.reports, []
-    for match in any_rows.by_change(comparison)[:3]:
+    for match in comparison.by_change[:3]:
         sizes = [abs(x.log) if (x := match.time_ratio(i)) else 0 for i in range(len(reports))]
         if max(sizes) > 0.005:
             index = sizes.index(max(sizes))

@@ -3,10 +3,11 @@
 from typing import Any
 
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.estimates import Estimate, of_time
+from monte.reports.analyse.comparison import IN_THE_CPU, RANKED, Comparison
 from monte.reports.analyse.gate import Gate
 from monte.reports.analyse.matching import Match, quartile_spread
+from monte.reports.render import gate_text, notes
+from monte.stats.estimates import Estimate
 
 
 def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
@@ -14,7 +15,7 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
     verdicts = {(c.match.name, c.index): c.verdict for c in gate.changes} if gate else {}
     return {
         "reports": [_report(comparison, index) for index in indices],
-        "differences": comparison.differences,
+        "differences": _differences(comparison),
         "rows": [
             _row(match)
             | ({"verdicts": [verdicts.get((match.name, i)) for i in indices]} if gate else {})
@@ -27,19 +28,22 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
                 "first_faster_in": ahead,
                 "second_faster_in": behind,
             }
-            for group in dict.fromkeys(
-                x for r in comparison.reports for x in r.groups("throughput")
-            )
-            for a, b, ahead, behind, sure in speedups.swaps(comparison.same_work(group))
+            for group, (a, b, ahead, behind, sure) in comparison.swaps
             if sure
         ],
         "not_compared": [
-            {"reason": why, "rows": [match.name for match in matches]}
-            for why, matches in comparison.unmatched
+            {"reason": notes.worded(x), "rows": x.names} for x in comparison.unmatched
         ],
-        "warnings": comparison.warnings,
-        "gate": gate and {"status": gate.status, "problems": gate.wrong + gate.obstacles},
+        "warnings": notes.warnings(comparison.warnings),
+        "gate": gate and {"status": gate.status, "problems": gate_text.problems(gate)},
     }
+
+
+def _differences(comparison: Comparison) -> dict[str, list[str]]:
+    found = {key: x for key, x in comparison.every_fact.items() if len(set(x)) > 1}
+    if any(map(comparison.differ_in, IN_THE_CPU)):
+        found["CPU"] = comparison.facts["CPU"]
+    return found
 
 
 def estimate(found: Estimate | None) -> dict[str, Any] | None:
@@ -70,13 +74,13 @@ def _report(comparison: Comparison, index: int) -> dict[str, Any]:
     report, medians = comparison.reports[index], comparison.mean_of_medians(index)
     ratio = comparison.time_ratios[index]
     backends = []
-    for group in report.groups("throughput", "single", "unchanged"):
+    for group in report.groups(*RANKED):
         gains = speedups.speedups_in(report, group)
         backends += [
             {
                 "group": group,
                 "name": name,
-                "time": estimate(of_time(row.time)),
+                "time": estimate(row.time.estimate()),
                 "speedup": estimate(gains.get(name)),
             }
             for name, row in report.by_backend(group).items()
@@ -86,11 +90,11 @@ def _report(comparison: Comparison, index: int) -> dict[str, Any]:
         "path": report.path,
         "facts": report.facts,
         "processes": report.processes,
-        "time_ratio": estimate(ratio if index else ratio and Estimate(0, 0, 0)),
+        "time_ratio": estimate(ratio if index else ratio and Estimate(0)),
         "common_rows": len(comparison.common(index)),
         "geometric_mean": medians and medians.value,
         "geometric_mean_interval": interval(medians),
         "control": estimate(speedups.control(report)),
         "backends": backends,
-        "failed": report.failed,
+        "failed": report.header.saved()["failed"],
     }

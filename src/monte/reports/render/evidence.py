@@ -20,7 +20,8 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
     )
     if not in_full:
         lines = [
-            [r.label, f"FAILED: {few([*r.failed])}" if r.failed else "all passed"] for r in reports
+            [r.label, f"FAILED: {few([*r.header.failures])}" if r.header.failures else "all passed"]
+            for r in reports
         ]
         return [Section("Verification", [Table(["report", "result"], lines, 2), note])]
     return [
@@ -33,7 +34,7 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
 
 
 def contenders(report: Report) -> list[str]:
-    names = {*(row.backend for row in report.rows), *report.failed, *report.skipped}
+    names = {*(row.backend for row in report.rows), *report.header.failures, *report.header.skipped}
     return sorted(filter(None, names), key=report.place)
 
 
@@ -47,8 +48,8 @@ def _table(report: Report) -> Table:
         return f"{sign}{number(abs(value) * scale, digits)}{mark}"
 
     def line(name: str) -> list[str]:
-        if name in report.failed or name in report.skipped:
-            return [name, "FAILED" if name in report.failed else "skipped", *[NOTHING] * 4]
+        if name in report.header.failures or name in report.header.skipped:
+            return [name, "FAILED" if name in report.header.failures else "skipped", *[NOTHING] * 4]
         check = _best_check(report, name)
         return [
             *(name, "passed", amount(check.games_after)),

@@ -1,21 +1,28 @@
 """The gate's result, in words and a table."""
 
 from collections import Counter
+from typing import get_args
 
 from monte.display.document import Section, Table
 from monte.display.text import counted
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import Change, Gate
+from monte.reports.analyse.gate import Change, Gate, Verdict
+from monte.reports.render.notes import FAILED, worded
 from monte.reports.render.wording import change, row_names
 
-VERDICTS = ("slower", "faster", "inconclusive", "unchanged")
 DOUBTS_SHOWN = 5
 CAUSES_SHOWN = 8
 
 
+def problems(gate: Gate) -> list[str]:
+    failures = [(report, *each) for report in gate.wrong for each in report.header.failures.items()]
+    wrong = [f"{name} {FAILED[x.kind]} in {report.label}" for report, name, x in failures]
+    return wrong + list(map(worded, gate.obstacles))
+
+
 def outcome(comparison: Comparison, gate: Gate) -> str:
     names, limit = row_names(comparison), f"{gate.percent:g}%"
-    causes = gate.wrong + gate.obstacles
+    causes = problems(gate)
     if slower := sorted(gate.slower, key=lambda x: (not x.throughput, -x.ratio.log)):
         worst = f"{_name(comparison, names, slower[0])} is {change(slower[0].ratio)}"
         others = len(slower) - 1
@@ -30,7 +37,7 @@ def outcome(comparison: Comparison, gate: Gate) -> str:
     return f"{('Passed', 'Failed', 'No answer')[gate.status]}: {said}."
 
 
-def sections(comparison: Comparison, gate: Gate, most: int | None) -> list[Section]:
+def sections(comparison: Comparison, gate: Gate, most: int | None = None) -> list[Section]:
     names = row_names(comparison)
     changes = sorted(gate.changes, key=lambda x: -x.ratio.log)
     sure = [x for x in changes if x.verdict in ("slower", "faster")]
@@ -42,8 +49,9 @@ def sections(comparison: Comparison, gate: Gate, most: int | None) -> list[Secti
         for x in sure[:most] + doubts[:DOUBTS_SHOWN]
     ]
     counts = Counter(x.verdict for x in changes)
+    tally = ", ".join(f"{counts[x]} {x}" for x in get_args(Verdict))
     note = (
-        f"Of {counted(len(changes), 'row')}: {', '.join(f'{counts[x]} {x}' for x in VERDICTS)}. "
+        f"Of {counted(len(changes), 'row')}: {tally}. "
         "The table has only sure changes and the largest doubts; --json has every verdict."
     )
     blocks: list[str | Table] = [Table(["row", "verdict", "change"], lines, 2)] if lines else []

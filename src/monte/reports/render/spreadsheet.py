@@ -6,27 +6,17 @@ import io
 from monte.display.text import printable
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.estimates import Estimate, of_time
 from monte.reports.render.data import interval
+from monte.stats.estimates import Estimate
 
 _ESTIMATES = [x + end for x in ("time", "time_ratio", "speedup") for end in ("", "_low", "_high")]
-HEADER = [
-    "report",
-    "benchmark",
-    "group",
-    "backend",
-    "unit",
-    "batch",
-    "processes",
-    "median",
-    *_ESTIMATES,
-]
+_FACTS = ["report", "benchmark", "group", "backend", "unit", "batch", "processes", "median"]
 
 
 def as_csv(comparison: Comparison) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(HEADER)
+    writer.writerow(_FACTS + _ESTIMATES)
     for index, report in enumerate(comparison.reports):
         ranked = report.groups("throughput", "single", "unchanged", "control")
         gains = {group: speedups.speedups_in(report, group) for group in ranked}
@@ -38,7 +28,7 @@ def as_csv(comparison: Comparison) -> str:
                     [
                         *map(_never_a_formula, names),
                         *(row.info.games, len(row.rounds or row.medians) or 1, row.median),
-                        *(_figures(of_time(row.time)) if row.median else (0, None, None)),
+                        *(_figures(row.time.estimate()) if row.median else (0, None, None)),
                         *(_figures(ratio) if index != match.base else (ratio and 1, None, None)),
                         *_figures(gains.get(row.group, {}).get(row.backend)),
                     ]

@@ -1,6 +1,6 @@
 """Start-up, and from how much work on each contender pays for it."""
 
-from monte.display.document import NOTHING, Section, Table
+from monte.display.document import Section, Table
 from monte.display.numbers import amount, seconds
 from monte.display.text import plural
 from monte.reports.analyse import breakeven
@@ -15,33 +15,29 @@ def sections(report: Report) -> list[Section]:
         return []
     costs = breakeven.costs(report)
     reference = next((cost for cost in costs if cost.startup.backend == work.reference), None)
-    overtakes = {
-        cost.startup.fullname: _crossover(at)
-        if (at := breakeven.crossover(reference, cost))
-        else "never"
+    crossings = {
+        cost.startup: breakeven.crossover(reference, cost)
         for cost in costs
         if reference and cost is not reference
     }
     columns = {
         work.noun: [row.info.title for row in rows],
         "first result": [seconds(row.time.value * row.info.games) for row in rows],
-        "first call": [seconds(x) if (x := row.info.first_call) else NOTHING for row in rows],
-        "memory": [f"{x / 1e6:.0f} MB" if (x := row.info.peak_memory) else NOTHING for row in rows],
+        "first call": [seconds(x) if (x := row.info.first_call) else "" for row in rows],
+        "memory": [f"{x / 1e6:.0f} MB" if (x := row.info.peak_memory) else "" for row in rows],
         f"{plural(work.unit)} to beat {work.reference}": [
-            overtakes.get(r.fullname, NOTHING) for r in rows
+            _crossover(crossings[row]) if row in crossings else "" for row in rows
         ],
     }
-    columns = {name: cells for name, cells in columns.items() if set(cells) != {NOTHING}}
-    table = Table([*columns], [list(line) for line in zip(*columns.values(), strict=True)])
     note = "The first result includes starting Python, the imports and any compiling."
-    if "first call" in columns:
+    if any(row.info.first_call for row in rows):
         note += " The first call is the part of that spent inside the function."
-    if any("(" in cell for cell in overtakes.values()):
+    if any(at and at.low < at.high for at in crossings.values()):
         note += " Brackets give the range over the processes."
     warm = [cost for cost in costs if not cost.startup.info.cold]
     title = next(iter(report.groups("startup").values())).title
     chart = charts.breakeven(report, warm) if warm else None
-    return [Section(title, [table, note, *_advice(report, warm)], chart)]
+    return [Section(title, [Table.of(columns), note, *_advice(report, warm)], chart)]
 
 
 def _advice(report: Report, costs: list[Cost]) -> list[str]:
@@ -64,9 +60,9 @@ def _advice(report: Report, costs: list[Cost]) -> list[str]:
     return [advice + f" This assumes that {assumes}." * bool(assumes)]
 
 
-def _crossover(at: Crossover) -> str:
-    if not at.games:
-        return "any number"
+def _crossover(at: Crossover | None) -> str:
+    if not (at and at.games):
+        return "any number" if at else "never"
     low, games, high = (
         amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in (at.low, at.games, at.high)
     )

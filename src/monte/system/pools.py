@@ -1,4 +1,4 @@
-"""Our own workers: threads for backends that release the GIL, and processes for the rest."""
+"""A pool of processes that fits the system's limits, and that nothing can keep from ending."""
 
 import os
 import signal
@@ -8,8 +8,6 @@ from concurrent import futures
 from contextlib import contextmanager
 from typing import Any
 
-from monte.backends import Backend, BackendError, load_backend, name_of
-
 
 class _KilledNotCancelled(futures.ProcessPoolExecutor):
     """Python 3.11 prints a traceback if a worker dies while a cancelled task is in the queue."""
@@ -18,18 +16,6 @@ class _KilledNotCancelled(futures.ProcessPoolExecutor):
         task = super().submit(*arguments, **keywords)
         task.cancel = lambda: False  # type: ignore[method-assign]
         return task
-
-
-@contextmanager
-def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
-    pool = futures.ThreadPoolExecutor if load_backend(backend).releases_gil else process_pool
-    try:
-        with pool(workers) as executor:
-            yield executor
-    except futures.BrokenExecutor as error:
-        raise BackendError(
-            f"backend {name_of(backend)} failed: a worker process crashed or was killed"
-        ) from error
 
 
 @contextmanager

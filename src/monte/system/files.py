@@ -63,7 +63,7 @@ def _start(path: Path) -> bytes:
         return file.read(4096)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> Path:
     with _writing(path):
         draft = _draft_for(path)
         try:
@@ -71,6 +71,7 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.replace(os.path.realpath(path))
         finally:
             draft.unlink(missing_ok=True)
+    return path
 
 
 def write_new(path: Path, content: bytes) -> Path:
@@ -83,11 +84,10 @@ def write_new(path: Path, content: bytes) -> Path:
                 break
             name = path.with_stem(f"{path.stem}-{next(copies)}")
     try:
-        write_whole(name, content)
+        return write_whole(name, content)
     except BaseException:
         name.unlink()
         raise
-    return name
 
 
 def _draft_for(path: Path) -> Path:

@@ -2,14 +2,10 @@
 
 import hashlib
 import json
-import pickle
-from pathlib import Path
 
 from monte.backends import BackendError, load_backend
 from monte.cards import PACK
-from monte.exact import Odds, solve
 from monte.game import Game
-from monte.puzzle.description import CARD_GAME
 
 GAMES = {
     "puzzle": Game("red", "blue"),
@@ -17,24 +13,13 @@ GAMES = {
     "long": Game(PACK, PACK, target=20),
 }
 
-TUNED = [name for name, contender in CARD_GAME.contenders.items() if contender.step == "tuned"]
 CALLS_A_CHUNK = {"puzzle": 32, "packs": 128, "long": 256}
 LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}  # their arrays' size; less is not full speed
 
 
-def exact_odds(shared: Path | None) -> dict[str, Odds]:
-    """Solving takes most of a second, so the processes of one `monte bench` share the result."""
-    saved = shared and shared / "odds"
-    if saved and saved.exists():
-        return pickle.loads(saved.read_bytes())
-    odds = {name: solve(game) for name, game in GAMES.items()}
-    if saved:
-        saved.write_bytes(pickle.dumps(odds))
-    return odds
-
-
-def fingerprint(game: Game, method: str) -> str:
+def fingerprint(workload: str, method: str) -> str:
     """Equal for equal work. A benchmark that changes what it does must change its method."""
+    game = GAMES[workload]
     work = [sorted(game.player), sorted(game.dealer), game.target, game.ties, method]
     return hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
 

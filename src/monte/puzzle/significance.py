@@ -8,33 +8,24 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
 from monte.exact import Odds
+from monte.stats.counts import POWER, Evidence, binomial, pearson, pools
 from monte.tally import Tally
 
-FALSE_ALARM = 0.001  # for one whole check, however many backends or functions it covers
 LEAST_EXPECTED = 50  # outcomes are pooled until a chi-squared cell expects so many games
-POWER = 0.9
 TOTALS = 3  # wins, losses and draws
 
 Amount = TypeVar("Amount", int, Fraction)
 
 
-class Evidence(NamedTuple):
-    p_value: float
-    detail: str
-
-
-NOTHING = Evidence(1.0, "")
-
-
 def against_odds(tally: Tally, odds: Odds) -> Evidence:
-    """An exact binomial test of every outcome, so a rare one needs no special care."""
+    """An exact binomial test of every outcome."""
     games = tally.games
     counts = _events(tally.wins_by_turn, tally.losses_by_turn, tally.draws)
     exact = _exact_events(odds)
@@ -42,15 +33,13 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
         if count and not exact[event]:
             return Evidence(0.0, f"{event}: {count:,} of {games:,} games, which is impossible")
     if not games:
-        return NOTHING
+        return Evidence()
 
     seen, chance = np.array(list(counts.values()), float), np.array(list(exact.values()))
-    at_least = np.where(seen > 0, special.betainc(seen, games - seen + 1, chance), 1)
-    at_most = np.where(seen < games, special.betaincc(seen + 1, games - seen, chance), 1)
     # The three totals share half of the error rate, and the outcomes by turn the other half.
     shares = np.full(len(seen), max(1, np.count_nonzero(chance[TOTALS:])))
     shares[:TOTALS] = TOTALS
-    p_values = 2 * shares * 2 * np.minimum(at_least, at_most)
+    p_values = 2 * shares * binomial(seen, games, chance)
     errors = (seen - games * chance) / np.sqrt(np.maximum(games * chance * (1 - chance), 1e-300))
     worst = np.lexsort((-abs(errors), p_values))[0]
     return Evidence(
@@ -70,7 +59,7 @@ def spread(batches: list[Tally], odds: Odds) -> Evidence:
     """Whether batches differ from each other as much as chance says, no more and no less."""
     statistic, freedom = _homogeneity(batches, odds)
     if freedom < 10:  # too few for the lower tail: by luck, whole numbers can agree exactly
-        return NOTHING
+        return Evidence()
     tail = min(special.chdtr(freedom, statistic), special.chdtrc(freedom, statistic))
     cause = "copied or scaled up" if statistic > freedom else "repeated or not random"
     return Evidence(
@@ -90,7 +79,7 @@ def repeats(batches: dict[str, Tally], odds: Odds) -> Evidence:
     """Whether two batches of one size gave the very same tally."""
     tally, copies = Counter(batches.values()).most_common(1)[0]
     if copies == 1:
-        return NOTHING
+        return Evidence()
     first, second, *_ = (name for name, other in batches.items() if other == tally)
     pairs = math.comb(len(batches), 2)
     return Evidence(
@@ -105,7 +94,7 @@ def chance_of_a_match(odds: Odds, games: int) -> float:
     It is twice the normal density of their difference at zero. Pooling only raises the chance.
     """
     chances = _outcome_chances(odds)
-    pooled = np.add.reduceat(chances, _pools(chances, 2 / games))
+    pooled = np.add.reduceat(chances, pools(chances, 2 / games))
     density = (4 * math.pi * games) ** ((1 - len(pooled)) / 2) / math.sqrt(pooled.prod())
     return min(1.0, 2 * float(density))
 
@@ -134,24 +123,10 @@ def _outcome_chances(odds: Odds) -> NDArray[Any]:
     return np.array([*odds.loss_by_turn, odds.draw, *odds.win_by_turn[::-1]], float)
 
 
-def _pools(chances: NDArray[Any], least: float) -> list[int]:
-    """Where each run of neighbouring outcomes starts, so that all have at least this chance."""
-    starts, held = [0], 0.0
-    for index, chance in enumerate(chances):
-        held += chance
-        if held >= least:
-            starts.append(index + 1)
-            held = 0.0
-    return starts[:-1] or [0]  # what is left over joins the last pool
-
-
 def _homogeneity(batches: list[Tally], odds: Odds) -> tuple[float, int]:
     """Pearson's statistic for batches by pooled outcomes, and its degrees of freedom."""
     if len(batches) < 2:
         return 0.0, 0
-    starts = _pools(_outcome_chances(odds), LEAST_EXPECTED / min(b.games for b in batches))
+    starts = pools(_outcome_chances(odds), LEAST_EXPECTED / min(b.games for b in batches))
     table = np.array([[*b.losses_by_turn, b.draws, *b.wins_by_turn[::-1]] for b in batches], float)
-    table = np.add.reduceat(table, starts, axis=1)
-    table = table[:, table.any(axis=0)]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    return float(((table - expected) ** 2 / expected).sum()), (len(table) - 1) * (len(table.T) - 1)
+    return pearson(np.add.reduceat(table, starts, axis=1))

@@ -1,23 +1,37 @@
-"""What format 1 left unsaid, or kept elsewhere. It knew only the card game."""
+"""What earlier releases left unsaid in their reports, kept elsewhere, or said only in words."""
 
 import contextlib
 import math
+import re
 from collections import defaultdict
 from dataclasses import replace
 
-from monte.puzzle.description import CARD_GAME
+from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Row
 from monte.reports.read.fields import Fields
-from monte.schema import Conditions, Header
+from monte.schema import Conditions, Failure, Header
+from monte.system.faults import FaultKind
 
 WIN_RATE = 1274 / 1815  # of the puzzle
 STANDARD_ERRORS = 6.93  # a bias that its test, at a false-alarm rate of 1e-7, saw 9 times in 10
 
+_SIGNS: dict[FaultKind, str] = {
+    "hung": "it hung",
+    "crashed": "it crashed|it ended its process",
+    "raised": r"it raised|\w+(Error|Exception): ",
+}
 
-def migrated(header: Header, rows: list[Row], entries: list[Fields]) -> tuple[Header, list[Row]]:
-    loops: dict[int, list[float]] = defaultdict(list)  # it was timed inside every row
-    for row, entry in zip(rows, entries, strict=True):
-        saved = entry.part("extra_info").values.get("runs") or []
+
+def failure_in(text: str) -> Failure:
+    cause = text.partition(" failed: ")[2] or text
+    return Failure(next((x for x in _SIGNS if re.match(_SIGNS[x], cause)), "wrong"), cause)
+
+
+def from_format_1(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
+    """It knew only the card game, and timed the fixed loop inside every row."""
+    loops: dict[int, list[float]] = defaultdict(list)
+    for row in rows:
+        saved = Fields(row.saved).part("extra_info").values.get("runs") or []
         for run, fields in zip(row.info.runs, saved, strict=True):
             with contextlib.suppress(ValueError):
                 loops[run.run] += Fields(fields).times("yardstick")

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from monte.arguments import quoted
-from monte.faults import Fault
+from monte.system.arguments import quoted
+from monte.system.faults import Fault
+from monte.timing.batches import costs
 
 Function = Callable[[int, int], object]
 Floats = NDArray[np.float64]
@@ -84,7 +85,7 @@ def draw(
         mean, outcomes = read_result(function(n, its_seed), n)
         return mean, outcomes, clock() - before
 
-    sizes = _sizes(lambda n: call(n, next(supply))[2], seconds)
+    sizes = _sizes(costs(lambda n: call(n, next(supply)), SIZES, seconds / 200, clock), seconds)
     largest = sizes[-1]
     means: dict[int, list[float]] = {size: [] for size in sizes}
     spent, kept = dict.fromkeys(sizes, 0.0), []
@@ -119,16 +120,12 @@ def draw(
     return Sample(arrays, np.concatenate([np.empty(0), *kept]), len(digests) > len(arrays))
 
 
-def _sizes(cost: Callable[[int], float], seconds: float) -> list[int]:
+def _sizes(timed: Iterator[tuple[int, float]], seconds: float) -> list[int]:
     """Up to the largest that leaves time for enough batches, or that costs little more a call."""
-    last, count = cost(SIZES[0]), 1
-    for size in SIZES[1:]:
-        if last > seconds / 50:
+    sizes: list[int] = []
+    last = next(timed)[1]
+    while last <= seconds / 50 and (found := next(timed, None)):
+        if found[1] > max(seconds / ENOUGH_BATCHES / 2.5, 2 * last):
             break
-        took = cost(size)
-        if took > (limit := max(seconds / ENOUGH_BATCHES / 2.5, 2 * last)):
-            took = min(took, cost(size)) if took < seconds / 20 else took  # was it disturbed?
-            if took > limit:
-                break
-        last, count = took, count + 1
-    return list(SIZES[1:count] or SIZES[:1])
+        sizes, last = [*sizes, found[0]], found[1]
+    return sizes or [SIZES[0]]

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from monte.checking import sample_tests as tests
-from monte.checking.sample_tests import Mean
-from monte.checking.sampling import Floats, Sample
-from monte.checking.significance import FALSE_ALARM
 from monte.display.numbers import number
+from monte.racing.sampling import Floats, Sample
+from monte.stats import samples as tests
+from monte.stats.counts import FALSE_ALARM
+from monte.stats.samples import Mean
 
 FAMILIES = 4  # of tests: the mean twice, the distribution, the spread
 VARIES_LESS = 1e-5  # the p-value that earns a note
@@ -55,13 +55,13 @@ class _Port:
         """What means of so many of its trials look like."""
         if len(self.shuffled):
             return tests.grouped(self.shuffled, size)
-        return tests.regrouped(self.sample, size, size)
+        return tests.regrouped(self.sample.means, size, size)
 
 
 def judge(findings: list[Finding], expected: float | None) -> list[str]:
     """Add each function's faults and notes. Return remarks on the check as a whole."""
     false_alarm = FALSE_ALARM / FAMILIES / len(findings)
-    means = [(x, tests.mean_of(x.sample)) for x in findings if x.sample]
+    means = [(x, tests.mean_of(x.sample.means)) for x in findings if x.sample]
     scale = max((mean.variance**0.5 for _, mean in means), default=0.0)
     for finding, mean in means:
         finding.mean = replace(mean, scale=scale)
@@ -160,7 +160,7 @@ def _test_spread(port: _Port, witness: _Port, same_outcomes: bool, false_alarm: 
     """Its batches' means against means of independent trials, and of its own smaller batches."""
     results = []
     for size, means in port.sample.means.items():
-        alike = [tests.regrouped(port.sample, size, size - 1)]
+        alike = [tests.regrouped(port.sample.means, size, size - 1)]
         if len(port.shuffled) or (same_outcomes and witness is not port):
             alike.append(witness.independent_means(size))
         results += [(*tests.compare_spread(means, x, port.mean.scale), size) for x in alike]

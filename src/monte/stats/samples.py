@@ -8,10 +8,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 
-from monte.checking.sampling import Floats, Sample
-from monte.checking.significance import NOTHING, POWER, Evidence
+from monte.stats.counts import POWER, Evidence
+
+Floats = NDArray[np.float64]
 
 ROUNDING = 2e-5  # relative; what a few hundred float32 steps can do to an outcome
 MEAN_ROUNDING = 2e-7  # and what one does to a mean
@@ -35,18 +37,18 @@ class Mean:
         return math.sqrt(self.variance / self.trials)
 
 
-def mean_of(sample: Sample) -> Mean:
+def mean_of(batches: dict[int, Floats]) -> Mean:
     """From the batches' means, so that it holds for antithetic or copied trials too."""
-    sizes = np.concatenate([np.full(len(x), float(size)) for size, x in sample.means.items()])
-    means = np.concatenate(list(sample.means.values()))
+    sizes = np.concatenate([np.full(len(x), float(size)) for size, x in batches.items()])
+    means = np.concatenate(list(batches.values()))
     value = float(means[0] + sizes @ (means - means[0]) / sizes.sum())
     excess = sizes * (means - value)
-    squares, batches = float(excess @ excess), float(sizes.sum() ** 2 / (sizes @ sizes))
+    squares, count = float(excess @ excess), float(sizes.sum() ** 2 / (sizes @ sizes))
     return Mean(
         value,
-        squares / sample.trials * batches / max(batches - 1, 0.1),
-        sample.trials,
-        max(batches - 1, 0.1),
+        squares / int(sizes.sum()) * count / max(count - 1, 0.1),
+        int(sizes.sum()),
+        max(count - 1, 0.1),
         abs(float(excess**2 / squares @ excess)) if squares else 0.0,
     )
 
@@ -81,7 +83,7 @@ def compare_means(
 
 def compare_outcomes(own: Floats, other: Floats) -> Evidence:
     if not (len(own) and len(other)):
-        return NOTHING
+        return Evidence()
     up, down = (_exceeds(a - _rounding(a), b) for a, b in ((own, other), (other, own)))
     p_value, where = min(up, down)
     shares = (np.mean(x <= where) for x in (own - _rounding(own) * (1 if up < down else -1), other))
@@ -109,10 +111,10 @@ def grouped(values: Floats, count: int) -> Floats:
     return groups.mean(axis=1) if len(groups) else np.empty(0)
 
 
-def regrouped(sample: Sample, size: int, largest: int) -> Floats:
-    """Means of `size` trials, made from a sample's batches of up to `largest`."""
-    fitting = (n for n in sample.means if n <= largest and size % n == 0)
-    return np.concatenate([np.empty(0), *(grouped(sample.means[n], size // n) for n in fitting)])
+def regrouped(batches: dict[int, Floats], size: int, largest: int) -> Floats:
+    """Means of `size` trials, made from batches of up to `largest`."""
+    fitting = (n for n in batches if n <= largest and size % n == 0)
+    return np.concatenate([np.empty(0), *(grouped(batches[n], size // n) for n in fitting)])
 
 
 def _exceeds(high: Floats, low: Floats) -> tuple[float, float]:

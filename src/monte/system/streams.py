@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Any, TextIO, cast
 
-from monte import stops
+from monte.system import stops
 
 
 class _Guarded:

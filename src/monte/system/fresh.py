@@ -20,8 +20,8 @@ from io import FileIO
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
-from monte.arguments import quoted
-from monte.faults import Fault, cause_of
+from monte.system.arguments import quoted
+from monte.system.faults import Fault, fault_of
 
 Result = TypeVar("Result")
 Progress = Callable[[float], object]
@@ -30,21 +30,13 @@ DEFAULT_PATIENCE = 30  # seconds
 
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); folder, *sys.path[:] = "
-    "sys.argv[1:]; del sys.argv[1:]; from monte.fresh import _serve; _serve(folder)"
+    "sys.argv[1:]; del sys.argv[1:]; from monte.system.fresh import _serve; _serve(folder)"
 )
 _WORKER = "_MONTE_WORKER"
 _PULSE_BYTES = 1024
 _beats = itertools.count()
 _pulse_file: FileIO | None = None
 _said = ("", 0.0)
-
-
-class Lost(Fault):
-    """The work gave no result. `who` was running then, or is "" if it was our own code."""
-
-    def __init__(self, who: str, cause: str) -> None:
-        super().__init__(cause)
-        self.who = who
 
 
 def patience() -> float:
@@ -94,21 +86,19 @@ class Job(Generic[Result]):
         return not (ended or self.hung)
 
     def result(self) -> Result:
-        """What the work returned, once it has ended. Otherwise, raise Lost."""
+        """What the work returned, once it has ended. Otherwise, raise a Fault."""
         with contextlib.suppress(FileNotFoundError):
-            error, value = pickle.loads((self.folder / "result").read_bytes())
-            if error:
-                raise Lost(self.who, error)
+            fault, value = pickle.loads((self.folder / "result").read_bytes())
+            if fault:
+                raise Fault(fault.cause, kind=fault.kind, who=self.who)
             return cast(Result, value)
         if self.process.returncode in (-signal.SIGINT, -signal.SIGTERM):
             time.sleep(0.2)  # if the signal was for the whole group, ours interrupts this
         if self.hung:
-            raise Lost(
-                self.who,
-                f"it hung: no answer in {self.patience:g} s (if it is only slow, set "
-                "MONTE_PATIENCE to more seconds)",
-            )
-        raise Lost(self.who, ending(self.process.returncode))
+            remedy = "if it is only slow, set MONTE_PATIENCE to more seconds"
+            cause = f"it hung: no answer in {self.patience:g} s ({remedy})"
+            raise Fault(cause, kind="hung", who=self.who)
+        raise Fault(ending(self.process.returncode), kind="crashed", who=self.who)
 
     def kill(self) -> None:
         import psutil
@@ -172,10 +162,11 @@ def _serve(name: str) -> None:
     global _pulse_file
     folder = Path(name)
     _pulse_file = FileIO(folder / "pulse", "w")
+    outcome: tuple[Fault | None, object]
     try:
-        outcome = "", pickle.loads((folder / "work").read_bytes())()
+        outcome = None, pickle.loads((folder / "work").read_bytes())()
     except BaseException as error:
-        outcome = cause_of(error), None
+        outcome = fault_of(error), None
     (folder / "draft").write_bytes(pickle.dumps(outcome))
     (folder / "draft").replace(folder / "result")
     with contextlib.suppress(OSError, ValueError):

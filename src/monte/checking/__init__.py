@@ -1,1 +1,0 @@
-"""Statistical tests, and the checks of backends and of users' functions that use them."""

@@ -1,0 +1,190 @@
+"""Times and ratios: one table layout for every group of rows, ours or another project's."""
+
+from monte.display.document import NOTHING, Section, Table
+from monte.display.numbers import number, seconds
+from monte.display.text import counted, few, plural
+from monte.reports.analyse import speedups
+from monte.reports.analyse.comparison import Comparison, mean_ratio
+from monte.reports.analyse.matching import Match
+from monte.reports.model import Report, Row
+from monte.reports.render import wording
+from monte.reports.render.wording import change, change_in, time_a_unit, time_cell, times
+
+LARGEST = 8  # changes, shown before the groups
+EFFORTS = {"unchanged": "code unchanged", "ported": "ported", "tuned": "tuned"}
+
+
+def groups(comparison: Comparison, most: int | None = None) -> list[Section]:
+    """With `most`, only so many rows are kept, and the rest are counted."""
+    first, names = comparison.reports[0], wording.row_names(comparison)
+    found: list[Section] = []
+    for group, matches in comparison.ranked_groups.items():
+        titles = {match.name: match.row.info.title for match in matches}
+        described = next(filter(None, (x.workload.groups.get(group) for x in comparison.reports)))
+        blocks = _blocks(comparison, matches, titles, first.workload.noun)
+        blocks += _how_to_read(first) * (len(comparison.reports) == 1 and not found)
+        found.append(Section(described.title, blocks + [described.note] * bool(described.note)))
+    if found or (comparison.one_workload and len(comparison.reports) == 1):
+        return found
+
+    kept, left_out = comparison.by_change[:most], len(comparison.by_change[most:]) if most else 0
+    by_group: dict[str, list[Match]] = {}
+    for match in kept:
+        by_group.setdefault(match.row.group, []).append(match)
+    if len(comparison.reports) > 1 and len(by_group) > 1 and len(kept) > LARGEST:
+        found.append(Section("Largest changes", [changes(comparison, kept[:LARGEST], names)]))
+    for group, matches in by_group.items():
+        if group and len(comparison.reports) == 1:
+            matches.sort(key=lambda match: match.row.median)
+        title = f"Group: {group}" if group else "Benchmarks" + " in no group" * (len(by_group) > 1)
+        found.append(Section(title, _blocks(comparison, matches, names, "benchmark")))
+    why = "smaller changes" if len(comparison.reports) > 1 else "no room here"
+    text = f"{counted(left_out, 'more row')} left out, with {why}. --csv and --html have all."
+    return found + [Section("Not shown", [text])] * bool(left_out)
+
+
+def changes(
+    comparison: Comparison, matches: list[Match], names: dict[str, str], noun: str = "benchmark"
+) -> Table:
+    """Each row's time in the first report that has it, and its change in the others."""
+    labels = [report.label for report in comparison.reports]
+    lines = [
+        [names[match.name]]
+        + [
+            change_in(match, i) or (seconds(row.time.value) if row else NOTHING)
+            for i, row in enumerate(match.rows)
+        ]
+        for match in matches
+    ]
+    return Table([noun, *labels], lines)
+
+
+def _blocks(
+    comparison: Comparison, matches: list[Match], names: dict[str, str], noun: str
+) -> list[str | Table]:
+    reports, overs = comparison.reports, comparison.references(matches)
+    named = [names[match.name] for match in matches]
+    gains = [[_speedup(*pair) for pair in zip(x.rows, overs, strict=True)] for x in matches]
+    over = f"over {reports[0].workload.reference}" if comparison.ranked_groups else "in the group"
+    if len(reports) == 1:
+        report, rows = reports[0], [match.row for match in matches]
+        ranks = _ranks(report, rows[0].group)
+        sized = report.workload.command == "race"
+        columns = {
+            noun: named,
+            time_a_unit(report): list(map(time_cell, rows)),
+            "typical": [seconds(row.median) if row.rounds else "" for row in rows],
+            f"speed-up {over}": [each[0] for each in gains],
+            "rank": [ranks.get(row.backend, "") for row in rows],
+            f"{plural(report.workload.unit)} a call": [f"{x.info.games:,}" * sized for x in rows],
+        }
+        return [Table.of(columns)]
+
+    def beside(cells: list[list[str]]) -> Table:
+        lines = zip(named, cells, strict=True)
+        kept = [[name, *(x or NOTHING for x in line)] for name, line in lines if any(line)]
+        return Table([noun, *(report.label for report in reports)], kept)
+
+    each = [[seconds(row.time.value) if row else "" for row in x.rows] for x in matches]
+    blocks: list[str | Table] = [changes(comparison, matches, names, noun)]
+    if comparison.ranked_groups:
+        blocks += [f"The {time_a_unit(reports[0])} in each:", beside(each)]
+    if any(map(any, gains)) and reports[0].main_group in ("", matches[0].row.group):
+        blocks += [f"Speed-up {over}, within each report:", beside(gains)]
+    return blocks
+
+
+def _speedup(row: Row | None, over: Row | None) -> str:
+    if not (row and over and row.median and over.median):
+        return ""
+    if row is over:
+        return "reference"
+    gain = speedups.speedup(row, over)
+    return f"{number(gain.value)}x {wording.doubt(gain, over, row)}"
+
+
+def _ranks(report: Report, group: str) -> dict[str, str]:
+    ranks: dict[str, str] = {}
+    if report.processes > 1 and group in report.groups("throughput"):
+        for tier in speedups.tiers(report.by_backend(group)):
+            ranks |= dict.fromkeys(tier, f"{'=' if len(tier) > 1 else ''}{len(ranks) + 1}")
+    return ranks
+
+
+def _how_to_read(report: Report) -> list[str]:
+    text = (
+        f"The {time_a_unit(report)} is undisturbed: it is what the quickest 2% of many short "
+        "rounds took, so other work on the machine is left out. The typical time is their median, "
+        "and is higher on a busy machine. A speed-up is the ratio of two undisturbed times."
+    )
+    if any(len(tier) > 1 for tier in speedups.tiers(report.by_backend(report.main_group))):
+        text += " Ranks marked = are too close to tell apart." * (report.processes > 1)
+    if same := speedups.control(report):
+        reference = report.workload.reference
+        text += f" Noise floor: {reference}, timed twice, has {times(same, 4)} the speed of itself."
+    return [text]
+
+
+def efforts(report: Report) -> list[Section]:
+    steps = speedups.by_effort(report)
+    tools = dict.fromkeys(report.contender(name).tool for name in speedups.main_rows(report))
+    tools = {tool: None for tool in tools if any(tool in gains for gains in steps.values())}
+    columns = {
+        EFFORTS[step]: [times(gains[tool]) if tool in gains else "" for tool in tools]
+        for step, gains in steps.items()
+    }
+    title = f"What each step of effort buys: speed-up over {report.workload.reference}"
+    return [Section(title, [Table.of({"tool": [*tools]} | columns)])] * (len(steps) > 1)
+
+
+def by_contender(comparison: Comparison) -> list[Section]:
+    first, *later = comparison.reports
+    columns = {x.label: comparison.by_contender(index) for index, x in enumerate(later, 1)}
+    names = sorted({name for column in columns.values() for name in column}, key=first.place)
+    kinds = [group.short for name, group in first.groups("throughput").items() if first.group(name)]
+    if not names or len(kinds) < 2:  # the one group's table then says the same
+        return []
+    lines = [
+        [name]
+        + [
+            change(mean_ratio(x[name])) + wording.code_note(*x[name][0]) if name in x else NOTHING
+            for x in columns.values()
+        ]
+        for name in names
+    ]
+    title = f"Each {first.workload.noun}, compared with itself on {first.label}"
+    note = f"Each figure is the geometric mean over {few(kinds)}."
+    return [Section(title, [Table([first.workload.noun, *columns], lines), note])]
+
+
+def one_line_each(comparison: Comparison) -> Table:
+    reports, (_, *ratios) = comparison.reports, comparison.time_ratios
+    tiers = [speedups.tiers(report.by_backend(report.main_group)) for report in reports]
+    columns = {
+        "report": [report.label for report in reports],
+        f"against {reports[0].label}": ["reference", *(change(x) if x else "" for x in ratios)],
+        "benchmarks": [str(len(comparison.headline_pairs(i))) for i in range(len(reports))],
+        "fastest": ["".join(each[0][:1]) if each else "" for each in tiers],
+    }
+    return Table.of(columns)
+
+
+def ranking(comparison: Comparison) -> list[Section]:
+    reports, first = comparison.reports, comparison.reports[0]
+    if sum(len(rows) > 1 for rows in comparison.same_work(first.main_group)) < 2:
+        return []
+    swaps = sorted(comparison.swaps, key=lambda each: not each[1].sure)
+    works = {name: x.short for report in reports for name, x in report.workload.groups.items()}
+    found = [
+        f"For {works[group]}, " * bool(works[group]) + f"{x.first} is faster than {x.second} in "
+        f"{few([reports[i].label for i in x.ahead])}, but {'is' if x.sure else 'may be'} slower in "
+        f"{few([reports[i].label for i in x.behind])}."
+        for group, x in swaps
+    ]
+    if not any(swap.sure for _, swap in swaps):
+        nouns = plural(first.workload.noun)
+        holds = f"No two {nouns} surely change places" if swaps else "The ranking holds everywhere"
+        found.insert(0, f"{holds}, as far as the noise lets us tell.")
+    if single := [report.label for report in reports if report.processes == 1]:
+        found.insert(0, f"Tentatively, as a single run ({few(single)}) understates the noise:")
+    return [Section("Ranking", found)]

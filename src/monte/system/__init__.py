@@ -1,0 +1,1 @@
+"""Fresh processes, pools, signals and safe writes: all that differs between operating systems."""
