@@ -114,9 +114,9 @@ def repeats(reports: list[Report]) -> list[list[str]]:
         times[group] = {name: [x[name].time.estimate() for x in rows] for name in rows[0]}
         gains[group] = {name: [x[name] for x in speeds] for name in speeds[0]}
     main = reports[0].main_group
-    gates = [gate(Comparison(list(pair)), 10) for pair in permutations(reports, 2)]
+    gates = [gate(Comparison(list(pair), gated=True), 10) for pair in permutations(reports, 2)]
     statuses = [each.status for each in gates]
-    doubts = [x.verdict == "inconclusive" for each in gates for x in each.changes if x.throughput]
+    doubts = [x.verdict == "inconclusive" for each in gates for x in each.changes]
     covers = "95% intervals on {} that cover the mean of the other reports"
     return [
         ["Standard deviation of a puzzle time between reports", spreads(times[main])],
@@ -126,7 +126,7 @@ def repeats(reports: list[Report]) -> list[list[str]]:
         [
             f"--fail-slower 10 on unchanged code, {len(gates)} ordered pairs",
             f"{statuses.count(0)} pass, {statuses.count(1)} fail, {statuses.count(2)} no answer; "
-            f"{fmean(doubts):.0%} of throughput rows inconclusive",
+            f"{fmean(doubts):.0%} of rows inconclusive",
         ],
     ]
 
@@ -137,7 +137,9 @@ def catches(unchanged: list[Report], slowed: list[Report]) -> list[list[str]]:
         caught = [
             any(
                 slowed_in(index).get(change.match.row.backend) == factor
-                for change in gate(Comparison([before, after]), percent).slower
+                for change in gate(Comparison([before, after], gated=True), percent).having(
+                    "slower"
+                )
             )
             for before in unchanged
             for index, after in enumerate(slowed)

@@ -42,7 +42,9 @@ class Workload:
     about: str = ""
     unit: str = "call"
     noun: str = "benchmark"  # what a contender is called
-    command: Literal["bench", "race"] = "bench"  # that writes it; a race chooses its batch sizes
+    command: Literal["bench", "race", "versus"] = (
+        "bench"  # that writes it; a race chooses its batch sizes
+    )
     reference: str = ""
     checked_against: str = ""
     statistic: str = "mean"  # what `expected` and `observed` are
@@ -164,6 +166,7 @@ class Header:
     label: str = ""
     quick: bool | None = None
     runs: int | None = None
+    pairing: str = ""  # the same in two reports whose rounds took turns
     workload: Workload = field(default_factory=Workload)
     machine: Machine = field(default_factory=Machine)
     conditions: list[Conditions] = field(default_factory=list)

@@ -7,9 +7,9 @@ import typer
 
 import monte
 from monte.backends import why_unavailable
-from monte.cli import bench, check, compare, puzzle, race
+from monte.cli import bench, check, compare, puzzle, race, versus
 from monte.cli.output import emit
-from monte.system import fresh
+from monte.system.watch import patience
 
 SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
 
@@ -26,6 +26,7 @@ for command in (
     check.check,
     bench.bench,
     compare.compare,
+    versus.versus,
     race.race,
 ):
     app.command()(command)
@@ -48,7 +49,7 @@ def _options(
 
     Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
     """
-    fresh.patience()
+    patience()
     if (path := os.environ.get("MONTE_SIMD", "")) not in ("", *SIMD_PATHS):
         raise ValueError(f"MONTE_SIMD must be one of {', '.join(SIMD_PATHS)}, not {path!r}")
     plays = context.invoked_subcommand in ("simulate", "check", "bench")

@@ -1,7 +1,6 @@
 """Do the backends agree with the exact odds, and with each other? What to play, and the verdict."""
 
 import threading
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -54,14 +53,13 @@ TESTS = 2 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
 MAX_CHECK_GAMES = 10**11
 MOST_BY_DEFAULT = 20_000_000
 MOST_PLAYS = 100_000
-LARGEST_CALL = 2**22
-SLOWEST_GAME = 0.01  # seconds
+LARGEST_CALL = 64  # chunks: a few seconds, which cannot be taken for a hang
 THREADS = 4
 SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
 
 
-def sample(simulator: Simulator, method: str, games: int, seconds_a_game: float = 0) -> Tally:
-    fresh.pulse(grace=5 * games * seconds_a_game)
+def sample(simulator: Simulator, method: str, games: int) -> Tally:
+    fresh.pulse()
     if method == "play":
         return tally_plays(simulator.play, games, simulator.game.turns)
     return checked_run(simulator, games)
@@ -167,12 +165,9 @@ class Exam:
         part = (games - sum(odd)) // 16
         sizes = [games - sum(odd) - 12 * part] + [part] * 12
         simulator = self.simulator(game, derive_seed(self.seed, self.verdict.name, title, method))
-        started = time.perf_counter()
         small = [sample(simulator, method, size) for size in odd]
-        # A slow backend's long calls must not be taken for a hang. Compiling only adds to this.
-        cost = min(SLOWEST_GAME, (time.perf_counter() - started) / max(1, sum(odd)))
-        calls = [n for size in sizes for n in batches(size, LARGEST_CALL)]
-        large = [sample(simulator, method, n, cost) for n in calls]
+        calls = [n for size in sizes for n in batches(size, LARGEST_CALL * simulator.chunk_games)]
+        large = [sample(simulator, method, n) for n in calls]
 
         self.verdict.tallies[title, method] = total = sum(small + large, empty_tally(game))
         even = [batch for batch in large if 16 * batch.games >= large[0].games]

@@ -13,7 +13,7 @@ Topic = Literal[
     "zero", "no timings", "not loaded", "other work", "not run",
     # Why the gate has no answer
     "alone", "other CPU", "other set-up", "unknown CPU", "nothing shared", "single run",
-    "vanished", "slower machine", "faster machine", "blind", "suspect", "all inconclusive",
+    "vanished", "took no time", "blind", "suspect", "all inconclusive",
 ]  # fmt: skip
 
 

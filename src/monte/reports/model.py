@@ -1,11 +1,10 @@
 """A report once read: ours, or any other project's pytest-benchmark file."""
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from monte.schema import Contender, Document, Group, Header, Kind, RowInfo, Workload
-from monte.stats.estimates import Rounds, Time, log_quantile, typical, undisturbed
+from monte.stats.estimates import Rounds, Time, typical, undisturbed
 
 NOT_RECORDED = "not recorded"
 
@@ -16,10 +15,12 @@ class Row:
     group: str
     stats: dict[str, float]  # seconds a call, as saved, and the number of "rounds"
     medians: Rounds  # each process's
+    lows: Rounds  # and its undisturbed time, as far as the file tells
     info: RowInfo = field(default_factory=RowInfo)
     rounds: Rounds = field(default_factory=dict)  # only ours have them
     rival_rounds: Rounds = field(default_factory=dict)
     release: str = ""  # of the code that was timed, where that is our own
+    pairing: str = ""
     saved: Document = field(default_factory=dict)
 
     @property
@@ -38,18 +39,14 @@ class Row:
 
     @cached_property
     def time(self) -> Time:
-        """The undisturbed time. Without rounds spread over a run, the median is all there is."""
-        return undisturbed(self.rounds, self.info.games) if self.rounds else self.typical_time
+        """The undisturbed time, or the median for a single run of another project."""
+        if self.rounds:
+            return undisturbed(self.rounds, self.info.games)
+        return typical(self.lows if len(self.lows) > 1 else self.medians, self.info.games)
 
     @cached_property
     def typical_time(self) -> Time:
         return typical(self.rounds or self.medians, self.info.games)
-
-    @cached_property
-    def disturbance(self) -> float:
-        """The time that nine rounds in ten beat, over the undisturbed time."""
-        pooled = [time for series in self.rounds.values() for time in series]
-        return math.exp(log_quantile(pooled, 0.9) - log_quantile(pooled))
 
     @cached_property
     def rival_time(self) -> Time | None:
@@ -68,12 +65,6 @@ class Report:
     date: str = ""
     mixed: tuple[str, ...] = ()  # facts that differ between the runs pooled in it
     saved: Document = field(default_factory=dict)
-    disturbance: float = 0.0  # the most of any throughput row; a field, so that it outlives them
-
-    def __post_init__(self) -> None:
-        if not self.disturbance:
-            found = (row.disturbance for row in self.of_kind("throughput"))
-            object.__setattr__(self, "disturbance", max(found, default=1.0))
 
     @property
     def ours(self) -> bool:
@@ -91,9 +82,8 @@ class Report:
         return self.facts["CPU"] + f" ({details})" * bool(details)
 
     @cached_property
-    def fixed_time(self) -> Time | None:
-        loops = {i: x.fixed_loop for i, x in enumerate(self.header.conditions) if x.fixed_loop}
-        return undisturbed(loops) if loops else None
+    def fixed_loop(self) -> Rounds:
+        return {i: x.fixed_loop for i, x in enumerate(self.header.conditions) if x.fixed_loop}
 
     @property
     def main_group(self) -> str:
@@ -104,7 +94,7 @@ class Report:
 
     def is_throughput(self, row: Row) -> bool:
         """Whether a row counts towards headlines. All of another project's do."""
-        return not self.ours or row.group in self.groups("throughput")
+        return not self.workload.groups or row.group in self.groups("throughput")
 
     def contender(self, name: str) -> Contender:
         return self.workload.contenders.get(name, Contender())
@@ -115,7 +105,11 @@ class Report:
         return known.index(name) if name in known else len(known), name
 
     def group(self, name: str) -> list[Row]:
-        rows = (row for row in self.rows if row.group == name and row.rounds)
+        rows = (
+            row
+            for row in self.rows
+            if row.group == name and row.rounds and name in self.workload.groups
+        )
         return sorted(rows, key=lambda r: (self.place(r.backend), r.info.cold, r.info.games))
 
     def of_kind(self, kind: Kind) -> list[Row]:

@@ -1,6 +1,7 @@
 """Our processes' reports as one, which is still an ordinary pytest-benchmark report."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from pytest_benchmark.stats import Stats
@@ -11,7 +12,7 @@ from monte.reports.read.pool import pooled
 from monte.schema import Document, Run
 
 
-def merged(documents: list[Document]) -> Report:
+def merged(documents: Sequence[Document]) -> Report:
     """Just as it will read once it is saved."""
     report = pooled(list(map(parse, documents)))
     states = [replace(x, fixed_loop=_rounded(x.fixed_loop)) for x in report.header.conditions]

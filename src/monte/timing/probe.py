@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from monte.system.faults import Fault
-from monte.system.fresh import ending
+from monte.system.watch import crash
 
 # It imports nothing that the client's script does not need, as every import would be timed.
 _AFTERWARDS = """
@@ -40,6 +40,6 @@ def in_fresh_process(
     _, found, answer = done.stdout.decode(errors="replace").rpartition("\nmonte: ")
     if not found:
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise Fault(f"in a fresh process, {last_words or ending(done.returncode)}", kind="crashed")
+        raise Fault(f"in a fresh process, {last_words or crash(done.returncode)}", kind="crashed")
     result, peak = ast.literal_eval(answer.splitlines()[0])
     return result, peak

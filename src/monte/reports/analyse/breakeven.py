@@ -43,7 +43,7 @@ def crossover(slow: Cost, fast: Cost) -> Crossover | None:
         return None
     if fast.start <= SAME_START * slow.start:
         return Crossover(0, 0, 0)
-    theirs, ours = slow.startup.time.offsets, fast.startup.time.offsets
+    theirs, ours = slow.startup.time.pulls, fast.startup.time.pulls
     delays = [fast.start - slow.start] + [
         max(0.0, fast.start * math.exp(ours[key]) - slow.start * math.exp(theirs[key]))
         for key in ours.keys() & theirs.keys()

@@ -8,13 +8,12 @@ from statistics import fmean
 
 from monte.reports.analyse import cautions, speedups
 from monte.reports.analyse.matching import Match, code_between, match_rows, name_of_test
+from monte.reports.analyse.ratios import Pair, for_the_gate, mean_ratio
 from monte.reports.findings import Finding, Topic
 from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.reports.read.facts import ROUND_OPTIONS
 from monte.schema import Kind
 from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between
-
-Pair = tuple[Row, Row]  # the first report's row, and another's
 
 RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for each contender
 IN_THE_CPU = ("CPU family", "CPU model")
@@ -24,6 +23,7 @@ IN_THE_CPU = ("CPU family", "CPU model")
 class Comparison:
     reports: list[Report]
     strays: list[Finding] = field(default_factory=list)  # files that were skipped
+    gated: bool = False
 
     def narrowed(self, text: str) -> "Comparison":
         """With only the rows whose name holds the text."""
@@ -36,7 +36,27 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Match]:
-        return match_rows(self.reports)
+        matches = match_rows(self.reports)
+        count = sum(bool(row) for match in matches for row in match.rows[1:])
+        for match in matches:
+            base = match.rows[match.base]
+            for report, row in zip(self.reports, match.rows, strict=True):
+                ratio = (
+                    mean_ratio([(base, row)])
+                    if base and row and base.median and row.median
+                    else None
+                )
+                if self.gated and ratio and base and row and row is not base:
+                    ratio = for_the_gate(
+                        ratio, (base, row), (self.reports[match.base], report), count
+                    )
+                match.ratios.append(ratio)
+        return matches
+
+    @cached_property
+    def paired(self) -> bool:
+        tokens = {report.header.pairing for report in self.reports}
+        return len(self.reports) > 1 and len(tokens) == 1 and tokens != {""}
 
     @cached_property
     def by_change(self) -> list[Match]:
@@ -173,9 +193,3 @@ def _why_not(report: Report, own: Row | None, some: Row, tests: set[str]) -> tup
     if some.backend in report.header.skipped:
         return "not loaded", some.backend
     return "other work" if report.ours and name_of_test(some) in tests else "not run", ""
-
-
-def mean_ratio(pairs: list[Pair]) -> Estimate:
-    """The geometric mean of the second times over the first."""
-    first, other = (geometric_mean([pair[side].time for pair in pairs]) for side in (0, 1))
-    return ratio_between(other, first)

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from monte.display.text import distinct
 from monte.reports.model import Report, Row
-from monte.stats.estimates import Estimate, ratio_between
+from monte.stats.estimates import Estimate
 
 Code = Literal["same", "differs", "unknown"]
 
@@ -27,6 +27,7 @@ class Match:
     name: str
     rows: list[Row | None]
     loose: bool = False  # matched on less than its file and test name
+    ratios: list[Estimate | None] = field(default_factory=list)  # each time over its base's
 
     @property
     def row(self) -> Row:
@@ -36,12 +37,6 @@ class Match:
     def base(self) -> int:
         """The first report with a time for it, which the others are compared with."""
         return next((i for i, row in enumerate(self.rows) if row and row.median), 0)
-
-    def time_ratio(self, index: int) -> Estimate | None:
-        base, other = self.rows[self.base], self.rows[index]
-        if not (base and other and base.median and other.median):
-            return None
-        return ratio_between(other.time, base.time)
 
     def code(self, index: int) -> Code | None:
         base, other = self.rows[self.base], self.rows[index]
@@ -54,8 +49,7 @@ class Match:
 
     @property
     def largest_change(self) -> float:
-        ratios = filter(None, map(self.time_ratio, range(len(self.rows))))
-        return max((abs(ratio.log) for ratio in ratios), default=0.0)
+        return max((abs(ratio.log) for ratio in self.ratios if ratio), default=0.0)
 
 
 def quartile_spread(top: Row | None, bottom: Row | None) -> tuple[float, float] | None:

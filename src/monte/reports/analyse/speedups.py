@@ -1,6 +1,5 @@
 """What one report says about its contenders: speed-ups, ranks and the noise floor."""
 
-from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ def speedups_in(report: Report, group: str) -> dict[str, Estimate]:
 def control(report: Report) -> Estimate | None:
     """The speed-up of the reference over itself."""
     found = (x for group in report.groups("control") for x in speedups_in(report, group).values())
-    return next((replace(x, wander=0.0) for x in found), None)
+    return next(found, None)
 
 
 def main_rows(report: Report) -> dict[str, Row]:

@@ -10,6 +10,7 @@ from monte.reports.read import released
 from monte.reports.read.facts import facts_of
 from monte.reports.read.fields import Fields, checked_time
 from monte.schema import FORMAT, Failure, Header, RowInfo
+from monte.stats.estimates import QUANTILE
 from monte.system.arguments import quoted
 
 _STATS = ("min", "q1", "mean", "q3", "max", "rounds")
@@ -93,7 +94,11 @@ def _row(entry: Fields, header: Header) -> Row:
     for key in _STATS:
         with contextlib.suppress(ValueError):
             stats[key] = saved.time(key)
-    row = Row(entry.text("fullname", "name"), entry.text("group"), stats, {0: [stats["median"]]})
+    low = stats.get("min")
+    with contextlib.suppress(ValueError, IndexError):
+        low = sorted(data := saved.times("data"))[int(QUANTILE * len(data))]
+    medians, lows = {0: [stats["median"]]}, {0: [low or stats["median"]]}
+    row = Row(entry.text("fullname", "name"), entry.text("group"), stats, medians, lows)
     if not header.format:
         return row
 
@@ -106,7 +111,6 @@ def _row(entry: Fields, header: Header) -> Row:
         raise ValueError(f"{entry.where}runs count {start} rounds, but stats.data has {len(data)}")
     where = f"{entry.where}rival"
     rivals = {x.run: [checked_time(time, where) for time in x.rival] for x in info.runs if x.rival}
-    release = header.version if header.workload.command == "bench" else ""
-    return replace(
-        row, info=info, rounds=rounds, rival_rounds=rivals, release=release, saved=entry.values
-    )
+    ours = header.workload.command == "bench" and not header.pairing
+    row = replace(row, release=header.version if ours else "", pairing=header.pairing)
+    return replace(row, info=info, rounds=rounds, rival_rounds=rivals, saved=entry.values)

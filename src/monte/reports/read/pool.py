@@ -42,18 +42,18 @@ def pooled(runs: list[Report]) -> Report:
         facts=facts | {"Processes": str(len(conditions))},
         processes=len(conditions),
         mixed=tuple(name for name, each in values.items() if len(each) > 1),
-        disturbance=0.0,  # worked out afresh
     )
 
 
 def _pooled_row(parts: dict[int, Row]) -> Row:
     """Calls are scaled to the first part's size."""
     first, infos = next(iter(parts.values())), [row.info for row in parts.values()]
-    row, stats = replace(first, rounds={}, rival_rounds={}, medians={}), defaultdict(list)
+    row, stats = replace(first, rounds={}, rival_rounds={}, medians={}, lows={}), defaultdict(list)
     for start, part in parts.items():
         scale = first.info.games / part.info.games
         row.rounds.update(_renumbered(part.rounds, start, scale))
         row.medians.update(_renumbered(part.medians, start, scale))
+        row.lows.update(_renumbered(part.lows, start, scale))
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
             row.rival_rounds.update(_renumbered(part.rival_rounds, start, rival_scale))
@@ -66,6 +66,7 @@ def _pooled_row(parts: dict[int, Row]) -> Row:
         first_call=min((x.first_call for x in infos if x.first_call), default=None),
     )
     combined = {key: _EXTREMES.get(key, median)(values) for key, values in stats.items()}
+    combined["median"] *= all(stats["median"])  # a run that took no time leaves no ratio
     return replace(row, stats=combined, info=info)
 
 

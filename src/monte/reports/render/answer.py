@@ -3,9 +3,10 @@
 from monte.display.numbers import number, seconds, span
 from monte.display.text import capitalised, counted, few, listed, one, plural
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison, mean_ratio
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate
 from monte.reports.analyse.matching import code_between
+from monte.reports.analyse.ratios import mean_ratio
 from monte.reports.model import Report
 from monte.reports.render import gate_text, machines
 from monte.reports.render.notes import FAILED, more_processes
@@ -24,9 +25,7 @@ _STEPS = {
 def sentences(comparison: Comparison, gate: Gate | None) -> list[str]:
     """Bad news comes first."""
     reports = comparison.reports
-    found = _failures(reports)
-    if gate:
-        found.insert(0, gate_text.outcome(comparison, gate))
+    found = (gate_text.outcome(comparison, gate) if gate else []) + _failures(reports)
     if len(reports) > 1:
         return found + _several(comparison)
     return found + (_ours(reports[0]) if comparison.one_workload else _another_projects(comparison))
@@ -37,16 +36,20 @@ def background(comparison: Comparison) -> list[str]:
     reports = comparison.reports
     abouts = {report.workload.title: report.workload.about for report in reversed(reports)}
     found = [*filter(None, reversed(abouts.values()))]
+    widened = (
+        " The gate widens a row's, to allow for all the rows and for the machine."
+        * comparison.gated
+    )
     dates = sorted({report.date for report in reports if report.date})
     when = (
         f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}" if dates else ""
     )
-    return [*found[:3], f"Measured {when}. " * bool(when) + _brackets(reports)]
+    return [*found[:3], f"Measured {when}. " * bool(when) + _brackets(reports) + widened]
 
 
 def _brackets(reports: list[Report]) -> str:
     single = [report for report in reports if report.processes < 2]
-    median = "Times are medians. " * (not all(report.ours for report in reports))
+    median = "Times are medians. " * any(not report.ours for report in single)
     if not single:
         counts = few([str(x) for x in sorted({report.processes for report in reports})])
         return f"{median}Brackets hold 95% intervals from {counts} processes."
@@ -208,7 +211,7 @@ def _most_and_least(comparison: Comparison, index: int = 1) -> list[str]:
 def _largest_changes(comparison: Comparison) -> list[str]:
     names, reports, found = row_names(comparison), comparison.reports, []
     for match in comparison.by_change[:3]:
-        sizes = [abs(x.log) if (x := match.time_ratio(i)) else 0 for i in range(len(reports))]
+        sizes = [abs(x.log) if (x := match.ratios[i]) else 0 for i in range(len(reports))]
         if max(sizes) > 0.005:
             index = sizes.index(max(sizes))
             found.append(

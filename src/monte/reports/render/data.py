@@ -35,7 +35,20 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
             {"reason": notes.worded(x), "rows": x.names} for x in comparison.unmatched
         ],
         "warnings": notes.warnings(comparison.warnings),
-        "gate": gate and {"status": gate.status, "problems": gate_text.problems(gate)},
+        "gate": gate and _gate(comparison, gate),
+    }
+
+
+def _gate(comparison: Comparison, gate: Gate) -> dict[str, Any]:
+    return {
+        "status": gate.status,
+        "problems": gate_text.problems(gate),
+        "answer": " ".join(gate_text.outcome(comparison, gate)),
+        "baseline": comparison.reports[0].label,
+        "limit": gate.percent,
+        "slower": len(gate.having("slower")),
+        "inconclusive": len(gate.having("inconclusive")),
+        "missing": gate.missing,
     }
 
 
@@ -55,7 +68,7 @@ def interval(found: Estimate | None) -> tuple[float, float] | None:
 
 
 def _row(match: Match) -> dict[str, Any]:
-    ratios = [match.time_ratio(index) for index in range(len(match.rows))]
+    ratios = match.ratios
     return {
         "name": match.name,
         "times": [row and (row.time.value if row.median else 0.0) for row in match.rows],

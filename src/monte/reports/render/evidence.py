@@ -8,7 +8,9 @@ from monte.schema import Verification
 
 
 def sections(reports: list[Report], in_full: bool) -> list[Section]:
-    reports = [report for report in reports if report.ours and contenders(report)]
+    reports = [
+        report for report in reports if report.workload.checked_against and contenders(report)
+    ]
     if not reports:
         return []
     work = reports[0].workload

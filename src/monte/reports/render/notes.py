@@ -32,7 +32,7 @@ WORDS: dict[Topic, str] = {
     "empty": "It holds no timings.",
     "apart": "It has no row in common with {names}.",
     "loose": "Matched loosely, by test name alone, as the file or class differs: {names}.",
-    "zero": "{who} had a median of zero for {rows}",
+    "zero": "{who} had a time of zero for {rows}",
     "no timings": "{who} kept no timings of {detail}, which failed, for {rows}",
     "not loaded": "{who} could not load {detail} for {rows}",
     "other work": "{who} measured other work under the name of {rows}",
@@ -47,10 +47,8 @@ WORDS: dict[Topic, str] = {
     "single run": "a single run, as in {who}, cannot show the noise between processes; {more}",
     "vanished": "{names} vanished from {who}, or did other work there; run the same benchmarks in "
     "both, or choose rows with -k",
-    "slower machine": "the machine as a whole was slower for {who}: a fixed loop took {times} as "
-    "long; run both again",
-    "faster machine": "the machine as a whole was faster for {who}: a fixed loop took {times} as "
-    "long; run both again",
+    "took no time": "{names} took a time of zero, so has no ratio; give it more work, or leave it "
+    "out with -k",
     "blind": "{names} cannot be judged in {who}, for want of rounds from two processes on each "
     "side; {more}",
     "suspect": "it cannot be ruled out that {names} got {times} as slow in {who}; {more}",
@@ -71,7 +69,7 @@ def worded(*alike: Finding) -> str:
         detail=first.detail,
         rows=few([counted(round(x) or len(first.names), "row") for x in amounts]),
         share=few([f"{x:.0%}" for x in amounts]),
-        times="twice" if first.amount == 2 else f"{first.amount:.3g} times",
+        times=f"{first.amount:.3g} times",
         more=more_processes(reports) if reports else "",
     )
 
@@ -91,7 +89,7 @@ def warnings(findings: Sequence[Finding]) -> list[str]:
 def more_processes(reports: Sequence[Report]) -> str:
     """How the owner of these reports gets intervals, or narrower ones."""
     if all(report.ours for report in reports):
-        command = reports[0].workload.command
+        command = "versus" if reports[0].header.pairing else reports[0].workload.command
         if all(report.processes < 2 for report in reports):
             return f"use monte {command}, which times in several"
         return f"run monte {command} again with more --runs, or on a quieter machine"

@@ -27,7 +27,7 @@ def for_terminal(comparison: Comparison, gate: Gate | None = None, goals: bool =
         Section("What was measured", answer.background(comparison)),
     ]
     said = answer.sentences(comparison, gate)
-    said = said[1:] + said[:1] if gate else said
+    said = said[2:] + said[1::-1] if gate else said
     return Outline(sections, warnings(comparison), [Section("The answer", said)])
 
 

@@ -6,6 +6,7 @@ import io
 from monte.display.text import printable
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.gate import Gate
 from monte.reports.render.data import interval
 from monte.stats.estimates import Estimate
 
@@ -13,17 +14,18 @@ _ESTIMATES = [x + end for x in ("time", "time_ratio", "speedup") for end in ("",
 _FACTS = ["report", "benchmark", "group", "backend", "unit", "batch", "processes", "median"]
 
 
-def as_csv(comparison: Comparison) -> str:
+def as_csv(comparison: Comparison, gate: Gate | None) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(_FACTS + _ESTIMATES)
+    writer.writerow(_FACTS + _ESTIMATES + ["verdict"] * bool(gate))
+    verdicts = {(x.match.name, x.index): x.verdict for x in gate.changes} if gate else {}
     for index, report in enumerate(comparison.reports):
         ranked = report.groups("throughput", "single", "unchanged", "control")
         gains = {group: speedups.speedups_in(report, group) for group in ranked}
         for match in comparison.matches:
             if row := match.rows[index]:
                 names = report.label, match.name, row.group, row.backend, report.workload.unit
-                ratio = match.time_ratio(index)
+                ratio = match.ratios[index]
                 writer.writerow(
                     [
                         *map(_never_a_formula, names),
@@ -31,6 +33,7 @@ def as_csv(comparison: Comparison) -> str:
                         *(_figures(row.time.estimate()) if row.median else (0, None, None)),
                         *(_figures(ratio) if index != match.base else (ratio and 1, None, None)),
                         *_figures(gains.get(row.group, {}).get(row.backend)),
+                        *[verdicts.get((match.name, index))] * bool(gate),
                     ]
                 )
     return output.getvalue()

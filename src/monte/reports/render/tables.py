@@ -4,8 +4,9 @@ from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import number, seconds
 from monte.display.text import counted, few, plural
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison, mean_ratio
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
+from monte.reports.analyse.ratios import mean_ratio
 from monte.reports.model import Report, Row
 from monte.reports.render import wording
 from monte.reports.render.wording import change, change_in, time_a_unit, time_cell, times
@@ -51,7 +52,7 @@ def changes(
     lines = [
         [names[match.name]]
         + [
-            change_in(match, i) or (seconds(row.time.value) if row else NOTHING)
+            change_in(match, i) or (seconds(row.median and row.time.value) if row else NOTHING)
             for i, row in enumerate(match.rows)
         ]
         for match in matches
@@ -87,7 +88,7 @@ def _blocks(
 
     each = [[seconds(row.time.value) if row else "" for row in x.rows] for x in matches]
     blocks: list[str | Table] = [changes(comparison, matches, names, noun)]
-    if comparison.ranked_groups:
+    if comparison.ranked_groups and not comparison.paired:
         blocks += [f"The {time_a_unit(reports[0])} in each:", beside(each)]
     if any(map(any, gains)) and reports[0].main_group in ("", matches[0].row.group):
         blocks += [f"Speed-up {over}, within each report:", beside(gains)]

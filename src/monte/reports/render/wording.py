@@ -49,7 +49,7 @@ def code_note(first: Row, other: Row) -> str:
 
 
 def change_in(match: Match, index: int) -> str:
-    ratio, base, other = match.time_ratio(index), match.rows[match.base], match.rows[index]
+    ratio, base, other = match.ratios[index], match.rows[match.base], match.rows[index]
     if ratio and base and other and index != match.base:
         return change(ratio, other, base) + code_note(base, other)
     return ""

@@ -1,0 +1,70 @@
+"""`monte versus`."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from monte.cli import compare
+from monte.cli.options import Json
+from monte.cli.output import tell
+from monte.display.progress import progress
+from monte.display.text import distinct
+from monte.system import files
+from monte.system.arguments import MAX_RUNS, whole_number
+
+Side = Annotated[str, typer.Argument(help="A Python executable, a folder, or a git revision.")]
+SUITE_HELP = "Any pytest-benchmark suite, in each checkout. Default: the card game's."
+
+
+def versus(
+    before: Side,
+    after: Side,
+    suite: Annotated[str | None, typer.Option(metavar="PATH", help=SUITE_HELP)] = None,
+    keyword: Annotated[str, typer.Option("-k", metavar="TEXT", help="As pytest's -k.")] = "",
+    runs: Annotated[int, typer.Option(metavar="N", help="Pairs of fresh processes.")] = 8,
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer turns.")] = False,
+    fail_slower: compare.FailSlower = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FOLDER", help="Save before.json and after.json."),
+    ] = None,
+    html: compare.Html = None,
+    markdown: compare.Markdown = False,
+    csv: compare.Csv = False,
+    json: Json = False,
+) -> None:
+    """Time two versions in turns, which tells small changes apart even on a busy machine."""
+    whole_number("--runs", runs, 1, MAX_RUNS)
+    show = compare.Outputs(fail_slower, html, None, markdown, csv, json)
+    if suite and Path(suite).is_absolute() and not all(Path(x).is_file() for x in (before, after)):
+        raise ValueError(f"--suite must be relative to each checkout, not {suite}")
+    saved = [output / f"{name}.json" for name in ("before", "after")] if output else []
+    for path in saved:
+        path.parent.mkdir(exist_ok=True)
+        files.check_report(path)
+
+    from monte.puzzle.paired import CardSuite
+    from monte.reports.analyse.comparison import Comparison
+    from monte.reports.write import encode, merged
+    from monte.timing.pairing import PairedSuite, in_pairs
+    from monte.timing.sides import origin, side_named
+
+    tests = PairedSuite([suite, "-k", keyword]) if suite else CardSuite(["-k", keyword])
+    with tempfile.TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True) as scratch:
+        sides = [side_named(x, Path(scratch, str(i))) for i, x in enumerate((before, after))]
+        with progress("Timing", runs, in_logs=True) as advance:
+            pairs = list(in_pairs(sides, tests, runs, quick, advance))
+        tell(origin(*sides))
+        tell(origin(*sides[::-1]))
+    private = any(Path(x).is_absolute() for x in (before, after))  # a report holds no such path
+    names = ["before", "after"] if private else [before, after]
+    reports = [
+        merged([x | {"monte": x["monte"] | {"label": label}} for x in documents])
+        for label, documents in zip(distinct(names), zip(*pairs, strict=True), strict=True)
+    ]
+    for path, report in zip(saved, reports, strict=False):
+        files.write_whole(path, encode(report))
+    show(Comparison([replace(report, path=report.label) for report in reports]))
