@@ -11,6 +11,7 @@ from card_referee import Referee, Stopwatch
 from monte.backends import backend_names, resolve_auto, why_unavailable
 from monte.puzzle.outside import require_loadable
 from monte.puzzle.workloads import GAMES, fingerprint
+from monte.reports.analyse.cautions import BUSY, about
 from monte.reports.card_game import CARD_GAME
 from monte.schema import Contender, Header, Machine
 from monte.system import fresh
@@ -84,6 +85,13 @@ def chosen_backends(config: pytest.Config) -> list[str]:
     return list(dict.fromkeys([CARD_GAME.reference, *ours, *named]))
 
 
+def pytest_report_header(config: pytest.Config) -> list[str]:
+    busy = config.stash[SUITE].session.conditions.busy or 0
+    return [f"Warning: {busy:.0%} of the CPU's time is in use; close other programs"] * (
+        busy > BUSY
+    )
+
+
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     """A benchmark with a `backend` argument runs for each chosen backend, unless it lists them."""
     listed = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
@@ -153,13 +161,14 @@ def pytest_terminal_summary(
     if config.option.collectonly or fresh.is_worker():
         return
     from monte.display import terminal
-    from monte.reports.analyse.cautions import about
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.read.parse import parse
     from monte.reports.render import notes, outline
 
     comparison = Comparison([parse(suite.session.document())])
-    parts = outline.for_terminal(comparison, goals=config.getoption("peers"))
+    parts = outline.for_terminal(
+        comparison, None, config.get_verbosity() > 0, "-v", config.getoption("peers")
+    )
     if not suite.session.records:
         doubts = notes.warnings([*about(comparison.reports[0])])
         parts = terminal.Outline([], [*doubts, flags.why_nothing_was_timed(config)], [])

@@ -71,6 +71,7 @@ class Side:
     backend: str = ""
     note: str = ""
     games: Count = 1
+    cores: int = 1  # that a call keeps busy
 
     @property
     def title(self) -> str:
@@ -84,7 +85,7 @@ class Rival(Side):
 
 @dataclass(frozen=True)
 class Verification:
-    passed: bool = True
+    passed: bool | None = True  # None where the check could not tell
     games_before: int = 0
     games_after: int = 0
     p_value: float = 1.0
@@ -117,6 +118,12 @@ class RowInfo(Side):
     rival: Rival | None = None
     peak_memory: float | None = None
     first_call: float | None = None
+
+    @property
+    def title(self) -> str:
+        marks = [f"{self.cores} cores"] * (self.cores > 1)
+        marks += ["not verified"] * (self.verification.passed is None)
+        return super().title + f" ({', '.join(marks)})" * bool(marks)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from monte.cli.options import Seed, chosen_seed
+from monte.cli.options import Full, Seed, chosen_seed
 from monte.cli.output import emit_outline, tell
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.progress import progress
@@ -34,6 +34,7 @@ def bench(
     seed: Seed = None,
     label: Label = "",
     output: Output = None,
+    full: Full = False,
 ) -> None:
     """Time the backends in several processes, and save a report."""
     destination = Destination(output, runs)
@@ -43,12 +44,18 @@ def bench(
     options += [f"--python={each.path}" for each in identify(python or []).values()]
     first = Process(runs=runs, failures=require_loadable(backend or []))
 
+    from monte.reports.analyse.cautions import BUSY
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.render import outline
     from monte.reports.write import merged
+    from monte.timing.machine import conditions
     from monte.timing.suite import run_suite
 
-    finished = []
+    if (busy := conditions().busy or 0) > BUSY:
+        tell(
+            f"Warning: {busy:.0%} of the CPU's time is in use. Close other programs for firm times."
+        )
+    finished, more = [], "monte compare REPORT --full"
     try:
         with progress("Timing", runs) as advance:
             for document in in_processes(partial(run_suite, options), first, advance):
@@ -58,5 +65,7 @@ def bench(
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
             with destination.saving(report := merged(finished)):
-                emit_outline(outline.for_terminal(Comparison([report]), goals=peers))
+                emit_outline(
+                    outline.for_terminal(Comparison([report]), None, full, more, goals=peers)
+                )
     raise typer.Exit(1 if report.header.failures else 0)

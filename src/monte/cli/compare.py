@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli.options import Json
+from monte.cli.options import Full, Json
 from monte.cli.output import complain, emit, emit_json, emit_outline, warn
 from monte.display.text import few
 from monte.system import files
@@ -41,12 +41,13 @@ def compare(
         str | None, typer.Option("-k", metavar="TEXT", help="Keep the rows whose name holds TEXT.")
     ] = None,
     fail_slower: FailSlower = None,
+    full: Full = False,
 ) -> None:
     """Show a pytest-benchmark report, or compare several."""
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.read.load import load_reports
 
-    show = Outputs(fail_slower, html, plot, markdown, csv, json)
+    show = Outputs(fail_slower, html, plot, markdown, csv, json, full)
     comparison = Comparison(*load_reports(reports, pool))
     if keyword is not None:
         names = few([match.name for match in comparison.matches]) or "none"
@@ -65,6 +66,7 @@ class Outputs:
     markdown: bool
     csv: bool
     json: bool
+    full: bool
 
     def __post_init__(self) -> None:
         if self.markdown + self.json + self.csv > 1:
@@ -97,7 +99,7 @@ class Outputs:
         if self.json or self.csv or self.markdown:
             warn(outline.warnings(comparison))
         else:
-            emit_outline(outline.for_terminal(comparison, judged))
+            emit_outline(outline.for_terminal(comparison, judged, self.full))
         if self.html:
             files.write_whole(self.html, page.render(comparison, judged).encode())
         if self.plot and chart:

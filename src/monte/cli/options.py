@@ -10,6 +10,7 @@ import typer
 from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Full = Annotated[bool, typer.Option("--full", help="Print every table, and not just the answer.")]
 Seed = Annotated[
     int | None, typer.Option(metavar="S", help="0 to 2**64 - 1. By default a new one, shown.")
 ]

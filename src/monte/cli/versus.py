@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from monte.cli import compare
-from monte.cli.options import Json
+from monte.cli.options import Full, Json
 from monte.cli.output import tell
 from monte.display.progress import progress
 from monte.display.text import distinct
@@ -35,10 +35,11 @@ def versus(
     markdown: compare.Markdown = False,
     csv: compare.Csv = False,
     json: Json = False,
+    full: Full = False,
 ) -> None:
     """Time two versions in turns, which tells small changes apart even on a busy machine."""
     whole_number("--runs", runs, 1, MAX_RUNS)
-    show = compare.Outputs(fail_slower, html, None, markdown, csv, json)
+    show = compare.Outputs(fail_slower, html, None, markdown, csv, json, full)
     if suite and Path(suite).is_absolute() and not all(Path(x).is_file() for x in (before, after)):
         raise ValueError(f"--suite must be relative to each checkout, not {suite}")
     saved = [output / f"{name}.json" for name in ("before", "after")] if output else []

@@ -46,7 +46,9 @@ def _table(whole: Table) -> str:
             side = ' style="text-align:left"' * (column < table.text_columns)
             inner = text(cell)
             if tag == "td" and not side:  # a line may break before a bracket, and nowhere else
-                inner = "".join(f"<span>{x}</span> " for x in re.split(r" (?=\()|(?<=,) ", inner))
+                inner = "".join(
+                    f"<span>{x}</span> " for x in re.split(r" (?=[(\[])|(?<=,) ", inner)
+                )
             drawn.append(f'<{tag}{side} data-heading="{text(heading)}">{inner}</{tag}>')
         return f"<tr>{''.join(drawn)}</tr>\n"
 

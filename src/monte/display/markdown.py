@@ -1,10 +1,11 @@
 """Sections as GitHub-flavoured Markdown."""
 
-import html
 import re
 
 from monte.display.document import Section, Table
 from monte.display.text import printable
+
+_MARKUP = re.compile(r"^(?!\[\S+ to )(.*[\\`*_\[\]~#$!@<>&]|.*://|.*www\.|.*GH-\d)")
 
 
 def render(sections: list[Section]) -> str:
@@ -27,5 +28,12 @@ def _paragraph(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    escaped = re.sub(r"[\\`*_\[\]|~#$!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
-    return html.escape(escaped, quote=False)
+    """A word with any markup in it goes in a code span, where GitHub neither links nor notifies."""
+
+    def quoted(found: re.Match[str]) -> str:
+        word, fence = found[0], "`" * (1 + max(map(len, re.findall("`+", found[0])), default=0))
+        pad = " " * (len(fence) > 1)
+        return f"{fence}{pad}{word}{pad}{fence}" if _MARKUP.search(word) else word
+
+    words = re.sub(r"\[[\d.,kMG]+ to [\d.,kMG]+\]|[^\s|]*[^\s|.,;:]", quoted, printable(text))
+    return words.replace("|", "\\|")

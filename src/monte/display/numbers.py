@@ -2,6 +2,8 @@
 
 import math
 
+WIDEST = 20  # from one end of an interval to the other; a wider one says nothing
+
 
 def number(value: float, digits: int = 3) -> str:
     """So many significant digits, with no exponent in any likely range."""
@@ -30,9 +32,13 @@ def amount(value: float, digits: int = 3) -> str:
     return number(value / size, digits) + unit
 
 
-def span(low: float, high: float, digits: int = 3) -> str:
-    """An interval in brackets. Exponents get "to", as a hyphen would read as their sign."""
+def span(low: float, high: float, digits: int = 3, rough: bool = False) -> str:
+    """An interval in round brackets, or a mere range in square ones."""
+    ends = number(low, digits), number(high, digits)
     if not math.isfinite(high):
         return "(spread unknown)"
-    ends = number(low, digits), number(high, digits)
-    return f"({(' to ' if 'e' in ''.join(ends) else '-').join(ends)})"
+    if rough:
+        return f"[{' to '.join(ends)}]"
+    if high > WIDEST * low:
+        return "(too few runs to tell)"
+    return f"({(' to ' if 'e' in ''.join(ends) else '-').join(ends)})"  # a hyphen is not a sign

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -18,9 +19,7 @@ from monte.timing.suite import SUITE
 class CardSuite(PairedSuite):
     def __init__(self, arguments: list[str]) -> None:
         self.rows = {
-            f"{name}-{work}": RowInfo(
-                name, "", batch(name, work), work, "run", fingerprint(work, "run")
-            )
+            f"{name}-{work}": RowInfo(name, games=batch(name, work), workload=work, method="run")
             for work, name in product(GAMES, backend_names())
         }
         plans = {key: [x.backend, x.games, vars(GAMES[x.workload])] for key, x in self.rows.items()}
@@ -30,6 +29,7 @@ class CardSuite(PairedSuite):
     def row(self, test: str, group: str | None) -> tuple[str, str, RowInfo]:
         key = test.rpartition("[")[2].removesuffix("]")
         name, info = f"benchmarks/test_throughput.py::test_throughput[{key}]", self.rows[key]
+        info = replace(info, fingerprint=fingerprint(info.workload, info.method))
         return name, f"throughput-{info.workload}", info
 
     def verify(self, test: str, results: Any) -> Verification:

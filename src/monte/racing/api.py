@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 from monte import schema
 from monte.display.progress import progress
-from monte.racing.contenders import Contender, Field, Function, from_mapping
+from monte.racing.calling import Function
+from monte.racing.contenders import Contender, Field, Params, from_mapping, needs
 from monte.schema import Group, Workload
 from monte.system import fresh
 from monte.system.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
 
 if TYPE_CHECKING:
+    from monte.racing.judging import Finding
     from monte.racing.result import Result
 
 MAX_SECONDS = 86_400
@@ -25,13 +27,14 @@ def agree(
     expected: float | None = None,
     seconds: float = 10,
     seed: int | None = None,
+    params: Params | None = None,
 ) -> "Result":
     """Test that versions of one Monte Carlo function agree, within about `seconds` in all.
 
-    Each is `f(n, seed)`, and returns the outcomes of n trials or their mean. The first is the
-    reference. `expected` is the true mean, if it is known.
+    Each takes a number of trials, and returns their outcomes or their mean. The first is the
+    reference. `expected` is the true mean, if it is known. `params` go to those that have them.
     """
-    return run(from_mapping(functions), expected, seconds, seed, runs=0)
+    return run(from_mapping(functions, params or {}), expected, seconds, seed, runs=0)
 
 
 def race(
@@ -41,10 +44,11 @@ def race(
     seed: int | None = None,
     runs: int = 5,
     unit: str = "trial",
+    params: Params | None = None,
 ) -> "Result":
     """`agree`, and then time the functions that do, in `runs` fresh processes."""
     whole_number("runs", runs, 1, MAX_RUNS)
-    return run(from_mapping(functions), expected, seconds, seed, runs, unit)
+    return run(from_mapping(functions, params or {}), expected, seconds, seed, runs, unit)
 
 
 def check_settings(expected: Any, seconds: Any, unit: Any) -> None:
@@ -84,60 +88,60 @@ def run(
     from monte.racing.check import sample_all
 
     with progress("Checking", 1, in_logs=True) as tell:
-        findings, contenders = sample_all(field.contenders, float(seconds), seed, tell)
+        checked = sample_all(field.contenders, float(seconds), seed, tell)
 
     from monte.racing.judging import judge
     from monte.racing.result import Result
-    from monte.racing.sampling import Sample
 
+    findings = [finding for finding, _ in checked]
     remarks = judge(findings, expected)
-    for finding, contender in zip(findings, contenders, strict=True):
-        finding.sample = finding.sample and Sample(finding.sample.means)  # without the outcomes
-        if not contender.load:
-            finding.notes.append(
-                "it could not be sent to a fresh process, so it ran in this process; any interval "
-                "on its time is too narrow, and its start-up is not timed"
-            )
-    checked = Result(
-        seed, _described(field, expected, unit.strip()), expected, findings, remarks, label
-    )
-    return _timed(checked, contenders, runs, quick, if_stopped) if runs else checked
+    for finding, contender in checked:
+        _note_how_it_ran(finding, contender)
+    workload = _described(field, expected, unit.strip())
+    result = Result(seed, workload, expected, findings, remarks, label, None, seconds)
+    if not runs:
+        return result
 
-
-def _timed(
-    checked: "Result",
-    contenders: list[Contender],
-    runs: int,
-    quick: bool,
-    if_stopped: Callable[["Result"], object],
-) -> "Result":
-    from monte.racing.timed import Race, Runner, run_race
+    from monte.racing.timed import Race, run_race
     from monte.reports.write import merged
 
-    runners = [
-        Runner(contender, x.sample, x.mean, x.smallest_bias)
-        for x, contender in zip(checked._findings, contenders, strict=True)
-        if x.agrees and x.sample and x.mean
+    runners = [x for x in checked if not x[0].faults]
+    reports: list[schema.Document] = []
+    work: list[object] = [
+        field.work,
+        *(f"{key}={value!r}" for key, value in sorted(field.params.items())),
     ]
-    plan = Race(checked._workload, runners, checked._expected, checked.seed, checked._label, quick)
-    reports: list[dict[str, Any]] = []
+    plan = Race(replace(result._header, quick=quick), runners, work, expected, seed)
 
     def so_far() -> "Result":
-        if not reports:
-            return checked
-        report = merged(reports)
-        for finding in checked._findings:
-            if finding.agrees and (failure := report.header.failures.get(finding.name)):
+        report = merged(reports) if reports else None
+        for finding, _ in runners:
+            if failure := report and report.header.failures.get(finding.name):
                 finding.faults.append(f"while timed, {failure.cause}")
-        return replace(checked, _timings=report.saved)
+                finding.failure = None if failure.kind == "wrong" else failure.kind
+        return replace(result, _timings=report.saved if report else None)
 
     try:
         with progress("Timing", runs, in_logs=True) as tell:
-            reports.extend(run_race(plan, runs if runners else 0, checked._failed, tell))
+            reports.extend(run_race(plan, runs if runners else 0, tell))
     except BaseException:
         if_stopped(so_far())
         raise
     return so_far()
+
+
+def _note_how_it_ran(finding: "Finding", contender: Contender) -> None:
+    if not contender.load:
+        finding.notes.append(
+            "it could not be sent to a fresh process, so it ran in this process; any interval "
+            "on its time is too narrow, and its start-up is not timed"
+        )
+    if finding.sample and not finding.sample.repeats:
+        if contender.call.seeding == "guess":
+            raise ValueError(needs(contender.name, contender.call.guessed))
+        finding.notes.append("it does not repeat for a seed, as with threads or its own generator")
+    for output in finding.sample.outputs.values() if finding.sample else ():
+        output.outcomes.clear()  # they are large, and have been tested
 
 
 def _described(field: Field, expected: float | None, unit: str) -> Workload:
@@ -153,7 +157,10 @@ def _described(field: Field, expected: float | None, unit: str) -> Workload:
         checked_against=" and ".join(against) or "its own earlier results",
         startup_assumes="anything compiled ahead of time is already built",
         groups={
-            "throughput": Group(field.title, "throughput"),
+            "throughput": Group(
+                field.title + "".join(f", {k}={quoted(x)}" for k, x in field.params.items()),
+                "throughput",
+            ),
             "startup": Group("Start-up, in a fresh process", "startup", "start-up"),
         },
         contenders={contender.name: schema.Contender() for contender in field.contenders},

@@ -9,92 +9,77 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from monte.racing.contenders import Contender
-from monte.racing.sampling import SIZES, Function, Sample, draw, read_result
+from monte.racing.sampling import Sample, draw
 from monte.simulation import derive_seed
 from monte.system import fresh
-from monte.system.faults import Fault, fault_of
+from monte.system.faults import Fault, blaming
+from monte.system.watch import cpu_seconds
 
 if TYPE_CHECKING:
     from monte.racing.judging import Finding
 
 WELL_AHEAD = 400_000  # trials
-SAMPLING = 0.95  # of the budget; the rest is for the tests
-LEAST = 0.3  # of the budget, for a function that took the rest to import or compile
-
-
-class _Unreachable(str):
-    """Why a function could not be loaded in a fresh process."""
+SAMPLING = 0.9  # of the budget; the rest is for the tests
 
 
 def sample_all(
     contenders: list[Contender], seconds: float, seed: int, progress: fresh.Progress
-) -> tuple[list["Finding"], list[Contender]]:
-    """Each one's sample or fault, and the contenders again, with no `load` where that failed."""
-    sample = partial(_sample, seed, time.time() + SAMPLING * seconds, seconds, len(contenders))
-    results: dict[str, Sample | str] = {}
+) -> list[tuple["Finding", Contender]]:
+    """Each one's sample or fault, and the contender again, with no `load` if that failed."""
+    seconds, count = SAMPLING * seconds, len(contenders)
     with ExitStack() as stack:
-        jobs = {
-            x.name: stack.enter_context(fresh.started(partial(_load_and, sample, x.name, x.load)))
+        works = {
+            x.name: partial(_there, replace(x, here=None), seed, seconds, count)
             for x in contenders
             if x.load
         }
+        jobs = {name: stack.enter_context(fresh.started(work)) for name, work in works.items()}
         from monte.racing.judging import Finding  # SciPy loads while they start
 
         fresh.wait([*jobs.values()], progress)
-        for name, job in jobs.items():
+        found = []
+        for contender in contenders:
             try:
-                results[name] = job.result()
-            except Fault as lost:
-                results[name] = str(lost)
-
-    stay = [
-        x
-        for x in contenders
-        if x.here and isinstance(results.get(x.name, _Unreachable()), _Unreachable)
-    ]
-    for contender in stay:
-        if contender.here:
-            each = seconds / len(contenders)
-            results[contender.name] = _sample(
-                seed, time.time() + each, each, 1, contender.name, contender.here
-            )
-    findings = [
-        Finding(x.name, found)
-        if isinstance(found := results[x.name], Sample)
-        else Finding(x.name, faults=[str(found)])
-        for x in contenders
-    ]
-    return findings, [replace(x, load=None) if x in stay else x for x in contenders]
+                with blaming(contender.name):
+                    sample = jobs[contender.name].result() if contender.load else None
+                    if isinstance(sample, Exception) and not contender.here:
+                        raise sample
+                    if contender.here and not isinstance(sample, Sample):
+                        contender, share = replace(contender, load=None), seconds / count
+                        call = contender.call.of(contender.here or print)
+                        sample = draw(call, derive_seed(seed, contender.name), share, share)
+                finding = Finding(contender.name, sample if isinstance(sample, Sample) else None)
+            except Fault as fault:
+                cause = "it raised " * (fault.kind == "raised") + fault.cause
+                finding = Finding(contender.name, faults=[cause], failure=fault.kind)
+            found.append((finding, contender))
+    return found
 
 
-def _load_and(
-    sample: Callable[[str, Function], Sample | str], name: str, load: Callable[[], Function]
-) -> Sample | str:
-    fresh.pulse(name)
+def _there(contender: Contender, seed: int, seconds: float, count: int) -> Sample | Fault:
+    """It returns a Fault, and does not raise it, if the function could not be loaded."""
+    fresh.pulse(contender.name)
     try:
-        function = load()
+        assert contender.load
+        call = contender.call.of(contender.load())
     except Exception as error:
-        return _Unreachable(f"it cannot be loaded: {fault_of(error)}")
-    return sample(name, function)
+        return Fault(f"it cannot be loaded: {type(error).__name__}: {error}")
+    return draw(call, derive_seed(seed, contender.name), seconds, seconds / count, progress=_fair())
 
 
-def _between_calls(name: str, share: float, trials: int) -> None:
-    fresh.pulse(name, share)
-    # The slowest function sets the check's power, so one that is well ahead makes way for it.
-    if trials > WELL_AHEAD and fresh.is_worker() and hasattr(os, "nice") and not os.nice(0):
-        os.nice(10)
+def _fair() -> Callable[[float, int], None]:
+    """To call between calls. No function may take over one core's time from the others."""
+    looked, used = 0.0, 0.0
 
+    def between_calls(share: float, trials: int) -> None:
+        nonlocal looked, used
+        if (gap := time.monotonic() - looked) > 0.1:
+            fresh.pulse(done=share)
+            before, used = used, sum(cpu_seconds(os.getpid()).values())
+            time.sleep(max(0.0, used - before - 1.2 * gap))
+            looked = time.monotonic()
+            # The slowest function sets the check's power, so one that is well ahead makes way.
+            if trials > WELL_AHEAD and hasattr(os, "nice") and not os.nice(0):
+                os.nice(10)
 
-def _sample(
-    seed: int, deadline: float, budget: float, count: int, name: str, function: Function
-) -> Sample | str:
-    try:
-        fresh.pulse(name)
-        read_result(function(SIZES[0], derive_seed(seed, name, "warm") >> 32), SIZES[0])
-        seconds = max(deadline - time.time(), LEAST * budget)
-        tell = partial(_between_calls, name)
-        return draw(function, derive_seed(seed, name), seconds, seconds / count, progress=tell)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        return error.cause if isinstance(error, Fault) else f"it raised {fault_of(error)}"
+    return between_calls

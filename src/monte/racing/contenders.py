@@ -1,37 +1,35 @@
-"""A user's functions, each with a way to get it in a fresh process."""
+"""A user's functions, each with a way to get it in a fresh process, and a way to call it."""
 
 import contextlib
-import importlib
 import inspect
 import numbers
-import pickle
+import re
 import sys
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from monte.display.text import few
+from monte.racing import loading, sending
+from monte.racing.calling import Call, Function
 from monte.system import fresh
 from monte.system.arguments import quoted
 from monte.system.faults import Fault, fault_of
 
-Function = Callable[[int, int], object]
-
 MAX_CONTENDERS = 16
-WHAT_TO_WRITE = (
-    "Write each version as def name(n, seed): it runs n trials from that seed, and returns their "
-    "n outcomes or their mean"
-)
+WHAT_TO_WRITE = "Each version takes the number of trials first, as in def name(n, seed)"
+
+Params = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Contender:
     name: str
+    call: Call
     load: Callable[[], Function] | None  # None if it cannot travel
     load_alone: Callable[[], Function] | None = None  # without the others, to time its import
     here: Function | None = None  # the function itself, where the caller has it
@@ -43,151 +41,157 @@ class Field:
 
     title: str
     contenders: list[Contender]
+    params: Params
+    work: str  # what tells it from another race
     about: str = ""
     expected: float | None = None
-    warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # functions that may have been meant
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.contenders) <= MAX_CONTENDERS:
+            raise Fault(f"give 1 to {MAX_CONTENDERS} functions, not {len(self.contenders)}")
+        for name in self.params:
+            if not any(name in contender.call.params for contender in self.contenders):
+                raise Fault(f"no function has a parameter {quoted(name)} to set")
 
 
-def from_mapping(functions: Mapping[str, Function]) -> Field:
-    import cloudpickle
-
+def from_mapping(functions: Mapping[str, Function], params: Params) -> Field:
     if not isinstance(functions, Mapping):
-        raise TypeError(
-            f'functions must be a dict such as {{"python": f, "numpy": g}}, not {quoted(functions)}'
-        )
+        example = '{"python": f, "numpy": g}'
+        raise TypeError(f"functions must be a dict such as {example}, not {quoted(functions)}")
+    if not isinstance(params, Mapping):
+        raise TypeError(f"params must be a dict of names and values, not {quoted(params)}")
     contenders = []
     for name, function in functions.items():
         if not (isinstance(name, str) and name.strip()):
             raise TypeError(f"each function's name must be some text, not {quoted(name)}")
-        _require_callable(name, function, TypeError)
-        load = None
-        with contextlib.suppress(Exception):
-            load = partial(pickle.loads, cloudpickle.dumps(function))
-        contenders.append(Contender(name, load, load, function))
-    return Field("A race of Monte Carlo functions", _counted(contenders))
+        try:
+            call, load = _how_to_call(name, function, params), sending.loader(function)
+        except Fault as fault:
+            raise TypeError(fault.cause) from None
+        contenders.append(Contender(name, call, load, load, function))
+    work = "".join(map(sending.identity, [*functions.values()][:1]))
+    return Field("A race of Monte Carlo functions", contenders, params, work)
 
 
-def from_file(path: Path, names: list[str]) -> Field:
-    """The file is imported in a fresh process, where it can do us no harm."""
+def from_arguments(arguments: list[str], params: Params) -> Field:
+    """FILE [FUNCTION ...], or each as SOURCE:FUNCTION. All is imported in a fresh process."""
+    wanted: list[tuple[Path | str, str]] = []
+    for text in arguments:
+        where, _, name = text.rpartition(":")
+        if wanted and text.isidentifier():
+            wanted.append((wanted[-1][0], text))
+        else:
+            wanted.append(
+                (_source(where), name) if where and name.isidentifier() else (_file(text), "")
+            )
+    wanted = [x for x in dict.fromkeys(wanted) if x[1] or [y[0] for y in wanted].count(x[0]) == 1]
+    try:
+        return fresh.call(partial(_survey, wanted or [(_file(arguments[0]), "")], params))
+    except Fault as fault:
+        raise ValueError(f"{fault.who}: " * bool(fault.who) + fault.cause) from None
+
+
+def _source(text: str) -> Path | str:
+    dotted = re.fullmatch(r"[\w.]+", text) and not text.endswith((".py", ".pyx"))
+    return text if dotted else _file(text)
+
+
+def _file(text: str) -> Path:
+    path = Path(text)
     if not path.is_file():
         raise ValueError(f"{path}: {'it is a folder' if path.is_dir() else 'no such file'}")
     if path.suffix == ".ipynb":
         raise ValueError(f'{path}: in a notebook, call monte.race({{"python": f, "numpy": g}})')
-    try:
-        found = fresh.call(partial(_survey, path.resolve(), names))
-    except Fault as lost:
-        found = f"it cannot be imported: {lost}"
-    if isinstance(found, str):
-        raise ValueError(f"{path}: {found}")
-    return found
+    return path.resolve()
 
 
-def _survey(path: Path, names: list[str]) -> Field | str:
-    fresh.pulse(path.name)
-    try:
-        module = _import_file(path)
-    except BaseException as error:
-        return (
-            f"it cannot be imported: {_with_line(error, path)}. Mend that, so that python "
-            f"{path.name} runs. {WHAT_TO_WRITE}"
-        )
-    public = {
-        name: value
-        for name, value in vars(module).items()
-        if callable(value) and not isinstance(value, type) and not name.startswith("_")
-    }
-    fitting = {
-        id(x): name for name, x in reversed(public.items()) if _parameters(x) == ["n", "seed"]
-    }
-    chosen = [*dict.fromkeys(names)] or [name for name in public if name in fitting.values()]
-    own = [name for name, x in public.items() if getattr(x, "__module__", "") == module.__name__]
-    others = [f"{x}({', '.join(_parameters(public[x]) or [])})" for x in own if x not in chosen]
-    try:
-        for name in chosen:
+def _survey(wanted: list[tuple[Path | str, str]], params: Params) -> Field:
+    contenders, left_out, modules = [], [], {}
+    for source, named in wanted:
+        fresh.pulse(title := getattr(source, "name", str(source)))
+        module = modules[title] = _imported(source)
+        public = {k: x for k, x in vars(module).items() if callable(x) and not k.startswith("_")}
+        public = {k: x for k, x in public.items() if not isinstance(x, type)}
+        fitting = {
+            id(x): k for k, x in reversed(public.items()) if [*_parameters(x)] == ["n", "seed"]
+        }
+        names = [named] if named else [name for name in public if name in fitting.values()]
+        own = [k for k, x in public.items() if getattr(x, "__module__", "") == module.__name__]
+        others = [f"{x}({', '.join(_parameters(public[x]))})" for x in own if x not in names]
+        if not names:
+            raise Fault(
+                f"it has no function of (n, seed). Name those to race, out of: {few(others, 12)}"
+                if others
+                else f"it has no function. {WHAT_TO_WRITE}"
+            )
+        left_out += [x for x in others if not named and re.search(r"\(.*(seed|rng)|\(n\)", x)]
+        for name in names:
             if not hasattr(module, name):
-                raise ValueError(
+                raise Fault(
                     f"it has no function {quoted(name)}; it has {few([*public], 8) or 'none'}"
                 )
-            _require_callable(name, getattr(module, name), ValueError)
-        if not chosen:
-            has = f", only {few(others)}" * bool(others)
-            raise ValueError(
-                f"it has no function whose parameters are (n, seed){has}. {WHAT_TO_WRITE}"
-            )
-        contenders = _counted([_in_file(path, module, name) for name in chosen])
-    except ValueError as error:
-        return str(error)
-    near = [x for x in others if not names and ("seed" in x.partition("(")[2] or "(n)" in x)]
-    expected = getattr(module, "expected", None)
-    return Field(
-        path.name,
-        contenders,
-        " ".join((module.__doc__ or "").strip().partition("\n\n")[0].split())[:500],
-        float(expected) if isinstance(expected, numbers.Real) else None,
-        [f"Not raced, as the parameters are not (n, seed): {few(near)}."] * bool(near),
-    )
+            shown = f"{title}:{name}" if [x[1] for x in wanted].count(name) > 1 else name
+            call = _how_to_call(name, function := getattr(module, name), params)
+            load = partial(loading.load, source, name)
+            contenders.append(Contender(shown, call, load, partial(load, _home(function, module))))
+    fresh.pulse("")
+    title, first = few([*modules]), next(iter(modules.values()))
+    about = " ".join((first.__doc__ or "").strip().partition("\n\n")[0].split())[:500]
+    expected = getattr(first, "expected", None)
+    expected = float(expected) if isinstance(expected, numbers.Real) else None
+    return Field(title, contenders, params, title, about, expected, left_out)
 
 
-def _in_file(path: Path, module: ModuleType, name: str) -> Contender:
-    function = getattr(module, name)
-    home, own_name = getattr(function, "__module__", None), getattr(function, "__name__", "")
-    load = partial(_load, path, name)
-    if home != module.__name__ and getattr(sys.modules.get(home or ""), own_name, None) is function:
-        return Contender(name, load, partial(_load_from_home, path, name, str(home), own_name))
-    return Contender(name, load, load)
-
-
-def _load(path: Path, name: str) -> Any:
-    return getattr(_import_file(path), name)
-
-
-def _load_from_home(path: Path, name: str, home: str, own_name: str) -> Any:
-    sys.path.insert(0, str(path.parent))
+def _imported(source: Path | str) -> ModuleType:
     try:
-        return getattr(importlib.import_module(home), own_name)
-    except ImportError:  # the file itself makes it importable, as with pyximport
-        return _load(path, name)
+        return loading.imported(source)
+    except BaseException as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f" (line {x.lineno})" for x in frames if x.filename == str(source)]
+        raise Fault(f"it cannot be imported: {fault_of(error)}{''.join(lines[-1:])}") from None
 
 
-@cache
-def _import_file(path: Path) -> ModuleType:
-    sys.path.insert(0, str(path.parent))
-    name = path.stem if path.stem not in sys.modules else f"{path.stem}_raced"
-    loader = SourceFileLoader(name, str(path))
-    module = sys.modules[name] = module_from_spec(spec_from_loader(name, loader))  # type: ignore[arg-type]
-    loader.exec_module(module)
-    return module
+def _home(function: Function, module: ModuleType) -> tuple[str, str] | None:
+    home, name = getattr(function, "__module__", None) or "", getattr(function, "__name__", "")
+    there = getattr(sys.modules.get(home), name, None) is function
+    return (home, name) if there and home != module.__name__ else None
 
 
-def _with_line(error: BaseException, path: Path) -> str:
-    trace, line = error.__traceback__, 0
-    while trace:
-        line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == str(path) else line
-        trace = trace.tb_next
-    return fault_of(error).cause + f" (line {line})" * bool(line)
+def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
+    with contextlib.suppress(TypeError, ValueError):  # compiled functions need not tell
+        return inspect.signature(function).parameters
+    return {"args": inspect.Parameter("args", inspect.Parameter.VAR_POSITIONAL)}
 
 
-def _parameters(function: Any) -> list[str] | None:
-    try:
-        return list(inspect.signature(function).parameters)
-    except (TypeError, ValueError):  # compiled functions need not tell
-        return None
-
-
-def _require_callable(name: str, function: Any, kind: type[Exception]) -> None:
+def _how_to_call(name: str, function: Any, params: Params) -> Call:
     if not callable(function):
-        raise kind(f"{name} is {quoted(function)}, not a function. {WHAT_TO_WRITE}")
-    if (parameters := _parameters(function)) is not None:
-        try:
-            inspect.signature(function).bind(1, 1)
-            fits = parameters[:1] != ["seed"]
-        except TypeError:
-            fits = False
-        if not fits:
-            raise kind(f"{name} takes ({', '.join(parameters)}), not (n, seed). {WHAT_TO_WRITE}")
+        raise Fault(f"{name} is {quoted(function)}, not a function. {WHAT_TO_WRITE}")
+    every = [*_parameters(function).values()]
+    if not every or every[0].name in ("seed", "rng"):
+        raise Fault(f"{name} takes ({', '.join(x.name for x in every)}). {WHAT_TO_WRITE}")
+    rest = {x.name: x for x in every[1:] if x.kind not in (x.VAR_POSITIONAL, x.VAR_KEYWORD)}
+    given = {key: value for key, value in params.items() if key in rest.keys() - {"seed", "rng"}}
+    unset = [key for key, x in rest.items() if x.default is x.empty and key not in given]
+    second = next(
+        (x for x in every[1:2] if x.kind < x.VAR_POSITIONAL and x.name not in given), None
+    )
+    call = Call("global", given)
+    if second and re.search("seed|^random_state$|^s$", second.name):
+        call, unset = Call("second", given), [x for x in unset if x != second.name]
+    elif by_name := next((x for x in ("seed", "rng") if x in rest), None):
+        call, unset = (
+            Call("seed" if by_name == "seed" else "rng", given),
+            [x for x in unset if x != by_name],
+        )
+    elif second and unset == [second.name]:  # a seed by any name, if the function then repeats
+        call, unset = Call("guess", given, second.name), []
+    elif not rest and any(x.kind == x.VAR_POSITIONAL for x in every):
+        call = Call("second", given)
+    if unset:
+        raise Fault(needs(name, unset[0]))
+    return call
 
 
-def _counted(contenders: list[Contender]) -> list[Contender]:
-    if not 1 <= len(contenders) <= MAX_CONTENDERS:
-        raise ValueError(f"give 1 to {MAX_CONTENDERS} functions, not {len(contenders)}")
-    return contenders
+def needs(name: str, parameter: str) -> str:
+    return f"{name} needs {parameter}; give --set {parameter}=VALUE, or in Python, params="

@@ -1,20 +1,30 @@
-"""Do a user's functions agree? Which tests each gets, and who is blamed for a difference."""
+"""Do a user's functions agree? Which tests each pair gets, and who is blamed for a difference.
 
+The independent unit is the call. Two right versions give the same distribution of results at one
+n, whether those are means of independent trials, of a chain, or standard errors.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
 from monte.display.numbers import number
-from monte.racing.sampling import Floats, Sample
+from monte.racing.sampling import Floats, Output, Sample
 from monte.stats import samples as tests
 from monte.stats.counts import FALSE_ALARM
 from monte.stats.samples import Mean
+from monte.system.faults import FaultKind
+
+Verdict = Literal["agrees", "cannot tell", "disagrees", "failed"]
 
 FAMILIES = 4  # of tests: the mean twice, the distribution, the spread
 VARIES_LESS = 1e-5  # the p-value that earns a note
 COARSE = 0.25  # a smallest bias this large, against the mean or one trial's spread, says little
+NEVER_VARIES = 10**6  # trials; fewer may only have missed a rare event
 
 
 @dataclass
@@ -25,185 +35,219 @@ class Finding:
     sample: Sample | None = field(default=None, repr=False)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    mean: Mean | None = None
+    mean: Mean | None = None  # of its first output, in its largest calls
     smallest_bias: float | None = None
-    coarse: bool = False  # the budget was too small to tell
+    coarse: bool = False  # there is too little evidence that it agrees
+    shortfall: float = 0.0  # how many times the budget would give enough, if any would
+    failure: FaultKind | None = None  # if it broke down, and did not merely disagree
+    dependent: bool = False  # its trials are, as in a chain
 
     @property
-    def agrees(self) -> bool:
-        return not self.faults
+    def trials(self) -> int:
+        return int(self.mean.trials) if self.mean else 0
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.faults:
+            return "failed" if self.failure or not self.mean else "disagrees"
+        return "cannot tell" if self.coarse else "agrees"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Port:
     """A function that ran to the end."""
 
     finding: Finding
-    sample: Sample
-    mean: Mean
+    outputs: dict[str, Output]
 
-    @property
-    def name(self) -> str:
-        return self.finding.name
+    def __post_init__(self) -> None:
+        self.name, self.first = self.finding.name, next(iter(self.outputs.values()))
+        self.mean = tests.mean_of(dict([*self.first.means.items()][-2:]))
 
     @cached_property
     def shuffled(self) -> Floats:
         """Its outcomes, with any tie between neighbours broken."""
-        return np.random.default_rng(0).permutation(self.sample.outcomes)
+        every = np.concatenate([np.empty(0), *map(np.ravel, self.first.outcomes.values())])
+        return np.random.default_rng(0).permutation(every)
 
     def independent_means(self, size: int) -> Floats:
-        """What means of so many of its trials look like."""
+        """What means of so many of its trials would look like, were they independent."""
         if len(self.shuffled):
             return tests.grouped(self.shuffled, size)
-        return tests.regrouped(self.sample.means, size, size)
+        return tests.regrouped(self.first.means, size, size)
 
 
 def judge(findings: list[Finding], expected: float | None) -> list[str]:
     """Add each function's faults and notes. Return remarks on the check as a whole."""
+    ports = _comparable([_Port(x, x.sample.outputs) for x in findings if x.sample])
     false_alarm = FALSE_ALARM / FAMILIES / len(findings)
-    means = [(x, tests.mean_of(x.sample.means)) for x in findings if x.sample]
-    scale = max((mean.variance**0.5 for _, mean in means), default=0.0)
-    for finding, mean in means:
-        finding.mean = replace(mean, scale=scale)
-    ports = [_Port(x, x.sample, x.mean) for x in findings if x.sample and x.mean]
-    for port in ports:
-        port.finding.faults += _ignored_seed(port, ports)
-    ports = [port for port in ports if port.finding.agrees]
-    if not ports:
-        return []
-    if expected is not None:
-        _test_against_expected(ports, expected, false_alarm)
+    biases: dict[tuple[_Port, _Port], float | None] = {}
+    lender = None
+    for port in sorted(ports, key=lambda port: -port.mean.trials) if expected is not None else ():
+        truth = Mean(expected or 0.0)
+        p_value, biases[port, port] = tests.compare_means(port.mean, truth, false_alarm, lender)
+        if p_value <= false_alarm:
+            port.finding.faults.append(_off(port.mean, "the expected", truth))
+        lender = lender or (None if port.finding.faults else port.mean)
 
-    base, remarks = _base(ports, findings[0].name, false_alarm)
-    for port in ports:
-        if port is not base:
-            port.finding.faults += _differences(port, base, false_alarm)
-            bias = tests.compare_means(port.mean, base.mean, false_alarm)[1]
-            for each in (port, base) if port.finding.agrees else (port,):
-                each.finding.smallest_bias = min(
-                    filter(None, (each.finding.smallest_bias, bias)), default=None
-                )
-    right = [port for port in ports if port.finding.agrees]
-    witness = next((port for port in right if len(port.shuffled)), base)
-    for port in ports:
-        _test_spread(port, port if len(port.shuffled) else witness, port in right, false_alarm)
-        _note_if_coarse(port, alone=len(ports) == 1 and expected is None)
-
-    if len(ports) > 1 and not right and not any(_differences(x, base, false_alarm) for x in ports):
+    each = false_alarm * 2 / max(1, len(ports) - 1)
+    clashes = {}
+    for a, b in combinations(ports, 2):
+        found = [*_differences(a, b, each)]
+        biases[a, b] = min(filter(None, (x[0] for x in found)), default=None)
+        if clash := next((x[1:] for x in found if x[1]), None):
+            clashes[a, b], clashes[b, a] = clash
+    remarks = _blame(ports, clashes)
+    if len(ports) > 1 and not clashes and all(port.finding.faults for port in ports):
         remarks.append(
             "The functions agree with each other, but not with the expected mean. Check that "
             "value, and that it has enough digits."
         )
+    right = [port for port in ports if not port.finding.faults]
+    for port in right:
+        _test_spread(port, right, false_alarm)
+    for port in ports:
+        pairs = (pair for pair in biases if port in pair)
+        sound = [x for x in pairs if all(y is port or not y.finding.faults for y in x)]
+        _weigh(port, [biases[pair] for pair in sound])
     return remarks
 
 
-def _base(ports: list[_Port], reference: str, false_alarm: float) -> tuple[_Port, list[str]]:
-    """Whom the others are compared with: the reference, unless it is the odd one out."""
-    first, *others = ports
-    alone = (
-        len(others) > 1
-        and all(x.finding.agrees and _differences(x, first, false_alarm) for x in others)
-        and not any(_differences(a, b, false_alarm) for a, b in combinations(others, 2))
-    )
-    if alone:
-        who = f"The reference, {reference}," if first.name == reference else first.name
-        return others[0], [
-            f"{who} alone disagrees with all the others, which agree among themselves. Unless they "
-            "share a mistake, it is the one that is wrong."
-        ]
-    return next((port for port in ports if port.finding.agrees), first), []
-
-
-def _test_against_expected(ports: list[_Port], expected: float, false_alarm: float) -> None:
-    lender = None
-    for port in sorted(ports, key=lambda port: -port.mean.trials):
-        p_value, bias = tests.compare_means(port.mean, Mean(expected), false_alarm, lender)
-        port.finding.smallest_bias = bias
-        if p_value <= false_alarm:
-            port.finding.faults.append(_off(port.mean, f"the expected {expected:.7g}", expected))
+def _comparable(ports: list[_Port]) -> list[_Port]:
+    """Those that vary with the seed, with their outputs in the first one's order."""
+    scale = max((port.mean.variance**0.5 for port in ports), default=0.0)
+    for port in ports:
+        names = [*ports[0].outputs]
+        if port.outputs.keys() == set(names):
+            port.outputs = {name: port.outputs[name] for name in names}
+            port.__post_init__()
+        port.mean = port.finding.mean = replace(port.mean, scale=scale)
+        if len(port.outputs) != len(names):
+            fault = f"it returns {len(port.outputs)} outputs, but {ports[0].name} {len(names)}"
+        elif _ignores_the_seed(port, ports):
+            fault = "the seed is ignored: every seed gave the same result"
         else:
-            lender = lender or port.mean
+            continue
+        port.finding.faults, port.finding.failure = [fault], "wrong"
+    return [port for port in ports if not port.finding.faults]
 
 
-def _differences(port: _Port, base: _Port, false_alarm: float) -> list[str]:
-    found = []
-    if tests.compare_means(port.mean, base.mean, false_alarm)[0] <= false_alarm:
-        found.append(_off(port.mean, f"{base.name}'s {_written(base.mean)}", base.mean.value))
-    shape = tests.compare_outcomes(port.sample.outcomes, base.sample.outcomes)
-    if shape.p_value <= false_alarm:
-        found.append(f"its distribution differs from {base.name}'s: {shape.detail}")
-    return found
+def _ignores_the_seed(port: _Port, ports: list[_Port]) -> bool:
+    """A rare event can make every call alike, so something must show that results should vary."""
+    calls = port.first.means
+    every = [
+        x for out in port.outputs.values() for x in (*out.means.values(), *out.outcomes.values())
+    ]
+    if len(calls[max(calls)]) < 20 or any(np.ptp(x, axis=0).any() for x in every):
+        return False
+    by_size = np.ptp([means[0] for means in calls.values()]) > 1e-6 * abs(port.mean.value)
+    alike = (other.independent_means(n).astype(np.float32) for other in ports for n in calls)
+    varied = (
+        len(x) >= 20 and np.unique(x, return_counts=True)[1].max() < len(x) / 2 for x in alike
+    )
+    return bool(by_size or port.mean.trials >= NEVER_VARIES or any(varied))
 
 
-def _ignored_seed(port: _Port, ports: list[_Port]) -> list[str]:
-    """A rare event can make every batch alike, so something must show that results do vary."""
-    batches = port.sample.means
-    size = max(batches)
-    if (
-        len(batches[size]) < 20
-        or port.sample.reordered
-        or any(np.ptp(means) for means in batches.values())
-    ):
-        return []
-    by_size = np.ptp([means[0] for means in batches.values()]) > 1e-6 * abs(port.mean.value)
-    if by_size or any(_varied(other.independent_means(n)) for other in ports for n in batches):
-        return [f"the seed is ignored: {len(batches[size]):,} seeds all gave the same result"]
-    return []
-
-
-def _varied(means: Floats) -> bool:
-    counts = np.unique(means.astype(np.float32), return_counts=True)[1]
-    return len(means) >= 20 and counts.max() < len(means) / 2
-
-
-def _test_spread(port: _Port, witness: _Port, same_outcomes: bool, false_alarm: float) -> None:
-    """Its batches' means against means of independent trials, and of its own smaller batches."""
-    results = []
-    for size, means in port.sample.means.items():
-        alike = [tests.regrouped(port.sample.means, size, size - 1)]
-        if len(port.shuffled) or (same_outcomes and witness is not port):
-            alike.append(witness.independent_means(size))
-        results += [(*tests.compare_spread(means, x, port.mean.scale), size) for x in alike]
-    if more := [x for x in results if x[0] > 1 and x[1] <= false_alarm / len(results) / 2]:
-        ratio, _, size = min(more, key=lambda result: result[1])
-        doubt = f" (or {witness.name} reduces variance; if so, put a plain version first)"
-        port.finding.faults.append(
-            f"its mean of {size:,} trials has {number(ratio, 2)} times the variance that so many "
-            "allow, as if trials were copied or skipped"
-            + doubt
-            * (not len(witness.shuffled) and witness is not port)
+def _differences(a: _Port, b: _Port, false_alarm: float) -> Iterator[tuple[float | None, str, str]]:
+    """For each test: the least bias that it would see in the first output, and each one's fault."""
+    sizes = sorted(a.first.means.keys() & b.first.means.keys(), reverse=True)
+    share = false_alarm / len(a.outputs) / (len(sizes) + 1)
+    for (name, ours), theirs in zip(a.outputs.items(), b.outputs.values(), strict=True):
+        scale, output = (
+            a.mean.scale * (ours is a.first),
+            f"in output {name}, " * (len(a.outputs) > 1),
         )
-    elif less := [x for x in results if x[0] < 1 and x[1] <= VARIES_LESS]:
-        port.finding.notes.append(
-            f"its means vary less than those of independent trials ({number(min(less)[0], 2)} "
-            "times the variance), as with antithetic draws. That is no fault"
-        )
-
-
-def _note_if_coarse(port: _Port, alone: bool) -> None:
-    finding, mean = port.finding, port.mean
-    if alone:
-        finding.notes.append("there is no other function or expected mean to compare it with")
-    elif finding.agrees:
-        one_sided = all(
-            x.min() >= 0 for x in (*port.sample.means.values(), port.shuffled) if len(x)
-        )
-        scale = mean.variance**0.5
-        scale = min(scale, mean.value) if one_sided else scale
-        if finding.smallest_bias is None or finding.smallest_bias > COARSE * (
-            scale or abs(mean.value)
-        ):
-            finding.coarse = True
-            finding.notes.append(
-                f"the budget was too small to tell: after {mean.trials:,} trials, even a large "
-                "bias could have been missed. Give the check more seconds"
+        for n in (0, *sizes):  # first all together, and then each by itself
+            where = f"with n={n:,}, " * bool(n) + output
+            pair = (tests.mean_of({n: z.means[n]}) for z in (ours, theirs)) if n else None
+            x, y = (
+                replace(z, scale=scale)
+                for z in pair or tests.in_proportion(ours.means, theirs.means)
             )
+            p_value, bias = tests.compare_means(x, y, share)
+            yield (bias if ours is a.first else None), "", ""
+            if p_value <= share:
+                yield None, where + _off(x, f"{b.name}'s", y), where + _off(y, f"{a.name}'s", x)
+            if n in ours.outcomes and n in theirs.outcomes:
+                shape = tests.compare_outcomes(ours.outcomes[n], theirs.outcomes[n])
+                if shape.p_value <= share:
+                    text = where + "its distribution differs from "
+                    yield (
+                        None,
+                        f"{text}{b.name}'s: {shape.detail}",
+                        f"{text}{a.name}'s: {shape.detail}",
+                    )
 
 
-def _written(mean: Mean) -> str:
-    return f"{mean.value:.6g} (standard error {mean.error:.2g})"
+def _blame(ports: list[_Port], clashes: dict[tuple[_Port, _Port], str]) -> list[str]:
+    """Take out whoever clashes with the most others, until none do. A tie favours the reference."""
+    remarks = []
+    while left := [port for port in ports if not port.finding.faults]:
+        against = {a: [b for b in left if (a, b) in clashes] for a in left}
+        if not (most := max(map(len, against.values()))):
+            break
+        worst, reference = [port for port in left if len(against[port]) == most], left[0]
+        if worst == [reference]:
+            who = f"The reference, {reference.name}," if reference is ports[0] else reference.name
+            remarks.append(
+                f"{who} alone disagrees with the others. Unless they share a mistake, it is the "
+                "one that is wrong."
+            )
+        elif not (opposed := [port for port in worst if reference in against[port]]):
+            worst = [port for port in worst if port is not reference]
+        else:
+            worst = opposed
+        for port in worst:
+            port.finding.faults.append(clashes[port, against[port][0]])
+    return remarks
 
 
-def _off(mean: Mean, other: str, value: float) -> str:
-    by = f", by {(mean.value - value) / abs(value):+.2%}" if value else ""
-    return f"its mean, {_written(mean)}, differs from {other}{by}"
+def _test_spread(port: _Port, right: list[_Port], false_alarm: float) -> None:
+    """Dependent trials are a fault only where another version shows that they need not be."""
+    witness = next((x for x in (port, *right) if len(x.shuffled)), right[0])
+    alone, beside = [], []
+    for n, means in port.first.means.items():
+        alike = [tests.regrouped(port.first.means, n, n - 1)]
+        alike += [witness.independent_means(n)] if len(port.shuffled) or witness is not port else []
+        alone += [tests.compare_spread(means, x, port.mean.scale) for x in alike]
+        for other in (x for x in right if x is not port and n in x.first.means):
+            found = tests.compare_spread(means, other.first.means[n], port.mean.scale)
+            beside.append((*found, n, other.name))
+    if any(ratio > 1 and p_value <= false_alarm / len(alone) for ratio, p_value in alone):
+        if more := [x for x in beside if x[0] > 1 and x[1] <= false_alarm / len(beside) / 2]:
+            ratio, _, n, other_name = min(more, key=lambda each: each[1])
+            port.finding.faults.append(
+                f"with n={n:,}, its mean has {number(ratio, 2)} times the variance of "
+                f"{other_name}'s, as if trials were copied or skipped"
+                + " (if that one reduces variance, put a plain version first)"
+                * (not len(witness.shuffled))
+            )
+        else:
+            port.finding.dependent = True
+            port.finding.notes.append("its trials depend on each other, as in a chain")
+    elif less := [ratio for ratio, p_value in alone if ratio < 1 and p_value <= VARIES_LESS]:
+        port.finding.notes.append(
+            f"its means vary less than those of independent trials ({number(min(less), 2)} "
+            "times the variance), as with antithetic draws"
+        )
+
+
+def _weigh(port: _Port, biases: list[float | None]) -> None:
+    """Whether the comparisons that it passed could have shown a bias that matters."""
+    finding, mean = port.finding, port.mean
+    finding.smallest_bias = bias = min(filter(None, biases), default=None)
+    one_sided = all(x.min() >= 0 for x in (*port.first.means.values(), port.shuffled) if len(x))
+    scale = min(mean.variance**0.5, mean.value) if one_sided else mean.variance**0.5
+    enough = COARSE * (scale or abs(mean.value))
+    finding.coarse = bias is None or bias > enough
+    if finding.coarse and biases:
+        needed = 100 * mean.variance / enough**2 if enough else tests.NEVER_HAPPENS  # trials
+        finding.shortfall = max(3.0, 2 * needed / mean.trials)
+
+
+def _off(mean: Mean, whose: str, other: Mean) -> str:
+    ours, theirs = (
+        f"{x.value:.7g}" + f" (standard error {x.error:.2g})" * bool(x.error) for x in (mean, other)
+    )
+    by = f", by {(mean.value - other.value) / abs(other.value):+.2%}" if other.value else ""
+    return f"its mean, {ours}, differs from {whose} {theirs}{by}"

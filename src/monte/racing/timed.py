@@ -1,4 +1,4 @@
-"""The race: the functions that agreed, as rows for the suite's own engine."""
+"""The race: the functions that passed the check, as rows for the suite's own engine."""
 
 import hashlib
 import json
@@ -16,12 +16,14 @@ from typing import Any
 import numpy as np
 
 from monte.racing.contenders import Contender
-from monte.racing.sampling import SIZES, Function, Sample, read_result, seeds
-from monte.schema import Document, Failure, Header, Side, Verification, Workload
+from monte.racing.judging import Finding
+from monte.racing.sampling import SIZES, Sample, seeds
+from monte.schema import Document, Header, Side, Verification
 from monte.simulation import derive_seed
 from monte.stats import samples as tests
 from monte.system import fresh
 from monte.system.faults import Fault
+from monte.system.watch import cores_used
 from monte.timing.batches import costs
 from monte.timing.probe import in_fresh_process
 from monte.timing.runner import Process, in_processes
@@ -29,167 +31,159 @@ from monte.timing.session import WRONGLY_REFUSED, Benchmark, Entry, Session
 
 BATCHES = [4, 20, 40, *(digit * 10**power for power in range(2, 7) for digit in (1, 2, 4))]
 SHORTEST_CALL, LONG_CALL, LONGEST_CALL = 0.001, 0.1, 3  # seconds
-IN_THIS_PROCESS = "in this process"
 
 _FIRST_CALL = """
 import pickle, sys, time
-load, n, seed, sys.path[:] = sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4:]
-with open(load, "rb") as file:
-    function = pickle.load(file)()
+saved, sys.path[:] = sys.argv[1], sys.argv[2:]
+with open(saved, "rb") as file:
+    load, call, n = pickle.load(file)
+function = call.of(load(), seed_globals=False)
 started = time.perf_counter()
-outcomes = function(n, seed)
-took = time.perf_counter() - started
-try:
-    result = took, [repr(float(x)) for x in outcomes]
-except TypeError:
-    result = took, repr(float(outcomes))
+function(n, 1)
+result = time.perf_counter() - started
 """
 
 
 @dataclass(frozen=True)
-class Runner:
-    """A function that passed the check, and what it showed there."""
-
-    contender: Contender
-    checked: Sample
-    mean: tests.Mean
-    smallest_bias: float | None
-
-
-@dataclass(frozen=True)
 class Race:
-    workload: Workload
-    runners: list[Runner]
+    header: Header
+    runners: list[tuple[Finding, Contender]]
+    work: list[object]  # what tells it from another race
     expected: float | None
     seed: int
-    label: str
-    quick: bool
-    batches: dict[str, int] = field(default_factory=dict)  # chosen by the first process
+    sides: dict[str, Side] = field(default_factory=dict)  # as the first process found them
 
 
 @dataclass
 class SampleJudge:
-    """Tests the timed calls against the function's own sample from the check."""
+    """Tests the timed calls against the function's own from the check."""
 
-    runner: Runner
+    finding: Finding
+    checked: Sample
     size: int
-    expected: float | None
-    seed: int
-    means: list[float] = field(default_factory=list)
+    known: Verification
+    means: list[list[float]] = field(default_factory=list)
 
     def take(self, result: Any) -> None:
-        self.means.append(read_result(result, self.size)[0])
+        found = self.checked.read(result, self.size)
+        self.means.append([found[name].mean() for name in self.checked.outputs])
 
     def verdict(self) -> Verification:
-        means, checked = np.array(self.means), self.runner.checked
-        timed, before = tests.mean_of({self.size: means}), self.runner.mean
-        p_value = tests.compare_means(timed, before, WRONGLY_REFUSED)[0]
-        if p_value <= WRONGLY_REFUSED:
-            raise Fault(
-                f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
-                f"{before.value:.6g} in the check"
-            )
-        alike = tests.regrouped(checked.means, self.size, self.size)
-        ratio, spread = tests.compare_spread(means, alike, before.scale)
-        if ratio > 1 and spread <= WRONGLY_REFUSED:
+        worst, columns = 1.0, np.transpose(self.means)
+        for means, output in zip(columns, self.checked.outputs.values(), strict=True):
+            n = self.size if self.size in output.means else max(output.means)
+            scale = self.finding.mean.scale if self.finding.mean else 0.0
+            timed, before = tests.mean_of({self.size: means}), tests.mean_of({n: output.means[n]})
+            p_value = tests.compare_means(timed, replace(before, scale=scale), 1)[0]
+            if (worst := min(worst, p_value)) <= WRONGLY_REFUSED:
+                raise Fault(
+                    f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
+                    f"{before.value:.6g} in the check"
+                )
+        alike = tests.regrouped(
+            next(iter(self.checked.outputs.values())).means, self.size, self.size
+        )
+        ratio, p_value = tests.compare_spread(columns[0], alike, scale)
+        if ratio > 1 and p_value <= WRONGLY_REFUSED and not self.finding.dependent:
             raise Fault(
                 f"in timed calls of {self.size:,} trials, its mean had {ratio:.2g} times the "
                 "variance that so many allow, as if trials were copied or skipped"
             )
-        return Verification(
-            games_before=checked.trials,
-            games_after=self.size * len(means),
-            p_value=p_value,
-            seeds=[self.seed],
-            expected=self.expected,
-            observed=timed.value,
-            smallest_bias=self.runner.smallest_bias,
+        games = self.size * len(self.means)
+        return replace(
+            self.known, games_after=games, p_value=worst, observed=float(columns[0].mean())
         )
 
 
-def run_race(
-    race: Race, runs: int, failed: dict[str, Failure], progress: fresh.Progress
-) -> Iterator[Document]:
+def run_race(race: Race, runs: int, progress: fresh.Progress) -> Iterator[Document]:
     """Yield each process's report. Functions that cannot travel join it from this process."""
-    staying = [runner for runner in race.runners if not runner.contender.load]
-    travelling = [
-        replace(runner, contender=replace(runner.contender, here=None))
-        for runner in race.runners
-        if runner.contender.load
-    ]
+    staying = [(finding, x) for finding, x in race.runners if not x.load]
+    travelling = [(finding, replace(x, here=None)) for finding, x in race.runners if x.load]
     measure = partial(_measure, replace(race, runners=travelling))
-    reports = in_processes(measure, Process(0, runs, failed), progress)
-    for run, report in enumerate(reports):
+    for run, report in enumerate(
+        in_processes(measure, Process(0, runs, race.header.failures), progress)
+    ):
         if staying:
             local = _measure(replace(race, runners=staying), Process(run))
             report["benchmarks"] += local["benchmarks"]
             report["monte"]["failures"] |= local["monte"]["failures"]
-        for row in report["benchmarks"]:
-            if row["group"] == "throughput":
-                race.batches[row["extra_info"]["backend"]] = row["extra_info"]["games"]
+        for info in (x["extra_info"] for x in report["benchmarks"] if x["group"] == "throughput"):
+            race.sides[info["backend"]] = Side(
+                *(info[x] for x in ("backend", "note", "games", "cores"))
+            )
         yield report
 
 
 def _measure(race: Race, process: Process) -> Document:
-    header = Header(label=race.label, quick=race.quick, workload=race.workload)
-    session = Session(replace(header, failures=process.failures), race.seed + process.run)
-    with tempfile.TemporaryDirectory() as folder:
-        for index, runner in enumerate(race.runners):
-            with suppress(Fault), session.watching(runner.contender.name):
-                session.rows.append(_throughput(race, runner, session.seed))
-                if runner.contender.load and process.is_among(2 if race.quick else 3):
-                    session.rows.append(_startup(race, runner, Path(folder, str(index))))
-        seconds = (0.3 if race.quick else 1.0) * len(race.runners)
-        session.run(seconds, partial(fresh.pulse, ""))
+    session = Session(replace(race.header, failures=process.failures), race.seed + process.run)
+    for finding, contender in race.runners:
+        with suppress(Fault), session.watching(contender.name):
+            session.rows.append(_throughput(race, finding, contender, session.seed))
+            if contender.load and process.is_among(2 if race.header.quick else 3):
+                session.rows.append(_startup(race, finding, contender))
+    session.run((0.3 if race.header.quick else 1.0) * len(race.runners), partial(fresh.pulse, ""))
     return session.document()
 
 
-def _throughput(race: Race, runner: Runner, seed: int) -> Benchmark:
-    contender = runner.contender
+def _throughput(race: Race, finding: Finding, contender: Contender, seed: int) -> Benchmark:
     function = contender.load() if contender.load else contender.here
     assert function
-    seed = derive_seed(seed, contender.name) >> 16
+    assert finding.sample
+    call, seed = contender.call.of(function), derive_seed(seed, contender.name) >> 16
     supply = seeds(seed)
-    function(SIZES[0], next(supply))  # any compiling is no part of its speed
-    size = race.batches.get(contender.name) or suitable_batch(function, supply)
-    judge = SampleJudge(runner, size, race.expected, seed)
-    side = Side(contender.name, "" if contender.load else IN_THIS_PROCESS, size)
-    return _row(race, "throughput", Entry(side, lambda: function(size, next(supply)), judge))
+    call(SIZES[0], next(supply))  # any compiling is no part of its speed
+    if not (side := race.sides.get(contender.name)):
+        size = _fixed_size(finding.sample) or suitable_batch(lambda n: call(n, next(supply)))
+        cores = cores_used(lambda: call(size, next(supply)))
+        side = Side(contender.name, "" if contender.load else "in this process", size, cores)
+    known = Verification(
+        passed=None if finding.coarse else True,
+        games_before=finding.trials,
+        seeds=[seed],
+        expected=race.expected,
+        smallest_bias=finding.smallest_bias,
+    )
+    judge = SampleJudge(finding, finding.sample, side.games, known)
+    return _row(race, "throughput", Entry(side, lambda: call(side.games, next(supply)), judge))
 
 
-def _startup(race: Race, runner: Runner, saved: Path) -> Benchmark:
-    saved.write_bytes(pickle.dumps(runner.contender.load_alone))
+def _fixed_size(sample: Sample) -> int | None:
+    """A result that drifts with n, as a chain's does, can be tested only at an n of the check."""
+    for output in sample.outputs.values():
+        *others, largest = (tests.mean_of({n: means}) for n, means in output.means.items())
+        if not others or any(tests.compare_means(x, largest, 1)[0] < 0.001 for x in others):
+            return max(output.means)
+    return None
+
+
+def _startup(race: Race, finding: Finding, contender: Contender) -> Benchmark:
+    saved = Path(tempfile.mkdtemp(), "call")  # inside the folder that `fresh` removes
+    saved.write_bytes(pickle.dumps((contender.load_alone, contender.call, SIZES[0])))
 
     def first_result() -> None:
-        arguments = saved, SIZES[0], derive_seed(race.seed, "first") >> 32, *sys.path
-        (row.info["first_call"], result), row.info["peak_memory"] = in_fresh_process(
-            _FIRST_CALL, *arguments
-        )
-        read_result(np.array(result, float), SIZES[0])
+        found = in_fresh_process(_FIRST_CALL, saved, *sys.path)
+        row.info["first_call"], row.info["peak_memory"] = found
 
-    row = _row(race, "startup", Entry(Side(runner.contender.name), first_result))
+    row = _row(race, "startup", Entry(Side(contender.name), first_result))
+    row.info["verification"] = Verification(passed=None if finding.coarse else True)
     return replace(row, visits=1, rounds=1)
 
 
 def _row(race: Race, group: str, entry: Entry) -> Benchmark:
-    """The fingerprint leaves out the code, since a change in that is what the gate is for."""
-    work, name = json.dumps([race.workload.title, group]).encode(), entry.side.backend
+    work, name = json.dumps([race.work[0], group, *race.work[1:]]).encode(), entry.side.backend
     info = {"method": group, "fingerprint": hashlib.sha256(work).hexdigest()[:16]}
     return Benchmark(f"race::{group}[{name}]", group, [entry], info, {"function": name})
 
 
 def suitable_batch(
-    function: Function, supply: Iterator[int], clock: Callable[[], float] = time.perf_counter
+    call: Callable[[int], object], clock: Callable[[], float] = time.perf_counter
 ) -> int:
     """The smallest that takes a millisecond, and in which the cost of a call hardly counts."""
-    timed = costs(lambda size: function(size, next(supply)), BATCHES, LONG_CALL, clock)
+    timed = costs(call, BATCHES, LONG_CALL, clock)
     size, smallest = next(timed)
-    if smallest > LONGEST_CALL / 5:
-        return size
-    for size, took in timed:
+    for size, took in timed if smallest <= LONGEST_CALL / 5 else ():
         overhead = (smallest - took * BATCHES[0] / size) / max(took, 1e-9)
-        if took > LONGEST_CALL or (
-            took > SHORTEST_CALL and overhead < (0.1 if took > LONG_CALL else 0.02)
-        ):
+        hidden = overhead < (0.1 if took > LONG_CALL else 0.02)
+        if took > LONGEST_CALL or (took > SHORTEST_CALL and hidden):
             break
     return size

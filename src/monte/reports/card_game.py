@@ -32,19 +32,23 @@ CARD_GAME = Workload(
             "unchanged",
             "the puzzle",
             "numba-unchanged is that loop under @njit, with np.random.shuffle. cython-unchanged is "
-            "the same file compiled with no types. Any others are other Python interpreters.",
+            "the same file compiled with no types.",
         ),
         "throughput-control": Group(
             "Python, timed a second time", "control", "timed a second time"
         ),
         "single-game": Group(
-            "One game a call",
+            "One game a call, by play()",
             "single",
             "one game a call",
             "For comparison, Robert Hickman measured a median of 10.6 us for this game in R, and "
             "1.82 us in Rcpp, on another machine.",
         ),
-        "scaling": Group("Time a game, by the number of games in one call", "scaling"),
+        "scaling": Group(
+            "Time a game, by the number of games in one call of run()",
+            "scaling",
+            note="run() also sets up a batch and builds a tally, so run(1) costs more than play().",
+        ),
         "startup": Group("Start-up, in a fresh process", "startup", "start-up"),
         "workers": Group("Workers, on long runs of the puzzle", "duel"),
         "peers-ports": Group("R against Rcpp, and Python against Cython: the plain loop", "duel"),

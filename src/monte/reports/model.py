@@ -63,6 +63,7 @@ class Report:
     processes: int = 1
     path: str = ""
     date: str = ""
+    interpreter: str = ""  # such as CPython
     mixed: tuple[str, ...] = ()  # facts that differ between the runs pooled in it
     saved: Document = field(default_factory=dict)
 

@@ -21,6 +21,7 @@ class Estimate:
     freedom: float = 0.0  # 0 where one measurement gives no idea of its own spread
     below: float = 0.0  # further room at each end, for what no number of processes would show
     above: float = 0.0
+    rough: bool = False  # from one process, and so no true interval
 
     @property
     def value(self) -> float:
@@ -57,7 +58,9 @@ class Time:
     def estimate(self) -> Estimate:
         count = len(self.pulls)
         variance = sum(x * x for x in self.pulls.values()) / max(1, count * (count - 1))
-        return Estimate(self.log, math.sqrt(variance), max(0, count - 1))
+        return Estimate(
+            self.log, math.sqrt(variance), max(0, count - 1), rough=not self.between_processes
+        )
 
 
 def log_quantile(times: list[float], level: float = QUANTILE) -> float:
@@ -110,7 +113,7 @@ def ratio_between(top: Time, bottom: Time) -> Estimate:
     error, freedom = math.hypot(*(x.error for x in pair)), min(x.freedom for x in pair)
     if freedom and error > 1e-12:
         freedom = 1 / sum((x.error / error) ** 4 / x.freedom for x in pair)
-    return Estimate(top.log - bottom.log, error, freedom)
+    return Estimate(top.log - bottom.log, error, freedom, rough=any(x.rough for x in pair))
 
 
 def geometric_mean(times: list[Time]) -> Time:

@@ -1,7 +1,6 @@
 """Tests on samples of a user's function, for outcomes of any distribution.
 
-All but the test of the mean are Kolmogorov-Smirnov tests between things that are alike if the
-function is right, so heavy tails and rare events cannot raise a false alarm in them.
+Each takes the call as its independent unit, and allows for rounding, heavy tails and rare events.
 """
 
 import math
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy.special import stdtr, stdtrit
 
 from monte.stats.counts import POWER, Evidence
 
@@ -19,6 +18,7 @@ ROUNDING = 2e-5  # relative; what a few hundred float32 steps can do to an outco
 MEAN_ROUNDING = 2e-7  # and what one does to a mean
 UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck, in units of those seen
 NEVER_HAPPENS = 20_000  # trials that would have shown an event of one in a thousand
+LEVELS = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
 LEAST_GROUPS = 30
 CLEARLY = 1.3  # a ratio of variances
 
@@ -53,6 +53,22 @@ def mean_of(batches: dict[int, Floats]) -> Mean:
     )
 
 
+def in_proportion(own: dict[int, Floats], other: dict[int, Floats]) -> tuple[Mean, Mean]:
+    """Over calls of every size that both have, mixed alike, so that a drift with n cancels."""
+    sizes = own.keys() & other.keys()
+    counts = {n: min(len(own[n]), len(other[n])) for n in sizes}
+    first, second = (
+        mean_of(
+            {
+                n: x[n][: count * min(len(x[k]) // counts[k] for k in sizes)]
+                for n, count in counts.items()
+            }
+        )
+        for x in (own, other)
+    )
+    return first, second
+
+
 def compare_means(
     own: Mean, other: Mean, false_alarm: float, lender: Mean | None = None
 ) -> tuple[float, float | None]:
@@ -76,19 +92,22 @@ def compare_means(
         slack += UNSEEN * max(1.0, size) / fewest
         return float(difference <= slack), slack
     freedom = 1 / sum((v / error**2) ** 2 / x.freedom for v, x in zip(variances, pair, strict=True))
-    p_value = 2 * float(stats.t.sf(max(0.0, difference - slack) / error, freedom))
-    needed = float(stats.t.isf(false_alarm / 2, freedom) + stats.t.ppf(POWER, freedom))
+    p_value = 2 * float(stdtr(freedom, -max(0.0, difference - slack) / error))
+    needed = float(stdtrit(freedom, POWER) - stdtrit(freedom, false_alarm / 2))
     return p_value, slack + needed * error
 
 
 def compare_outcomes(own: Floats, other: Floats) -> Evidence:
-    if not (len(own) and len(other)):
-        return Evidence()
-    up, down = (_exceeds(a - _rounding(a), b) for a, b in ((own, other), (other, own)))
-    p_value, where = min(up, down)
-    shares = (np.mean(x <= where) for x in (own - _rounding(own) * (1 if up < down else -1), other))
-    detail = "{:.2%} of its outcomes are at most {:.4g}, against {:.2%}"
-    return Evidence(min(1.0, 2 * p_value), detail.format(next(shares), where, next(shares)))
+    """The shares of outcomes below some levels, with a row of outcomes for each call."""
+    found, size = [], own.shape[1]
+    both = np.concatenate([own.ravel()[:20_000], other.ravel()[:20_000]])
+    levels = np.unique(np.quantile(both, LEVELS, method="lower"))
+    for level in levels + _rounding(levels) + _rounding(both).mean():
+        shares = [mean_of({size: (x <= level).mean(axis=1)}) for x in (own, other)]
+        low, high = sorted(x.value for x in shares)
+        detail = f"{low:.2%} of one's outcomes are at most {level:.4g}, against {high:.2%}"
+        found.append(Evidence(len(levels) * compare_means(shares[0], shares[1], 1)[0], detail))
+    return min(found)
 
 
 def compare_spread(means: Floats, alike: Floats, scale: float) -> tuple[float, float]:
@@ -102,7 +121,7 @@ def compare_spread(means: Floats, alike: Floats, scale: float) -> tuple[float, f
         return ratio, 1.0
     wide, narrow = (means, alike) if ratio > 1 else (alike, means)
     centre = np.median(np.concatenate([means, alike]))
-    return ratio, _exceeds(abs(wide - centre) - _rounding(wide) / 10, abs(narrow - centre))[0]
+    return ratio, _exceeds(abs(wide - centre) - _rounding(wide) / 10, abs(narrow - centre))
 
 
 def grouped(values: Floats, count: int) -> Floats:
@@ -117,10 +136,11 @@ def regrouped(batches: dict[int, Floats], size: int, largest: int) -> Floats:
     return np.concatenate([np.empty(0), *(grouped(batches[n], size // n) for n in fitting)])
 
 
-def _exceeds(high: Floats, low: Floats) -> tuple[float, float]:
-    """The p-value for the first values being larger somewhere, and where that shows most."""
-    found = stats.ks_2samp(high, low, alternative="less", method="asymp")
-    return float(found.pvalue), float(found.statistic_location)
+def _exceeds(high: Floats, low: Floats) -> float:
+    """Smirnov's p-value for the first values being larger somewhere."""
+    below = np.searchsorted(np.sort(high), np.sort(low), side="right") / len(high)
+    gap = max(0.0, (np.arange(1, len(low) + 1) / len(low) - below).max())
+    return math.exp(-2 * gap**2 * len(high) * len(low) / (len(high) + len(low)))
 
 
 def _rounding(values: Floats) -> Floats:

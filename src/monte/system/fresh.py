@@ -53,14 +53,19 @@ class Job(Generic[Result]):
     def __init__(self, watch: Watch, folder: Path) -> None:
         self.watch, self.folder, self.who, self.done, self.beat = watch, folder, "", 0.0, -1
         self.fault: Fault | None = None
+        self.told = 0.0  # how much of its silence
 
     def running(self) -> bool:
         self.fault = self.watch.fault()
         with contextlib.suppress(OSError, ValueError):  # not yet written, or half written
             self.who, self.done, beat = json.loads((self.folder / "pulse").read_bytes())
             if beat != self.beat:
-                self.beat = beat
+                self.beat, self.told = beat, 0.0
                 self.watch.heard()
+        if self.watch.silent > self.told + 10:
+            self.told = self.watch.silent
+            who = ascii(self.who) if self.who else "a process"
+            print(f"Waiting for {who}, perhaps compiling: {self.told:.0f} s", file=sys.stderr)
         return not (self.fault or (self.folder / "result").exists())
 
     def result(self) -> Result:

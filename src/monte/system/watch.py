@@ -6,6 +6,8 @@ import os
 import signal
 import subprocess
 import time
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from monte.system.arguments import quoted
@@ -33,12 +35,39 @@ def crash(status: int) -> Fault:
     return Fault(f"it crashed ({how})", kind="crashed")
 
 
+def cpu_seconds(pid: int) -> dict[Any, float]:
+    """Used so far by a process and by each of its descendants."""
+    import psutil
+
+    found = {}
+    with contextlib.suppress(psutil.Error):
+        for member in [root := psutil.Process(pid), *root.children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                found[member] = sum(member.cpu_times()[:4])
+    return found
+
+
+def cores_used(call: Callable[[], object]) -> int:
+    """By how its work is shared out, since on a busy machine it cannot run on all at once."""
+    import psutil
+
+    def by_worker() -> Counter[Any]:
+        threads = {x.id: x.user_time + x.system_time for x in psutil.Process().threads()}
+        return Counter(threads | dict([*cpu_seconds(os.getpid()).items()][1:]))
+
+    before, total, started = by_worker(), sum(cpu_seconds(os.getpid()).values()), time.monotonic()
+    while time.monotonic() - started < 0.25:
+        call()
+    at_once = (sum(cpu_seconds(os.getpid()).values()) - total) / (time.monotonic() - started)
+    shares = (by_worker() - before).values()
+    workers = sum(x > max(0.02, max(shares) / 3) for x in shares)
+    return min(os.cpu_count() or 1, max(1, workers, round(at_once)))
+
+
 class Watch:
     def __init__(self, process: "subprocess.Popen[Any]") -> None:
-        import psutil
-
         self.process, self.patience = process, patience()
-        self.family = {psutil.Process(process.pid): 0.0}  # the CPU time of each, when last seen
+        self.family = cpu_seconds(process.pid)  # the CPU time of each, when last seen
         self.silent, self.idle, self.looked = 0.0, 0.0, time.monotonic()
 
     def heard(self) -> None:
@@ -69,11 +98,6 @@ class Watch:
 
     def _work_done(self) -> float:
         """CPU seconds since the last look. Children are remembered, as they may be orphaned."""
-        import psutil
-
-        before, root = sum(self.family.values()), next(iter(self.family))
-        with contextlib.suppress(psutil.Error):
-            for member in [root, *root.children(recursive=True)]:
-                with contextlib.suppress(psutil.Error):
-                    self.family[member] = sum(member.cpu_times()[:2])
+        before = sum(self.family.values())
+        self.family |= cpu_seconds(self.process.pid) if self.process.returncode is None else {}
         return sum(self.family.values()) - before

@@ -10,10 +10,13 @@ def costs(
     seconds: float,
     clock: Callable[[], float] = time.perf_counter,
 ) -> Iterator[tuple[int, float]]:
-    """Each size with its undisturbed time: the least of up to five calls, in about `seconds`."""
+    """Each size with its undisturbed time: the least of up to five calls, in about `seconds`.
+
+    One call may have been disturbed, so only a far longer one goes without a second.
+    """
     for size in sizes:
         times: list[float] = []
-        while len(times) < 5 and sum(times) <= seconds:
+        while len(times) < 5 and sum(times) <= (10 if len(times) < 2 else 1) * seconds:
             started = clock()
             call(size)
             times.append(clock() - started)

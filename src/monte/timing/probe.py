@@ -26,6 +26,8 @@ except (OSError, IndexError):
         peak = psutil.Process().memory_info().peak_wset
 
 print("\\nmonte:", repr((result, peak)), flush=True)
+for child in getattr(sys.modules.get("multiprocessing"), "active_children", list)():
+    child.kill()  # a pool that is left would keep our output open
 os._exit(0)  # the time that Python takes to shut down is no part of reaching the result
 """
 

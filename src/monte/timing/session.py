@@ -194,8 +194,7 @@ class Session:
         own, *rivals = row.entries
         record, rival_rounds = own.record, [time for x in rivals for time in x.record.stats.data]
         info = RowInfo(
-            **asdict(own.side) | row.info,
-            verification=verdicts[0],
+            **{**asdict(own.side), "verification": verdicts[0], **row.info},
             runs=[Run(0, len(record.stats.data), rival_rounds)],
             rival=Rival(**asdict(rivals[0].side), goal=row.goal) if rivals else None,
         )

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
 
 SAME_START = 1.1  # start-ups within this factor cannot be told apart by a few rounds
@@ -14,10 +15,7 @@ class Cost:
 
     startup: Row
     throughput: Row
-
-    @property
-    def start(self) -> float:
-        return self.startup.time.value * self.startup.info.games
+    start: float
 
     @property
     def per_game(self) -> float:
@@ -32,16 +30,21 @@ class Crossover:
 
 
 def costs(report: Report) -> list[Cost]:
-    speeds = report.by_backend(report.main_group)
-    return [Cost(r, speeds[r.backend]) for r in report.of_kind("startup") if r.backend in speeds]
+    """Starts that cannot be told apart are made equal here, for the words and the chart alike."""
+    speeds, start, found = report.by_backend(report.main_group), 0.0, {}
+    rows = [row for row in report.of_kind("startup") if row.backend in speeds]
+    for row in sorted(rows, key=lambda row: row.time.log):
+        start = start if row.time.value <= SAME_START * start else row.time.value
+        found[row] = Cost(row, speeds[row.backend], start)
+    return [found[row] for row in rows]
 
 
 def crossover(slow: Cost, fast: Cost) -> Crossover | None:
-    """From how many games `fast` finishes before `slow`. None if it never pulls ahead."""
+    """From how many games `fast` finishes before `slow`. None if it never surely pulls ahead."""
     saved = slow.per_game - fast.per_game
-    if saved <= 0:
+    if saved <= 0 or not speedup(fast.throughput, slow.throughput).differs_from_one():
         return None
-    if fast.start <= SAME_START * slow.start:
+    if fast.start <= slow.start:
         return Crossover(0, 0, 0)
     theirs, ours = slow.startup.time.pulls, fast.startup.time.pulls
     delays = [fast.start - slow.start] + [

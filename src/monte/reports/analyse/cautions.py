@@ -10,7 +10,7 @@ from monte.reports.findings import Finding, Topic
 from monte.reports.model import Report, Row
 
 BUSY = 0.25  # of all the cores
-DISTURBED = 0.25  # typical times above the undisturbed ones
+DISTURBED = 0.15  # the usual doubt about an undisturbed time
 NOISY_CONTROL = 0.05
 SHORT_CALL = 1e-4  # seconds
 
@@ -38,12 +38,17 @@ def about(report: Report) -> Iterator[Finding]:
         "traced": (any(state.traced for state in header.conditions), 0),
         "debug build": (header.machine.debug_build, 0),
         "busy": (median([state.busy or 0 for state in header.conditions] or [0]), BUSY),
-        "disturbed": (median([x.median / x.time.value - 1 for x in rows] or [0]), DISTURBED),
+        "disturbed": (median([_doubt(x) for x in rows] or [0]), DISTURBED),
         "noisy control": (math.expm1(abs(same.log)) if same else 0, NOISY_CONTROL),
     }
     for topic, (amount, limit) in amounts_and_limits.items():
         if amount > limit:
             yield Finding(topic, (report,), amount=amount)
+
+
+def _doubt(row: Row) -> float:
+    """Two standard errors: processes disagree if some of them met no undisturbed moment."""
+    return math.expm1(2 * row.time.estimate().error)
 
 
 def _disordered(row: Row) -> bool:

@@ -16,6 +16,19 @@ from monte.schema import Kind
 from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between
 
 RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for each contender
+WEIGHTIEST = (
+    "CPU",
+    "Python",
+    "Garbage collection",
+    "Numba's settings",
+    "SIMD path",
+    "Commit",
+    "three-deck-monte",
+    "NumPy",
+    "Numba",
+    "Cython",
+    "Compiler",
+)
 IN_THE_CPU = ("CPU family", "CPU model")
 
 
@@ -97,6 +110,13 @@ class Comparison:
         """The same, with the CPU's name, family and model as one."""
         found = {key: x for key, x in self.every_fact.items() if key not in IN_THE_CPU}
         return found | {"CPU": [report.cpu for report in self.reports]}
+
+    @cached_property
+    def causes(self) -> list[str]:
+        """The facts that are known to differ, the likeliest cause of a change first."""
+        engines = {report.interpreter for report in self.reports} - {""}
+        order = dict.fromkeys([*["Python"] * (len(engines) > 1), *WEIGHTIEST, *self.facts])
+        return [key for key in order if len({*self.facts.get(key, ())} - {NOT_RECORDED}) > 1]
 
     def differ_in(self, key: str) -> bool:
         return len({*self.every_fact.get(key, ())} - {NOT_RECORDED}) > 1

@@ -64,8 +64,6 @@ def by_effort(report: Report) -> dict[Step, dict[str, Estimate]]:
 def tiers(rows: dict[str, Row]) -> list[list[str]]:
     """Contenders from fastest to slowest. Each is surely faster than all those in later tiers."""
     order = sorted(rows, key=lambda name: rows[name].time.log)
-    if not all(row.time.between_processes for row in rows.values()):
-        return [order]
     false_alarm = WRONG_ORDER / max(1, len(order) - 1)
     found: list[list[str]] = []
     for cut, name in enumerate(order):

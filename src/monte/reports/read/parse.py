@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Report, Row
 from monte.reports.read import released
 from monte.reports.read.facts import facts_of
@@ -43,7 +44,9 @@ def parse(document: Any, default_label: str = "this machine") -> Report:
     rows = [_row(entry, header) for entry in entries]
     if header.format == 1:
         header, rows = released.from_format_1(header, rows)
-    wrong = (row.backend for row in rows if not row.info.verification.passed)
+    if header.workload.title == CARD_GAME.title:  # in today's words
+        header = replace(header, workload=replace(header.workload, groups=CARD_GAME.groups))
+    wrong = (row.backend for row in rows if row.info.verification.passed is False)
     failed = top.part("monte").part("failed")
     failures = dict.fromkeys(wrong, Failure("wrong", "its answers were wrong"))
     failures |= {name: released.failure_in(failed.text(name)) for name in failed.values}
@@ -58,6 +61,7 @@ def parse(document: Any, default_label: str = "this machine") -> Report:
         facts=facts_of(top, header, entries),
         processes=max([1] + [len(row.rounds) for row in rows]),
         date=date[0] if date else "",
+        interpreter=top.part("machine_info").text("python_implementation"),
         saved=document,
     )
 

@@ -1,154 +1,148 @@
 """The answer, in sentences for someone who has read no manual."""
 
-from monte.display.numbers import number, seconds, span
-from monte.display.text import capitalised, counted, few, listed, one, plural
+from monte.display.numbers import number, seconds
+from monte.display.text import counted, few, listed, one
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import Gate
 from monte.reports.analyse.matching import code_between
 from monte.reports.analyse.ratios import mean_ratio
 from monte.reports.model import Report
-from monte.reports.render import gate_text, machines
+from monte.reports.render import machines, startup
 from monte.reports.render.notes import FAILED, more_processes
-from monte.reports.render.wording import as_fast, change, change_in, row_names, times
+from monte.reports.render.wording import as_fast, change, change_in, is_clear, row_names, times
 from monte.stats.estimates import Estimate
 
 IN_FULL = 12  # with more reports than this, each gets one line of a table
 
-_STEPS = {
-    "unchanged": "Leaving the Python loop unchanged gives a speed-up of",
-    "ported": "Porting the loop to each tool gives a speed-up of",
-    "tuned": "Tuning it, with an algorithm that suits the tool, gives",
-}
 
-
-def sentences(comparison: Comparison, gate: Gate | None) -> list[str]:
+def sentences(comparison: Comparison) -> list[str]:
     """Bad news comes first."""
-    reports = comparison.reports
-    found = (gate_text.outcome(comparison, gate) if gate else []) + _failures(reports)
-    if len(reports) > 1:
-        return found + _several(comparison)
-    return found + (_ours(reports[0]) if comparison.one_workload else _another_projects(comparison))
-
-
-def background(comparison: Comparison) -> list[str]:
-    """What was measured, when, and what the brackets mean."""
-    reports = comparison.reports
-    abouts = {report.workload.title: report.workload.about for report in reversed(reports)}
-    found = [*filter(None, reversed(abouts.values()))]
-    widened = (
-        " The gate widens a row's, to allow for all the rows and for the machine."
-        * comparison.gated
-    )
-    dates = sorted({report.date for report in reports if report.date})
-    when = (
-        f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}" if dates else ""
-    )
-    return [*found[:3], f"Measured {when}. " * bool(when) + _brackets(reports) + widened]
-
-
-def _brackets(reports: list[Report]) -> str:
-    single = [report for report in reports if report.processes < 2]
-    median = "Times are medians. " * any(not report.ours for report in single)
-    if not single:
-        counts = few([str(x) for x in sorted({report.processes for report in reports})])
-        return f"{median}Brackets hold 95% intervals from {counts} processes."
-    which = f" For {few([report.label for report in single])}," * (len(single) < len(reports))
-    if all(report.ours for report in single):
-        meaning = "the spread within one process, which understates the real uncertainty"
-    else:
-        meaning = (
-            "the spread between the quartiles of one run, which cannot tell a change from noise"
-        )
-    lead = f"Brackets hold 95% intervals.{which} they hold only" if which else "Brackets hold"
-    return f"{median}{lead} {meaning}. For 95% intervals, {more_processes(single)}."
-
-
-def _failures(reports: list[Report]) -> list[str]:
-    found = []
+    reports, found = comparison.reports, []
     for report in reports:
         if failures := [f"{name} {FAILED[x.kind]}" for name, x in report.header.failures.items()]:
             where = f" in {report.label}" * (len(reports) > 1)
             so = "it has" if len(failures) == 1 else "they have"
             found.append(f"FAILED: {listed(failures)}{where}, so {so} no timings.")
-    return found
+    if len(reports) > 1:
+        return found + _several(comparison)
+    if comparison.one_workload:
+        return [*found, *of_contenders(reports[0]), _verified(reports[0])]
+    return [*found, _another_projects(comparison)]
 
 
-def _ours(report: Report) -> list[str]:
-    work, rows, found = report.workload, report.by_backend(report.main_group), []
+def background(comparison: Comparison) -> list[str]:
+    """What was measured, and when."""
+    abouts = dict.fromkeys(x.workload.about for x in comparison.reports if x.workload.about)
+    dates = sorted({report.date for report in comparison.reports if report.date})
+    when = f"from {dates[0]} to {dates[-1]}" if dates[1:] else f"on {''.join(dates)}"
+    return [*abouts][:3] + [f"Measured {when}."] * bool(dates)
+
+
+def brackets(comparison: Comparison) -> str:
+    single = [report for report in comparison.reports if report.processes < 2]
+    counts = few([str(x) for x in sorted({x.processes for x in comparison.reports} - {1})])
+    said = [f"Round brackets hold 95% intervals from {counts} processes."] * bool(counts)
+    if comparison.gated and counts:
+        said.append("The gate widens a row's, for the number of rows and for the machine.")
+    if single:
+        ours = all(report.ours for report in single)
+        said.append(
+            ("" if ours else "Times of single runs are medians. ") + "Square brackets hold only "
+            "the spread within one process, which understates the noise. For 95% intervals, "
+            f"{more_processes(single)}."
+        )
+    return " ".join(said)
+
+
+def of_contenders(report: Report) -> list[str]:
+    """Which is fastest, and which to pick for how much work."""
+    work, rows = report.workload, report.by_backend(report.main_group)
+    if not rows:
+        return []
     gains = speedups.speedups_in(report, report.main_group)
-    if rows:
-        best = speedups.tiers(rows)[0] if report.processes > 1 else speedups.tiers(rows)[0][:1]
-        top, cost = best[0], f"{seconds(rows[best[0]].time.value)} {one(work.unit)}"
-        if len(rows) == 1:
-            lead = f"On {report.label}, {top} takes {cost}"
-        elif len(best) == 1:
-            lead = f"On {report.label}, {top} is fastest: it takes {cost}"
-        else:
-            lead = f"On {report.label}, {listed(best)} are fastest, and too close to tell apart: "
-            lead += f"{top} takes {cost}"
-        found.append(lead + (f", {as_fast(gains[top], work.reference)}." if top in gains else "."))
-    steps = speedups.by_effort(report)
-    found += [
-        f"{_STEPS[step]} {listed([f'{times(gain)} with {tool}' for tool, gain in tools.items()])}."
-        for step, tools in steps.items()
-    ]
-    others = [x for x in gains if not report.contender(x).step and x != speedups.tiers(rows)[0][0]]
-    if others:
+    best = speedups.tiers(rows)[0]
+    top, titles = best[0], [rows[name].info.title for name in best]
+    lead = f"{listed(titles)} are fastest, too close to tell apart: {top}"
+    lead = lead if best[1:] else titles[0] + " is fastest: it" * (len(rows) > 1)
+    lead += f" takes {seconds(rows[top].time.value)} {one(work.unit)}"
+    found = [f"On {report.label}, {lead}"]
+    found[0] += f", {as_fast(gains[top], work.reference)}." if top in gains else "."
+    if others := [x for x in gains if work.contenders and x not in work.contenders and x != top]:
         found.append("; ".join(f"{x} is {as_fast(gains[x], work.reference)}" for x in others) + ".")
-    return [*found, _verified(report)]
+    return found + startup.advice(report)
 
 
 def _verified(report: Report) -> str:
-    work, everyone = report.workload, {row.backend for row in report.rows}
-    main = len({row.backend for row in report.of_kind("throughput")} or everyone)
-    who = {1: f"The one {work.noun}", 2: f"Both {plural(work.noun)}"}.get(
-        main, f"All {counted(main, work.noun)}"
-    )
-    who += f" and {counted(len(everyone) - main, 'other version')}" * (len(everyone) > main)
-    were = "were" if len(everyone) > 1 else "was"
-    who += f" that {were} timed" * bool(report.header.failures or report.header.skipped)
-    return f"{who} {were} verified against {work.checked_against}."
+    work = report.workload
+    passed = {row.backend: row.info.verification.passed for row in report.rows}
+    if unsure := [name for name, is_so in passed.items() if not is_so]:
+        return f"The check could not tell whether these are right: {listed(unsure)}."
+    return f"Every {work.noun} that was timed was verified against {work.checked_against}."
 
 
-def _another_projects(comparison: Comparison) -> list[str]:
+def _another_projects(comparison: Comparison) -> str:
     report, names = comparison.reports[0], row_names(comparison)
+    ranked = sorted(comparison.matches, key=lambda match: match.row.time.log)
+    ends = [f"{names[x.name]}, at {seconds(x.row.time.value)}" for x in ranked[:1] + ranked[-1:]]
     found = f"{report.label} holds {counted(len(report.rows), 'benchmark')}."
-    if len(comparison.matches) > 1:
-        ranked = sorted(comparison.matches, key=lambda match: match.row.time.log)
-        quickest, slowest = (
-            f"{names[x.name]}, at {seconds(x.row.time.value)}" for x in (ranked[0], ranked[-1])
-        )
-        found += f" The quickest is {quickest}, and the slowest is {slowest}."
-    return [found]
+    return (
+        f"{found} The quickest is {ends[0]}, and the slowest is {ends[1]}." if ranked[1:] else found
+    )
 
 
 def _several(comparison: Comparison) -> list[str]:
     first, *later = comparison.reports
-    ratios = dict(enumerate(comparison.time_ratios))
-    told = [*range(1, len(later) + 1)]
+    ratios = [(i, x) for i, x in enumerate(comparison.time_ratios) if i and x]
+    ratios.sort(key=lambda pair: pair[1].log)
     found = []
     if len(later) >= IN_FULL:
-        ranked = sorted((x.log, i) for i, x in ratios.items() if i and x)
-        told = [*dict.fromkeys(index for _, index in ranked[:1] + ranked[-1:])]
-        found.append(
-            f"All {len(later) + 1} reports are in the table of reports. These are the fastest and "
-            f"the slowest against {first.label}."
-        )
-    known = sorted(((i, x) for i in told if (x := ratios[i])), key=lambda pair: pair[1].log)
-    close = [(i, x) for i, x in known if x.freedom and not x.differs_from_one() and len(later) > 1]
-    found += [_against_first(comparison, i, x) for i, x in known if (i, x) not in close]
-    if close:
-        speeds = listed([f"{later[i - 1].label} has {times(x.inverse)}" for i, x in close])
-        found.append(f"Too close to {first.label} to tell apart: {speeds} its speed.")
-    if apart := [report.label for i, report in enumerate(later, 1) if not ratios[i]]:
+        ratios = ratios[:1] + ratios[1:][-1:]
+        found.append(f"Of {len(later) + 1} reports, these are the fastest and the slowest.")
+    found += [_against_first(comparison, *each) for each in ratios]
+    if apart := [x.label for i, x in enumerate(later, 1) if not comparison.time_ratios[i]]:
         have = "has" if len(apart) == 1 else "have"
         found.append(f"{few(apart, IN_FULL)} {have} no benchmark in common with {first.label}.")
-    if len(later) == 1 and ratios[1] and comparison.one_workload:
-        found += _most_and_least(comparison)
-    elif len(later) == 1 or not comparison.one_workload:
-        found += _largest_changes(comparison)
-    return [*found, *_other_code(comparison), machines.what_differs(comparison)]
+    return (
+        found + _extremes(comparison) + _other_code(comparison) + machines.what_differs(comparison)
+    )
+
+
+def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
+    first, other = comparison.reports[0].label, comparison.reports[index].label
+    count = len(comparison.headline_pairs(index))
+    over = (
+        f"on average over {count:,} benchmarks" if count > 1 else "in the one benchmark they share"
+    )
+    faster, slower, gain = (
+        (other, first, ratio.inverse) if ratio.log <= 0 else (first, other, ratio)
+    )
+    if not gain.freedom:
+        doubt = "from single runs, the uncertainty of that is unknown"
+        return f"{faster} is {number(gain.value)} times as fast as {slower}, {over}; {doubt}."
+    if gain.differs_from_one():
+        return f"{faster} is {as_fast(gain, slower)}, {over}."
+    return (
+        f"{other} is too close to {first} to tell apart: {times(ratio.inverse)} its speed, {over}."
+    )
+
+
+def _extremes(comparison: Comparison) -> list[str]:
+    """The largest gain and the largest loss that are clear of the noise."""
+    reports, names, clear = comparison.reports, row_names(comparison), []
+    for index, report in enumerate(reports[1:], 1):
+        if comparison.ranked_groups:
+            for name, pairs in comparison.by_contender(index).items():
+                if code_between(*pairs[0]) == "same" and is_clear(ratio := mean_ratio(pairs)):
+                    clear.append((ratio.log, f"in {report.label} is {name}, at {change(ratio)}"))
+            continue
+        for x in comparison.matches:
+            if (own := x.ratios[index]) and is_clear(own, x.rows[index], x.rows[x.base]):
+                clear.append(
+                    (own.log, f"in {report.label} is {names[x.name]}, at {change_in(x, index)}")
+                )
+    gain, loss = min(clear, default=(0, "")), max(clear, default=(0, ""))
+    found = [f"The largest gain {gain[1]}."] * (gain[0] < 0)
+    return found + [f"The largest loss {loss[1]}."] * (loss[0] > 0)
 
 
 def _other_code(comparison: Comparison) -> list[str]:
@@ -161,61 +155,3 @@ def _other_code(comparison: Comparison) -> list[str]:
     counts = (code_between(*x) != "same" for i in indices for x in comparison.headline_pairs(i))
     so = "the machines may not be the only cause" if any(counts) else "the average leaves it out"
     return [f"The code of {few(sorted(other, key=comparison.reports[0].place))} {how}, so {so}."]
-
-
-def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
-    first, other = comparison.reports[0], comparison.reports[index]
-    pairs = comparison.headline_pairs(index)
-    over = (
-        f"on average over {counted(len(pairs), 'benchmark')}"
-        if len(pairs) > 1
-        else "in the one benchmark they share"
-    )
-    faster, slower, gain = (
-        (other, first, ratio.inverse) if ratio.log <= 0 else (first, other, ratio)
-    )
-    if not gain.freedom:
-        return (
-            f"{faster.label} is {number(gain.value)} times as fast as {slower.label}, {over}; from "
-            "single runs, the uncertainty of that is unknown."
-        )
-    if gain.differs_from_one():
-        text = f"{faster.label} is {as_fast(gain, slower.label)}, {over}."
-    else:
-        text = (
-            f"{other.label} and {first.label} are too close to tell apart: {other.label} has "
-            f"{number(1 / ratio.value)} times the speed {span(*ratio.inverse.interval())}, {over}."
-        )
-    if len(comparison.reports) > 2 and comparison.one_workload and gain.differs_from_one():
-        text = " ".join([text, *_most_and_least(comparison, index)])
-    return text
-
-
-def _most_and_least(comparison: Comparison, index: int = 1) -> list[str]:
-    alike = (x for x in comparison.by_contender(index).items() if code_between(*x[1][0]) == "same")
-    ranked = sorted(((name, mean_ratio(pairs)) for name, pairs in alike), key=lambda x: x[1].log)
-    first, other = comparison.reports[0], comparison.reports[index]
-    if len(ranked) < 2:
-        return []
-    if not any(ratio.differs_from_one() for _, ratio in ranked):
-        return [f"None of the {plural(first.workload.noun)} surely changed its speed."]
-    (best, most), (worst, least) = ranked[0], ranked[-1]
-    best += " gains most" if most.log < 0 else " loses least"
-    worst += " gains least" if least.log < 0 else " loses most"
-    return [
-        f"From {first.label} to {other.label}, {best}, at {change(most)}, and {worst}, at "
-        f"{change(least)}."
-    ]
-
-
-def _largest_changes(comparison: Comparison) -> list[str]:
-    names, reports, found = row_names(comparison), comparison.reports, []
-    for match in comparison.by_change[:3]:
-        sizes = [abs(x.log) if (x := match.ratios[i]) else 0 for i in range(len(reports))]
-        if max(sizes) > 0.005:
-            index = sizes.index(max(sizes))
-            found.append(
-                f"{names[match.name]} is {change_in(match, index)} in {reports[index].label}"
-            )
-    lead = "the largest changes" if len(found) > 1 else "the largest change"
-    return [f"{capitalised(lead)}: {'; '.join(found)}."] if found else []

@@ -24,7 +24,7 @@ def lead(comparison: Comparison) -> Chart | None:
     names, matches = row_names(comparison), comparison.ranked_groups.get(first.main_group)
     if matches:
         title = first.workload.groups[first.main_group].title
-        names = {match.name: match.row.backend for match in matches}
+        names = {match.name: match.row.info.title for match in matches}
     else:
         every = [match for match in comparison.by_change if match.row.median]
         every = every if legend else sorted(every, key=lambda match: -match.row.median)
@@ -47,7 +47,9 @@ def lead(comparison: Comparison) -> Chart | None:
         axis += f", and speed-up over {first.workload.reference}" * bool(gains)
         texts = {name: f", {number(gain.value)}x" for name, gain in gains.items()}
         looks = _looks(first, [*rows])
-        bars = {x: [_bar(row.time, *looks[x], texts.get(x, ""))] for x, row in rows.items()}
+        bars = {
+            row.info.title: [_bar(row.time, *looks[x], texts.get(x, ""))] for x, row in rows.items()
+        }
     bars = {name: each for name, each in bars.items() if each}
     said = (f"{x}, {' and '.join(seconds(bar.value) for bar in each)}" for x, each in bars.items())
     text = f"Bar chart. {title}{f', for {few(legend, 8)}' * bool(legend)}: {'; '.join(said)}."

@@ -21,10 +21,7 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
         "times in ten."
     )
     if not in_full:
-        lines = [
-            [r.label, f"FAILED: {few([*r.header.failures])}" if r.header.failures else "all passed"]
-            for r in reports
-        ]
+        lines = [[report.label, _in_short(report)] for report in reports]
         return [Section("Verification", [Table(["report", "result"], lines, 2), note])]
     return [
         Section(
@@ -33,6 +30,12 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
         )
         for report in reports
     ]
+
+
+def _in_short(report: Report) -> str:
+    if report.header.failures:
+        return f"FAILED: {few([*report.header.failures])}"
+    return "all passed" if all(x.info.verification.passed for x in report.rows) else "cannot tell"
 
 
 def contenders(report: Report) -> list[str]:
@@ -54,7 +57,7 @@ def _table(report: Report) -> Table:
             return [name, "FAILED" if name in report.header.failures else "skipped", *[NOTHING] * 4]
         check = _best_check(report, name)
         return [
-            *(name, "passed", amount(check.games_after)),
+            *(name, "passed" if check.passed else "cannot tell", amount(check.games_after)),
             figure(check.expected, 5),
             figure(check.observed, 5, NOT_RECORDED),
             figure(check.smallest_bias, 2),

@@ -38,7 +38,7 @@ def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
     names = dict.fromkeys(row.backend for row in rows)
     lines = [[name, *(cells.get((name, size), "") for size in sizes)] for name in names]
     table = Table([report.workload.noun, *(amount(size, 1) for size in sizes)], lines)
-    return Section(group.title, [table], charts.scaling(report, rows))
+    return Section(group.title, [table, *filter(None, [group.note])], charts.scaling(report, rows))
 
 
 def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[Section]:

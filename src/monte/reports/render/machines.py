@@ -3,13 +3,14 @@
 from collections import Counter
 
 from monte.display.document import Section, Table
-from monte.display.text import few, listed
+from monte.display.text import few
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.model import NOT_RECORDED
 
 ESSENTIALS = ("CPU", "Cores", "SIMD path", "OS", "Python")
-LABELS = {"SIMD path": "Vector instructions used", "Rounds": "Length of run"}
-MOST_COLUMNS = 12
+LABELS = {"SIMD path": "cython-tuned's vectors", "three-deck-monte": "monte's version"}
+LABELS |= {"Rounds": "Quick or full run"}
+MOST_COLUMNS, MOST_SAID = 12, 3
 
 
 def section(comparison: Comparison, every_fact: bool) -> Section:
@@ -22,8 +23,9 @@ def section(comparison: Comparison, every_fact: bool) -> Section:
     if len(reports) == 1:
         return Section("Machine", [Table.of({"fact": [*same], "value": [*same.values()]}, 2)])
 
+    ordered = {key: facts[key] for key in comparison.causes} | facts
     headers = [report.label for report in reports]
-    lines = [[LABELS.get(key, key), *x] for key, x in facts.items() if len(set(x)) > 1]
+    lines = [[LABELS.get(key, key), *x] for key, x in ordered.items() if len(set(x)) > 1]
     if len(reports) > MOST_COLUMNS:
         headers, lines = ["values (reports)"], [[x[0], _tallied(x[1:])] for x in lines]
     table = Table(["what differs", *headers], lines, 1 + len(headers))
@@ -37,18 +39,18 @@ def section(comparison: Comparison, every_fact: bool) -> Section:
     return Section("Machines", blocks)
 
 
-def what_differs(comparison: Comparison) -> str:
-    """One sentence, with the values of the weightiest facts."""
-    facts = comparison.facts
-    differing = [key for key in facts if len({*facts[key]} - {NOT_RECORDED}) > 1]
-    unsure = NOT_RECORDED in facts["CPU"] and "CPU" not in differing
-    doubt = " The CPU is not recorded in every report, so the machines may differ." * unsure
-    if not differing:
-        return "Nothing that they record about machine or set-up differs." + doubt
-    name, *others = (LABELS.get(key, key) for key in differing)
-    kinds = [*dict.fromkeys(facts[differing[0]])]
-    lead = f"They differ in {name}: {' against '.join(kinds) if len(kinds) == 2 else few(kinds)}."
-    return lead + f" They also differ in {listed(others)}." * bool(others) + doubt
+def what_differs(comparison: Comparison) -> list[str]:
+    """The likeliest causes, each with its values."""
+    values = {key: [*dict.fromkeys(comparison.facts[key])] for key in comparison.causes}
+    said = [
+        f"{LABELS.get(key, key)}: {' against '.join(x) if len(x) == 2 else few(x)}"
+        for key, x in values.items()
+    ]
+    said[MOST_SAID:] = [f"and {len(said) - MOST_SAID} more"] * bool(said[MOST_SAID:])
+    found = [f"What differs, likeliest cause first. {'; '.join(said)}."] * bool(said)
+    if NOT_RECORDED in comparison.facts["CPU"] and "CPU" not in values:
+        return [*found, "The CPU is not recorded in every report, so the machines may differ."]
+    return found or ["Nothing that they record about machine or set-up differs."]
 
 
 def _tallied(facts: list[str]) -> str:

@@ -21,10 +21,10 @@ WORDS: dict[Topic, str] = {
     "traced": "Coverage, a profiler or a debugger was attached, which slows Python code most. Run "
     "without it (for pytest-cov, --no-cov).",
     "debug build": "This is a debug build of Python, which is much slower. Use a release build.",
-    "busy": "The machine was busy: {share} of its CPU time was in use before timing. Close other "
-    "programs and run again.",
-    "disturbed": "The machine was disturbed: typical times were {share} above the undisturbed ones "
-    "shown. If it was never idle, those are too high as well; a quieter machine would tell.",
+    "busy": "The machine was busy before timing, with {share} of its CPU time in use. Close other "
+    "programs, and run again.",
+    "disturbed": "The machine was seldom undisturbed, so times may be off by {share}. Close other "
+    "programs, or raise --runs.",
     "noisy control": "The same code, timed twice, differed by {share}, so smaller differences mean "
     "nothing. Use a quieter machine or more processes (--runs 10).",
     "short calls": "Timed calls of {names} were so short that most of their time may be the cost "

@@ -13,22 +13,56 @@ from monte.reports.render.answer import IN_FULL
 from monte.reports.render.wording import row_names
 
 MARKDOWN_LIMIT = 65_536  # characters in a GitHub comment
+BRIEF = 10  # rows of the one table
 DETAILED = 3  # reports whose further measurements a page shows
 
 
-def for_terminal(comparison: Comparison, gate: Gate | None = None, goals: bool = False) -> Outline:
+def for_terminal(
+    comparison: Comparison,
+    gate: Gate | None = None,
+    full: bool = False,
+    more: str = "--full",
+    goals: bool = False,
+) -> Outline:
+    """The answer and the one table behind it, unless it is asked for in full."""
     reports, results = comparison.reports, speeds(comparison)
-    sections = [
-        machines.section(comparison, every_fact=False),
-        *(further.sections(reports[0], goals) if len(reports) == 1 else []),
-        *_not_compared(comparison),
-        *(results[::-1] if comparison.one_workload else results),
-        *(gate_text.sections(comparison, gate) if gate else []),
-        Section("What was measured", answer.background(comparison)),
-    ]
-    said = answer.sentences(comparison, gate)
-    said = said[2:] + said[1::-1] if gate else said
+    said = answer.sentences(comparison) + (
+        gate_text.outcome(comparison, gate)[::-1] if gate else []
+    )
+    if len(reports) <= 2 and not (full or goals) and (brief := _one_table(comparison, gate)):
+        lacking = [x for each in _not_compared(comparison) for x in each.blocks][:2]
+        note = f"{answer.brackets(comparison)} {more} shows the rest."
+        sections = [replace(brief[0], blocks=[brief[0].blocks[0], *lacking, note])]
+    else:
+        sections = [
+            machines.section(comparison, every_fact=False),
+            *(further.sections(reports[0], goals=goals) if len(reports) == 1 else []),
+            *_not_compared(comparison),
+            *(results[::-1] if comparison.one_workload else results),
+            *(gate_text.sections(comparison, gate) if gate else []),
+            Section(
+                "What was measured", [*answer.background(comparison), answer.brackets(comparison)]
+            ),
+        ]
     return Outline(sections, warnings(comparison), [Section("The answer", said)])
+
+
+def _one_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
+    if gate and gate.changes:
+        return gate_text.sections(comparison, gate, BRIEF)
+    if comparison.one_workload:
+        first, alone = comparison.reports[0], len(comparison.reports) == 1
+        best = tables.efforts(first) if alone else tables.by_contender(comparison)
+        return best or tables.groups(comparison)[:1] * bool(comparison.ranked_groups)
+    count, kept = len(comparison.matches), comparison.by_change[:BRIEF]
+    which = "most changed" if comparison.reports[1:] else "first"
+    title = f"The {BRIEF} {which} of {count:,} benchmarks" if count > BRIEF else "Benchmarks"
+    table = tables.changes(comparison, kept, row_names(comparison))
+    return [Section(title, [table])] * (len(comparison.reports) > 1 or count > 3 * BRIEF)
+
+
+def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
+    return (gate_text.outcome(comparison, gate) if gate else []) + answer.sentences(comparison)
 
 
 def for_page(
@@ -50,8 +84,10 @@ def for_page(
 
 def as_markdown(comparison: Comparison, gate: Gate | None) -> str:
     """Short enough for a comment: rows with the smallest changes make way, and are counted."""
-    head = [Section("The answer", answer.sentences(comparison, gate))]
-    head.append(Section("What was measured", answer.background(comparison)))
+    head = [Section("The answer", first_screen(comparison, gate))]
+    head.append(
+        Section("What was measured", [*answer.background(comparison), answer.brackets(comparison)])
+    )
     head += [Section("Warnings", notes) for notes in [warnings(comparison)] if notes]
     most = len(comparison.matches)
     while True:

@@ -12,7 +12,7 @@ PAGE = """<!doctype html>
 <html lang="en">
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title><style>{style}</style></head>
-<body><header class="{news}"><h1>{title}</h1>{answer}</header>
+<body><header class="{news}"><h1>{title}</h1>{answer}<p class="key">{brackets}</p></header>
 <main><nav aria-label="Contents">{contents}</nav>
 <section class="lead">{lead}<div><h3>What was measured</h3>{background}</div></section>
 <aside>{warnings}</aside>{parts}</main></body>
@@ -28,7 +28,8 @@ def render(comparison: Comparison, gate: Gate | None) -> str:
         title=html.text(titles.pop() if len(titles) == 1 else Workload().title),
         style=(files("monte.reports.render") / "page.css").read_text("utf-8"),
         news="bad" if failed or (gate and gate.status) else "good",
-        answer=html.paragraphs(answer.sentences(comparison, gate)),
+        answer=html.paragraphs(outline.first_screen(comparison, gate)),
+        brackets=html.text(answer.brackets(comparison)),
         contents="".join(f'<a href="#part-{i}">{title}</a>' for i, title in enumerate(parts)),
         lead=html.figure(lead) if lead else "",
         background=html.paragraphs(answer.background(comparison)),

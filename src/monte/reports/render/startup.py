@@ -10,60 +10,56 @@ from monte.reports.render import charts
 
 
 def sections(report: Report) -> list[Section]:
-    rows, work = report.of_kind("startup"), report.workload
+    rows, work, costs = report.of_kind("startup"), report.workload, breakeven.costs(report)
     if not rows:
         return []
-    costs = breakeven.costs(report)
-    reference = next((cost for cost in costs if cost.startup.backend == work.reference), None)
     crossings = {
         cost.startup: breakeven.crossover(reference, cost)
+        for reference in costs
         for cost in costs
-        if reference and cost is not reference
+        if reference.startup.backend == work.reference != cost.startup.backend
     }
     columns = {
         work.noun: [row.info.title for row in rows],
         "first result": [seconds(row.time.value * row.info.games) for row in rows],
         "first call": [seconds(x) if (x := row.info.first_call) else "" for row in rows],
         "memory": [f"{x / 1e6:.0f} MB" if (x := row.info.peak_memory) else "" for row in rows],
-        f"{plural(work.unit)} to beat {work.reference}": [
-            _crossover(crossings[row]) if row in crossings else "" for row in rows
-        ],
+        "pays off from": [_crossover(report, at) if (at := crossings.get(x)) else "" for x in rows],
     }
     note = "The first result includes starting Python, the imports and any compiling."
     if any(row.info.first_call for row in rows):
         note += " The first call is the part of that spent inside the function."
-    if any(at and at.low < at.high for at in crossings.values()):
-        note += " Brackets give the range over the processes."
-    warm = [cost for cost in costs if not cost.startup.info.cold]
-    title = next(iter(report.groups("startup").values())).title
-    chart = charts.breakeven(report, warm) if warm else None
-    return [Section(title, [Table.of(columns), note, *_advice(report, warm)], chart)]
-
-
-def _advice(report: Report, costs: list[Cost]) -> list[str]:
-    units = plural(report.workload.unit)
-
-    def choices(candidates: list[Cost]) -> str:
-        (first, _), *later = breakeven.quickest(candidates)
-        steps = [f"{c.startup.backend} from {_crossover(at)} {units}" for c, at in later if at]
-        return ", then ".join(
-            [f"{first.startup.backend} at {'first' if steps else 'any size'}", *steps]
+    if any(crossings.values()):
+        note += (
+            f" One that is surely faster than {work.reference} pays off once a script that runs "
+            "once would end sooner with it. Square brackets give the range over the processes."
         )
+    warm = [cost for cost in costs if not cost.startup.info.cold]
+    uncompiled = [x for x in warm if not report.contender(x.startup.backend).needs_compiler]
+    blocks: list[str | Table] = [Table.of(columns), note]
+    if 1 < len(uncompiled) < len(warm):
+        blocks.append(f"Without a C compiler, pick {_choices(report, uncompiled)}.")
+    if warm[1:] and work.startup_assumes:
+        blocks.append(f"The advice on what to pick assumes that {work.startup_assumes}.")
+    title = next(iter(report.groups("startup").values())).title
+    return [Section(title, blocks, charts.breakeven(report, warm) if warm else None)]
 
-    if len(costs) < 2:
-        return []
-    advice = f"For a script that runs once, the quickest is {choices(costs)}."
-    uncompiled = [c for c in costs if not report.contender(c.startup.backend).needs_compiler]
-    if 1 < len(uncompiled) < len(costs):
-        advice += f" Without a C compiler, it is {choices(uncompiled)}."
-    assumes = report.workload.startup_assumes
-    return [advice + f" This assumes that {assumes}." * bool(assumes)]
+
+def advice(report: Report) -> list[str]:
+    warm = [cost for cost in breakeven.costs(report) if not cost.startup.info.cold]
+    return [f"Counting start-up, pick {_choices(report, warm)}."] if warm[1:] else []
 
 
-def _crossover(at: Crossover | None) -> str:
-    if not (at and at.games):
-        return "any number" if at else "never"
+def _choices(report: Report, candidates: list[Cost]) -> str:
+    (first, _), *later = breakeven.quickest(candidates)
+    steps = [f"{cost.startup.backend} from {_crossover(report, at)}" for cost, at in later if at]
+    lead = f"{first.startup.backend} for {'a short script' if steps else 'any amount of work'}"
+    return ", then ".join([lead, *steps])
+
+
+def _crossover(report: Report, at: Crossover) -> str:
     low, games, high = (
         amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in (at.low, at.games, at.high)
     )
-    return f"about {games}" if low == high else f"{games} ({low}-{high})"
+    size = f"{games} {plural(report.workload.unit)}" + f" [{low} to {high}]" * (low != high)
+    return size if at.games else "the start"

@@ -40,7 +40,7 @@ def groups(comparison: Comparison, most: int | None = None) -> list[Section]:
         title = f"Group: {group}" if group else "Benchmarks" + " in no group" * (len(by_group) > 1)
         found.append(Section(title, _blocks(comparison, matches, names, "benchmark")))
     why = "smaller changes" if len(comparison.reports) > 1 else "no room here"
-    text = f"{counted(left_out, 'more row')} left out, with {why}. --csv and --html have all."
+    text = f"{counted(left_out, 'more row')} left out, with {why}. --full and --csv have all."
     return found + [Section("Not shown", [text])] * bool(left_out)
 
 
@@ -74,10 +74,10 @@ def _blocks(
         columns = {
             noun: named,
             time_a_unit(report): list(map(time_cell, rows)),
-            "typical": [seconds(row.median) if row.rounds else "" for row in rows],
+            "typical": [seconds(row.median) if row.rounds and not sized else "" for row in rows],
             f"speed-up {over}": [each[0] for each in gains],
             "rank": [ranks.get(row.backend, "") for row in rows],
-            f"{plural(report.workload.unit)} a call": [f"{x.info.games:,}" * sized for x in rows],
+            "batch": [f"{x.info.games:,}" * sized for x in rows],
         }
         return [Table.of(columns)]
 
@@ -114,10 +114,11 @@ def _ranks(report: Report, group: str) -> dict[str, str]:
 
 def _how_to_read(report: Report) -> list[str]:
     text = (
-        f"The {time_a_unit(report)} is undisturbed: it is what the quickest 2% of many short "
-        "rounds took, so other work on the machine is left out. The typical time is their median, "
-        "and is higher on a busy machine. A speed-up is the ratio of two undisturbed times."
+        f"The {time_a_unit(report)} is for large batches, and is what the quickest 2% of many "
+        "rounds took, so other work on the machine is left out. A speed-up is a ratio of two such."
     )
+    if report.workload.command != "race":
+        text += " The typical time is the median round, and is higher on a busy machine."
     if any(len(tier) > 1 for tier in speedups.tiers(report.by_backend(report.main_group))):
         text += " Ranks marked = are too close to tell apart." * (report.processes > 1)
     if same := speedups.control(report):
@@ -134,7 +135,10 @@ def efforts(report: Report) -> list[Section]:
         EFFORTS[step]: [times(gains[tool]) if tool in gains else "" for tool in tools]
         for step, gains in steps.items()
     }
-    title = f"What each step of effort buys: speed-up over {report.workload.reference}"
+    work = report.workload.groups[report.main_group].short if steps else ""
+    title = (
+        f"Speed-up over {report.workload.reference} for each step of effort, on {work} in batches"
+    )
     return [Section(title, [Table.of({"tool": [*tools]} | columns)])] * (len(steps) > 1)
 
 

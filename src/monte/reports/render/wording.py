@@ -19,16 +19,26 @@ def time_cell(row: Row) -> str:
         return seconds(0)
     time, size = row.time.estimate(), time_unit(row.time.value)[1]
     low, high = time.interval() if time.freedom else row.quartiles or (0, math.inf)
-    return f"{seconds(time.value)} {span(low / size, high / size)}"
+    return f"{seconds(time.value)} {span(low / size, high / size, rough=time.rough)}"
+
+
+def _ends(ratio: Estimate, top: Row | None, bottom: Row | None) -> tuple[float, float]:
+    """A ratio's interval or, for two rows that have none, its range between their quartiles."""
+    return (not ratio.freedom and quartile_spread(top, bottom)) or ratio.interval()
 
 
 def doubt(ratio: Estimate, top: Row | None = None, bottom: Row | None = None) -> str:
-    """A ratio's interval or, for two rows that have none, its range between their quartiles."""
-    return span(*(not ratio.freedom and quartile_spread(top, bottom)) or ratio.interval())
+    return span(*_ends(ratio, top, bottom), rough=ratio.rough)
+
+
+def is_clear(ratio: Estimate, top: Row | None = None, bottom: Row | None = None) -> bool:
+    """Whether it shows as other than 1, and no noise that we know of would explain that."""
+    low, high = _ends(ratio, top, bottom)
+    return abs(ratio.log) > 0.005 and not (low <= 1 <= high and math.isfinite(high))
 
 
 def times(ratio: Estimate, digits: int = 3) -> str:
-    return f"{number(ratio.value, digits)}x {span(*ratio.interval(), digits)}"
+    return f"{number(ratio.value, digits)}x {span(*ratio.interval(), digits, ratio.rough)}"
 
 
 def as_fast(gain: Estimate, than: str) -> str:
@@ -36,9 +46,9 @@ def as_fast(gain: Estimate, than: str) -> str:
 
 
 def change(ratio: Estimate, row: Row | None = None, base: Row | None = None) -> str:
-    """A ratio of times as so many times slower or faster."""
-    if number(math.exp(abs(ratio.log))) == "1.00":
-        return f"1.00x {doubt(ratio, row, base)}"
+    """A ratio of times as so many times slower or faster, where the direction is clear."""
+    if not is_clear(ratio, row, base):
+        return f"{number(ratio.value)}x the time {doubt(ratio, row, base)}"
     if ratio.log > 0:
         return f"{number(ratio.value)}x slower {doubt(ratio, row, base)}"
     return f"{number(1 / ratio.value)}x faster {doubt(ratio.inverse, base, row)}"
