@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from scipy.signal import lfilter
 
 from monte.racing.judging import Finding, judge
 from monte.racing.sampling import draw
@@ -32,7 +33,28 @@ def antithetic(n, seed):
     return np.concatenate([half, 1 - half])
 
 
+def chain(n, seed):
+    """Each outcome is mostly the last one, and the start is far from the middle."""
+    return lfilter([0.4], [1, -0.9], uniform(n, seed) - 0.5, zi=[3.0])[0]
+
+
+def summary(x):
+    return x.mean(), x.std() / len(x) ** 0.5
+
+
 def right_ports(work):
+    if work == "chain":
+        return {
+            "array": chain,
+            "float32": lambda n, seed: chain(n, seed).astype(np.float32),
+            "mean": lambda n, seed: chain(n, seed).mean(),
+        }
+    if work == "several":
+        return {
+            "tuple": lambda n, seed: summary(np.exp(3 * uniform(n, seed))),
+            "float32": lambda n, seed: summary(np.exp(3 * uniform(n, seed)).astype(np.float32)),
+            "dict": lambda n, seed: dict(enumerate(summary(20.085536923 ** uniform(n, seed)))),
+        }
     outcomes = WORK[work][0]
     return {
         "array": lambda n, seed: outcomes(uniform(n, seed)),

@@ -7,6 +7,10 @@ import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
 from running import compared, monte, refused, unwrapped
 
+from monte.reports.analyse import breakeven
+from monte.reports.read.load import load
+from monte.reports.render import charts
+
 
 def ratios(*paths):
     return {each["name"]: each["ratios"] for each in compared(*paths)["rows"]}
@@ -26,7 +30,7 @@ def test_format_1_opens_whole():
     assert (facts["processes"], facts["facts"]["SIMD path"]) == (5, "avx2")
     assert len(facts["backends"]) == 3 * 8 + 4
     assert "in stretches" in read["warnings"][0]
-    shown = monte("compare", FORMAT_1).stdout
+    shown = monte("compare", FORMAT_1, "--full").stdout
     for heading in (
         "One game a call",
         "Start-up",
@@ -80,7 +84,7 @@ def test_two_real_machines():
     said = answer(FORMAT_1, FAMILY_26)
     assert said.startswith("zen5 is 1.46 times as fast as AMD EPYC, 2 cores (")
     assert "over 24 benchmarks" in said
-    assert re.search("numba-tuned gains most, at 2.2.x faster .* numba gains least", said)
+    assert re.search("The largest gain in zen5 is numba-tuned, at 2.2.x faster", said)
     assert "family 26" in said
     assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
 
@@ -88,23 +92,25 @@ def test_two_real_machines():
 def test_one_report_ends_on_its_answer():
     said = answer(FORMAT_2)
     assert re.match(r"On .*, cython-tuned is fastest: it takes .* times as fast as python \(", said)
-    for words in ("Leaving the Python loop unchanged", "Porting", "Tuning", "verified against"):
+    for words in ("Counting start-up, pick python", "verified against"):
         assert words in said
 
 
 @pytest.mark.parametrize("paths", [[FORMAT_1], [FORMAT_2], [FORMAT_1, FAMILY_26]])
 def test_plain_words(paths):
-    done = monte("compare", *paths)
+    done = monte("compare", *paths, "--full")
     text = unwrapped(done.stdout + done.stderr)
-    assert not re.search("yardstick|rows range|On long|bias seen|R post|test_|goal|unsure", text)
+    assert not re.search(
+        "yardstick|rows range|On long|bias seen|R post|test_|goal|unsure|Any others|to beat", text
+    )
     for words in ("card game", '"tuned" one also changes', "Measured on 2026-12-25"):
         assert words in text
 
 
 def test_advice_says_what_it_assumes():
-    text = unwrapped(monte("compare", FORMAT_1).stdout)
-    assert re.search(r"python-tuned \S+ ms \d+ MB any number", text)
-    assert "the quickest is python-tuned at first, then cython" in text
+    text = unwrapped(monte("compare", FORMAT_1, "--full").stdout)
+    assert re.search(r"python-tuned \S+ ms \d+ MB the start", text)
+    assert "pick python-tuned for a short script, then cython" in text
     assert "Numba's cache is already warm and that the Cython backends are already built" in text
 
 
@@ -128,12 +134,36 @@ def test_no_report_is_dropped(tmp_path, count):
 def test_a_warning_is_given_once(tmp_path):
     busy = {name: usual(conditions=[{"busy": share}]) for name, share in (("a", 0.5), ("b", 0.6))}
     (warning,) = compared(*save(tmp_path, **busy))["warnings"]
-    assert warning.startswith("a and b: The machine was busy: 50% and 60% of")
+    assert warning.startswith("a and b: The machine was busy before timing, with 50% and 60% of")
 
 
-@pytest.mark.parametrize("copies", [1, 2, 3, 5, 13])
+@pytest.mark.parametrize("more", [[], [FAMILY_26], [FORMAT_1, "--fail-slower=5"]])
+def test_the_answer_fits_one_screen(more):
+    done = monte("compare", FORMAT_1, *more)
+    assert len((done.stdout + done.stderr).splitlines()) <= 40
+    assert done.stdout.count("\n---") == 1
+    assert "--full shows the rest" in unwrapped(done.stdout)
+
+
+def test_no_direction_is_claimed_within_the_noise(tmp_path):
+    noisy = report(row("python", 1.03e-5, [1, 1.04, 1.04, 1.04, 1.04]))
+    shown = monte("compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)).stdout
+    assert re.search(r"1.0.x the time \(", shown)
+    assert not re.search("slower|faster|loss", shown)
+
+
+def test_the_words_and_the_chart_agree_on_break_even():
+    found = load(FORMAT_1)
+    costs = [cost for cost in breakeven.costs(found) if not cost.startup.info.cold]
+    curves, chain = charts.breakeven(found, costs).curves, breakeven.quickest(costs)
+    for index, games in enumerate(curves["python"].across):
+        due = [cost for cost, at in chain if not at or at.games <= games][-1]
+        assert min(curves, key=lambda name: curves[name].up[index]) == due.startup.backend
+
+
+@pytest.mark.parametrize("copies", [1, 3, 13])
 def test_within_80_columns(copies):
-    done = monte("compare", *[FORMAT_1] * copies)
+    done = monte("compare", *[FORMAT_1] * copies, "--full")
     assert done.returncode == 0
     assert max(map(len, (done.stdout + done.stderr).splitlines())) <= 80
 
@@ -202,7 +232,7 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
     assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
     assert re.search(r"9.00x slower \S+ code differs", monte("compare", *paths).stdout)
     assert "The code of numba differs, so the average leaves it out" in answer(*paths)
-    assert "numba loses" not in answer(*paths)
+    assert "loss in b is numba" not in answer(*paths)
     gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
     assert monte("compare", *gated, "--fail-slower=10").returncode == 1
 
@@ -211,14 +241,15 @@ def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path)
     paths = save(tmp_path, a=usual(version="1.0.0"), b=usual(9e-7, version="1.1.0"))
     assert {each["code"][1] for each in compared(*paths)["rows"]} == {"unknown"}
     assert "may differ between these releases, so the machines may not" in answer(*paths)
-    assert "loses most" not in answer(*paths)
+    assert "largest loss" not in answer(*paths)
 
 
 def test_only_real_swaps_are_named(tmp_path):
-    a, noise, swapped = save(tmp_path, a=usual(1e-7), b=usual(2.02e-7), c=usual(4e-7))
-    assert "The ranking holds everywhere" in monte("compare", a, a).stdout
+    close = report(row("numba", 2.02e-7, [1] + [1.02] * 4), row("cython", 2e-7))
+    a, noise, swapped = save(tmp_path, a=usual(1e-7), b=close, c=usual(4e-7))
+    assert "The ranking holds everywhere" in monte("compare", a, a, "--full").stdout
     for pair in ((a, noise), (noise, a)):
-        text = unwrapped(monte("compare", *pair).stdout)
+        text = unwrapped(monte("compare", *pair, "--full").stdout)
         assert "numba is faster than cython in a, but may be slower in b" in text
     assert compared(a, noise)["swaps"] == []
     (swap,) = compared(a, noise, swapped)["swaps"]
@@ -228,7 +259,9 @@ def test_only_real_swaps_are_named(tmp_path):
 
 def test_single_runs_swap_only_tentatively(tmp_path):
     a, b = (report(row("numba", x, [1]), row("cython", 2e-7, [1])) for x in (1e-7, 4e-7))
-    ranking = unwrapped(monte("compare", *save(tmp_path, a=a, b=b)).stdout).partition("Ranking")[2]
+    ranking = unwrapped(monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout).partition(
+        "Ranking"
+    )[2]
     assert ranking.startswith(" Tentatively")
     assert "numba is faster than cython in a, but" in ranking
 

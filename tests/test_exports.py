@@ -68,11 +68,18 @@ def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):
     names = [f"tests/test_speed.py::test_some_operation[case-{i}]" for i in range(3000)]
     a, b = foreign(dict.fromkeys(names, 1)), foreign({x: 1 + i / 1000 for i, x in enumerate(names)})
     text = monte("compare", *save(tmp_path, a=a, b=b), "--markdown").stdout
-    kept = sum(line.startswith("| test") for line in text.splitlines())
+    kept = sum(line.startswith("| `test") for line in text.splitlines())
     assert 40_000 < len(text) < 65_536
     assert f"{3000 - kept:,} more rows left out" in text
-    assert f"case-{3000 - kept}\\]" in text
-    assert f"case-{2999 - kept}\\]" not in text
+    assert f"case-{3000 - kept}]" in text
+    assert f"case-{2999 - kept}]" not in text
+
+
+def test_markdown_neither_notifies_nor_links(tmp_path):
+    paths = save(tmp_path, a=foreign({"by @name, for #12": 1, "a`b @c`": 2}))
+    text = monte("compare", *paths, "--markdown").stdout
+    assert "| by `@name`, for `#12` |" in text
+    assert "| `` a`b `` `` @c` `` |" in text
 
 
 def test_markdown_fits_whatever_the_names(tmp_path):

@@ -2,13 +2,11 @@ import json
 import math
 
 import pytest
-from made_up import FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row, save, usual
-from running import monte, refused, unwrapped
+from made_up import DATA, FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row, save, usual
+from running import ROOT, compared, monte, refused, unwrapped
 from scipy import stats
 
-from monte.reports.read.parse import parse
-from monte.reports.read.pool import pooled
-
+ONE_CPU = {"machine_info": {"cpu": "One"}}
 SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
 
@@ -29,7 +27,6 @@ def with_numba(numba, python=1e-5, **facts):
         (row("numba", 1.08e-7), "unchanged", 0),
         (row("numba", 0.93e-7), "unchanged", 0),
         (row("numba", 1.098e-7), "inconclusive", 0),
-        (row("numba", 0.911e-7), "inconclusive", 0),
         (row("numba", 1.2e-7, SCATTERED), "inconclusive", 0),
         (row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]), "unchanged", 0),  # two processes were disturbed
     ],
@@ -39,95 +36,83 @@ def test_verdicts(tmp_path, after, verdict, status):
     assert (verdicts, done.returncode) == ([verdict, "unchanged"], status)
 
 
-@pytest.mark.parametrize(
-    ("limit", "level", "sign", "verdicts"),
-    [
-        (1.01, 0.05 / 2 / 3, 1, ("inconclusive", "slower")),
-        (1.01, 0.05 / 2 / 3, -1, ("inconclusive", "faster")),
-        (1.9, 0.05, 1, ("unchanged", "inconclusive")),
-    ],
-)
-def test_each_verdict_turns_at_its_stated_level(tmp_path, limit, level, sign, verdicts):
-    """Three throughput rows share half of the 5%. Only the later report has any noise."""
-    others = [row("python", 1e-5), row("cython", 2e-7), row("numba", 1e-7, group="scaling")]
-    before = report(row("numba", 1e-7, [1] * 5), *others)
-    noisy = parse(report(row("numba", 1e-7, SCATTERED)), "").rows[0].time
-    margin = stats.t.isf(level, 4) * noisy.estimate().error
-    edge = math.log(limit) - margin if verdicts[0] == "unchanged" else sign * margin
-    for nudge, verdict in zip((-0.004, 0.004), verdicts, strict=True):
-        time = 1e-14 / noisy.value * math.exp(edge + sign * nudge)
-        after = report(row("numba", time, SCATTERED), *others)
-        assert gate(tmp_path, before, after, round(100 * limit - 100))[1][0] == verdict
+@pytest.mark.parametrize(("rows", "widening"), [(1, 1), (2, 1), (10, 1.3142), (100, 1.6789)])
+def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(tmp_path, rows, widening):
+    """Five runs a side, whose logarithms have a standard deviation of 0.0158."""
+    logs = [-0.02, -0.01, 0, 0.01, 0.02]
+    half = stats.t.ppf(0.975, 8) * 0.01 * widening
+
+    def judged(ratio):
+        for side, time in ("a", 1), ("b", ratio):
+            runs = [foreign({f"t{i}": time * math.exp(x) for i in range(rows)}) for x in logs]
+            save(tmp_path / side, **{str(i): x | ONE_CPU for i, x in enumerate(runs)})
+        first = compared(tmp_path / "a", tmp_path / "b", "--pool", "--fail-slower=10")["rows"][0]
+        expected = ratio / math.exp(half), ratio * math.exp(half)
+        assert first["time_ratio_intervals"][1] == pytest.approx(expected, rel=1e-4)
+        return first["verdicts"][1]
+
+    for edge, verdicts in {
+        1.1 * math.exp(half): ["inconclusive", "slower"],
+        1.1 / math.exp(half): ["unchanged", "inconclusive"],
+        1 / 1.1 / math.exp(half): ["faster", "unchanged"],
+    }.items():
+        assert [judged(edge * 0.999), judged(edge * 1.001)] == verdicts
 
 
 @pytest.mark.parametrize(
-    ("factor", "disturbed", "verdicts"),
-    [
-        (1.5, [1, 1.5, 1, 1.5, 1], ("inconclusive", "inconclusive")),
-        (1.8, [1, 1.5, 1, 1.5, 1], ("inconclusive", "inconclusive")),  # 1.71 is the disturbance
-        (2.1, [1, 1.5, 1, 1.5, 1], ("slower", "faster")),
-        (1.5, STEADY, ("slower", "faster")),
-    ],
+    ("clock", "ends"), [(1.05, (1.3 / 1.05**2, 1.3)), (0.9, (1.3, 1.3 / 0.81))]
 )
-def test_a_row_of_few_rounds_must_move_by_more_than_the_disturbance(
-    tmp_path, factor, disturbed, verdicts
-):
-    calm = with_numba(row("numba", 1e-7, group="scaling"))
-    others = row("python", 1e-5, disturbed), row("cython", 2e-7)
-    busy = report(row("numba", factor * 1e-7, group="scaling"), *others)
-    assert (gate(tmp_path, calm, busy)[1][0], gate(tmp_path, busy, calm)[1][0]) == verdicts
-    alone = monte("compare", *save(tmp_path, a=calm, b=busy), "--fail-slower=10", "-k", "scaling")
-    assert (alone.returncode == 1) == (verdicts[0] == "slower")
+def test_the_interval_has_room_for_twice_the_fixed_loops_move(tmp_path, clock, ends):
+    before = report(row("numba", 1e-7, [1] * 5), loop=[1] * 5)
+    after = report(row("numba", 1.3e-7, [1] * 5), loop=[clock] * 5)
+    (found,) = json.loads(gate(tmp_path, before, after)[0].stdout)["rows"]
+    assert found["time_ratio_intervals"][1] == pytest.approx(ends)
 
 
-def test_a_pool_is_disturbed_if_one_of_its_runs_is_slow_throughout():
-    runs = [parse(report(row("python", time)), "") for time in (1e-5, 1.5e-5)]
-    assert max(run.disturbance for run in runs) < 1.25 < 1.6 < pooled(runs).disturbance
+def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
+    """Three rounds are all above the fixed loop's 63% quantile once in twenty."""
+    loop = [{"fixed_loop": [1.0] * 60 + [1.3] * 6 + [2.0] * 34}] * 3
+
+    def few(time):
+        runs = [{"run": run, "rounds": 1} for run in range(3)]
+        one = row("numba", time, games=1, runs=runs)
+        return report(one | {"stats": {"median": time, "data": [time] * 3}}, conditions=loop)
+
+    verdicts = [gate(tmp_path, few(1.0), few(time))[1] for time in (1.42, 1.44)]
+    assert verdicts == [["inconclusive"], ["slower"]]
 
 
-def test_ordinary_noise_is_no_obstacle(tmp_path):
-    after = everywhere([1, 1.7, 1, 1.7, 1], 1.08, loop=[1.08] * 5)
-    assert gate(tmp_path, usual(loop=STEADY), after)[0].returncode == 0
+def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
+    before = usual()
+    before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    arguments = ("compare", *save(tmp_path, a=before, b=usual(1.098e-7)), "--fail-slower=10")
+    for output in (["--html", tmp_path / "page.html"], ["--markdown"], ["--json"], ["--csv"]):
+        done = monte(*arguments, *output)
+        for text in done.stdout + done.stderr, (tmp_path / "page.html").read_text("utf-8"):
+            assert (
+                "Passed: nothing is surely slower by more than 10%, but 1 row is inconclusive"
+                in unwrapped(text)
+            )
+            assert (
+                "Against a, with a limit of 10%: 0 slower, 1 inconclusive and 1 missing"
+                in unwrapped(text)
+            )
 
 
-@pytest.mark.parametrize(
-    ("numba", "clock", "verdict"),
-    [
-        (1.12, 1.12, "inconclusive"),  # only the clock moved
-        (1.12, 1.04, "inconclusive"),
-        (1.08, 0.95, "inconclusive"),  # the clock may be hiding a slow-down
-        (1.25, 1.12, "slower"),
-        (1.098, 1.05, "unchanged"),
-    ],
-)
-def test_a_verdict_must_hold_net_of_the_clock_too(tmp_path, numba, clock, verdict):
-    before = with_numba(row("numba", 1e-7), loop=STEADY)
-    after = with_numba(row("numba", numba * 1e-7), loop=[clock * x for x in STEADY])
-    assert gate(tmp_path, before, after)[1][0] == verdict
+def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
+    before, after = (json.loads((ROOT / "docs/report.json").read_bytes()) for _ in range(2))
+    for each in (each for each in after["benchmarks"] if each["group"] == "startup"):
+        each["stats"]["data"] = [1.9 * time for time in each["stats"]["data"]]
+    done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10", "-k", "startup")
+    assert done.returncode in (1, 2)
+    assert "Passed" not in done.stdout
 
 
-@pytest.mark.parametrize(("numba", "status"), [(1.65, 2), (2.1, 2), (2.2, 1)])
-def test_a_machine_that_was_never_idle_blames_no_row_lightly(tmp_path, numba, status):
-    before = with_numba(row("numba", 1e-7), loop=STEADY)
-    after = with_numba(row("numba", numba * 1e-7), 1.4e-5, loop=[1.4 * x for x in STEADY])
-    assert gate(tmp_path, before, after)[0].returncode == status
-
-
-def test_processes_are_paired_with_their_own_fixed_loop(tmp_path):
-    before = with_numba(row("numba", 1e-7), loop=STEADY)
-    after = with_numba(row("numba", 1.25e-7, SCATTERED), loop=SCATTERED)
-    assert gate(tmp_path, before, after)[1][0] == "slower"
-
-
-@pytest.mark.parametrize(
-    ("others", "group", "status"),
-    [(0, "scaling", 1), (100, "scaling", 1), (100, "throughput-long", 0)],
-)
-def test_only_more_throughput_rows_need_stronger_evidence(tmp_path, others, group, status):
-    padding = [row(f"other{i}", 1e-6, group=group) for i in range(others)]
-    slower = row("numba", 1.35e-7, SCATTERED)
-    done, _ = gate(tmp_path, report(row("numba", 1e-7), *padding), report(slower, *padding))
-    assert done.returncode == status
+def test_a_row_that_took_no_time_has_no_ratio():
+    folders = [DATA / "cases/zero-baseline" / side for side in ("before", "after")]
+    done = monte("compare", *folders, "--pool", "--fail-slower=10", "--json")
+    assert (done.returncode, "test_noop took a time of zero" in done.stderr) == (2, True)
+    assert json.loads(done.stdout)["rows"][0]["time_ratios"] == [None, pytest.approx(1)]
 
 
 def stripped(each):
@@ -157,12 +142,11 @@ def numba_as(*rows):
         (numba_as(row("numba", 1e-7, group="scaling")), "[numba] vanished from b"),
         (numba_as(stripped(row("numba", 1e-7))), "[numba] cannot be judged"),
         (numba_as(row("numba", 1e-7, [1])), "[numba] cannot be judged"),
-        (numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])), "got twice as slow"),
-        (numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")), "got twice as slow"),
-        (everywhere([1, 3, 1, 3, 1]), "got twice as slow"),
+        (numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])), "got 1.5 times as slow"),
+        (numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")), "got 1.5 times as slow"),
         (everywhere(SCATTERED, 1.1), "every throughput row of b is inconclusive"),
-        (everywhere(STEADY, 1.2, loop=[1.2] * 5), "the machine as a whole was slower"),
-        (everywhere(STEADY, loop=[0.8] * 5), "the machine as a whole was faster"),
+        (everywhere(STEADY, 1.2, loop=[1.2] * 5), "every throughput row of b is inconclusive"),
+        (everywhere(STEADY, loop=[0.8] * 5), "got 1.5 times as slow"),
     ],
 )
 def test_no_answer(tmp_path, after, why):

@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from made_up import DATA, foreign, save
 from running import ROOT, compared, monte, refused, unwrapped
@@ -84,7 +85,7 @@ def test_one_round_has_no_spread():
 
 
 def test_an_unknown_cpu_is_never_in_common():
-    text = shown(CASES / "unknown-cpu")
+    text = shown(CASES / "unknown-cpu", "--full")
     assert "The CPU is not recorded" in text
     assert "CPU" not in re.search(r"In common: (.*?)\. ", text)[1].replace("CPython", "")
 
@@ -130,9 +131,8 @@ def test_the_largest_changes_are_named_and_come_first(tmp_path):
     b = foreign({f"t{i}": 1.01 for i in range(9)} | {"t4": 3, "t7": 0.2})
     text = shown(*save(tmp_path, a=a, b=b))
     assert text.index("t7 ") < text.index("t4 ") < text.index("t0 ")
-    assert (
-        "The largest changes: t7 is 5.00x faster (spread unknown) in b; t4 is 3.00x slower" in text
-    )
+    assert "The largest gain in b is t7, at 5.00x faster" in text
+    assert "The largest loss in b is t4, at 3.00x slower" in text
 
 
 def test_names_match_without_an_environments_prefix(tmp_path):
@@ -171,7 +171,7 @@ def test_a_field_that_we_do_not_need_never_refuses_a_report(tmp_path, odd):
 
 def test_a_zero_median_is_left_out(tmp_path):
     paths = save(tmp_path, a=foreign({"t": 0, "u": 1}), b=foreign({"t": 1, "u": 0}))
-    assert "median of zero" in shown(*paths, "--html", tmp_path / "page.html")
+    assert "time of zero" in shown(*paths, "--html", tmp_path / "page.html")
 
 
 def public(*names):
@@ -200,9 +200,28 @@ def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
     assert max(map(len, done.stdout.splitlines())) <= 80
 
 
+def test_the_likeliest_cause_comes_first_with_both_values():
+    said = shown(*public("capnpy-epyc", "capnpy-pypy"))
+    assert "likeliest cause first. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
+    assert "test_copy_pointer[Capnpy], at 33.4x slower" in said
+
+
+@pytest.mark.parametrize(
+    "stats", [{"min": 1.0}, {"min": 0.1, "data": [0.1] + [1.0] * 9 + [3.0] * 90}]
+)
+def test_pooled_runs_are_judged_by_their_undisturbed_time(tmp_path, stats):
+    for side, scale, median in ("a", 1, 3.0), ("b", 1.14, 2.0):
+        scaled = {key: np.multiply(x, scale).tolist() for key, x in stats.items()}
+        run = {"benchmarks": [{"name": "t", "stats": scaled | {"median": median}}]}
+        save(tmp_path / side, one=run, two=run)
+    (found,) = compared(tmp_path / "a", tmp_path / "b", "--pool")["rows"]
+    assert found["times"] == pytest.approx([1, 1.14])
+    assert (found["medians"], found["ratios"]) == ([3, 2], pytest.approx([1, 2 / 3]))
+
+
 def test_public_reports_alone():
     oldest, iminuit, inconsistent = public("oldest-format", "iminuit", "inconsistent")
     assert "CPU not recorded" in unwrapped(monte("compare", oldest).stdout)
-    assert monte("compare", iminuit).stdout.count("test_") >= 70
+    assert monte("compare", iminuit, "--full").stdout.count("test_") >= 70
     assert compared(iminuit)["warnings"] == []
     assert "13 rows: min <= q1 <= median <= q3 <= max" in compared(inconsistent)["warnings"][0]

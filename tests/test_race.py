@@ -6,7 +6,7 @@ import threading
 
 import ports
 import pytest
-from running import ROOT, compared, monte, python, refused, unwrapped
+from running import ROOT, compared, monte, python, unwrapped
 
 import monte as package
 from monte.racing.timed import suitable_batch
@@ -31,6 +31,7 @@ def biased(n, seed): return 0.9 * numpy_darts(n, seed)
 def raises(n, seed): return 1 / 0
 def crashes(n, seed): ctypes.string_at(0)
 def hangs(n, seed): time.sleep(1000)
+def too_short(n, seed): return [1.0]
 def wrong_when_timed(n, seed):
     return numpy_darts(n, seed) - 0.2 * ("pytest" in __import__("sys").modules)
 '''
@@ -51,8 +52,17 @@ def raced(tmp_path_factory):
     (folder / "code").mkdir()
     (folder / "code/darts.py").write_text(FILE)
     (folder / "code/neighbour.py").write_text(NEIGHBOUR)
-    options = ("--quick", "--runs=2", "--seed=1", "--unit=dart", "--json", "-o", "race.json")
-    done = python("-m", "monte", "race", "code/darts.py", *options, cwd=folder, MONTE_PATIENCE=6)
+    options = (
+        "--quick",
+        "--runs=2",
+        "--seconds=2",
+        "--seed=1",
+        "--unit=dart",
+        "--json",
+        "-o",
+        "race.json",
+    )
+    done = python("-m", "monte", "race", "code/darts.py", *options, cwd=folder, MONTE_PATIENCE=2)
     return folder, done
 
 
@@ -70,6 +80,7 @@ def test_each_function_is_judged_by_itself(raced):
         "raises": "it raised ZeroDivisionError",
         "crashes": "it crashed",
         "hangs": "it hung",
+        "too_short": "wrong length",
         "wrong_when_timed": "while timed, its mean was 0.5",
     }
     for name, cause in causes.items():
@@ -79,6 +90,7 @@ def test_each_function_is_judged_by_itself(raced):
             None,
         )
         assert cause in found[name]["faults"][0]
+    assert [found[x]["verdict"] for x in causes] == ["disagrees", *["failed"] * 4, "disagrees"]
     reference, other = found["numpy_darts"], found["python"]
     assert (reference["agrees"], other["agrees"], reference["speedup"]) == (True, True, None)
     assert other["speedup"]["value"] == pytest.approx(
@@ -91,12 +103,12 @@ def test_each_function_is_judged_by_itself(raced):
 def test_its_report_is_an_ordinary_one_with_no_word_of_cards(raced):
     folder, report = raced[0], raced[0] / "race.json"
     outputs = ("--html", folder / "page.html", "--plot", folder / "plot.svg")
-    text = monte("compare", report, *outputs).stdout
+    text = monte("compare", report, "--full", *outputs).stdout
     for words in (
         "darts.py",
         "Darts at a quarter circle",
         "time a dart",
-        "darts a call",
+        "batch",
         "first call",
     ):
         assert words in unwrapped(text)
@@ -114,6 +126,7 @@ def test_its_report_is_an_ordinary_one_with_no_word_of_cards(raced):
         r"(?i)\b(games?|cards?|decks?|puzzle|backends?|odds|bench)\b",
         text.replace("three-deck", ""),
     )
+    assert "Start-up" in (folder / "page.html").read_text("utf-8")
     assert [row["name"] for row in compared(report)["rows"]][-1] == "throughput[python]"
     assert python("-m", "pytest_benchmark", "compare", report).returncode == 0
 
@@ -129,7 +142,7 @@ def test_check_only_times_and_saves_nothing(raced):
 SCRIPT = """
 import threading, numba, numpy as np, monte
 
-@numba.njit
+@numba.njit(cache=True)
 def jitted(n, seed):
     np.random.seed(seed)
     return np.random.random(n)
@@ -159,13 +172,14 @@ def test_from_a_script_with_no_guard(tmp_path, need):
     assert "stuck: it could not be sent to a fresh process" in unwrapped(done.stdout)
     assert "jitted: it could not" not in unwrapped(done.stdout)
     assert len(compared(tmp_path / "saved.json")["rows"]) == 5
+    assert list(tmp_path.rglob("script.jitted*.nbc")), "its cache is used in fresh processes too"
 
 
 def test_agree_in_this_process(tmp_path):
     lock = threading.Lock()  # which cannot be pickled, so these start no process
     functions = {x: lambda n, seed, x=x: lock and ports.uniform(n, seed) + (x == "b") for x in "ab"}
     result = package.agree(functions, seconds=0.2, seed=1)
-    assert (result.agrees, result.times, result.speedups) == ({"a": True, "b": False}, {}, {})
+    assert (result.agrees, result.times, result.speedups) == ({"a": None, "b": False}, {}, {})
     assert "Not in agreement: b." in str(result)
     result.save(tmp_path / "check.json")
     assert [*compared(tmp_path / "check.json")["reports"][0]["failed"]] == ["b"]
@@ -174,8 +188,19 @@ def test_agree_in_this_process(tmp_path):
 @pytest.mark.parametrize(
     ("code", "names", "cause"),
     [
-        ("def price(paths): ...", [], "only price(paths). Write each version as def name(n, seed)"),
-        ("def price(seed, n): ...", ["price"], "price takes (seed, n), not (n, seed). Write"),
+        ("def price(paths): ...", [], "Name those to race, out of: price(paths)"),
+        (
+            "def price(seed, n): ...",
+            ["price"],
+            "price takes (seed, n). Each version takes the number",
+        ),
+        ("def f(n, rng, rate): ...", ["f"], "f needs rate; give --set rate=VALUE"),
+        ("def f(n, seed): ...", ["--set=rate=1"], "no function has a parameter 'rate'"),
+        (
+            "from random import *\ndef f(n, rate): return random()",
+            ["f", "--seconds=1"],
+            "needs rate",
+        ),
         ("def price(n, seed): ...", ["prize"], "no function 'prize'; it has price"),
         ("\nimport nothing_here", [], "No module named 'nothing_here' (line 2)"),
         ("def price(n, seed)", [], "SyntaxError"),
@@ -185,7 +210,9 @@ def test_agree_in_this_process(tmp_path):
 )
 def test_a_file_that_cannot_be_raced(tmp_path, code, names, cause):
     (tmp_path / "mine.py").write_text(code)
-    assert cause in refused("race", tmp_path / "mine.py", *names, "--check-only")
+    done = monte("race", tmp_path / "mine.py", *names, "--check-only")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +221,7 @@ def test_a_file_that_cannot_be_raced(tmp_path, code, names, cause):
         ({"functions": [len]}, "must be a dict"),
         ({"functions": {}}, "1 to 16 functions"),
         ({"functions": {"f": 3}}, "f is 3, not a function"),
-        ({"functions": {"f": lambda n: 0}}, r"f takes \(n\)"),
+        ({"functions": {"f": lambda: 0}}, r"f takes \(\)"),
         ({"expected": "1"}, "expected must be a number"),
         ({"expected": float("nan")}, "expected must be a finite"),
         ({"seconds": 0}, "seconds must be above 0"),
@@ -214,9 +241,7 @@ def test_bad_arguments(arguments, message):
 )
 def test_a_batch_suits_its_function(overhead, trial, size):
     spent = []
-    found = suitable_batch(
-        lambda n, seed: spent.append(overhead + n * trial), iter(range(999)), lambda: sum(spent)
-    )
+    found = suitable_batch(lambda n: spent.append(overhead + n * trial), lambda: sum(spent))
     assert found == size
 
 
@@ -226,5 +251,8 @@ def test_the_examples_agree_with_their_exact_means(example):
         "race", ROOT / f"examples/{example}.py", "--check-only", "--seconds=2", "--seed=1", "--json"
     )
     found = json.loads(done.stdout)
-    assert (done.returncode, found["expected"] > 0) == (0, True)
+    assert (found["expected"] > 0, [x["faults"] for x in found["functions"] if x["faults"]]) == (
+        True,
+        [],
+    )
     assert [each["name"] for each in found["functions"]][:3] == ["python", "numpy", "numba"]

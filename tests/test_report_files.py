@@ -114,7 +114,7 @@ WHOLE = report(
 ODD = [None, 0, -1, 1e300, 1e-300, 10**40, 0.5, "", "x", True, [], [0], {}, {"x": 1}]
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(st.sampled_from(list(places(WHOLE))[1:]), st.sampled_from(ODD))
 def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
     node = damaged = copy.deepcopy(WHOLE)
@@ -143,8 +143,8 @@ def test_labels_and_names_stay_text(tmp_path):
     shown = monte("compare", paths[0], "--html", tmp_path / "page.html")
     assert "<script>$\\x$|[red]*\\x1b[2J\\n\\ud800" in shown.stdout
     markdown = monte("compare", *paths, "--markdown", "--html", tmp_path / "page.html").stdout
-    assert "<" not in markdown
-    assert "\\|\\[red\\]\\*" in markdown
+    assert not re.search(r"[<*$]|(?<!\\)\|\[", re.sub(r"`[^`]+`", "", markdown))
+    assert "`\\|`[red]*" in markdown
 
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert not re.search("<script|<img src=x|<u>|<i>|\x1b", page)

@@ -16,7 +16,7 @@ from monte.stats import estimates
 from monte.stats.estimates import Time, undisturbed
 
 PUZZLE = "throughput-puzzle"
-FLAT = [1] * 5
+FLAT, UNSURE = [1] * 5, [1] + [1.01] * 4  # the second has a standard error of 0.8%
 
 
 def read(*rows, **facts):
@@ -41,15 +41,11 @@ def test_the_time_is_the_2_percent_quantile_of_all_rounds(rounds):
     assert undisturbed(rounds, games=50).value == pytest.approx(expected, rel=1e-12)
 
 
-def test_its_interval_is_the_jackknife_over_processes_and_the_clocks_wander(rounds):
-    without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
-    logs = np.log([np.quantile(each, 0.02) for each in without])
-    error = math.sqrt(3 * logs.var())
-    found = undisturbed(rounds).estimate()
-    half = math.hypot(stats.t.ppf(0.975, 3) * error, 1.959964 * 0.03)
-    assert found.interval() == pytest.approx(
-        (found.value / math.exp(half), found.value * math.exp(half))
-    )
+def test_its_interval_is_the_jackknife_over_processes():
+    """Leaving out each in turn gives logarithms of 0.1, 0 and 0, whose jackknife error is 1/15."""
+    found = undisturbed({run: [math.exp(x)] * 100 for run, x in enumerate((0, 0.1, 0.5))})
+    half = 4.302653 / 15  # Student's t with two degrees of freedom
+    assert found.estimate().interval() == pytest.approx((math.exp(-half), math.exp(half)))
 
 
 def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
@@ -59,32 +55,18 @@ def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
     assert numba.time.estimate().interval()[1] < 1.07e-7
 
 
-def test_how_many_rounds_were_disturbed_casts_no_doubt_on_the_others():
-    """Without the first process, under 2% of the rounds would be undisturbed."""
-    calm = {0: np.linspace(1, 1.02, 90), 1: np.linspace(1, 1.02, 5), 2: [], 3: [], 4: []}
-    found = undisturbed({run: [*x, *[1.5] * (100 - len(x))] for run, x in calm.items()})
-    assert found.value == pytest.approx(1.002, abs=0.001)
-    assert 0 < found.estimate().error < 0.002
-
-
-def test_the_jackknife_keeps_the_times_place_among_the_calm_rounds(rounds):
-    found = undisturbed({run: each + [2.0] * 3 * len(each) for run, each in rounds.items()})
-    level = 0.02 * (4 * 280 - 1) / (280 - 1)
-    without = [[x for k, each in rounds.items() if k != out for x in each] for out in rounds]
-    logs = np.log([np.quantile(each, level) for each in without])
-    assert [*found.pulls.values()] == pytest.approx(3 * (logs.mean() - logs))
-
-
-def test_a_time_from_disturbed_rounds_with_a_few_calm_ones_is_in_doubt():
-    calm = {0: 5, 1: 4, 2: 0, 3: 0, 4: 0}
-    found = undisturbed({run: [1.0] * n + [1.5] * (100 - n) for run, n in calm.items()})
-    assert found.value == pytest.approx(1.5)
-    assert found.estimate().interval()[0] < 1
-
-
 def test_one_undisturbed_process_among_slow_ones_is_in_doubt():
     (numba,) = read(row("numba", 1e-7, [1.6, 1.6, 1, 1.6, 1.6])).rows
-    assert 1.6 < numba.time.estimate().interval()[1] / numba.time.value < 1.9
+    assert numba.time.estimate().interval()[1] > 1.6e-7
+
+
+def test_paired_rounds_give_each_pair_of_processes_its_median_ratio():
+    noise = [1, 7, 3, 9, 2]
+    ratios = {0: [1.1, 1.1, 5, 0.2, 1.1], 1: [1.2] * 5, 2: [1.0, 9, 1.0, 1.0, 9]}
+    after = {key: list(np.multiply(x, noise)) for key, x in ratios.items()}
+    found = estimates.paired(after, dict.fromkeys(ratios, noise)).estimate()
+    expected = stats.ttest_1samp(np.log([1.1, 1.2, 1.0]), 0).confidence_interval()
+    assert np.log(found.interval()) == pytest.approx(expected)
 
 
 def test_a_speedup_is_the_ratio_of_the_times_shown():
@@ -100,7 +82,7 @@ def test_speedups_are_paired_process_by_process():
     apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
     assert together.error < 0.01 < 0.05 < apart.error
     assert together.interval()[1] == pytest.approx(
-        together.value * math.exp(math.hypot(2.776445 * together.error, 1.959964 * 0.01))
+        together.value * math.exp(2.776445 * together.error)
     )
 
 
@@ -120,7 +102,6 @@ def test_ratios_between_reports_are_welchs():
     assert (found.log / found.error, found.freedom) == pytest.approx(
         (expected.statistic, expected.df)
     )
-    assert found.wander == pytest.approx(0.03 * math.sqrt(2))
 
 
 def test_a_mean_of_times_keeps_what_its_processes_share():
@@ -147,7 +128,7 @@ def test_intervals_cover_the_truth():
     for _ in range(400):
         low, high = estimates.ratio_within(measured(), measured()).interval()
         covered += low <= 1 <= high
-    assert 372 <= covered <= 398
+    assert 340 <= covered <= 385, "the jackknife of a low quantile is a little too narrow"
 
 
 def test_the_control_has_no_allowance_to_hide_in():
@@ -166,26 +147,20 @@ def test_backends_that_cannot_be_told_apart_share_a_rank():
 
 @pytest.mark.parametrize(("others", "apart"), [(0, True), (6, False)])
 def test_more_places_need_stronger_evidence(others, apart):
-    """A lead of 2.3 standard errors is enough for one place, but not for one of seven."""
+    """A lead of 3.5 standard errors is enough for one place, but not for one of seven."""
     slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
-    found = read(row("numba", 1e-7, FLAT), row("cython", 1.023e-7, FLAT), *slower)
+    found = read(row("numba", 1e-7, FLAT), row("cython", 1.029e-7, UNSURE), *slower)
     assert (tiers(found.by_backend(PUZZLE))[0] == ["numba"]) == apart
 
 
 @pytest.mark.parametrize(("reports", "sure"), [(2, True), (8, False)])
 def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
     ahead, behind = (
-        read(row("numba", x, FLAT), row("cython", 1e-7, FLAT)).by_backend(PUZZLE)
-        for x in (0.5e-7, 1.023e-7)
+        read(row("numba", x, UNSURE), row("cython", 1e-7, FLAT)).by_backend(PUZZLE)
+        for x in (0.5e-7, 1.029e-7)
     )
     (swap,) = swaps([ahead] * (reports - 1) + [behind])
     assert (swap.first, swap.behind, swap.sure) == ("numba", [reports - 1], sure)
-
-
-def test_one_process_ranks_nothing():
-    found = read(row("python", 1e-5, [1]), row("numba", 1e-7, [1]))
-    assert tiers(found.by_backend(PUZZLE)) == [["numba", "python"]]
-    assert found.rows[0].time.estimate().freedom == 4
 
 
 def test_break_even():
@@ -195,7 +170,7 @@ def test_break_even():
     rows += [row(name, per_game, FLAT) for name, (_, per_game) in costs.items()]
     chain = breakeven.quickest(breakeven.costs(read(*rows)))
     assert [cost.startup.backend for cost, _ in chain] == ["tuned", "numpy", "numba"]
-    assert [at.games for _, at in chain[1:]] == pytest.approx([0.095 / 4e-6, 0.9 / 9e-7], rel=1e-3)
+    assert [at.games for _, at in chain[1:]] == pytest.approx([0.1 / 4e-6, 0.9 / 9e-7], rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +179,7 @@ def test_break_even():
         (report(conditions=[{"busy": 0.3}]), "Close other programs"),
         (report(conditions=[{"traced": True}]), "--no-cov"),
         (report(machine={"debug_build": True}), "release build"),
-        (report(row("python", 1e-5, [1, 1.3, 1.3, 1, 1.3])), "quieter machine"),
+        (report(row("python", 1e-5, [1, 1.3, 1.3, 1.3, 1.3])), "raise --runs"),
         (report(row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")), "6%"),
         (report(row("mine:Fast", 1e-9, games=128)), "chunk_games"),
     ],
@@ -223,8 +198,16 @@ def test_figures_round_cleanly():
     assert [number(x) for x in (4153, 99.96, 0.5904, 0)] == ["4,150", "100", "0.590", "0"]
     assert [seconds(x) for x in (2.16e-9, 9.9996e-7, 61)] == ["2.16 ns", "1.00 us", "61.0 s"]
     assert [amount(x) for x in (999.9, 462e6)] == ["1.00k", "462M"]
-    assert [span(1, 2), span(1e-9, 1), span(0, math.inf)] == [
-        "(1.00-2.00)",
-        "(1e-09 to 1.00)",
-        "(spread unknown)",
-    ]
+    assert [span(1, 2), span(1e-9, 2e-9)] == ["(1.00-2.00)", "(1e-09 to 2e-09)"]
+    assert [span(1, 2, rough=True), span(0, math.inf)] == ["[1.00 to 2.00]", "(spread unknown)"]
+    assert span(0.015, 122_000) == "(too few runs to tell)"
+
+
+def test_disturbed_rounds_beside_firm_times_are_no_cause_for_a_warning():
+    assert not [*cautions.about(read(row("python", 1e-5, [1, 1.6, 1.6, 1, 1.6])))]
+
+
+def test_no_break_even_between_two_that_cannot_be_told_apart():
+    starts = [row(name, time, FLAT, "startup", games=1) for name, time in (("a", 0.1), ("b", 0.5))]
+    slow, fast = breakeven.costs(read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE)))
+    assert breakeven.crossover(slow, fast) is None

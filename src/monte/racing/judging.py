@@ -224,7 +224,9 @@ def _test_spread(port: _Port, right: list[_Port], false_alarm: float) -> None:
             )
         else:
             port.finding.dependent = True
-            port.finding.notes.append("its trials depend on each other, as in a chain")
+            port.finding.notes.append(
+                "its trials depend on each other, as in a chain, so its mean may vary with n"
+            )
     elif less := [ratio for ratio, p_value in alone if ratio < 1 and p_value <= VARIES_LESS]:
         port.finding.notes.append(
             f"its means vary less than those of independent trials ({number(min(less), 2)} "

@@ -68,13 +68,21 @@ def log_quantile(times: list[float], level: float = QUANTILE) -> float:
 
 
 def undisturbed(rounds: Rounds, games: int = 1) -> Time:
-    """A low quantile of all the rounds. A process pulls by how far its own lies from that."""
+    """A low quantile of all the rounds.
+
+    Its pulls are the jackknife's: how far the quantile moves when one process is left out. So a
+    process that was disturbed throughout counts for as little in the interval as in the time.
+    """
     pooled = [time for series in rounds.values() for time in series]
     stretches = np.array_split(pooled, min(STRETCHES, len(pooled)))
     parts = rounds if len(rounds) > 1 else {i: x.tolist() for i, x in enumerate(stretches)}
-    log = log_quantile(pooled)
-    pulls = {key: log_quantile(series) - log for key, series in parts.items()}
-    return Time(log - math.log(games), pulls, len(rounds) > 1)
+    without = {
+        out: log_quantile([x for key in parts if key != out for x in parts[key]] or pooled)
+        for out in parts
+    }
+    centre = fmean(without.values())
+    pulls = {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
+    return Time(log_quantile(pooled) - math.log(games), pulls, len(rounds) > 1)
 
 
 def typical(rounds: Rounds, games: int = 1) -> Time:

@@ -1,6 +1,5 @@
 """Which contender finishes a one-off script of N games first, start-up included."""
 
-import math
 from dataclasses import dataclass
 
 from monte.reports.analyse.speedups import speedup
@@ -46,11 +45,9 @@ def crossover(slow: Cost, fast: Cost) -> Crossover | None:
         return None
     if fast.start <= slow.start:
         return Crossover(0, 0, 0)
-    theirs, ours = slow.startup.time.pulls, fast.startup.time.pulls
-    delays = [fast.start - slow.start] + [
-        max(0.0, fast.start * math.exp(ours[key]) - slow.start * math.exp(theirs[key]))
-        for key in ours.keys() & theirs.keys()
-    ]
+    theirs, ours = slow.startup.rounds, fast.startup.rounds
+    delays = [fast.start - slow.start]
+    delays += [max(0.0, min(ours[key]) - min(theirs[key])) for key in ours.keys() & theirs.keys()]
     return Crossover(delays[0] / saved, min(delays) / saved, max(delays) / saved)
 
 

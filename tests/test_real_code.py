@@ -1,0 +1,110 @@
+"""Monte Carlo code as people write it. data/ports has small programs in the shape of real ones."""
+
+import base64
+import json
+import pickle
+import runpy
+import shutil
+import sys
+import zlib
+from functools import partial
+
+import ports
+import psutil
+import pytest
+from made_up import DATA
+from running import compared, python, unwrapped
+
+import monte
+from monte.racing.contenders import from_mapping
+
+A, U, D = "agrees", "cannot tell", "disagrees"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(DATA / "ports", tmp_path / "ports")
+
+
+def race(folder, arguments, **settings):
+    command = ("-P", "-m", "monte", "race", *arguments.split(), "--seed=1", "--json")
+    done = python(*command, cwd=folder, XDG_CACHE_HOME=folder / "cache", CFLAGS="-O0", **settings)
+    assert done.stdout, done.stderr
+    return done.returncode, json.loads(done.stdout)["functions"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "verdicts"),
+    [
+        ("darts.py plain threads skips_one", [A, A, D]),
+        ("option.py stepwise one_jump too_calm --set volatility=0.1", [A, A, D]),
+        ("chain.py:walk chain_ports.pyx:compiled chain_ports.pyx:too_hot", [A, A, D]),
+        ("sims/ports.py:plain sims.ports:jitted", [A, A]),
+    ],
+)
+def test_each_gives_its_right_result(need, folder, arguments, verdicts):
+    need("numba"), need("cython")
+    status, found = race(
+        folder, f"{arguments} --check-only --seconds={5 if 'chain' in arguments else 2}"
+    )
+    assert ([x["verdict"] for x in found], status) == (verdicts, int(D in verdicts))
+    if "sims" in arguments:  # the cache that it left must suit the user's own import
+        assert python("-c", "import sims.ports as x; x.jitted(4, 1)", cwd=folder).stderr == ""
+
+
+def test_cannot_tell_is_timed_and_never_called_verified(folder):
+    status, found = race(folder, "too_slow.py --quick --runs=1 --seconds=1 -o saved.json")
+    assert status == 2
+    assert [(x["verdict"], x["agrees"], bool(x["time"])) for x in found] == [
+        ("cannot tell", None, True)
+    ] * 2
+    shown = python("-m", "monte", "compare", "saved.json", "--markdown", cwd=folder).stdout
+    assert "one (not verified)" in shown
+    assert not any(word in unwrapped(shown) for word in ("was verified", "passed", "agree"))
+
+
+def test_a_pool_and_a_long_compile_are_waited_for_and_nothing_is_left(folder):
+    source = (folder / "awkward.py").read_text()
+    (folder / "awkward.py").write_text(source.replace("< 40", "< 2.5"))
+    status, found = race(folder, "awkward.py --quick --runs=1 --seconds=2", MONTE_PATIENCE=1.5)
+    assert (status, [bool(x["time"]) for x in found]) == (0, [True] * 3)
+    left = [x for x in psutil.process_iter(["cwd", "status"]) if x.info["cwd"] == str(folder)]
+    assert [x for x in left if x.info["status"] != psutil.STATUS_ZOMBIE] == []
+
+
+def test_from_python_with_params_and_a_seed_by_another_name():
+    option = runpy.run_path(str(DATA / "ports/option.py"))
+    functions = {x: option[x] for x in ("one_jump", "too_calm")}
+    functions["third"] = lambda n, start: option["one_jump"](
+        n, ports.np.random.default_rng(start), 0.1
+    )
+    result = monte.agree(functions, seconds=1, seed=1, params={"volatility": 0.1})
+    assert [*result.verdicts.values()] == [A, D, A]
+
+
+def test_different_work_is_told_apart():
+    def coin(chance):
+        return lambda n, seed: ports.uniform(n, seed) < chance
+
+    versions = [coin(0.5), coin(0.5), coin(0.51), ports.uniform, partial(ports.chain)]
+    first, again, *others = (from_mapping({"python": x}, {}).work for x in versions)
+    assert first == again
+    assert len({first, *others}) == 4
+
+
+def test_other_settings_are_other_work(folder):
+    for name in "12":
+        options = f"--set volatility=0.{name} --quick --runs=1 --seconds=0.3 -o {name}.json"
+        race(folder, f"option.py one_jump {options}")
+    assert compared(folder / "1.json", folder / "2.json")["reports"][1]["common_rows"] == 0
+
+
+@pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")
+def test_pickles_of_the_second_release_open(need):
+    need("numba-tuned")
+    result, simulator = pickle.loads(
+        zlib.decompress(base64.b64decode((DATA / "pickles-1.1.txt").read_text()))
+    )
+    assert (result.verdicts, [*result.times]) == ({"a": U, "b": U, "c": D}, ["a", "b"])
+    assert "Not in agreement, and so not timed: c." in str(result)
+    assert simulator.run(1000).games == 1000
