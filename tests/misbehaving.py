@@ -1,6 +1,5 @@
 """Outside backends that crash, hang, print, or go wrong only at the edges of the rules."""
 
-import ctypes
 import os
 import random
 import time
@@ -56,7 +55,7 @@ class ExitsQuietly(Right):
 
 class CrashesOnBigDecks(Right):
     def play(self):
-        return ctypes.string_at(0) if len(self.game.player) > 32 else super().play()
+        return os.abort() if len(self.game.player) > 32 else super().play()
 
 
 class Panics(Right):

@@ -67,19 +67,20 @@ def python(*arguments, cwd=TESTS, **environment):
 def in_background(*arguments, cwd=TESTS, **environment):
     """Python in a process group of its own, as under a shell."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    group = {"start_new_session": True}
+    group["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
         env=_environment(environment),
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        **pipes,
+        **pipes | (group if os.name == "posix" else {}),
     ) as process:
         try:
             yield process
         finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            # macOS refuses to signal a group in which only zombies are left.
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
 
 
 def wait_until(process, is_so):

@@ -1,15 +1,16 @@
 """One bad backend takes nothing else down, and is named with its cause."""
 
 import json
+import os
 import tempfile
 from pathlib import Path
 
 import pytest
-from running import python
+from running import python, unwrapped
 
 CAUSES = {
     "ExitsQuietly": "it ended its process (exit status 0)",
-    "CrashesOnBigDecks": "it crashed (Segmentation fault",
+    "CrashesOnBigDecks": "it crashed (Abort" if os.name == "posix" else "status",
     "Panics": "PanicException: index out of bounds",
     "Hangs": "it hung",
 }
@@ -18,7 +19,7 @@ CAUSES = {
 def run(command, names, *more):
     backends = [f"--backend=misbehaving:{name}" for name in names]
     with tempfile.TemporaryDirectory() as folder:  # tmp_path is too long for a socket's name
-        settings = {"MONTE_PATIENCE": 4, "TMPDIR": folder}
+        settings = {"MONTE_PATIENCE": 1.5, "TMPDIR": folder}
         done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
         assert not list(Path(folder).iterdir())
     assert "Traceback" not in done.stderr
@@ -33,6 +34,7 @@ def test_check():
     }
     done = run("check", [*wrong, "PrintsFromC"], "--games=500", "--json")
     found = {each["name"].partition(":")[2]: each for each in json.loads(done.stdout)["backends"]}
+    assert [found[name]["failure"] for name in CAUSES] == ["crashed", "crashed", "raised", "hung"]
     assert (done.returncode, found["PrintsFromC"]["agrees"]) == (1, True)
     for name, cause in wrong.items():
         assert cause in " ".join(found[name]["faults"]), name
@@ -43,6 +45,8 @@ def test_bench(tmp_path):
     done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options)
     report = json.loads((tmp_path / "run.json").read_text())
     assert done.returncode == 1
+    for words in ("Hangs hung", "CrashesOnBigDecks crashed", "RoundedOdds failed verification"):
+        assert words in unwrapped(done.stdout)
     assert {x["extra_info"]["backend"] for x in report["benchmarks"]} == {
         "python",
         "misbehaving:PrintsFromC",

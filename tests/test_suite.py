@@ -45,9 +45,10 @@ def single(tmp_path_factory):
 def test_the_run_shows_progress_and_ends_with_the_answer(single):
     done = single[1]
     summary = done.stdout.partition("The puzzle")[2]
+    assert len(done.stdout.splitlines()) <= 40
     assert "Timing them, over and over in turn: " in done.stderr
     assert "the spread within one process" in unwrapped(summary)
-    assert "Both backends were verified" in summary.splitlines()[-2]
+    assert "was verified against" in summary.splitlines()[-2]
     assert "3 passed" in summary.splitlines()[-1]
     assert "Name (time in" not in done.stdout
     assert max(map(len, summary.splitlines()[:-1])) <= 80
@@ -89,7 +90,7 @@ def test_rows_keep_format_1s_names_groups_and_fingerprints(single):
 def test_saved_runs_compare(single):
     folder = single[0]
     assert "test_control" in stock_compare(folder / "run.json")
-    assert "Noise floor" in unwrapped(monte("compare", folder / ".benchmarks").stdout)
+    assert "Noise floor" in unwrapped(monte("compare", folder / ".benchmarks", "--full").stdout)
     (saved,) = (folder / ".benchmarks").rglob("*.json")
     report = json.loads(saved.read_text())
     for row in report["benchmarks"]:  # as if its calls had been 100 times as large
@@ -103,7 +104,7 @@ def test_saved_runs_compare(single):
 
 def test_the_flags_that_work(tmp_path):
     flags = ("min-rounds=300", "max-time=0.1", "warmup=on", "cprofile=tottime", "json=run.json")
-    flags += ("timer=time.monotonic", "time-unit=ms", "disable-gc")
+    flags += ("timer=time.perf_counter", "time-unit=ms", "disable-gc")
     done = suite(tmp_path, "-k", "control", *(f"--benchmark-{flag}" for flag in flags))
     assert done.returncode == 0, done.stdout
     assert "Name (time in ms)" in done.stdout
@@ -145,6 +146,28 @@ def test_a_wrong_backend_fails_and_leaves_no_row(tmp_path):
         "test_scaling[faults:GoesWrongLater-10]" in done.stdout.partition("short test summary")[2]
     )
     assert "someone" not in text
+
+
+def test_pytests_own_flags_work(tmp_path):
+    pytest.importorskip("pytest_timeout")
+    (tmp_path / "mine.py").write_text(
+        "import time, warnings\n"
+        "from monte.backends.python_tuned import PythonTuned\n"
+        "class Warns(PythonTuned):\n"
+        "    def run(self, games):\n"
+        "        games > 100 and warnings.warn('old', FutureWarning)\n"
+        "        return super().run(games)\n"
+        "class Sleeps(PythonTuned):\n"
+        "    def run(self, games):\n"
+        "        games > 100 and time.sleep(1000)\n"
+        "        return super().run(games)\n"
+    )
+    chosen = ("--backend=python", "-k", "throughput and mine")
+    done = suite(tmp_path, *chosen, "--backend=mine:Warns", "-x", "-Werror::FutureWarning")
+    assert ("FutureWarning: old" in done.stdout, "1 failed," in done.stdout) == (True, True)
+    assert (
+        "Timeout" in suite(tmp_path, *chosen, "--backend=mine:Sleeps", "-x", "--timeout=3").stdout
+    )
 
 
 def test_a_backend_that_cannot_load_is_skipped_with_its_reason(tmp_path):

@@ -1,19 +1,25 @@
 """The order of visits, and what is recorded about the machine."""
 
+import errno
 import json
 import os
 import random
 import sys
+import time
 from importlib import metadata
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from monte.timing import machine
+from monte.reports.read.parse import parse
+from monte.system import fresh, streams, watch
+from monte.system.faults import Fault
+from monte.timing import flags, machine
 from monte.timing.fixed_loop import fixed_loop
 from monte.timing.plugin import Suite
 from monte.timing.runner import Process
+from monte.timing.session import STOCK_OPTIONS
 from monte.timing.visits import schedule
 
 
@@ -122,3 +128,61 @@ def test_a_missing_load_average_is_not_recorded(monkeypatch):
 
     monkeypatch.setattr(psutil, "getloadavg", fail)
     assert machine.conditions().load is None
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("No file: '/data/Client Name/prices.csv'", "No file: 'prices.csv'"),
+        (r"C:\Program Files (x86)\O'Neil & Co\a.dll is bad", "a.dll is bad"),
+        (r"no 'C:\\My Data\\a.csv'", "no 'a.csv'"),
+        ("copy /a b/x.csv to /c/y.csv", "copy x.csv to y.csv"),
+        ("1 / 2 / 3 is not 541/1815", "1 / 2 / 3 is not 541/1815"),
+    ],
+)
+def test_no_folder_reaches_a_report(text, left):
+    assert machine.scrub(text) == left
+
+
+def test_a_clock_that_ticks_every_16_ms_is_refused(monkeypatch):
+    stock = SimpleNamespace(options=STOCK_OPTIONS | {"timer": SimpleNamespace(target=time.time)})
+    monkeypatch.setattr(time, "get_clock_info", lambda name: SimpleNamespace(resolution=0.0156))
+    with pytest.raises(ValueError, match="with a fine tick"):
+        flags.check(SimpleNamespace(_benchmarksession=stock))
+
+
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):
+    def refuse(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with (tmp_path / "out").open("w") as file:
+        guarded = streams._Guarded(SimpleNamespace(write=refuse, fileno=file.fileno), vital=True)
+        monkeypatch.setattr(sys, "platform", "win32")
+        assert guarded.write("text") == 4
+        monkeypatch.setattr(sys, "platform", "linux")
+        with pytest.raises(ValueError, match="cannot write the results"):
+            guarded.write("text")
+
+
+def test_a_crash_on_windows_goes_by_that_name():
+    assert str(watch.crash(0xC0000005)) == "it crashed (status 0xc0000005)"
+
+
+def test_work_without_end_is_a_hang_too(monkeypatch):
+    def spin():
+        while True:
+            pass
+
+    monkeypatch.setenv("MONTE_PATIENCE", "1")
+    monkeypatch.setattr(watch, "WORKING", 2)
+    with pytest.raises(Fault, match=r"it hung: no answer in [2-9] s"):
+        fresh.call(spin)
+
+
+def test_apple_silicon_has_a_name_and_no_family_or_flags(monkeypatch):
+    cpu = {"brand_raw": "Apple M2", "arch": "ARM_8", "count": 8, "hz_actual": [1, 0]}
+    monkeypatch.setattr(machine, "stock_info", lambda: {"cpu": cpu, "system": "Darwin"})
+    monkeypatch.delattr(os, "sched_getaffinity", raising=False)
+    found = parse({"machine_info": machine.anonymous_info(), "benchmarks": []})
+    assert (found.cpu, found.facts["Cores"]) == ("Apple M2", "8")
+    assert (machine.identity().vector_features, machine.usable_cores() > 0) == (None, True)

@@ -9,6 +9,7 @@ from monte.puzzle.check import GAMES, METHODS, Verdict
 from monte.stats.counts import FALSE_ALARM
 
 FAULTS_SHOWN = 4
+FAILURES = {"wrong": "DISAGREES", "raised": "RAISED", "crashed": "CRASHED", "hung": "HUNG"}
 
 
 def as_data(verdicts: list[Verdict], seed: int, skipped: dict[str, str]) -> dict[str, Any]:
@@ -16,6 +17,7 @@ def as_data(verdicts: list[Verdict], seed: int, skipped: dict[str, str]) -> dict
         {
             "name": verdict.name,
             "agrees": not verdict.faults,
+            "failure": verdict.kind if verdict.faults else None,
             "p_value": verdict.p_value,
             "games": {method: verdict.games(method) for method in METHODS},
             "smallest_bias": {method: verdict.smallest_bias(method) for method in METHODS},
@@ -28,7 +30,7 @@ def as_data(verdicts: list[Verdict], seed: int, skipped: dict[str, str]) -> dict
 
 def sections(verdicts: list[Verdict], seed: int, repeats: bool) -> list[Section]:
     def line(verdict: Verdict) -> list[str]:
-        cells = [verdict.name, "DISAGREES" if verdict.faults else "agrees"]
+        cells = [verdict.name, FAILURES[verdict.kind] if verdict.faults else "agrees"]
         for method in METHODS:
             bias = verdict.smallest_bias(method)
             cells += [f"{verdict.games(method):,}", number(100 * bias, 2) if bias else NOTHING]
@@ -49,6 +51,6 @@ def sections(verdicts: list[Verdict], seed: int, repeats: bool) -> list[Section]
         found.append(Section(f"What is off in {verdict.name}", [f"- {x}" for x in faults]))
     outcome = "All agree with the exact odds" + " and with each other" * (len(verdicts) > 1)
     if wrong:
-        outcome = f"Not in agreement: {listed([verdict.name for verdict in wrong])}"
+        outcome = "Failed: " + listed([f"{x.name} {FAILURES[x.kind].lower()}" for x in wrong])
     alarm = f"Correct backends fail this check at most {FALSE_ALARM:.1%} of the time."
     return [*found, Section("", [f"{outcome}. {alarm}"])]

@@ -111,6 +111,7 @@ def as_data(result: Result) -> dict[str, Any]:
             "name": x.name,
             "verdict": x.verdict,
             "agrees": AGREES[x.verdict],
+            "failure": x.failure,
             "faults": x.faults,
             "notes": x.notes,
             "trials": x.trials,

@@ -1,5 +1,6 @@
 """The command's signals and streams, whatever state its caller left them in."""
 
+import errno
 import os
 import sys
 from typing import Any, TextIO, cast
@@ -19,7 +20,8 @@ class _Guarded:
             self._stream.flush()
         except OSError as error:
             _discard(self._stream.fileno())
-            if self._vital and not isinstance(error, BrokenPipeError):
+            closed = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+            if self._vital and error.errno not in closed:
                 raise ValueError(f"cannot write the results: {error.strerror}") from None
         return len(text)
 

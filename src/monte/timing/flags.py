@@ -1,5 +1,6 @@
 """pytest-benchmark's own flags: each one works in a suite of visits, or is refused at once."""
 
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -37,10 +38,11 @@ def check(config: pytest.Config) -> None:
     for key, why in _REFUSED.items():
         if stock.options[key] is not None and float(stock.options[key]) != usual[key]:
             raise ValueError(f"--benchmark-{key.replace('_', '-')} has no use here: {why}")
-    if getattr(stock.options["timer"].target, "__name__", "") not in _WALL_CLOCKS:
+    clock = getattr(stock.options["timer"].target, "__name__", "")
+    if clock not in _WALL_CLOCKS or time.get_clock_info(clock).resolution > 1e-5:  # type: ignore[arg-type]
         raise ValueError(
-            "--benchmark-timer must be a wall clock in seconds, such as time.perf_counter: some "
-            "rows do their work in other processes"
+            "--benchmark-timer must be a wall clock in seconds with a fine tick, such as "
+            "time.perf_counter: rounds are short, and some do their work in other processes"
         )
     if odd := [key for key in stock.group_by.split(",") if key not in _GROUPINGS]:
         raise ValueError(

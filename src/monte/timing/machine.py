@@ -47,21 +47,14 @@ def anonymous_info() -> dict[str, Any]:
 
 def scrub(text: str) -> str:
     """An error message without its folders, user name or host name."""
-    text = text.replace(str(Path.home()) + os.sep, os.sep) if _has_home() else text
-    text = re.sub(r"""(?<![\w.])(?:[A-Za-z]:)?[\\/](?:[^\\/\s'"()]+[\\/]+)+""", "", text)
+    folder = r"""[^\\/\n]*[^\\/\s'"(][\\/]+"""  # it may hold spaces, but does not end in one
+    text = re.sub(rf"(?<![\w.])(?:[A-Za-z]:)?[\\/]+(?!\s)(?:{folder})+", "", text)
     names = [platform.node()]
     with contextlib.suppress(KeyError, OSError):
         names.append(getpass.getuser())
     for name in filter(None, names):
         text = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", "...", text)
     return text
-
-
-def _has_home() -> bool:
-    try:
-        return len(Path.home().parts) > 1
-    except RuntimeError:
-        return False
 
 
 def identity() -> Machine:

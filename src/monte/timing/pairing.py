@@ -174,14 +174,14 @@ class _Match:
         loops, began = 1, time.perf_counter()
         while self._turn(loops) and time.perf_counter() - began < 2 * TURN:
             loops, began = 2 * loops, time.perf_counter()
-        core, end, turns = None, time.monotonic() + seconds, 0
-        while self.times and (turns < LEAST_TURNS or time.monotonic() < end):
+        core, end, turns = None, time.perf_counter() + seconds, 0
+        while self.times and (turns < LEAST_TURNS or time.perf_counter() < end):
             answers, turns = self._turn(loops, core), turns + 1
             for player, answer in answers.items():
                 self.times[player].append(answer["seconds"])
             # On one core, both have the same neighbour. Code that uses several is left free.
             if cores and core is None and all(x["alone"] for x in answers.values()):
-                core, end, turns = random.choice(cores), time.monotonic() + seconds, 0
+                core, end, turns = random.choice(cores), time.perf_counter() + seconds, 0
                 self.times = {player: [] for player in self.times}
         for player, times in [*self.times.items()]:
             results = self._ask(player, None).get("results")

@@ -76,7 +76,11 @@ class Suite:
             # The last item is given a successor, so that session fixtures outlive the visits.
             for item, following in zip(items, items[1:] + items[:1], strict=True):
                 tell(len(self.outcomes) / len(items))
-                self.outcomes[item] = runtestprotocol(item, log=False, nextitem=following)
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+                failed = sum(any(x.failed for x in each) for each in self.outcomes.values())
+                if 0 < (self.config.getoption("maxfail") or 0) <= failed:
+                    self.session.rows.clear()  # -x: stop here, and time nothing
+                    break
         sweep = sum(row.weight for row in self.rows.values() if row.visits is None)
         seconds = self.seconds_a_row * sweep * float(self.stock.options["max_time"])
         end = self.process.began + (self.process.run + 1) * self.allowed_a_row * sweep
@@ -85,6 +89,14 @@ class Suite:
         flags.rescale_saved_runs(self.config)
         for item, reports in self.outcomes.items():
             self._log(item, reports)
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item) -> bool | None:
+        """Other plugins wrap this, with their time-outs and warning filters."""
+        if self.stock.disabled:
+            return None
+        self.outcomes[item] = runtestprotocol(item, log=False, nextitem=nextitem)
         return True
 
     @contextmanager

@@ -4,6 +4,7 @@ from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import amount, number
 from monte.display.text import few, plural
 from monte.reports.model import NOT_RECORDED, Report
+from monte.reports.render.notes import FAILED
 from monte.schema import Verification
 
 
@@ -54,7 +55,8 @@ def _table(report: Report) -> Table:
 
     def line(name: str) -> list[str]:
         if name in report.header.failures or name in report.header.skipped:
-            return [name, "FAILED" if name in report.header.failures else "skipped", *[NOTHING] * 4]
+            failure = report.header.failures.get(name)
+            return [name, FAILED[failure.kind].upper() if failure else "skipped", *[NOTHING] * 4]
         check = _best_check(report, name)
         return [
             *(name, "passed" if check.passed else "cannot tell", amount(check.games_after)),
