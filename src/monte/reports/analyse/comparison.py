@@ -19,6 +19,7 @@ RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for 
 WEIGHTIEST = (
     "CPU",
     "Python",
+    "OS",
     "Garbage collection",
     "Numba's settings",
     "SIMD path",

@@ -35,9 +35,13 @@ def for_the_gate(
 
 
 def _unlucky(row: Row, report: Report) -> float:
-    """How much too high a row's time is, once in twenty, as it had only so many visits."""
+    """How much too high a row's time is, once in twenty, as it had only so many chances.
+
+    Only throughput rounds are spread over the whole run. Any others count as one for each process.
+    """
+    chances = sum(map(len, row.rounds.values())) if report.is_throughput(row) else len(row.rounds)
     loop = [time for times in report.fixed_loop.values() for time in times]
-    level = -math.expm1(math.log(0.05) / sum(map(len, row.rounds.values())))
+    level = -math.expm1(math.log(0.05) / chances)
     return max(0.0, estimates.log_quantile(loop, level) - estimates.log_quantile(loop))
 
 
