@@ -1,0 +1,32 @@
+"""Our tests on plain numbers give what SciPy's give."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from monte.stats import counts, samples
+from monte.stats.estimates import Estimate
+
+
+@pytest.mark.parametrize("seen", [30, 70])
+def test_a_count_is_tested_at_both_ends(seen):
+    found = counts.binomial(np.array([seen]), 100, np.array([0.5]))
+    assert found == pytest.approx([stats.binomtest(seen, 100).pvalue])
+
+
+def test_rows_of_counts_get_pearsons_test():
+    table = np.array([[12, 30, 9, 0], [20, 25, 14, 0]])
+    known = stats.chi2_contingency(table[:, :3])
+    assert counts.pearson(table) == pytest.approx((known.statistic, known.dof))
+
+
+def test_means_get_welchs_test():
+    a, b = samples.Mean(1.0, 4.0, 10, 9), samples.Mean(2.5, 1.0, 10, 9)
+    known = stats.ttest_ind_from_stats(1.0, 2.0, 10, 2.5, 1.0, 10, equal_var=False)
+    assert samples.compare_means(a, b, 0.05)[0] == pytest.approx(known.pvalue, rel=1e-4)
+
+
+def test_an_inverse_has_the_inverse_interval():
+    ratio = Estimate(0.3, 0.02, 4, below=0.1, above=0.5)
+    low, high = ratio.interval()
+    assert ratio.inverse.interval() == pytest.approx((1 / high, 1 / low))
