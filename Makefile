@@ -25,7 +25,7 @@ repeatability: .venv/installed
 	$(BIN)/python tools/repeatability.py build/$(REPORT)
 
 test: .venv/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 slow: .venv/installed
 	$(BIN)/pytest -m slow -rP tests

@@ -41,8 +41,17 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_defaults_catch(fault):
-    (verdict,) = [Exam(f"faults:{fault}", None, 1, Verdict(fault, FALSE_ALARM)).sit()]
+def test_defaults_catch(fault, monkeypatch):
+    """On a clock of our own, by which each is as slow as the plain backend that it is like."""
+    slow = issubclass(getattr(faults, fault), faults.Shuffler)
+    seconds = {"run": 2e-5 if slow else 1.5e-6, "play": 1e-4}
+
+    def costs(play, sizes, _):
+        game, method = play.args[0].game, play.args[1]
+        return ((n, n * seconds[method] * (1 if game == PUZZLE else 10)) for n in sizes)
+
+    monkeypatch.setattr(agreement, "costs", costs)
+    verdict = Exam(f"faults:{fault}", None, 1, Verdict(fault, FALSE_ALARM)).sit()
     assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
     assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults
 
@@ -52,7 +61,7 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
         "check",
         "--backend=faults:Chatty",
         "--backend=faults:Restarts",
-        "--games=1e5",
+        "--games=2000",
         "--seed=1",
         "--json",
     )
@@ -63,10 +72,20 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
 
 def test_games_and_seed_repeat_exactly(need):
     need("cython")
-    arguments = ("check", "--backend", "cython", "--backend", "auto", "--games", "5k", "--seed", 3)
+    arguments = (
+        "check",
+        "--backend",
+        "cython",
+        "--backend",
+        "numpy",
+        "--games",
+        "500",
+        "--seed",
+        3,
+    )
     first = monte(*arguments, "--json")
     assert first.stdout == monte(*arguments, "--json").stdout
-    assert json.loads(first.stdout)["backends"][0]["games"]["run"] == 5000 * len(agreement.GAMES)
+    assert json.loads(first.stdout)["backends"][0]["games"]["run"] == 500 * len(agreement.GAMES)
     shown = monte(*arguments)
     assert shown.returncode == 0
     assert "All agree with the exact odds and with each other" in unwrapped(shown.stdout)

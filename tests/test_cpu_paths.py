@@ -59,6 +59,8 @@ def test_the_setting_chooses_the_path(kernels, need, monkeypatch):
 
 @pytest.mark.skipif(sysconfig.get_platform() != "linux-x86_64", reason="built as on x86 Linux")
 def test_avx512_through_a_model_of_its_instructions(kernels, tmp_path):
+    if "avx512" in kernels:
+        pytest.skip("this CPU runs the real instructions, which the other tests cover")
     flags = "-D__AVX512BW__", f"-I{TESTS / 'avx512_model'}"
     built = build(tmp_path, "avx512", "cc", sysconfig.get_path("include"), *flags)
     spec = importlib.util.spec_from_file_location(built.stem, built)

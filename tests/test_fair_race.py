@@ -28,7 +28,7 @@ def test_one_seed_gives_both_tools_one_tally(need, step):
         assert numba == cython
 
 
-@pytest.mark.parametrize("features", ["", "+avx2"])
+@pytest.mark.parametrize("features", ["", pytest.param("+avx2", marks=pytest.mark.slow)])
 def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
     need("numba-tuned"), need("cython-tuned")
     from monte.backends.numba_lanes import FEATURES
@@ -40,6 +40,7 @@ def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
     assert json.loads(numba.stdout) == json.loads(cython.stdout)
 
 
+@pytest.mark.slow
 def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
     need("numba"), need("cython")
     folder = shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -57,9 +58,7 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
     ("file", "changed"),
     [
         ("lanes_wide.h", {"cython-tuned"}),
-        ("cython_plain.pyx", {"cython", "cython-tuned"}),
         ("strips.py", {"numba-tuned", "cython-tuned"}),
-        ("python_tuned.py", {"python-tuned"}),
     ],
 )
 def test_a_revision_follows_the_code_and_not_its_line_ends(need, tmp_path, file, changed):

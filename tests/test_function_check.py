@@ -53,7 +53,8 @@ FAULTS = {
 def test_a_fault_is_caught_and_the_others_pass(fault):
     function, cause = FAULTS[fault]
     found, _ = checked(
-        {"reference": plain, "wrong": function, "right": lambda n, s: plain(n, s).mean()}
+        {"reference": plain, "wrong": function, "right": lambda n, s: plain(n, s).mean()},
+        trials=100_000,
     )
     assert [not finding.faults for finding in found.values()] == [True, False, True]
     assert cause in " ".join(found["wrong"].faults)

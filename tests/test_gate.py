@@ -195,3 +195,13 @@ def test_one_report_is_no_pass(tmp_path):
 @pytest.mark.parametrize("percent", ["-5", "nan", "ten"])
 def test_bad_percentage(tmp_path, percent):
     assert percent in refused("compare", *save(tmp_path, a=usual()), f"--fail-slower={percent}")
+
+
+def test_rounds_that_do_not_span_the_run_count_as_one_for_each_process(tmp_path):
+    loop = [{"fixed_loop": [1.0] * 30 + [2.0] * 70}] * 5
+
+    def with_scaling(time):
+        return report(row("numba", 1.0), row("numba", time, group="scaling"), conditions=loop)
+
+    calm = gate(tmp_path, with_scaling(1.0), with_scaling(1.4))
+    assert (calm[0].returncode, sorted(calm[1])) == (0, ["inconclusive", "unchanged"])

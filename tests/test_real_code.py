@@ -38,18 +38,23 @@ def race(folder, arguments, **settings):
     [
         ("darts.py plain threads skips_one", [A, A, D]),
         ("option.py stepwise one_jump too_calm --set volatility=0.1", [A, A, D]),
-        ("chain.py:walk chain_ports.pyx:compiled chain_ports.pyx:too_hot", [A, A, D]),
         ("sims/ports.py:plain sims.ports:jitted", [A, A]),
     ],
 )
 def test_each_gives_its_right_result(need, folder, arguments, verdicts):
     need("numba"), need("cython")
-    status, found = race(
-        folder, f"{arguments} --check-only --seconds={5 if 'chain' in arguments else 2}"
-    )
+    status, found = race(folder, f"{arguments} --check-only --seconds=2")
     assert ([x["verdict"] for x in found], status) == (verdicts, int(D in verdicts))
     if "sims" in arguments:  # the cache that it left must suit the user's own import
         assert python("-c", "import sims.ports as x; x.jitted(4, 1)", cwd=folder).stderr == ""
+
+
+def test_chains_from_a_pyx_file(need, folder):
+    need("cython")
+    names = "chain_ports.pyx:compiled chain_ports.pyx:too_hot chain.py:walk"
+    status, (right, wrong, slow) = race(folder, f"{names} --check-only --seconds=3")
+    assert (status, right["faults"], wrong["verdict"]) == (1, [], D)
+    assert slow["verdict"] in (A, U)  # by how many trials this machine gave it
 
 
 def test_cannot_tell_is_timed_and_never_called_verified(folder):

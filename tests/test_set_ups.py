@@ -40,7 +40,7 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
     with in_background(
         "-m", "monte", "bench", *arguments, cwd=tmp_path, TMPDIR="temporary"
     ) as process:
-        assert "Process 1 of 50" in process.stderr.readline()
+        next(line for line in process.stderr if "Process 1 of 50" in line)
         wait_until(process, lambda it: it.children())
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
         shown, errors = process.communicate(timeout=60)  # which waits for the workers too

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from monte.stats import counts, samples
-from monte.stats.estimates import Estimate
+from monte.stats.estimates import Estimate, paired
 
 
 @pytest.mark.parametrize("seen", [30, 70])
@@ -30,3 +30,13 @@ def test_an_inverse_has_the_inverse_interval():
     ratio = Estimate(0.3, 0.02, 4, below=0.1, above=0.5)
     low, high = ratio.interval()
     assert ratio.inverse.interval() == pytest.approx((1 / high, 1 / low))
+
+
+def test_one_unlucky_pair_of_processes_moves_neither_ratio_nor_interval():
+    logs = np.array([-3, -2, -2, -1, 0, 0, 1, 2, 2, 3]) / 100
+    known = stats.mstats.trimmed_mean_ci(logs, (0.2, 0.2))
+    for last in (0.03, 0.5):
+        top = {key: [np.exp(x)] for key, x in enumerate([*logs[:-1], last])}
+        found = paired(top, {key: [1.0] for key in top}).estimate()
+        assert (found.log, found.freedom) == pytest.approx((0, 5))
+        assert np.log(found.interval()) == pytest.approx(known, rel=0.05)

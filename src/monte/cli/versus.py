@@ -24,7 +24,7 @@ def versus(
     after: Side,
     suite: Annotated[str | None, typer.Option(metavar="PATH", help=SUITE_HELP)] = None,
     keyword: Annotated[str, typer.Option("-k", metavar="TEXT", help="As pytest's -k.")] = "",
-    runs: Annotated[int, typer.Option(metavar="N", help="Pairs of fresh processes.")] = 8,
+    runs: Annotated[int, typer.Option(metavar="N", help="Pairs of fresh processes.")] = 10,
     quick: Annotated[bool, typer.Option("--quick", help="Fewer turns.")] = False,
     fail_slower: compare.FailSlower = None,
     output: Annotated[

@@ -83,8 +83,8 @@ class Report:
         return self.facts["CPU"] + f" ({details})" * bool(details)
 
     @cached_property
-    def fixed_loop(self) -> Rounds:
-        return {i: x.fixed_loop for i, x in enumerate(self.header.conditions) if x.fixed_loop}
+    def fixed_loop(self) -> list[float]:
+        return sorted(time for state in self.header.conditions for time in state.fixed_loop)
 
     @property
     def main_group(self) -> str:

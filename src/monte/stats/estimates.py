@@ -93,13 +93,19 @@ def typical(rounds: Rounds, games: int = 1) -> Time:
 
 
 def paired(top: Rounds, bottom: Rounds) -> Time:
-    """For rounds that took turns: each pair of processes gives the median of their ratios."""
-    return typical(
-        {
-            key: [max(a, SHORTEST) / max(b, SHORTEST) for a, b in zip(x, bottom[key], strict=True)]
-            for key, x in top.items()
-        }
-    )
+    """For rounds that took turns: each pair of processes gives the median of their ratios.
+
+    A process can be far off for its whole life, so a fifth of the pairs are trimmed from each end.
+    As in Yuen's test, those still count in the spread, at the nearest value that is kept.
+    """
+    ratios = {
+        key: [max(a, SHORTEST) / max(b, SHORTEST) for a, b in zip(x, bottom[key], strict=True)]
+        for key, x in top.items()
+    }
+    order, cut = sorted(ratios, key=lambda key: median(ratios[key])), len(ratios) // 5
+    kept = typical({key: ratios[key] for key in order[cut : len(order) - cut]})
+    ends = {key: kept.pulls[key] * math.sqrt(1 + cut) for key in (order[cut], order[-1 - cut])}
+    return replace(kept, pulls=kept.pulls | ends)
 
 
 def for_several(count: int) -> float:

@@ -25,7 +25,7 @@ from monte.timing import machine
 from monte.timing.sides import Side, require_own_code
 
 TURN = 0.001  # seconds
-SECONDS_A_TEST, SECONDS_A_PAIR = 0.5, 3.0
+SECONDS_A_TEST, SECONDS_A_PAIR = 0.4, 2.4
 LEAST_TURNS = 5
 
 

@@ -28,8 +28,8 @@ def for_the_gate(
     if not (reports[0].fixed_loop and reports[1].fixed_loop and pair[0].rounds and pair[1].rounds):
         return ratio
     # A row may have felt any change in the fixed loop up to twice over, as tools do not slow alike.
-    loops = [estimates.undisturbed(report.fixed_loop) for report in reports]
-    moved = 2 * (loops[1].log - loops[0].log)
+    loops = [estimates.log_quantile(report.fixed_loop) for report in reports]
+    moved = 2 * (loops[1] - loops[0])
     before, after = (_unlucky(row, report) for row, report in zip(pair, reports, strict=True))
     return replace(ratio, below=max(0, moved) + after, above=max(0, -moved) + before)
 
@@ -40,8 +40,7 @@ def _unlucky(row: Row, report: Report) -> float:
     Only throughput rounds are spread over the whole run. Any others count as one for each process.
     """
     chances = sum(map(len, row.rounds.values())) if report.is_throughput(row) else len(row.rounds)
-    loop = [time for times in report.fixed_loop.values() for time in times]
-    level = -math.expm1(math.log(0.05) / chances)
+    loop, level = report.fixed_loop, -math.expm1(math.log(0.05) / chances)
     return max(0.0, estimates.log_quantile(loop, level) - estimates.log_quantile(loop))
 
 
