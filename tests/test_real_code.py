@@ -3,12 +3,14 @@
 import base64
 import json
 import pickle
+import random
 import runpy
 import shutil
 import sys
 import zlib
 from functools import partial
 
+import numpy
 import ports
 import psutil
 import pytest
@@ -17,6 +19,7 @@ from running import compared, python, unwrapped
 
 import monte
 from monte.racing.contenders import from_mapping
+from monte.racing.sending import loader
 
 A, U, D = "agrees", "cannot tell", "disagrees"
 
@@ -113,3 +116,8 @@ def test_pickles_of_the_second_release_open(need):
     assert (result.verdicts, [*result.times]) == ({"a": U, "b": U, "c": D}, ["a", "b"])
     assert "Not in agreement, and so not timed: c." in str(result)
     assert simulator.run(1000).games == 1000
+
+
+def test_a_global_generator_is_still_the_global_one_in_a_fresh_process():
+    for draw in (random.random, random.gauss, numpy.random.normal):
+        assert loader(lambda draw=draw: draw)()() is draw

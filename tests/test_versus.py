@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import psutil
 import pytest
 from running import (
+    ROOT,
     compared,
     in_background,
     posix_only,
@@ -152,3 +154,11 @@ def test_ctrl_c_leaves_nothing_behind(project, tmp_path):
     assert (process.returncode, psutil.wait_procs(children, 5)[1]) == (130, [])
     assert not list((tmp_path / "temporary").iterdir())
     assert len(git(project, "worktree", "list").splitlines()) == 1
+
+
+def test_this_checkout_against_another_on_the_card_suite(tmp_path, need):
+    need("cython")
+    shutil.copytree(ROOT / "src/monte", tmp_path / "src/monte")
+    done = versus(ROOT, tmp_path, ".", "-k", "python and puzzle", "--runs=1", "--quick")
+    assert done.returncode == 0, done.stderr
+    assert f"from {tmp_path / 'src' / 'monte'}" in unwrapped(done.stderr)

@@ -103,9 +103,9 @@ cdef inline vec random_words(Generator *rng) noexcept nogil:
     return words
 
 
-cdef inline Generator chosen(int strips, Generator x, Generator y) noexcept nogil:
-    x.a, x.b = choose(strips, x.a, y.a), choose(strips, x.b, y.b)
-    x.c, x.counter = choose(strips, x.c, y.c), choose(strips, x.counter, y.counter)
+cdef inline Generator chosen(int which, Generator x, Generator y) noexcept nogil:
+    x.a, x.b = choose(which, x.a, y.a), choose(which, x.b, y.b)
+    x.c, x.counter = choose(which, x.c, y.c), choose(which, x.counter, y.counter)
     return x
 
 

@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 import pickle
+import random
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,10 +14,14 @@ from monte.racing.calling import Function
 
 def loader(function: Function) -> Callable[[], Function] | None:
     import cloudpickle
+    import numpy
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
-            """Numba's own pickles forget `cache=True`."""
+            """Numba's own pickles forget `cache=True`, and a global generator must stay global."""
+            for module in (random, numpy.random) if inspect.isroutine(value) else ():
+                if vars(module).get(getattr(value, "__name__", "")) is value:
+                    return getattr, (module, value.__name__)
             if hasattr(type(value), "enable_caching") and value.stats.cache_path:
                 return *value.__reduce__(), True, None, None, _cache_again
             return super().reducer_override(value)

@@ -22,7 +22,7 @@ from monte.system.faults import Fault
 from monte.system.fresh import Progress
 from monte.system.watch import LOOK_EVERY, Watch
 from monte.timing import machine
-from monte.timing.sides import Side, require_own_code
+from monte.timing.sides import Modules, Side, require_own_code
 
 TURN = 0.001  # seconds
 SECONDS_A_TEST, SECONDS_A_PAIR = 0.4, 2.4
@@ -49,6 +49,7 @@ class Player:
 
     def __init__(self, side: Side, header: Header, suite: PairedSuite, stack: ExitStack) -> None:
         self.side, self.header, self.log = side, header, side.scratch / "log"
+        self.arguments = suite.arguments
         options = [f"--rootdir={side.root}", f"-ocache_dir={side.scratch}", "--benchmark-enable"]
         options += [f"--benchmark-storage={side.scratch}", "--color=no", "-q"]
         given = json.dumps([[*map(str, side.homes)], suite.arguments + options])
@@ -90,11 +91,12 @@ class Player:
         if not hello.get("tests"):
             why = hello.get("error") or "it has no test that uses the benchmark fixture"
             raise ValueError(f"{self.side.label} cannot run the suite: {why}")
-        self.tests, self.side.modules, self.python = (
-            hello["tests"],
-            hello["modules"],
-            hello["python"],
-        )
+        self.tests, self.python = hello["tests"], hello["python"]
+        self.imported(hello["modules"])
+
+    def imported(self, modules: Modules) -> None:
+        """A suite that is named by its whole path is meant to be the same for both sides."""
+        self.side.modules = {name: x for name, x in modules.items() if x[0] not in self.arguments}
 
     def document(self) -> Document:
         versions = {name: version for name, (_, version, _) in self.side.modules.items()}
@@ -135,7 +137,7 @@ def in_pairs(
                 progress(done + index / len(tests))
                 _Match(suite, test, [*tests, None][index + 1]).play(players, seconds)
             for player in players:  # a test may import more
-                player.side.modules = player.ask(None)["modules"]
+                player.imported(player.ask(None)["modules"])
             _require_own_code(sides)
             done += 1
             yield [player.document() for player in players]
