@@ -121,3 +121,9 @@ def test_pickles_of_the_second_release_open(need):
 def test_a_global_generator_is_still_the_global_one_in_a_fresh_process():
     for draw in (random.random, random.gauss, numpy.random.normal):
         assert loader(lambda draw=draw: draw)()() is draw
+
+
+def test_numba_functions_that_use_it_can_be_sent_too(need, folder):
+    need("numba")
+    script = "import monte, darts; print(monte.agree({'f': darts.skips_one}, seconds=0.5).verdicts)"
+    assert python("-c", script, cwd=folder).stdout == "{'f': 'cannot tell'}\n"

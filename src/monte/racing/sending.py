@@ -18,12 +18,12 @@ def loader(function: Function) -> Callable[[], Function] | None:
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
-            """Numba's own pickles forget `cache=True`, and a global generator must stay global."""
+            """A global generator must stay global. Numba's pickles copy it, and forget caching."""
             for module in (random, numpy.random) if inspect.isroutine(value) else ():
                 if vars(module).get(getattr(value, "__name__", "")) is value:
                     return getattr, (module, value.__name__)
-            if hasattr(type(value), "enable_caching") and value.stats.cache_path:
-                return *value.__reduce__(), True, None, None, _cache_again
+            if hasattr(type(value), "enable_caching"):
+                return _jitted, (type(value), value._reduce_states(), bool(value.stats.cache_path))
             return super().reducer_override(value)
 
     with contextlib.suppress(Exception):
@@ -32,8 +32,11 @@ def loader(function: Function) -> Callable[[], Function] | None:
     return None
 
 
-def _cache_again(compiled: Any, _: object) -> None:
-    compiled.enable_caching()
+def _jitted(kind: Any, states: dict[str, Any], cached: bool) -> Any:
+    compiled = kind._rebuild(**states)
+    if cached:
+        compiled.enable_caching()
+    return compiled
 
 
 def identity(function: Any) -> str:
