@@ -78,8 +78,8 @@ def origin(side: Side, other: Side) -> str:
     found = []
     for name, (file, version, _) in side.modules.items():
         theirs = other.modules.get(name, (file, version))
-        own = side.homes and Path(file).is_relative_to(side.root)
-        if "." not in name and (own or version != theirs[1] or name == "monte"):
+        own = not Path(file).is_relative_to(sys.prefix) and Path(file).is_relative_to(side.root)
+        if "." not in name and ((own and side.homes) or version != theirs[1] or name == "monte"):
             found.append(f"{name} {version}".strip() + f" from {Path(file).parent}")
     return f"{side.label} runs {side.python}" + f", with {few(found)}" * bool(found)
 
