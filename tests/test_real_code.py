@@ -123,6 +123,17 @@ def test_a_global_generator_is_still_the_global_one_in_a_fresh_process():
         assert loader(lambda draw=draw: draw)()() is draw
 
 
+def test_a_cached_numba_function_is_sent_with_its_cache(need, folder):
+    need("numba")
+    script = (
+        "import subprocess, sys, sims.ports as x, monte.racing.sending as s; x.jitted(4, 1)\n"
+        "there = 'import pickle, sys; f = pickle.load(sys.stdin.buffer); f(4, 1); '\n"
+        "there += 'print(sum(f.stats.cache_hits.values()))'\n"
+        "subprocess.run([sys.executable, '-c', there], input=s.loader(x.jitted).args[0])"
+    )
+    assert python("-c", script, cwd=folder).stdout == "1\n"
+
+
 def test_numba_functions_that_use_it_can_be_sent_too(need, folder):
     need("numba")
     script = "import monte, darts; print(monte.agree({'f': darts.skips_one}, seconds=0.5).verdicts)"

@@ -23,7 +23,8 @@ def loader(function: Function) -> Callable[[], Function] | None:
                 if vars(module).get(getattr(value, "__name__", "")) is value:
                     return getattr, (module, value.__name__)
             if hasattr(type(value), "enable_caching"):
-                return _jitted, (type(value), value._reduce_states(), bool(value.stats.cache_path))
+                file = value.stats.cache_path and value.py_func.__code__.co_filename
+                return _jitted, (type(value), value._reduce_states(), file)
             return super().reducer_override(value)
 
     with contextlib.suppress(Exception):
@@ -32,9 +33,10 @@ def loader(function: Function) -> Callable[[], Function] | None:
     return None
 
 
-def _jitted(kind: Any, states: dict[str, Any], cached: bool) -> Any:
+def _jitted(kind: Any, states: dict[str, Any], cached_from: str | None) -> Any:
     compiled = kind._rebuild(**states)
-    if cached:
+    if cached_from:  # cloudpickle drops the file's name, by which Numba finds its cache
+        compiled.py_func.__code__ = compiled.py_func.__code__.replace(co_filename=cached_from)
         compiled.enable_caching()
     return compiled
 
