@@ -41,7 +41,7 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
         "-m", "monte", "bench", *arguments, cwd=tmp_path, TMPDIR="temporary"
     ) as process:
         next(line for line in process.stderr if "Process 1 of 50" in line)
-        wait_until(process, lambda it: it.children())
+        wait_until(process, lambda it: any(x.cpu_times().user > 0.2 for x in it.children()))
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
         shown, errors = process.communicate(timeout=60)  # which waits for the workers too
     assert (process.returncode, "Traceback" in errors, "The answer" in shown) == (130, False, True)
