@@ -20,8 +20,8 @@ def loader(function: Function) -> Callable[[], Function] | None:
         def reducer_override(self, value: Any) -> Any:
             """A global generator must stay global. Numba's pickles copy it, and forget caching."""
             for module in (random, numpy.random) if inspect.isroutine(value) else ():
-                if vars(module).get(getattr(value, "__name__", "")) is value:
-                    return getattr, (module, value.__name__)
+                if vars(module).get(name := getattr(value, "__name__", "")) is value:
+                    return getattr, (module, name)
             if hasattr(type(value), "enable_caching"):
                 file = value.stats.cache_path and value.py_func.__code__.co_filename
                 return _jitted, (type(value), value._reduce_states(), file)
