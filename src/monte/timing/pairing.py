@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -161,11 +162,15 @@ class _Match:
     following: str | None
     times: dict[Player, list[float]] = field(default_factory=dict)  # of those that are in its call
 
+    @cached_property
+    def name(self) -> str:
+        """Under which a failure or a skip is recorded."""
+        return self.suite.row(self.test, None)[2].backend
+
     def play(self, players: list[Player], seconds: float) -> None:
-        name = self.suite.row(self.test, None)[2].backend
         cores: list[int] = []
         for player in _shuffled(players):
-            if self.test in player.tests and name not in player.header.failures:
+            if self.test in player.tests and self.name not in player.header.failures:
                 self.times[player] = []
                 ready = self._ask(player, [self.test, self.following])
                 cores = ready.get("cores", cores)
@@ -188,7 +193,7 @@ class _Match:
         for player, times in [*self.times.items()]:
             results = self._ask(player, None).get("results")
             with self._blaming(player):
-                if name not in player.header.failures:
+                if self.name not in player.header.failures:
                     player.rows.append(
                         self._row(player, times, self.suite.verify(self.test, results))
                     )
@@ -205,8 +210,7 @@ class _Match:
             if "failed" in answer:
                 raise Fault(answer["failed"].partition("\n")[0], kind="raised")
             if "skipped" in answer:
-                name = self.suite.row(self.test, None)[2].backend
-                player.header.skipped[name] = machine.scrub(answer["skipped"])
+                player.header.skipped[self.name] = machine.scrub(answer["skipped"])
         return answer
 
     @contextmanager
@@ -214,8 +218,7 @@ class _Match:
         try:
             yield
         except Fault as fault:
-            name = self.suite.row(self.test, None)[2].backend
-            player.header.failures[name] = Failure(fault.kind, machine.scrub(fault.cause))
+            player.header.failures[self.name] = Failure(fault.kind, machine.scrub(fault.cause))
             if player in self.times:
                 raise _Lost from None
 
