@@ -58,7 +58,9 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
     ("file", "changed"),
     [
         ("lanes_wide.h", {"cython-tuned"}),
+        ("cython_plain.pyx", {"cython", "cython-tuned"}),
         ("strips.py", {"numba-tuned", "cython-tuned"}),
+        ("python_tuned.py", {"python-tuned"}),
     ],
 )
 def test_a_revision_follows_the_code_and_not_its_line_ends(need, tmp_path, file, changed):
