@@ -78,6 +78,31 @@ def test_sigterm_ends_the_workers():
     assert process.returncode == 130
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("starts", "arguments"),
+    [
+        ("os.fork", ["simulate", "--games=1e15", "--workers=2", "--backend=python"]),
+        ("subprocess.Popen", ["check", "--games=1e11", "--backend=python"]),
+    ],
+)
+@pytest.mark.parametrize("stop", ["os.kill(us, signal.SIGTERM)", "os.killpg(us, signal.SIGINT)"])
+def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
+    script = (
+        "import multiprocessing, os, signal, subprocess, sys, time, monte.cli.app\n"
+        "multiprocessing.set_start_method('fork')\n"
+        f"real, us, sys.argv[1:] = {starts}, os.getpid(), {arguments}\n"
+        "def start(*given, **named):\n"
+        "    started = real(*given, **named)\n"
+        f"    if os.getpid() == us: time.sleep(0.01); {stop}\n"
+        "    return started\n"
+        f"{starts} = start; monte.cli.main()"
+    )
+    with in_background("-c", script) as process:
+        assert process.communicate(timeout=60) == ("", "")  # which waits for the workers too
+    assert process.returncode == 130
+
+
 def test_ctrl_c_during_the_imports():
     script = (
         "import sys, monte.cli\n"

@@ -33,7 +33,7 @@ def sample_all(
             for x in contenders
             if x.load
         }
-        jobs = {name: stack.enter_context(fresh.started(work)) for name, work in works.items()}
+        jobs = {name: fresh.start(stack, work) for name, work in works.items()}
         from monte.racing.judging import Finding  # SciPy loads while they start
 
         fresh.wait([*jobs.values()], progress)

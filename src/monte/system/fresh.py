@@ -4,19 +4,19 @@ The worker calls `pulse` to say whose code it is about to run. If the process th
 that name gets the blame.
 """
 
-import contextlib
 import itertools
 import json
 import os
 import pickle
 import signal
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar, cast
 
 from monte.system.faults import Fault, fault_of
@@ -25,9 +25,9 @@ from monte.system.watch import Watch, patience
 Result = TypeVar("Result")
 Progress = Callable[[float], object]
 
-_START = (
-    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); folder, *sys.path[:] = "
-    "sys.argv[1:]; del sys.argv[1:]; from monte.system.fresh import _serve; _serve(folder)"
+_START = (  # Its stderr is closed until Ctrl-C can end it with no traceback.
+    "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); os.dup2(1, 2); folder, "
+    "*sys.path[:] = sys.argv[1:]; del sys.argv[1:]; import monte.system.fresh as x; x.serve(folder)"
 )
 _WORKER = "_MONTE_WORKER"
 _PULSE_BYTES = 1024
@@ -57,7 +57,7 @@ class Job(Generic[Result]):
 
     def running(self) -> bool:
         self.fault = self.watch.fault()
-        with contextlib.suppress(OSError, ValueError):  # not yet written, or half written
+        with suppress(OSError, ValueError):  # not yet written, or half written
             self.who, self.done, beat = json.loads((self.folder / "pulse").read_bytes())
             if beat != self.beat:
                 self.beat, self.told = beat, 0.0
@@ -71,7 +71,7 @@ class Job(Generic[Result]):
     def result(self) -> Result:
         """What the work returned, once it has ended. Otherwise, raise a Fault."""
         fault, value = self.fault, None
-        with contextlib.suppress(FileNotFoundError):
+        with suppress(FileNotFoundError):
             fault, value = pickle.loads((self.folder / "result").read_bytes())
         if self.watch.process.returncode in (-signal.SIGINT, -signal.SIGTERM):
             time.sleep(0.2)  # if the signal was for the whole group, ours interrupts this
@@ -80,26 +80,19 @@ class Job(Generic[Result]):
         return cast(Result, value)
 
 
-@contextlib.contextmanager
-def started(
-    work: Callable[[], Result], environment: Mapping[str, str] | None = None
-) -> Iterator[Job[Result]]:
-    """Start the work. Whatever it prints goes to stderr, and it never outlives the block."""
+def start(
+    stack: ExitStack, work: Callable[[], Result], environment: Mapping[str, str] = os.environ
+) -> Job[Result]:
+    """Whatever the work prints goes to stderr, and it never outlives the stack."""
     import cloudpickle
 
-    patience()
-    with tempfile.TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True) as name:
-        Path(name, "work").write_bytes(cloudpickle.dumps(work))
-        command = [sys.executable, "-P", "-c", _START, name, *map(str, sys.path)]
-        # Its own temporary files go in our folder, which is removed however it ends.
-        environment = {**(environment or os.environ), "TMPDIR": name, _WORKER: "1"}
-        watch = Watch(
-            subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=2, env=environment)
-        )
-        try:
-            yield Job(watch, Path(name))
-        finally:
-            watch.kill()
+    name = stack.enter_context(TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True))
+    Path(name, "work").write_bytes(cloudpickle.dumps(work))
+    command = [sys.executable, "-P", "-c", _START, name, *map(str, sys.path)]
+    # Its own temporary files go in our folder, which is removed however it ends.
+    settings = {**environment, "TMPDIR": name, _WORKER: "1"}
+    watch = Watch(stack, command, stdin=DEVNULL, stdout=2, stderr=DEVNULL, env=settings)
+    return Job(watch, Path(name))
 
 
 def wait(jobs: list[Job[Result]], progress: Progress) -> None:
@@ -112,14 +105,14 @@ def wait(jobs: list[Job[Result]], progress: Progress) -> None:
 def call(
     work: Callable[[], Result],
     progress: Progress = lambda share: None,
-    environment: Mapping[str, str] | None = None,
+    environment: Mapping[str, str] = os.environ,
 ) -> Result:
-    with started(work, environment) as job:
-        wait([job], progress)
+    with ExitStack() as stack:
+        wait([job := start(stack, work, environment)], progress)
         return job.result()
 
 
-def _serve(name: str) -> None:
+def serve(name: str) -> None:
     global _pulse_file
     folder = Path(name)
     _pulse_file = FileIO(folder / "pulse", "w")
@@ -128,7 +121,7 @@ def _serve(name: str) -> None:
         outcome = None, pickle.loads((folder / "work").read_bytes())()
     except BaseException as error:
         outcome = fault_of(error), None
-    with contextlib.suppress(OSError, ValueError):
+    with suppress(OSError, ValueError):
         sys.stdout.flush()
     (folder / "draft").write_bytes(pickle.dumps(outcome))
     (folder / "draft").replace(folder / "result")

@@ -8,12 +8,15 @@ from concurrent import futures
 from contextlib import contextmanager
 from typing import Any
 
+from monte.system import stops
+
 
 class _KilledNotCancelled(futures.ProcessPoolExecutor):
     """Python 3.11 prints a traceback if a worker dies while a cancelled task is in the queue."""
 
     def submit(self, *arguments: Any, **keywords: Any) -> futures.Future[Any]:
-        task = super().submit(*arguments, **keywords)
+        with stops.held():  # a task may start the workers
+            task = super().submit(*arguments, **keywords)
         task.cancel = lambda: False  # type: ignore[method-assign]
         return task
 

@@ -1,8 +1,8 @@
-"""SIGTERM and SIGHUP, as a CI time-out or a closed terminal sends, taken as Ctrl-C."""
+"""Ctrl-C, and the SIGTERM and SIGHUP that a CI time-out or a closed terminal sends."""
 
 import contextlib
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -22,3 +22,16 @@ def take_as_ctrl_c() -> Callable[[], None]:
 
     handle_by(stop)
     return lambda: handle_by(signal.SIG_DFL)
+
+
+@contextlib.contextmanager
+def held() -> Iterator[None]:
+    """Put off any stop while a process is started, or it would be running but not on record."""
+    caught: list[int] = []
+    with contextlib.ExitStack() as stack:
+        stack.callback(lambda: caught and signal.raise_signal(caught[0]))
+        for number in (x for x in (signal.SIGINT, *_STOPS) if callable(signal.getsignal(x))):
+            with contextlib.suppress(ValueError):  # only the main thread is ever stopped
+                usual = signal.signal(number, lambda number, _: caught.append(number))
+                stack.callback(signal.signal, number, usual)
+        yield

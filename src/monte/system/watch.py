@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from monte.system import stops
 from monte.system.arguments import quoted
 from monte.system.faults import Fault
 
@@ -65,10 +66,14 @@ def cores_used(call: Callable[[], object]) -> int:
 
 
 class Watch:
-    def __init__(self, process: "subprocess.Popen[Any]") -> None:
-        self.process, self.patience = process, patience()
-        self.family = cpu_seconds(process.pid)  # the CPU time of each, when last seen
-        self.silent, self.idle, self.looked = 0.0, 0.0, time.monotonic()
+    """Starts a process, which never outlives the stack."""
+
+    def __init__(self, stack: contextlib.ExitStack, command: list[Any], **how: Any) -> None:
+        self.patience, self.silent, self.idle, self.looked = patience(), 0.0, 0.0, time.monotonic()
+        self.family: dict[Any, float] = {}  # the CPU time of each, when last seen
+        with stops.held():
+            self.process = subprocess.Popen(command, **how)
+            stack.callback(self._kill)
 
     def heard(self) -> None:
         self.silent = self.idle = 0.0
@@ -87,7 +92,7 @@ class Watch:
             return Fault(f"it hung: no answer in {self.silent:.0f} s ({remedy})", kind="hung")
         return None
 
-    def kill(self) -> None:
+    def _kill(self) -> None:
         import psutil
 
         self._work_done()

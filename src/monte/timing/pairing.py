@@ -55,7 +55,8 @@ class Player:
         options += [f"--benchmark-storage={side.scratch}", "--color=no", "-q"]
         given = json.dumps([[*map(str, side.homes)], suite.arguments + options])
         settings = dict.fromkeys(("NUMBA_CACHE_DIR", "TMPDIR"), str(side.scratch))
-        process = subprocess.Popen(
+        self.watch = Watch(
+            stack,
             [side.python, Path(__file__).with_name("turns.py"), given],
             cwd=side.root,
             env={**os.environ, **settings, **suite.settings, "PYTHONDONTWRITEBYTECODE": "1"},
@@ -63,9 +64,7 @@ class Player:
             stdout=subprocess.PIPE,
             stderr=stack.enter_context(self.log.open("wb")),
         )
-        self.watch, self.answers = Watch(process), queue.SimpleQueue[bytes]()
-        stack.callback(self.watch.kill)
-        lines = process.stdout or ()
+        self.answers, lines = queue.SimpleQueue[bytes](), self.watch.process.stdout or ()
         threading.Thread(target=lambda: [*map(self.answers.put, lines)], daemon=True).start()
         self.tests: dict[str, str | None] = {}
         self.rows: list[Document] = []
