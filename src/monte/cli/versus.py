@@ -11,7 +11,6 @@ from monte.cli import compare
 from monte.cli.options import Full, Json
 from monte.cli.output import tell
 from monte.display.progress import progress
-from monte.display.text import distinct
 from monte.system import files
 from monte.system.arguments import MAX_RUNS, whole_number
 
@@ -60,12 +59,7 @@ def versus(
             pairs = list(in_pairs(sides, tests, runs, quick, advance))
         tell(origin(*sides))
         tell(origin(*sides[::-1]))
-    private = any(Path(x).is_absolute() for x in (before, after))  # a report holds no such path
-    names = ["before", "after"] if private else [before, after]
-    reports = [
-        merged([x | {"monte": x["monte"] | {"label": label}} for x in documents])
-        for label, documents in zip(distinct(names), zip(*pairs, strict=True), strict=True)
-    ]
+    reports = [merged(documents) for documents in zip(*pairs, strict=True)]
     for path, report in zip(saved, reports, strict=False):
         files.write_whole(path, encode(report))
     show(Comparison([replace(report, path=report.label) for report in reports]))

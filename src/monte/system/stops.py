@@ -29,7 +29,7 @@ def held() -> Iterator[None]:
     """Put off any stop while a process is started, or it would be running but not on record."""
     caught: list[int] = []
     with contextlib.ExitStack() as stack:
-        stack.callback(lambda: caught and signal.raise_signal(caught[0]))
+        stack.callback(lambda: [*map(signal.raise_signal, caught[:1])])
         for number in (x for x in (signal.SIGINT, *_STOPS) if callable(signal.getsignal(x))):
             with contextlib.suppress(ValueError):  # only the main thread is ever stopped
                 usual = signal.signal(number, lambda number, _: caught.append(number))

@@ -8,14 +8,15 @@ import json
 import os
 import queue
 import random
-import subprocess
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 from monte.schema import Document, Failure, Header, Machine, RowInfo, Run, Verification, Workload
@@ -23,11 +24,11 @@ from monte.system.faults import Fault
 from monte.system.fresh import Progress
 from monte.system.watch import LOOK_EVERY, Watch
 from monte.timing import machine
-from monte.timing.sides import Modules, Side, require_own_code
+from monte.timing.sides import Modules, Side, labels, require_own_code
 
 TURN = 0.001  # seconds
 SECONDS_A_TEST, SECONDS_A_PAIR = 0.4, 2.4
-LEAST_TURNS = 5
+LEAST_TURNS = 3
 
 
 @dataclass
@@ -55,24 +56,18 @@ class Player:
         options += [f"--benchmark-storage={side.scratch}", "--color=no", "-q"]
         given = json.dumps([[*map(str, side.homes)], suite.arguments + options])
         settings = dict.fromkeys(("NUMBA_CACHE_DIR", "TMPDIR"), str(side.scratch))
-        self.watch = Watch(
-            stack,
-            [side.python, Path(__file__).with_name("turns.py"), given],
-            cwd=side.root,
-            env={**os.environ, **settings, **suite.settings, "PYTHONDONTWRITEBYTECODE": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stack.enter_context(self.log.open("wb")),
-        )
+        settings |= {**suite.settings, "PYTHONDONTWRITEBYTECODE": "1"}
+        command = [side.python, Path(__file__).with_name("turns.py"), given]
+        how = {"stdin": PIPE, "stdout": PIPE, "stderr": stack.enter_context(self.log.open("wb"))}
+        self.watch = Watch(stack, command, cwd=side.root, env=os.environ | settings, **how)
         self.answers, lines = queue.SimpleQueue[bytes](), self.watch.process.stdout or ()
         threading.Thread(target=lambda: [*map(self.answers.put, lines)], daemon=True).start()
         self.tests: dict[str, str | None] = {}
         self.rows: list[Document] = []
 
-    def ask(self, request: object) -> Document:
+    def tell(self, request: object) -> None:
         with suppress(OSError):  # if it has died, the watch says how
             os.write(self.watch.process.stdin.fileno(), f"{json.dumps(request)}\n".encode())  # type: ignore[union-attr]
-        return self.answer()
 
     def answer(self) -> Document:
         self.watch.heard()
@@ -100,10 +95,9 @@ class Player:
 
     def document(self) -> Document:
         versions = {name: version for name, (_, version, _) in self.side.modules.items()}
-        facts = replace(
-            self.header.machine, numpy=versions.get("numpy"), numba=versions.get("numba")
-        )
-        header = replace(self.header, machine=facts, version=versions.get("monte", ""))
+        numpy, numba, ours = map(versions.get, ("numpy", "numba", "monte"))
+        facts = replace(self.header.machine, numpy=numpy, numba=numba)
+        header = replace(self.header, machine=facts, version=ours or "")
         info = machine.anonymous_info() | {"python_implementation": self.python[0]}
         info |= dict.fromkeys(("python_version", "python_implementation_version"), self.python[1])
         top = {"machine_info": info, "commit_info": {}, "datetime": time.strftime("%Y-%m-%dT%X")}
@@ -118,34 +112,27 @@ def in_pairs(
     sides: list[Side], suite: PairedSuite, runs: int, quick: bool, progress: Progress
 ) -> Iterator[list[Document]]:
     """Yield the two reports of each pair of processes."""
-    facts = Machine(usable_cores=machine.usable_cores())
-    header = Header(
-        quick=quick, workload=suite.workload, machine=facts, pairing=os.urandom(8).hex()
-    )
-    headers = [replace(header, label=x.label, failures={}, skipped={}) for x in sides]
-    done = 0
+    facts, token, done = Machine(usable_cores=machine.usable_cores()), os.urandom(8).hex(), 0
+    header = partial(Header, quick=quick, workload=suite.workload, machine=facts, pairing=token)
+    headers = {side: header(label=x) for side, x in zip(sides, labels(sides), strict=True)}
     while done < runs:
         with suppress(_Lost), ExitStack() as stack:
-            started = {i: Player(sides[i], headers[i], suite, stack) for i in _shuffled([0, 1])}
-            players = [started[0], started[1]]
-            for player in players:
-                player.greet()
-            _require_own_code(sides)
-            tests = [*players[0].tests | players[1].tests]
+            players = {side: Player(side, headers[side], suite, stack) for side in _shuffled(sides)}
+            for side in sides:
+                players[side].greet()
+            require_own_code(sides)
+            tests = [*players[sides[0]].tests | players[sides[1]].tests]
             seconds = min(SECONDS_A_TEST, SECONDS_A_PAIR / len(tests)) / (3 if quick else 1)
-            for index, test in enumerate(tests):
+            for index, (test, following) in enumerate(zip_longest(tests, tests[1:])):
                 progress(done + index / len(tests))
-                _Match(suite, test, [*tests, None][index + 1]).play(players, seconds)
-            for player in players:  # a test may import more
-                player.imported(player.ask(None)["modules"])
-            _require_own_code(sides)
+                match = _Match(suite, test, suite.row(test, None)[2].backend)
+                match.play(players.values(), following, seconds)
+            for player in players.values():  # a test may import more
+                player.tell(None)
+                player.imported(player.answer()["modules"])
+            require_own_code(sides)
             done += 1
-            yield [player.document() for player in players]
-
-
-def _require_own_code(sides: list[Side]) -> None:
-    require_own_code(*sides)
-    require_own_code(*sides[::-1])
+            yield [players[side].document() for side in sides]
 
 
 def _shuffled(items: Any) -> list[Any]:
@@ -158,68 +145,53 @@ class _Match:
 
     suite: PairedSuite
     test: str
-    following: str | None
+    name: str  # under which a failure or a skip is recorded
     times: dict[Player, list[float]] = field(default_factory=dict)  # of those that are in its call
 
-    @cached_property
-    def name(self) -> str:
-        """Under which a failure or a skip is recorded."""
-        return self.suite.row(self.test, None)[2].backend
-
-    def play(self, players: list[Player], seconds: float) -> None:
-        cores: list[int] = []
-        for player in _shuffled(players):
-            if self.test in player.tests and self.name not in player.header.failures:
-                self.times[player] = []
-                ready = self._ask(player, [self.test, self.following])
-                cores = ready.get("cores", cores)
-                with self._blaming(player):
-                    if ready.get("ready"):
-                        self.suite.verify(self.test, ready["results"])
-        self._turn(1)  # any compiling
-        loops, began = 1, time.perf_counter()
-        while self._turn(loops) and time.perf_counter() - began < 2 * TURN:
-            loops, began = 2 * loops, time.perf_counter()
-        core, end, turns = None, time.perf_counter() + seconds, 0
-        while self.times and (turns < LEAST_TURNS or time.perf_counter() < end):
-            answers, turns = self._turn(loops, core), turns + 1
-            for player, answer in answers.items():
-                self.times[player].append(answer["seconds"])
+    def play(self, players: Iterable[Player], following: str | None, seconds: float) -> None:
+        fit = (x for x in players if self.test in x.tests and self.name not in x.header.failures)
+        self.times = {player: [] for player in fit}
+        self._ask(_shuffled(self.times), [self.test, following])
+        self._ask(_shuffled(self.times), {"loops": 1, "core": None})  # any compiling
+        loops, core, alone, end = 1, random.getrandbits(16), False, time.perf_counter() + seconds
+        while any(len(x) < LEAST_TURNS or time.perf_counter() < end for x in self.times.values()):
             # On one core, both have the same neighbour. Code that uses several is left free.
-            if cores and core is None and all(x["alone"] for x in answers.values()):
-                core, end, turns = random.choice(cores), time.perf_counter() + seconds, 0
-                self.times = {player: [] for player in self.times}
-        for player, times in [*self.times.items()]:
-            results = self._ask(player, None).get("results")
-            with self._blaming(player):
-                if self.name not in player.header.failures:
-                    player.rows.append(
-                        self._row(player, times, self.suite.verify(self.test, results))
-                    )
+            request, began = {"loops": loops, "core": core if alone else None}, time.perf_counter()
+            answers = dict(x for one in _shuffled(self.times) for x in self._ask([one], request))
+            alone = all(answer["ran"] for answer in answers.values())
+            if time.perf_counter() - began < 2 * TURN:
+                loops *= 2
+                continue
+            for player, answer in answers.items():  # without any time spent waiting for the core
+                self.times[player].append(answer["seconds"] * (answer["ran"] if alone else 1))
+        timed = self.times.copy()
+        for player, answer in self._ask([*timed], None):
+            player.rows.append(self._row(player, timed[player], answer["verification"]))
 
-    def _turn(self, loops: int, core: int | None = None) -> dict[Player, Document]:
-        answers = {x: self._ask(x, {"loops": loops, "core": core}) for x in _shuffled(self.times)}
-        return {player: answer for player, answer in answers.items() if player in self.times}
+    def _ask(self, players: list[Player], request: object) -> list[tuple[Player, Document]]:
+        """All at once. Returns the answers of those whose test has not failed or been skipped."""
+        for player in players:
+            player.tell(request)
+        return [(player, answer) for player in players if (answer := self._hear(player))]
 
-    def _ask(self, player: Player, request: object) -> Document:
-        with self._blaming(player):
-            answer = player.ask(request)
+    def _hear(self, player: Player) -> Document | None:
+        try:
+            answer = player.answer()
             if not answer.keys() & {"ready", "seconds"}:  # the test has ended
                 del self.times[player]
             if "failed" in answer:
                 raise Fault(answer["failed"].partition("\n")[0], kind="raised")
             if "skipped" in answer:
                 player.header.skipped[self.name] = machine.scrub(answer["skipped"])
-        return answer
-
-    @contextmanager
-    def _blaming(self, player: Player) -> Iterator[None]:
-        try:
-            yield
+            elif "results" in answer:
+                return {"verification": self.suite.verify(self.test, answer["results"])}
+            else:
+                return answer
         except Fault as fault:
             player.header.failures[self.name] = Failure(fault.kind, machine.scrub(fault.cause))
             if player in self.times:
                 raise _Lost from None
+        return None
 
     def _row(self, player: Player, times: list[float], verification: Verification) -> Document:
         fullname, group, info = self.suite.row(self.test, player.tests[self.test])

@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from itertools import permutations
 from pathlib import Path
 
-from monte.display.text import few
+from monte.display.text import distinct, few
 
 Modules = dict[str, tuple[str, str, bool]]  # its file and version; whether it hides an install
+_REMEDY = "Install each side in an environment of its own, and name the two Pythons"
 
 
 @dataclass(eq=False)
@@ -44,33 +46,34 @@ def side_named(text: str, scratch: Path) -> Side:
         build = [sys.executable, "setup.py", "build_ext", "--inplace"]
         subprocess.run(build, cwd=root, capture_output=True, check=False)
     if _lacks_extensions(homes):
-        raise ValueError(
-            f"the extensions of {text} are not built. Build them in a checkout and name its "
-            "folder, or install each side in an environment and name the two Pythons"
-        )
+        raise ValueError(f"the extensions of {text} are not built. {_REMEDY}")
     return Side(text, sys.executable, root, scratch, homes)
 
 
-def require_own_code(side: Side, other: Side) -> None:
+def labels(sides: list[Side]) -> list[str]:
+    """For their reports, which hold no whole path."""
+    private = any(Path(side.label).is_absolute() for side in sides)
+    return ["before", "after"] if private else distinct([side.label for side in sides])
+
+
+def require_own_code(sides: list[Side]) -> None:
     """An editable install, or the current folder, can make both sides import the same files."""
-    elsewhere = [x.root for x in (side, other) if x.homes and x.root != side.root]
-    elsewhere += [Path(top)] if side.homes and (top := _git("rev-parse", "--show-toplevel")) else []
-    for name, (text, _, hides) in side.modules.items():
-        file, package = Path(text).resolve(), name.partition(".")[0]
-        installed = file.is_relative_to(Path(sys.prefix).resolve())
-        own = any((home / package / "__init__.py").exists() for home in side.homes)
-        borrowed = own or (not installed and any(map(file.is_relative_to, elsewhere)))
-        if borrowed and not file.is_relative_to(side.root):
-            raise ValueError(
-                f"{side.label} would import {name} from {file}, which is not its own. Uninstall "
-                "that copy, or install each side in an environment and name the two Pythons"
-            )
-        shared = other.modules.get(name, [""])[0] == text and side.python != other.python
-        if hides and shared:
-            raise ValueError(
-                f"both sides would import {name} from {file}, and not the one installed in each. "
-                "Copy the suite to a folder of its own, and run it from there"
-            )
+    prefix, top = Path(sys.prefix).resolve(), _git("rev-parse", "--show-toplevel")
+    for side, other in permutations(sides):
+        elsewhere = [other.root] * bool(other.homes) + [Path(top)] * bool(side.homes and top)
+        for name, (text, _, hides) in side.modules.items():
+            file, package = Path(text).resolve(), name.partition(".")[0]
+            own = any((home / package / "__init__.py").exists() for home in side.homes)
+            theirs = any(map(file.is_relative_to, elsewhere)) and not file.is_relative_to(prefix)
+            if (own or theirs) and not file.is_relative_to(side.root):
+                raise ValueError(
+                    f"{side.label} would import {name} from {file}, which is not its own. {_REMEDY}"
+                )
+            if hides and other.modules.get(name, [""])[0] == text and side.python != other.python:
+                raise ValueError(
+                    f"both sides would import {name} from {file}, and not the one installed in "
+                    "each. Copy the suite to a folder of its own, and run it from there"
+                )
 
 
 def origin(side: Side, other: Side) -> str:

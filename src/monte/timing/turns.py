@@ -4,19 +4,21 @@ It runs as a script under that side's Python, where this package may be missing 
 each line of JSON on stdin with one on stdout.
 """
 
-import importlib.machinery
-import importlib.util
 import json
 import os
 import platform
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
+from importlib import machinery, util
 from typing import Any
 
 import pytest
 from pytest_benchmark.fixture import BenchmarkFixture
+
+OUTCOME: dict[str, Any] = {}  # of the test that is running
+CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 
 
 def ask(**answer: Any) -> Any:
@@ -38,29 +40,26 @@ def pedantic(fixture: Any, target: Any, args: Any = (), kwargs: Any = None, **ho
                 teardown(*given, **named)
         return took / loops
 
-    cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
-    request = ask(ready=True, results=fixture.extra_info.get("monte"), cores=sorted(cores))
+    OUTCOME["results"] = fixture.extra_info.get("monte")
+    request = ask(ready=True, **OUTCOME)
     while request:
-        if request["core"] is None:
-            request = ask(**_observed(lambda: turn(request["loops"])))  # noqa: B023
-        else:
-            os.sched_setaffinity(0, {request["core"]})
-            request = ask(seconds=turn(request["loops"]))
-    if cores:
-        os.sched_setaffinity(0, cores)
+        request = ask(**_observed(partial(turn, request["loops"]), request["core"]))
+    _observed(float, None)  # which frees it from its core
     return STOCK(fixture, target, args, kwargs, **how | {"rounds": 1, "warmup_rounds": 0})
 
 
-def _observed(turn: Callable[[], float]) -> dict[str, Any]:
-    """Also whether this thread did all the work, and waited for no other."""
-    if sys.platform != "linux":
-        return {"seconds": turn(), "alone": False}
+def _observed(turn: Callable[[], float], core: int | None) -> dict[str, float]:
+    """If this thread did all the work and never slept, also the share of the turn that it ran."""
+    if sys.platform != "linux" or time.thread_time() == time.thread_time():  # too coarse a clock
+        return {"seconds": turn(), "ran": 0}
     from resource import RUSAGE_THREAD, getrusage
 
-    waits, own, every = getrusage(RUSAGE_THREAD).ru_nvcsw, time.thread_time(), time.process_time()
-    seconds = turn()
-    shared = time.process_time() - every > 1.2 * (time.thread_time() - own)
-    return {"seconds": seconds, "alone": not shared and waits == getrusage(RUSAGE_THREAD).ru_nvcsw}
+    os.sched_setaffinity(0, CORES if core is None else [CORES[core % len(CORES)]])
+    waits, every = getrusage(RUSAGE_THREAD).ru_nvcsw, time.process_time()
+    own, began, seconds = time.thread_time(), time.perf_counter(), turn()
+    took, own = time.perf_counter() - began, time.thread_time() - own
+    alone = time.process_time() - every < 1.2 * own and waits == getrusage(RUSAGE_THREAD).ru_nvcsw
+    return {"seconds": seconds, "ran": alone * min(1, own / took)}
 
 
 def _modules() -> dict[str, tuple[str, str, bool]]:
@@ -69,7 +68,7 @@ def _modules() -> dict[str, tuple[str, str, bool]]:
     for name, module in [*sys.modules.items()]:
         facts = getattr(module, "__dict__", {})
         if isinstance(facts.get("__file__"), str) and name not in OURS:
-            installed = "." not in name and importlib.machinery.PathFinder.find_spec(name, PATH)
+            installed = "." not in name and machinery.PathFinder.find_spec(name, PATH)
             hides = bool(installed and installed.origin not in (None, facts["__file__"]))
             found[name] = facts["__file__"], str(facts.get("__version__", "")), hides
     return found
@@ -83,37 +82,29 @@ class Plugin:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            ask(
-                error=f"{report.nodeid}: {report.longreprtext.strip().splitlines()[-1][1:].strip()}"
-            )
+            cause = report.longreprtext.strip().splitlines()[-1].removeprefix("E").strip()
+            ask(error=f"{report.nodeid}: {cause}")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not report.passed:
             crash = getattr(report.longrepr, "reprcrash", None)
             why = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
-            self.outcome.setdefault(report.outcome, (crash.message if crash else why).strip())
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_call(self, item: pytest.Function) -> Any:
-        yield
-        with suppress(AttributeError):
-            self.outcome["results"] = item.funcargs["benchmark"].extra_info.get("monte")  # type: ignore[attr-defined]
+            OUTCOME.setdefault(report.outcome, (crash.message if crash else why).strip())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
-        items = {
-            x.nodeid: x for x in session.items if "benchmark" in getattr(x, "fixturenames", ())
-        }
+        timed = (x for x in session.items if "benchmark" in getattr(x, "fixturenames", ()))
+        items = {item.nodeid: item for item in timed}
         marks = {name: item.get_closest_marker("benchmark") for name, item in items.items()}
         groups = {name: mark and mark.kwargs.get("group") for name, mark in marks.items()}
         python = platform.python_implementation(), platform.python_version()
         request = ask(tests=groups, modules=_modules(), python=python)
         while True:
-            self.outcome: dict[str, Any] = {}
+            OUTCOME.clear()
             if request:
                 item, following = (items.get(name) for name in request)
                 session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-            request = ask(**self.outcome if request else {"modules": _modules()})
+            request = ask(**OUTCOME if request else {"modules": _modules()})
 
 
 if __name__ == "__main__":
@@ -125,6 +116,6 @@ if __name__ == "__main__":
     sys.path[:] = [*homes, *PATH]
     BenchmarkFixture.pedantic = pedantic
     BenchmarkFixture.__call__ = lambda fixture, f, /, *x, **named: pedantic(fixture, f, x, named)
-    arguments += ["-n0"] * bool(importlib.util.find_spec("xdist"))
-    arguments += ["--no-cov"] * bool(importlib.util.find_spec("pytest_cov"))
+    arguments += ["-n0"] * bool(util.find_spec("xdist"))
+    arguments += ["--no-cov"] * bool(util.find_spec("pytest_cov"))
     sys.exit(pytest.main(arguments, plugins=[Plugin()]))
