@@ -16,7 +16,8 @@ from monte.puzzle.judge import OddsJudge
 from monte.puzzle.workloads import GAMES, batch
 from monte.schema import Side
 from monte.simulation import derive_seed
-from monte.timing.session import Entry, Session
+from monte.timing.session import Session
+from monte.timing.visits import Entry
 
 SPREAD_BATCHES, SPREAD_GAMES = 12, 256  # the least in which the spread test has power
 TUNED = ["python-tuned", "numpy-tuned", "numba-tuned", "cython-tuned"]
@@ -59,11 +60,9 @@ class Referee:
         before = self.tested[side.backend, workload, "run"]
         return Entry(side, call, OddsJudge(workload, side.games, games_before=before, seeds=seeds))
 
-    def running(
-        self, side: Side, workload: str = "puzzle", factory: Factory | None = None
-    ) -> Entry:
-        simulator = self.admit(side.backend, workload, factory, side.games if factory else 0)
-        return self.entry(side, partial(simulator.run, side.games), [simulator.seed], workload)
+    def running(self, side: Side, work: str = "puzzle", factory: Factory | None = None) -> Entry:
+        simulator = self.admit(side.backend, work, factory, side.games if factory else 0)
+        return self.entry(side, partial(simulator.run, side.games), [simulator.seed], work)
 
     def new_seed(self) -> int:
         self.seeds_given += 1

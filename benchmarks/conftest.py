@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pytest
 from card_referee import Referee, Stopwatch
 
 from monte.backends import backend_names, resolve_auto, why_unavailable
+from monte.display import terminal
 from monte.puzzle.outside import require_loadable
 from monte.puzzle.workloads import GAMES, fingerprint
-from monte.reports.analyse.cautions import BUSY, about
+from monte.reports.analyse.cautions import about
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.card_game import CARD_GAME
+from monte.reports.read.parse import parse
+from monte.reports.render import notes, outline
 from monte.schema import Contender, Header, Machine
 from monte.system import fresh
 from monte.timing import flags, machine
 from monte.timing.interpreters import Interpreter, identify
 from monte.timing.plugin import Suite
-from monte.timing.session import Entry
+from monte.timing.visits import Entry
 
 pytest_plugins = ["monte.timing.plugin"]
 
@@ -36,12 +41,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    for marker in (
-        "peers: needs --peers",
-        "only(fifths): timed in fifths(quick, **params) of every five processes",
-        "slow: takes minutes; run with -m slow",
-    ):
-        config.addinivalue_line("markers", marker)
+    marker = partial(config.addinivalue_line, "markers")
+    marker("peers: needs --peers")
+    marker("only(fifths): timed in fifths(quick, **params) of every five processes")
+    marker("slow: takes minutes; run with -m slow")
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -67,15 +70,11 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 def machine_facts() -> Machine:
     if why_unavailable("cython-tuned"):
         return machine.identity()
-    from monte.backends import cython_build, cython_tuned
+    from monte.backends import cython_build as build
+    from monte.backends.cython_tuned import simd_path
 
-    return replace(
-        machine.identity(),
-        simd=cython_tuned.simd_path(),
-        cython=cython_build.CYTHON,
-        compiler=cython_build.COMPILER,
-        compiler_flags=cython_build.FLAGS,
-    )
+    compiler = {"compiler": build.COMPILER, "compiler_flags": build.FLAGS}
+    return replace(machine.identity(), simd=simd_path(), cython=build.CYTHON, **compiler)
 
 
 def chosen_backends(config: pytest.Config) -> list[str]:
@@ -86,10 +85,7 @@ def chosen_backends(config: pytest.Config) -> list[str]:
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:
-    busy = config.stash[SUITE].session.conditions.busy or 0
-    return [f"Warning: {busy:.0%} of the CPU's time is in use; close other programs"] * (
-        busy > BUSY
-    )
+    return notes.before_timing(config.stash[SUITE].session.conditions)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -154,21 +150,13 @@ def stopwatch(benchmark: object, referee: Referee, request: pytest.FixtureReques
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_terminal_summary(
-    terminalreporter: "pytest.TerminalReporter", config: pytest.Config
-) -> None:
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
     suite = config.stash[SUITE]
     if config.option.collectonly or fresh.is_worker():
         return
-    from monte.display import terminal
-    from monte.reports.analyse.comparison import Comparison
-    from monte.reports.read.parse import parse
-    from monte.reports.render import notes, outline
-
     comparison = Comparison([parse(suite.session.document())])
-    parts = outline.for_terminal(
-        comparison, None, config.get_verbosity() > 0, "-v", config.getoption("peers")
-    )
+    full = config.get_verbosity() > 0
+    parts = outline.for_terminal(comparison, None, full, "-v", config.option.peers)
     if not suite.session.records:
         doubts = notes.warnings([*about(comparison.reports[0])])
         parts = terminal.Outline([], [*doubts, flags.why_nothing_was_timed(config)], [])

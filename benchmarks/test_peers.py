@@ -10,9 +10,10 @@ from card_referee import Referee, Stopwatch
 from peers import MissingToolchain, Peers
 
 import monte
+from monte.backends.strips import generators
 from monte.puzzle.workloads import GAMES, batch
 from monte.schema import Side
-from monte.timing.session import Entry
+from monte.timing.visits import Entry
 
 pytestmark = pytest.mark.peers
 
@@ -29,12 +30,6 @@ GOALS = {
     ("numba-tuned", "puzzle", "cython-tuned"): 1 / 1.35,
     ("numba-tuned", "packs", "cython-tuned"): 1 / 1.35,
 }
-
-
-def cpu_path() -> str:
-    from monte.backends.cython_tuned import simd_path
-
-    return simd_path()
 
 
 @pytest.fixture(scope="session")
@@ -95,7 +90,9 @@ def test_goal_over_avx2(
     stopwatch: Stopwatch, enter: Enter, backend: str, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     timed = enter(backend, note="avx512")
-    if cpu_path() != "avx512":
+    from monte.backends.cython_tuned import simd_path
+
+    if simd_path() != "avx512":
         pytest.skip("this CPU has no AVX-512")
     monkeypatch.setenv("MONTE_SIMD", "avx2")
     stopwatch("peers-goals", "avx512 against avx2", timed, enter(backend, note="avx2"), goal=1.7)
@@ -105,13 +102,12 @@ def test_goal_over_avx2(
 def test_floor(stopwatch: Stopwatch, enter: Enter, backend: str) -> None:
     """Only the random bits: 16 for each game on each turn that its strip can last."""
     timed = enter(backend)
-    from monte.backends.cython_tuned import KERNELS
+    from monte.backends.cython_tuned import KERNELS, simd_path
 
     odds = monte.solve(GAMES["puzzle"])
     turns = max(turn for turn, chance in enumerate(odds.win_by_turn, 1) if chance)
-    kernel = KERNELS[cpu_path()]
-    state = np.random.default_rng(1).integers(2**64, size=(4, 16), dtype=np.uint64)
+    kernel = KERNELS[simd_path()]
     steps = timed.side.games * turns * 2 // kernel.GAMES_AT_ONCE
-    bits = partial(kernel.random_bits, state, steps, np.zeros(16, np.uint64))
+    bits = partial(kernel.random_bits, generators(1), steps, np.zeros(16, np.uint64))
     floor = Entry(Side("its random bits", games=timed.side.games), bits)
     stopwatch("peers-goals", "against its random bits", timed, floor)

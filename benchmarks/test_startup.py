@@ -1,6 +1,6 @@
 """How long does a fresh process take to give its first result, and in how much memory?"""
 
-from collections.abc import Callable
+from typing import Any
 
 import pytest
 from card_referee import Referee, Stopwatch
@@ -20,20 +20,14 @@ result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
 """
 
 
-def time_startup(
-    stopwatch: Stopwatch,
-    referee: Referee,
-    side: Side,
-    new_cache: Callable[[], object] | None = None,
-) -> None:
-    seeds, info = [], {"cold": bool(new_cache)}
+def time_startup(stopwatch: Stopwatch, referee: Referee, side: Side, caches: Any = None) -> None:
+    """With `caches`, which makes temporary folders, Numba's cache is new and empty each time."""
+    seeds, info = [], {"cold": bool(caches)}
 
     def first_result() -> Tally:
         seeds.append(referee.new_seed())
-        settings = {"NUMBA_CACHE_DIR": str(new_cache())} if new_cache else {}
-        counts, info["peak_memory"] = in_fresh_process(
-            SCRIPT, side.backend, 1, seeds[-1], settings=settings
-        )
+        cache = {"NUMBA_CACHE_DIR": str(caches.mktemp("cache"))} if caches else {}
+        counts, info["peak_memory"] = in_fresh_process(SCRIPT, side.backend, 1, seeds[-1], **cache)
         return Tally(*counts)
 
     visits = 1 if referee.quick or side.backend in JITTED else 3
@@ -59,9 +53,7 @@ def test_startup_cold(
     stopwatch: Stopwatch, referee: Referee, backend: str, tmp_path_factory: pytest.TempPathFactory
 ) -> None:
     referee.admit(backend)
-    time_startup(
-        stopwatch, referee, Side(backend, "cold cache"), lambda: tmp_path_factory.mktemp("c")
-    )
+    time_startup(stopwatch, referee, Side(backend, "cold cache"), tmp_path_factory)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ import monte
 from monte.puzzle.workloads import GAMES
 from monte.schema import Side
 from monte.system.pools import process_pool
-from monte.timing.session import Entry
+from monte.timing.visits import Entry
 
 pytestmark = pytest.mark.only(fifths=lambda quick, backend: 3 * (backend in TUNED and not quick))
 

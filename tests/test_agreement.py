@@ -99,7 +99,7 @@ def test_a_failure_says_what_is_off():
 
 @pytest.mark.parametrize("games", [1, 20, 100])
 def test_tiny_checks_pass(games):
-    assert not check([faults.FromOdds], games, seed=2)[0].faults
+    assert not check([faults.FromOdds], games, 2, print)[0].faults
 
 
 def test_the_count_bounds_the_work():

@@ -15,7 +15,7 @@ import monte
 PACKAGE = Path(monte.__file__).parent
 
 
-@pytest.mark.parametrize("module", ["monte", "monte.cli.app", "monte.racing.api"])
+@pytest.mark.parametrize("module", ["monte", "monte.cli.app", "monte.racing.calling"])
 def test_importing_loads_nothing_heavy(module):
     loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
     assert module in loaded

@@ -93,7 +93,7 @@ CLAIMS = {
         BACKENDS + "numpy_tuned.py",
         "NumpyTuned",
         2**16,
-        {"(rows * BATCH, np.uint8)": "(rows * BATCH + 16, np.uint8)[16:]"},
+        {"[-memory.ctypes.data %": "[(16 - memory.ctypes.data) %"},
     ),
     "edges-in-memory": NUMBA_TUNED({PLAN: PLAN + "; self.kind = 2"}),
     "edges-for-packs": NUMBA_TUNED({PLAN: "can_look_up=False)"}, "packs"),

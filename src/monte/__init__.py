@@ -17,19 +17,9 @@ if TYPE_CHECKING:
 
 __version__ = "1.2.0"
 
-__all__ = [
-    "BackendError",
-    "Game",
-    "Odds",
-    "Simulator",
-    "Tally",
-    "agree",
-    "backend_names",
-    "load_backend",
-    "race",
-    "simulate",
-    "solve",
-]
+__all__ = ["Game", "Odds", "Tally", "simulate", "solve"]
+__all__ += ["BackendError", "Simulator", "backend_names", "load_backend"]
+__all__ += ["agree", "race"]
 
 _HOMES = ("game", "tally", "backends", "simulation", "exact", "racing.api")  # lightest first
 

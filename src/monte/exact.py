@@ -61,10 +61,8 @@ def solve(game: Game) -> Odds:
 
 def require_solvable(game: Game) -> None:
     require_game(game)
-    if (
-        max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED
-        and steps(game, MAX_STEPS) > MAX_STEPS
-    ):
+    large = max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED
+    if large and steps(game, MAX_STEPS) > MAX_STEPS:
         raise ValueError(
             f"game with {len(game.player)} and {len(game.dealer)} cards, first to {game.target}, "
             "is too large to solve exactly; use simulate, or a lower target"
@@ -131,11 +129,7 @@ def _count_sets(game: Game) -> list[defaultdict[int, int]]:
     for rank in _ranks(game):
         before, sets = sets, [defaultdict(int) for _ in sets]
         for pairs, by_score in enumerate(before):
-            counts = [
-                (score, count)
-                for score, count in by_score.items()
-                if max(divmod(score, STRIDE)) <= game.target
-            ]
+            counts = [x for x in by_score.items() if max(divmod(x[0], STRIDE)) <= game.target]
             if not counts:
                 continue
             for won, tied, lost, ways in _moves(rank, pairs, game.target):

@@ -7,6 +7,8 @@ from itertools import islice
 from monte.cards import MAX_CARDS, parse_deck
 from monte.system.arguments import quoted, whole_number
 
+Deck = str | Iterable[int]
+
 
 @dataclass(frozen=True, init=False)
 class Game:
@@ -22,22 +24,14 @@ class Game:
     target: int
     ties: str
 
-    def __init__(
-        self,
-        player: str | Iterable[int],
-        dealer: str | Iterable[int],
-        target: int = 5,
-        ties: str = "nobody",
-    ) -> None:
+    def __init__(self, player: Deck, dealer: Deck, target: int = 5, ties: str = "nobody") -> None:
         object.__setattr__(self, "player", _deck("player", player))
         object.__setattr__(self, "dealer", _deck("dealer", dealer))
         object.__setattr__(self, "target", whole_number("target", target))
         object.__setattr__(self, "ties", ties)
         if not 1 <= self.target <= self.turns:
-            raise ValueError(
-                f"target must be from 1 to {self.turns}, the size of the shorter deck, "
-                f"not {quoted(self.target)}"
-            )
+            limits = f"from 1 to {self.turns}, the size of the shorter deck"
+            raise ValueError(f"target must be {limits}, not {quoted(self.target)}")
         if ties not in ("nobody", "dealer"):
             raise ValueError(f"ties must be 'nobody' or 'dealer', not {quoted(ties)}")
 
@@ -52,7 +46,7 @@ def require_game(game: object) -> None:
         raise TypeError(f"game must be a monte.Game, not {quoted(game)}")
 
 
-def _deck(side: str, deck: str | Iterable[int]) -> tuple[int, ...]:
+def _deck(side: str, deck: Deck) -> tuple[int, ...]:
     if isinstance(deck, str):
         try:
             return parse_deck(deck)
@@ -60,9 +54,7 @@ def _deck(side: str, deck: str | Iterable[int]) -> tuple[int, ...]:
             raise ValueError(f"{side}: {error}") from None
     if not isinstance(deck, Iterable) or isinstance(deck, bytes | Mapping):
         raise TypeError(f"{side} must be a deck's name, typed cards or ranks, not {quoted(deck)}")
-    cards = tuple(
-        whole_number(f"each rank of {side}", rank) for rank in islice(deck, MAX_CARDS + 1)
-    )
+    cards = tuple(whole_number(f"each rank of {side}", x) for x in islice(deck, MAX_CARDS + 1))
     if not 1 <= len(cards) <= MAX_CARDS:
         size = f"{len(cards)} or more" if cards else "0"
         raise ValueError(f"{side} must have 1 to {MAX_CARDS} cards, not {size}")

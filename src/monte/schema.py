@@ -42,9 +42,7 @@ class Workload:
     about: str = ""
     unit: str = "call"
     noun: str = "benchmark"  # what a contender is called
-    command: Literal["bench", "race", "versus"] = (
-        "bench"  # that writes it; a race chooses its batch sizes
-    )
+    command: Literal["bench", "race", "versus"] = "bench"  # that writes it
     reference: str = ""
     checked_against: str = ""
     statistic: str = "mean"  # what `expected` and `observed` are

@@ -13,15 +13,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import monte
-from monte.backends import (
-    Backend,
-    BackendError,
-    blame,
-    checked_run,
-    load_backend,
-    name_of,
-    resolve_auto,
-)
+from monte import backends
+from monte.backends import Backend, BackendError, load_backend
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
 from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
@@ -45,8 +38,8 @@ def simulate(
     With an `executor`, `workers` says how many tasks it can run at once, if more than eight.
     Without a `seed`, every call differs.
     """
-    parts = simulate_in_parts(game, games, backend, seed, workers, executor)
-    with closing(parts):
+    require_game(game)
+    with closing(simulate_in_parts(game, games, backend, seed, workers, executor)) as parts:
         return sum(parts, empty_tally(game))
 
 
@@ -82,22 +75,21 @@ def simulate_in_parts(
     executor: futures.Executor | None,
 ) -> Generator[Tally, None, None]:
     """`simulate`, yielding the tally of each part as it ends, or an empty one while waiting."""
-    require_game(game)
     games = whole_number("games", games, 0, MAX_GAMES)
     seed = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
     workers = whole_number("workers", workers, 1, MAX_WORKERS)
     if executor is not None and not isinstance(executor, futures.Executor):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
-    backend = resolve_auto(backend)
-    simulator = load_backend(backend)
-    run = _Run(game, games, backend, seed, scaled_to(game, simulator.chunk_games))
+    backend = backends.resolve_auto(backend)
+    run = _Run(game, games, backend, seed, scaled_to(game, load_backend(backend).chunk_games))
 
     if executor is not None:
-        return _spread(run, executor, max(2 * workers, EXECUTOR_TASKS))
-    workers = min(workers, run.chunks)
-    if workers > 1:
-        return _on_own_pool(run, workers)
-    return (_play_chunks(run, index, index + 1)[0] for index in range(run.chunks))
+        yield from _spread(run, executor, max(2 * workers, EXECUTOR_TASKS))
+    elif (workers := min(workers, run.chunks)) > 1:
+        with own_pool(backend, workers) as pool:
+            yield from _spread(run, pool, 2 * workers)
+    else:
+        yield from (_play_chunks(run, index, index + 1)[0] for index in range(run.chunks))
 
 
 def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
@@ -108,10 +100,10 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
         raise BackendError(f"on a worker, though not here, {error}") from error
     started = time.perf_counter()
     tally = empty_tally(run.game)
-    with blame(run.backend):
+    with backends.blame(run.backend):
         for index in range(first, stop):
             games = min(run.chunk, run.games - index * run.chunk)
-            tally += checked_run(simulator(run.game, derive_seed(run.seed, index)), games)
+            tally += backends.checked_run(simulator(run.game, derive_seed(run.seed, index)), games)
     return tally, (time.perf_counter() - started) / (stop - first), monte.__version__
 
 
@@ -126,12 +118,7 @@ def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
             yield executor
     except futures.BrokenExecutor as error:
         cause = "a worker process crashed or was killed"
-        raise BackendError(cause, kind="crashed", who=name_of(backend)) from error
-
-
-def _on_own_pool(run: _Run, workers: int) -> Generator[Tally, None, None]:
-    with own_pool(run.backend, workers) as pool:
-        yield from _spread(run, pool, 2 * workers)
+        raise BackendError(cause, kind="crashed", who=backends.name_of(backend)) from error
 
 
 def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally, None, None]:

@@ -24,24 +24,17 @@ class Tally:
         object.__setattr__(self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn))
         object.__setattr__(self, "draws", whole_number("draws", draws, 0))
         if len(self.wins_by_turn) != len(self.losses_by_turn):
-            raise ValueError(
-                "wins_by_turn and losses_by_turn must have one length, "
-                f"not {len(self.wins_by_turn)} and {len(self.losses_by_turn)}"
-            )
+            lengths = f"{len(self.wins_by_turn)} and {len(self.losses_by_turn)}"
+            raise ValueError(f"wins_by_turn and losses_by_turn must have one length, not {lengths}")
 
     def __add__(self, other: "Tally") -> "Tally":
         if not isinstance(other, Tally):
             return NotImplemented
-        if len(self.wins_by_turn) != len(other.wins_by_turn):
-            raise ValueError(
-                f"cannot add tallies of {len(self.wins_by_turn)} "
-                f"and {len(other.wins_by_turn)} turns"
-            )
-        return Tally(
-            map(operator.add, self.wins_by_turn, other.wins_by_turn),
-            map(operator.add, self.losses_by_turn, other.losses_by_turn),
-            self.draws + other.draws,
-        )
+        if (ours := len(self.wins_by_turn)) != (theirs := len(other.wins_by_turn)):
+            raise ValueError(f"cannot add tallies of {ours} and {theirs} turns")
+        wins = map(operator.add, self.wins_by_turn, other.wins_by_turn)
+        losses = map(operator.add, self.losses_by_turn, other.losses_by_turn)
+        return Tally(wins, losses, self.draws + other.draws)
 
     def __radd__(self, other: int) -> "Tally":
         """So that `sum`, which starts from 0, works."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from monte.backends.base import Simulator
 from monte.system.arguments import quoted, whole_number
-from monte.system.faults import Fault, blaming, fault_of
+from monte.system.faults import Fault, blaming
 from monte.tally import Tally
 
 __all__ = ["Backend", "BackendError", "Simulator"]
@@ -51,12 +51,8 @@ def load_backend(name: Backend) -> type[Simulator]:
 
 def resolve_auto(backend: Backend) -> Backend:
     """Turn "auto" into the name of the fastest tuned backend that loads."""
-    if backend != "auto":
-        return backend
-    for name in ("cython-tuned", "numba-tuned", "numpy-tuned"):
-        if not why_unavailable(name):
-            return name
-    return "python-tuned"
+    tuned = (f"{tool}-tuned" for tool in ("cython", "numba", "numpy", "python"))
+    return next(x for x in tuned if not why_unavailable(x)) if backend == "auto" else backend
 
 
 def why_unavailable(name: str) -> str:
@@ -92,24 +88,19 @@ def checked_tally(tally: object, games: int, turns: int) -> Tally:
 
 
 def _import(name: str) -> object:
+    module, _, attribute = name.partition(":")
     if name in _BUILT_IN:
-        module, _, attribute = f"{__name__}.{_BUILT_IN[name]}".partition(":")
-    else:
-        module, _, attribute = name.partition(":")
-        if not (module and attribute):
-            raise ValueError(
-                f"backend must be auto, {', '.join(_BUILT_IN)} or my_module:MyClass, "
-                f"not {quoted(name)}"
-            )
-        # The folder stays on the path: the module may import more later, and so may workers.
-        if str(Path.cwd()) not in sys.path:
-            sys.path.append(str(Path.cwd()))
+        module, attribute = f"{__name__}.{_BUILT_IN[name]}".split(":")
+    elif not (module and attribute):
+        choices = f"auto, {', '.join(_BUILT_IN)} or my_module:MyClass"
+        raise ValueError(f"backend must be {choices}, not {quoted(name)}")
+    elif str(Path.cwd()) not in sys.path:  # it stays: the module may import more, as may workers
+        sys.path.append(str(Path.cwd()))
     try:
-        return getattr(importlib.import_module(module), attribute)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        cause = fault_of(error).cause
+        with blaming(name):
+            return getattr(importlib.import_module(module), attribute)
+    except Fault as fault:
+        cause, error = fault.cause, fault.__cause__
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and missing.startswith(f"{__name__}.cython"):
             cause = "it was not compiled; install a C compiler, then reinstall three-deck-monte"

@@ -43,9 +43,8 @@ def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
         try:
             counts[outcome] += 1
         except (KeyError, TypeError):
-            raise ValueError(
-                f"play() must return a turn from {-turns} to {turns}, not {quoted(outcome)}"
-            ) from None
+            wanted = f"a turn from {-turns} to {turns}"
+            raise ValueError(f"play() must return {wanted}, not {quoted(outcome)}") from None
     return tally_of(list(counts.values()))
 
 

@@ -10,7 +10,6 @@ Results go into rows that are made once, and aligned. docs/choosing.md measures 
 import numpy as np
 from numpy.typing import NDArray
 
-from monte.backends.aligned import aligned_zeros
 from monte.backends.base import batches, tally_of
 from monte.backends.lockstep import Deck, sorted_decks
 from monte.backends.numpy_plain import Ints, NumpyPlain
@@ -19,6 +18,7 @@ from monte.tally import Tally
 
 BATCH = 2**16
 WORKING_ROWS = 8
+CACHE_LINE = 64
 MOST_COMPARISONS = 50  # past this, shuffling is quicker
 
 Bytes = NDArray[np.uint8]
@@ -96,7 +96,7 @@ def comparisons_per_card(game: Game) -> float:
 
 class NumpyTuned(NumpyPlain):
     chunk_games = 2**20
-    _sources = ("lockstep.py", "aligned.py")
+    _sources = ("lockstep.py",)
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
@@ -104,8 +104,9 @@ class NumpyTuned(NumpyPlain):
         self.decks = sorted_decks(game)
         self.lockstep_pays = comparisons_per_card(game) <= MOST_COMPARISONS
         if self.lockstep_pays:
-            rows = WORKING_ROWS + sum(len(deck.edges) for deck in self.decks)
-            self.rows = aligned_zeros(rows * BATCH, np.uint8).reshape(rows, BATCH)
+            size = BATCH * (WORKING_ROWS + sum(len(deck.edges) for deck in self.decks))
+            memory = np.zeros(size + CACHE_LINE, np.uint8)  # which need not start on one
+            self.rows = memory[-memory.ctypes.data % CACHE_LINE :][:size].reshape(-1, BATCH)
 
     def run(self, games: int) -> Tally:
         if not self.lockstep_pays:

@@ -7,30 +7,23 @@ from typing import Annotated
 import typer
 
 from monte.cli.options import Full, Seed, chosen_seed
-from monte.cli.output import emit_outline, tell
+from monte.cli.output import emit_outline, tell, warn
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
 from monte.timing.interpreters import identify
 from monte.timing.runner import Process, in_processes
 
+BACKEND = "Time only these built-in backends and python, or add my_module:MyClass; repeatable."
+PYTHON = "Also time the unchanged loop under it; repeatable."
+
 
 def bench(
-    backend: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME",
-            help="Time only these built-in backends and python, or add my_module:MyClass to "
-            "ours; repeatable.",
-        ),
-    ] = None,
+    backend: Annotated[list[str] | None, typer.Option(metavar="NAME", help=BACKEND)] = None,
     runs: Runs = 5,
     quick: Annotated[bool, typer.Option("--quick", help="Under a minute: fewer rounds.")] = False,
     peers: Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")] = False,
-    python: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PATH", help="Also time the unchanged loop under it; repeatable."),
-    ] = None,
+    python: Annotated[list[str] | None, typer.Option(metavar="PATH", help=PYTHON)] = None,
     seed: Seed = None,
     label: Label = "",
     output: Output = None,
@@ -44,17 +37,13 @@ def bench(
     options += [f"--python={each.path}" for each in identify(python or []).values()]
     first = Process(runs=runs, failures=require_loadable(backend or []))
 
-    from monte.reports.analyse.cautions import BUSY
     from monte.reports.analyse.comparison import Comparison
-    from monte.reports.render import outline
+    from monte.reports.render import notes, outline
     from monte.reports.write import merged
     from monte.timing.machine import conditions
     from monte.timing.suite import run_suite
 
-    if (busy := conditions().busy or 0) > BUSY:
-        tell(
-            f"Warning: {busy:.0%} of the CPU's time is in use. Close other programs for firm times."
-        )
+    warn(notes.before_timing(conditions()))
     finished, more = [], "monte compare REPORT --full"
     try:
         with progress("Timing", runs) as advance:
@@ -65,7 +54,5 @@ def bench(
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
             with destination.saving(report := merged(finished)):
-                emit_outline(
-                    outline.for_terminal(Comparison([report]), None, full, more, goals=peers)
-                )
+                emit_outline(outline.for_terminal(Comparison([report]), None, full, more, peers))
     raise typer.Exit(1 if report.header.failures else 0)

@@ -10,18 +10,13 @@ from monte.cli.output import emit_json, emit_sections, warn
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
 
+BACKEND = "A built-in name or my_module:MyClass; repeatable. Default: all."
+GAMES = "For each backend and game. Default: what fits the time."
+
 
 def check(
-    backend: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="A built-in name or my_module:MyClass; repeatable. Default: all."
-        ),
-    ] = None,
-    games: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="For each backend and game. Default: what fits the time."),
-    ] = None,
+    backend: Annotated[list[str] | None, typer.Option(metavar="NAME", help=BACKEND)] = None,
+    games: Annotated[str | None, typer.Option(metavar="N", help=GAMES)] = None,
     seed: Seed = None,
     json: Json = False,
 ) -> None:

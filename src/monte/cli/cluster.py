@@ -6,29 +6,22 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from monte.backends import BackendError
 
 WAIT_SECONDS = 10
 
 
-class Cluster(NamedTuple):
-    executor: Executor
-    threads: int  # how many tasks it runs at once
-    check: Callable[[], None]  # to call while waiting; raises if no answer can come
-
-
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Cluster]:
+def dask_cluster(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
+    """Also how many tasks it runs at once, and a function that raises if no answer can come."""
     if not re.fullmatch(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}", address):
         raise ValueError(f"--scheduler must be an address such as tcp://HOST:8786, not {address!r}")
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
-            "--scheduler needs Dask; install it with: pip install distributed"
-        ) from None
+        raise ValueError("--scheduler needs Dask: pip install distributed") from None
     logging.disable()  # Dask logs tracebacks, even while it closes; we report
     try:
         client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
@@ -38,12 +31,11 @@ def dask_cluster(address: str) -> Iterator[Cluster]:
             cause = "tls:// needs certificates, under distributed.comm.tls in Dask's configuration"
         raise ValueError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
     try:
-        try:
+        with suppress(TimeoutError):
             client.wait_for_workers(1, timeout=WAIT_SECONDS)
-        except TimeoutError:
-            raise ValueError(f"{address} has no workers; start some with: dask worker") from None
-        threads = sum(client.nthreads().values())
-        yield Cluster(client.get_executor(pure=False), threads, _watchman(client, address))
+        if not (threads := sum(client.nthreads().values())):
+            raise ValueError(f"{address} has no workers; start some with: dask worker")
+        yield client.get_executor(pure=False), threads, _watchman(client, address)
     except Exception as error:
         if isinstance(error, BackendError) or type(error) is ValueError:
             raise

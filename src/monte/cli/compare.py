@@ -16,16 +16,14 @@ from monte.system.arguments import quoted
 if TYPE_CHECKING:
     from monte.reports.analyse.comparison import Comparison
 
-GATE_HELP = (
-    "The gate. Exit 1 if a row's whole interval is over PERCENT slower than the first report, or "
-    "if something failed. Exit 2 if the reports cannot answer."
-)
+GATE_HELP = "Exit 1 if a row is surely over PERCENT slower or failed; 2 if there is no answer."
 FailSlower = Annotated[str | None, typer.Option(metavar="PERCENT", help=GATE_HELP)]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page to share.")]
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print what fits a GitHub comment.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print a line for each report and benchmark.")]
 REPORTS_HELP = "Files or folders. The first is the reference."
 PLOT_HELP = "Also write the lead chart: .png, .svg or .pdf."
+KEYWORD_HELP = "Keep the rows whose name holds TEXT."
 POOL_HELP = "Each REPORT is one report; a folder's files are its processes."
 
 
@@ -37,9 +35,7 @@ def compare(
     csv: Csv = False,
     json: Json = False,
     pool: Annotated[bool, typer.Option("--pool", help=POOL_HELP)] = False,
-    keyword: Annotated[
-        str | None, typer.Option("-k", metavar="TEXT", help="Keep the rows whose name holds TEXT.")
-    ] = None,
+    keyword: Annotated[str | None, typer.Option("-k", metavar="TEXT", help=KEYWORD_HELP)] = None,
     fail_slower: FailSlower = None,
     full: Full = False,
 ) -> None:
@@ -73,9 +69,7 @@ class Outputs:
             raise ValueError("choose one of --markdown, --json and --csv")
         found = re.fullmatch(r"\s*([0-9]{1,6}\.?[0-9]*|\.[0-9]+)%?\s*", self.limit or "")
         if self.limit is not None and not found:
-            raise ValueError(
-                f"--fail-slower must be a percentage such as 10, not {quoted(self.limit)}"
-            )
+            raise ValueError(f"--fail-slower must be a percentage, not {quoted(self.limit)}")
         self.percent = float(found[1]) if found else None
         self.kind = files.check_picture(self.plot) if self.plot else ""
         if self.html:

@@ -11,9 +11,7 @@ from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Full = Annotated[bool, typer.Option("--full", help="Print every table, and not just the answer.")]
-Seed = Annotated[
-    int | None, typer.Option(metavar="S", help="0 to 2**64 - 1. By default a new one, shown.")
-]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="0 to 2**64 - 1. Default: a new one.")]
 
 _SUFFIXES = {"k": 3, "m": 6, "b": 9, "g": 9}
 _COUNT = re.compile(
@@ -29,9 +27,7 @@ def parse_games(text: str) -> int:
         games = Fraction(digits) * 10 ** int(found["power"] or _SUFFIXES.get(found["suffix"], 0))
         if games.denominator == 1:
             return whole_number("--games", games.numerator, 1, MAX_GAMES)
-    raise ValueError(
-        f"--games must be a whole number such as 100000, 1,000,000, 1e9 or 10M, not {quoted(text)}"
-    )
+    raise ValueError(f"--games must be a whole number such as 5000, 1e9 or 10M, not {quoted(text)}")
 
 
 def chosen_seed(seed: int | None) -> int:

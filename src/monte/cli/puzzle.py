@@ -11,27 +11,23 @@ from monte.cli.cluster import dask_cluster
 from monte.cli.options import Json, Seed, chosen_seed, parse_games
 from monte.cli.output import emit_json, emit_sections
 from monte.display.progress import progress
+from monte.puzzle import answers
 from monte.puzzle.matchups import Matchup, exact_matchup, named_decks, pairings, simulated_matchup
-from monte.puzzle.playing import play_all, play_here
+from monte.puzzle.playing import Playing
 from monte.simulation import MAX_WORKERS
 from monte.system import files
 from monte.system.arguments import whole_number
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 
-Decks = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="DECK",
-        help='red, blue, black, or cards with an optional name: "mine=4xA 4x9 7 7 7 7". '
-        "By default, the puzzle's three.",
-    ),
-]
+DECKS = 'red, blue, black, or cards such as "mine=4xA 4x9 7 7 7 7". Default: all three.'
+Decks = Annotated[list[str] | None, typer.Argument(metavar="DECK", help=DECKS)]
 Target = Annotated[int, typer.Option(metavar="N", help="Points needed to win.")]
 Ties = Annotated[str, typer.Option(metavar="nobody|dealer", help="Who scores on equal cards.")]
-Plot = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write a heatmap: .png, .svg or .pdf.")
-]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="A heatmap: .png, .svg or .pdf.")]
+Games = Annotated[str, typer.Option(metavar="N", help="For each match-up: 1e9, 1,000,000, 10M ...")]
+Name = Annotated[str, typer.Option(metavar="NAME", help="A built-in name, or my_module:MyClass.")]
+Address = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 def solve(
@@ -42,8 +38,6 @@ def solve(
     json: Json = False,
 ) -> None:
     """Work out the exact odds of every match-up."""
-    from monte.puzzle import answers
-
     named = named_decks(decks or [])
     games = pairings(named, target, ties)
     if plot:
@@ -57,9 +51,9 @@ def solve(
 
     rules = answers.rules(target, ties)
     if json:
-        emit_json(answers.solved_data(matchups))
+        emit_json(answers.as_data(matchups))
     else:
-        emit_sections(answers.solved(named, rules, matchups))
+        emit_sections(answers.sections(named, rules, matchups))
     _plot(plot, matchups, f"{rules}\nExact odds")
 
 
@@ -69,21 +63,13 @@ def simulate(
     ties: Ties = "nobody",
     plot: Plot = None,
     json: Json = False,
-    games: Annotated[
-        str, typer.Option(metavar="N", help="For each match-up: 1e9, 1,000,000, 10M ...")
-    ] = "1M",
-    backend: Annotated[
-        str, typer.Option(metavar="NAME", help="A built-in name, or my_module:MyClass.")
-    ] = "auto",
+    games: Games = "1M",
+    backend: Name = "auto",
     seed: Seed = None,
     workers: Annotated[int, typer.Option(metavar="N", help="Threads or processes.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    scheduler: Address = None,
 ) -> None:
     """Estimate the odds of every match-up by playing it."""
-    from monte.puzzle import answers
-
     named = named_decks(decks or [])
     pairs = pairings(named, target, ties)
     count, seed = parse_games(games), chosen_seed(seed)
@@ -91,32 +77,27 @@ def simulate(
     if plot:
         files.check_picture(plot)
 
-    backend, each = name_of(resolve_auto(backend)), [*pairs.values()]
+    backend = name_of(resolve_auto(backend))
+    plan = Playing([*pairs.values()], count, backend, seed, workers)
     with progress("Playing", 1) as report:
         if scheduler is None:
-            played = play_here(each, count, backend, seed, workers, report)
+            tallies = plan.here(report)
         else:
             load_backend(backend)
             with dask_cluster(scheduler) as (executor, threads, check):
-                workers = min(max(workers, threads), MAX_WORKERS)
-                played = play_all(each, count, backend, seed, workers, report, executor, check)
-    tallies = dict(zip(pairs, played, strict=True))
+                plan.workers = min(max(workers, threads), MAX_WORKERS)
+                tallies = plan.play(report, executor, check)
+    matchups = []
+    for (pair, game), tally in zip(pairs.items(), tallies, strict=True):
+        quick = exact.steps(game, QUICK_STEPS) <= QUICK_STEPS // len(pairs)
+        matchups.append(simulated_matchup(*pair, tally, exact.solve(game) if quick else None))
 
-    quick = (
-        item
-        for item in pairs.items()
-        if exact.steps(item[1], QUICK_STEPS) <= QUICK_STEPS // len(pairs)
-    )
-    odds = {pair: exact.solve(game) for pair, game in quick}
-    matchups = [simulated_matchup(*pair, tally) for pair, tally in tallies.items()]
     rules = answers.rules(target, ties)
     if json:
-        emit_json(
-            {"backend": backend, "seed": seed} | answers.simulated_data(matchups, tallies, odds)
-        )
+        emit_json({"backend": backend, "seed": seed} | answers.as_data(matchups))
     else:
         how = f"{count:,} games each. To repeat: --backend {backend} --seed {seed}"
-        emit_sections(answers.simulated(named, rules, how, matchups, tallies, odds))
+        emit_sections(answers.sections(named, rules, matchups, how))
     _plot(plot, matchups, f"{rules}\n{count:,} simulated games each")
 
 

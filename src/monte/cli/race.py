@@ -2,37 +2,30 @@
 
 import ast
 from contextlib import nullcontext, suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from monte.cli.options import Full, Json, Seed, chosen_seed
+from monte.cli.options import Full, Json, Seed
 from monte.cli.output import emit_json, emit_outline, warn
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.text import few
 from monte.system.arguments import quoted
 
-if TYPE_CHECKING:
-    from monte.racing.result import Result
-
-WHAT = (
-    "FILE [FUNCTION ...], or each as a.py:f, b.pyx:g or pkg.module:h. The first is the reference."
-)
+WHAT = "Or each as a.py:f, b.pyx:g or pkg.module:h. The first is the reference."
+SECONDS = "For the whole check. Default: 10; quick, 3."
 MEAN = "The true mean. Default: the file's `expected`, if any."
 SET = "A value for the functions that have this parameter; repeatable."
+Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=SET)]
 
 
 def race(
     functions: Annotated[list[str], typer.Argument(metavar="FILE [FUNCTION]...", help=WHAT)],
     expected: Annotated[float | None, typer.Option(metavar="MEAN", help=MEAN)] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=SET)
-    ] = None,
+    settings: Settings = None,
     unit: Annotated[str, typer.Option(metavar="WORD", help="What one trial is called.")] = "trial",
     check_only: Annotated[bool, typer.Option("--check-only", help="Time nothing.")] = False,
-    seconds: Annotated[
-        float | None, typer.Option(metavar="S", help="For the whole check. Default: 10; quick, 3.")
-    ] = None,
+    seconds: Annotated[float | None, typer.Option(metavar="S", help=SECONDS)] = None,
     seed: Seed = None,
     runs: Runs = 5,
     quick: Annotated[bool, typer.Option("--quick", help="Fewer rounds; a shorter check.")] = False,
@@ -46,16 +39,15 @@ def race(
     Each takes a number of trials, and returns their outcomes or their mean.
     """
     from monte.racing import api, contenders
+    from monte.racing.result import Result, as_data, outline_of
 
-    seconds, seed = (3 if quick else 10) if seconds is None else seconds, chosen_seed(seed)
-    api.check_settings(expected, seconds, unit)
+    seconds = (3 if quick else 10) if seconds is None else seconds
+    terms = api.Terms(expected, seconds, seed, 0 if check_only else runs, unit, label, quick)
     destination = Destination(output, runs) if output or not check_only else None
     field = contenders.from_arguments(functions, dict(map(_setting, settings or [])))
     warn([f"Not raced unless named: {few(field.left_out)}."] * bool(field.left_out))
 
-    def save_and_show(result: "Result") -> None:
-        from monte.racing.result import as_data, outline_of
-
+    def save_and_show(result: Result) -> None:
         saves = output or result.times
         with destination.saving(result._saved) if destination and saves else nullcontext():
             if json:
@@ -64,10 +56,7 @@ def race(
             else:
                 emit_outline(outline_of(result, full))
 
-    expected = field.expected if expected is None else expected
-    timed = 0 if check_only else runs
-    result = api.run(field, expected, seconds, seed, timed, unit, label, quick, save_and_show)
-    save_and_show(result)
+    save_and_show(result := api.run(field, terms, save_and_show))
     answers = result.agrees.values()
     raise typer.Exit(1 if False in answers else 2 if None in answers else 0)
 

@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 
 Runs = Annotated[int, typer.Option(metavar="N", help="Fresh processes to time in.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="This report's name.")]
-Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Default: monte-DATE-TIME.json."),
-]
+OUTPUT = "Default: monte-DATE-TIME.json."
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=OUTPUT)]
 
 
 class Destination:

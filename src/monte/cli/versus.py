@@ -16,6 +16,8 @@ from monte.system.arguments import MAX_RUNS, whole_number
 
 Side = Annotated[str, typer.Argument(help="A Python executable, a folder, or a git revision.")]
 SUITE_HELP = "Any pytest-benchmark suite, in each checkout. Default: the card game's."
+FOLDER_HELP = "Save before.json and after.json."
+Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="FOLDER", help=FOLDER_HELP)]
 
 
 def versus(
@@ -26,10 +28,7 @@ def versus(
     runs: Annotated[int, typer.Option(metavar="N", help="Pairs of fresh processes.")] = 10,
     quick: Annotated[bool, typer.Option("--quick", help="Fewer turns.")] = False,
     fail_slower: compare.FailSlower = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FOLDER", help="Save before.json and after.json."),
-    ] = None,
+    output: Folder = None,
     html: compare.Html = None,
     markdown: compare.Markdown = False,
     csv: compare.Csv = False,

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from html import escape
 
 from monte.display.document import GAP, Chart, Section, Table
-from monte.display.text import printable
+from monte.display.text import micro, printable
 
 PAPER, PHONE = 110, 54  # characters across
+_BREAK = re.compile(r" (?=[(\[])|(?<=,) ")  # the only places where a line of figures may break
 
 
 def text(words: str) -> str:
-    return escape(re.sub(r"(?<=\d)( ?)us\b", "\\1µs", printable(words)))
+    return escape(micro(printable(words)))
 
 
 def paragraphs(texts: Sequence[str]) -> str:
@@ -45,10 +46,8 @@ def _table(whole: Table) -> str:
         for column, (heading, cell) in enumerate(zip(table.headers, cells, strict=True)):
             side = ' style="text-align:left"' * (column < table.text_columns)
             inner = text(cell)
-            if tag == "td" and not side:  # a line may break before a bracket, and nowhere else
-                inner = "".join(
-                    f"<span>{x}</span> " for x in re.split(r" (?=[(\[])|(?<=,) ", inner)
-                )
+            if tag == "td" and not side:
+                inner = f"<span>{_BREAK.sub('</span> <span>', inner)}</span>"
             drawn.append(f'<{tag}{side} data-heading="{text(heading)}">{inner}</{tag}>')
         return f"<tr>{''.join(drawn)}</tr>\n"
 

@@ -18,7 +18,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from monte.display.document import Chart
 from monte.display.numbers import amount, seconds
-from monte.display.text import printable
+from monte.display.text import micro, printable
 
 PAGE_WIDTH, SLIDE = 3.9, (10, 5.625)  # inches; at the first, text still reads on a phone
 # Okabe and Ito's colours, which stay distinct under colour blindness.
@@ -70,11 +70,9 @@ def draw(chart: Chart, kind: str, slide: bool = False) -> bytes:
         top.suptitle(_folded(chart.title, letters), x=0.01, ha="left", weight="bold")
         axes = body.subplots()
         axes.set(xscale="log", xlabel=_folded(chart.across, letters), ylabel=_folded(chart.up, 34))
-        handles = (
-            _bars(axes, chart, names, rooms, labelled, slide) if names else _curves(axes, chart)
-        )
+        marks = _bars(axes, chart, names, rooms, labelled, slide) if names else _curves(axes, chart)
         if legend:
-            body.legend(handles, legend, loc="outside upper center", ncols=letters // 19)
+            body.legend(marks, legend, loc="outside upper center", ncols=letters // 19)
         return saved(figure, kind)
 
 
@@ -90,7 +88,7 @@ def _bars(
             axes.barh(at, value - least, 0.9, left=least, color=shade, alpha=strength)
             ends = (max(low, least), min(high, 3 * value)) if math.isfinite(high) else (value,)
             axes.plot(ends, [at] * len(ends), color="black", lw=1, marker="|", ms=2 * len(ends) - 2)
-            axes.annotate(_micro(text) * labelled, (ends[-1], at), (4, 0), **_BESIDE)
+            axes.text(ends[-1], at, f" {micro(text)}" * labelled, va="center")
     longest = max(len(bar.text) for bar in every) if labelled else 2
     axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.05)) * 1.2)
     axes.set(ylim=(sum(rooms), 0), yticks=middles, yticklabels=names)
@@ -100,16 +98,11 @@ def _bars(
     return [Patch(color=colour) for colour in PALETTE[: len(chart.legend)]]
 
 
-_BESIDE: dict[str, Any] = {"textcoords": "offset points", "va": "center"}
-
-
 def _curves(axes: Axes, chart: Chart) -> list[Any]:
     for across, up, colour, dashed in chart.curves.values():
         look = ("--" if dashed else "-") + MARKERS[colour % len(MARKERS)]
         shade, every = PALETTE[colour % len(PALETTE)], 0.12 if len(up) > 12 else 1
-        axes.plot(
-            across, up, look, c=shade, mfc="white" if dashed else shade, markevery=every, ms=4
-        )
+        axes.plot(across, up, look, c=shade, mfc="w" if dashed else shade, markevery=every, ms=4)
     axes.set_yscale("log")
     axes.set_ylim(min(min(curve.up) for curve in chart.curves.values()) / 1.5, chart.ceiling)
     axes.grid()
@@ -121,12 +114,8 @@ def _curves(axes: Axes, chart: Chart) -> list[Any]:
 def _log_ticks(axis: Axis, written: Callable[[float, int], str], most: int) -> None:
     low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=(1, 3) if high < 30 * low else (1,), numticks=most))
-    axis.set_major_formatter(lambda x, _: _micro(written(x, 1)))
+    axis.set_major_formatter(lambda x, _: micro(written(x, 1)))
     axis.set_minor_locator(NullLocator())
-
-
-def _micro(text: str) -> str:
-    return text.replace(" us", " µs")
 
 
 def _folded(text: str, width: int) -> str:

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from typing import Any
 
 LOG_SECONDS = 10
 
@@ -17,17 +18,10 @@ def progress(label: str, total: float, in_logs: bool = False) -> Iterator[Callab
     from rich.console import Console
     from rich.progress import Progress
 
-    terminal = sys.stderr.isatty()
     # No refresh thread: the process may fork its workers, or be timing, while the bar is up.
-    bar = Progress(
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-        disable=not terminal,
-    )
-    task = bar.add_task(label, total=total)
+    how: Any = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), False)
+    bar = Progress(console=Console(stderr=True), transient=True, **how)
+    task, terminal = bar.add_task(label, total=total), sys.stderr.isatty()
     due = time.monotonic() + 0.3  # a short run shows nothing
 
     def report(done: float) -> None:
@@ -35,9 +29,8 @@ def progress(label: str, total: float, in_logs: bool = False) -> Iterator[Callab
         if time.monotonic() < due:
             return
         if terminal:
-            bar.update(task, completed=done)
             bar.start()
-            bar.refresh()
+            bar.update(task, completed=done, refresh=True)
         elif in_logs:
             print(f"{label}: {done / total:.0%}", file=sys.stderr, flush=True)
         due = time.monotonic() + (0.2 if terminal else LOG_SECONDS)

@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def micro(text: str) -> str:
+    """For outputs that are sure to have the letter."""
+    return re.sub(r"(?<=\d)( ?)us\b", "\\1µs", text)
+
+
 def listed(words: list[str]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 2 else words)
 

@@ -16,7 +16,7 @@ from monte.puzzle import significance
 from monte.simulation import derive_seed, empty_tally
 from monte.stats.counts import FALSE_ALARM, Evidence
 from monte.system import fresh
-from monte.system.arguments import MAX_SEED, whole_number
+from monte.system.arguments import whole_number
 from monte.system.faults import Fault, FaultKind
 from monte.tally import Tally
 from monte.timing.batches import costs
@@ -96,13 +96,9 @@ class Verdict:
 
 
 def check(
-    backends: Sequence[Backend],
-    games: int | None,
-    seed: int,
-    progress: fresh.Progress = lambda share: None,
+    backends: Sequence[Backend], games: int | None, seed: int, progress: fresh.Progress
 ) -> list[Verdict]:
     """Test each backend. Without `games`, each plays as many as fit a fixed time."""
-    whole_number("seed", seed, 0, MAX_SEED)
     if games is not None:
         whole_number("games", games, 1, MAX_CHECK_GAMES)
     named = {name_of(backend): backend for backend in backends}

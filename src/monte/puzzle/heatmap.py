@@ -4,9 +4,10 @@ import textwrap
 
 import numpy as np
 
+from monte.display.numbers import percent
 from monte.display.plots import new_figure, saved
 from monte.display.text import printable
-from monte.puzzle.matchups import Matchup, percent
+from monte.puzzle.matchups import Matchup
 
 
 def heatmap(matchups: list[Matchup], title: str, kind: str) -> bytes:
@@ -28,10 +29,8 @@ def heatmap(matchups: list[Matchup], title: str, kind: str) -> bytes:
         # Orange to purple stays distinct under every common colour blindness.
         image = axes.imshow(chances, cmap="PuOr", vmin=0, vmax=100)
         figure.colorbar(image, label="My chance of winning", format="%d%%", ticks=range(0, 101, 25))
-        slant = max(map(len, names)) > 8
-        axes.set_xticks(
-            range(len(names)), labels, rotation=40 * slant, ha="right" if slant else "center"
-        )
+        slant = {"rotation": 40, "ha": "right"} if max(map(len, names)) > 8 else {}
+        axes.set_xticks(range(len(names)), labels, minor=False, **slant)
         axes.set_yticks(range(len(names)), labels)
         axes.set(xlabel="His deck", ylabel="My deck", facecolor="#e6e6e6")
         axes.set_title(title, size=11)

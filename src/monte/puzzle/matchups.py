@@ -11,6 +11,7 @@ from itertools import permutations
 from statistics import NormalDist
 
 from monte.cards import PUZZLE_DECKS, parse_deck
+from monte.display.numbers import percent, short_fraction
 from monte.display.text import distinct, printable
 from monte.exact import Odds
 from monte.game import Game
@@ -21,6 +22,7 @@ MAX_DECKS = 20
 MAX_NAME = 40
 
 Chance = Fraction | float
+Decks = dict[str, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Matchup:
     win: Chance
     loss: Chance
     draw: Chance
-    edge_error: float = 0.0  # the standard error of a simulated edge
+    error: float = 0.0  # the standard error of a simulated edge
+    tally: Tally | None = None  # of a simulated one,
+    exact: Fraction | None = None  # and its chance of a win, if that is quick to work out
 
     @property
     def edge(self) -> Chance:
@@ -41,16 +45,16 @@ def exact_matchup(player: str, dealer: str, odds: Odds) -> Matchup:
     return Matchup(player, dealer, odds.win, odds.loss, odds.draw)
 
 
-def simulated_matchup(player: str, dealer: str, tally: Tally) -> Matchup:
+def simulated_matchup(player: str, dealer: str, tally: Tally, odds: Odds | None) -> Matchup:
     # Two wins and two losses are added, or a few games that all went one way would look certain.
     games = tally.games + 4
     variance = 1 - tally.draws / games - ((tally.wins - tally.losses) / games) ** 2
-    shares = (count / tally.games for count in (tally.wins, tally.losses, tally.draws))
-    win, loss, draw = shares
-    return Matchup(player, dealer, win, loss, draw, math.sqrt(variance / games))
+    win, loss, draw = (count / tally.games for count in (tally.wins, tally.losses, tally.draws))
+    exact = odds.win if odds else None
+    return Matchup(player, dealer, win, loss, draw, math.sqrt(variance / games), tally, exact)
 
 
-def named_decks(texts: list[str]) -> dict[str, tuple[int, ...]]:
+def named_decks(texts: list[str]) -> Decks:
     """Decks typed as "red", "4xA 4x9" or "mine=4xA 4x9". None means the puzzle's three."""
     texts = texts or list(PUZZLE_DECKS)
     if not 2 <= len(texts) <= MAX_DECKS:
@@ -72,13 +76,8 @@ def named_decks(texts: list[str]) -> dict[str, tuple[int, ...]]:
     return dict(zip(distinct(names), decks, strict=True))
 
 
-def pairings(
-    decks: dict[str, tuple[int, ...]], target: int, ties: str
-) -> dict[tuple[str, str], Game]:
-    return {
-        (player, dealer): Game(decks[player], decks[dealer], target, ties)
-        for player, dealer in permutations(decks, 2)
-    }
+def pairings(decks: Decks, target: int, ties: str) -> dict[tuple[str, str], Game]:
+    return {(a, b): Game(decks[a], decks[b], target, ties) for a, b in permutations(decks, 2)}
 
 
 def best_counters(matchups: list[Matchup]) -> list[Matchup]:
@@ -91,18 +90,15 @@ def best_counters(matchups: list[Matchup]) -> list[Matchup]:
 
 def best_picks(matchups: list[Matchup]) -> list[Matchup]:
     """The best of those for the player, and any that cannot be told from it."""
-    counters = best_counters(matchups)
-    best = max(counters, key=lambda m: m.edge)
-    z = _z(matchups)
-    return [
-        m for m in counters if best.edge - m.edge <= z * math.hypot(best.edge_error, m.edge_error)
-    ]
+    counters, z = best_counters(matchups), _z(matchups)
+    top = max(counters, key=lambda m: m.edge)
+    return [m for m in counters if top.edge - m.edge <= z * math.hypot(top.error, m.error)]
 
 
 def verdict(matchups: list[Matchup]) -> str:
     counters, picks, z = best_counters(matchups), best_picks(matchups), _z(matchups)
     best = max(picks, key=lambda m: m.edge)
-    alike = all(abs(float(m.win - best.win)) <= z * best.edge_error for m in picks)
+    alike = all(abs(float(m.win - best.win)) <= z * best.error for m in picks)
     if alike and len(picks) == len(counters):
         lead = "Whichever deck you take,"
     else:
@@ -111,34 +107,19 @@ def verdict(matchups: list[Matchup]) -> str:
     if best.draw:
         outcome += f", lose {_chance(best.loss)} and draw {_chance(best.draw)}"
 
-    if best.edge > z * best.edge_error:
+    if best.edge > z * best.error:
         advice = "take the bet"
-    elif all(m.edge < -z * m.edge_error for m in counters):
+    elif all(m.edge < -z * m.error for m in counters):
         advice = "decline the bet"
     else:
-        advice = "the bet is too close to call" if best.edge_error else "the bet is fair"
+        advice = "the bet is too close to call" if best.error else "the bet is fair"
     return f"{lead} {outcome}, so {advice}."
-
-
-def percent(chance: Chance, decimals: int = 1) -> str:
-    """A percentage that is never rounded to a certainty."""
-    least = 10**-decimals
-    if 0 < chance * 100 < least:
-        return f"<{least:.{decimals}f}%"
-    if 100 - least < chance * 100 < 100:
-        return f">{100 - least:.{decimals}f}%"
-    return f"{float(chance):.{decimals}%}"
-
-
-def short_fraction(chance: Chance) -> str:
-    return str(chance) if isinstance(chance, Fraction) and chance.denominator < 10**8 else ""
 
 
 def _chance(chance: Chance) -> str:
     if not isinstance(chance, Fraction):
         return f"about {percent(chance)}"
-    fraction = short_fraction(chance)
-    return f"{fraction}, {percent(chance)}" if "/" in fraction else percent(chance)
+    return ", ".join(filter(None, (short_fraction(chance), percent(chance))))
 
 
 def _z(matchups: list[Matchup]) -> float:

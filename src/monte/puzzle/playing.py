@@ -3,55 +3,48 @@
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import partial
 
-from monte.backends import backend_names, blame, load_backend
+from monte.backends import backend_names, blame
 from monte.game import Game
 from monte.puzzle.outside import require_loadable
 from monte.simulation import derive_seed, empty_tally, own_pool, simulate_in_parts
 from monte.system import fresh
 from monte.tally import Tally
 
-
-def play_here(
-    games: list[Game], count: int, backend: str, seed: int, workers: int, progress: fresh.Progress
-) -> list[Tally]:
-    """An outside backend plays in a process of its own, so that a crash or a hang is noticed."""
-    play = partial(play_all, games, count, backend, seed, workers)
-    if backend in backend_names():
-        return play(progress)
-    require_loadable([backend])
-    with blame(backend):
-        return fresh.call(partial(_watched, backend, play), progress)
+Idle = Callable[[], None]  # called now and then while there is no news
 
 
-def _watched(backend: str, play: Callable[[fresh.Progress], list[Tally]]) -> list[Tally]:
-    fresh.pulse(backend)
-    return play(partial(fresh.pulse, backend))
+@dataclass
+class Playing:
+    games: list[Game]
+    count: int
+    backend: str
+    seed: int
+    workers: int
 
+    def here(self, progress: fresh.Progress) -> list[Tally]:
+        """An outside backend plays in a process of its own, so that a crash or a hang is seen."""
+        if self.backend in backend_names():
+            return self.play(progress)
+        require_loadable([self.backend])
+        with blame(self.backend):
+            return fresh.call(partial(self.play, partial(fresh.pulse, self.backend)), progress)
 
-def play_all(
-    games: list[Game],
-    count: int,
-    backend: str,
-    seed: int,
-    workers: int,
-    progress: fresh.Progress,
-    executor: Executor | None = None,
-    while_waiting: Callable[[], None] = lambda: None,
-) -> list[Tally]:
-    tallies = list(map(empty_tally, games))
-    load_backend(backend)
-    with ExitStack() as stack:
-        if executor is None and workers > 1:
-            executor = stack.enter_context(own_pool(backend, workers))
-        for index, game in enumerate(games):
-            stream = derive_seed(seed, "match-up", index)
-            parts = simulate_in_parts(game, count, backend, stream, workers, executor)
-            for part in stack.enter_context(closing(parts)):
-                tallies[index] += part
-                if part.games:
-                    progress((index + tallies[index].games / count) / len(games))
-                else:
-                    while_waiting()
-    return tallies
+    def play(
+        self, progress: fresh.Progress, pool: Executor | None = None, idle: Idle = lambda: None
+    ) -> list[Tally]:
+        tallies = list(map(empty_tally, self.games))
+        progress(0)
+        with ExitStack() as stack:
+            if pool is None and self.workers > 1:
+                pool = stack.enter_context(own_pool(self.backend, self.workers))
+            for index, game in enumerate(self.games):
+                seed = derive_seed(self.seed, "match-up", index)
+                parts = simulate_in_parts(game, self.count, self.backend, seed, self.workers, pool)
+                for part in stack.enter_context(closing(parts)):
+                    tallies[index] += part
+                    done = (index + tallies[index].games / self.count) / len(tallies)
+                    progress(done) if part.games else idle()
+        return tallies

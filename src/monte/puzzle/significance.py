@@ -5,10 +5,9 @@ Each gives one p-value, already corrected for the comparisons inside it, and say
 
 import math
 from collections import Counter
-from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +19,6 @@ from monte.tally import Tally
 
 LEAST_EXPECTED = 50  # outcomes are pooled until a chi-squared cell expects so many games
 TOTALS = 3  # wins, losses and draws
-
-Amount = TypeVar("Amount", int, Fraction)
 
 
 def against_odds(tally: Tally, odds: Odds) -> Evidence:
@@ -99,10 +96,9 @@ def chance_of_a_match(odds: Odds, games: int) -> float:
     return min(1.0, 2 * float(density))
 
 
-def _events(
-    wins: tuple[Amount, ...], losses: tuple[Amount, ...], draws: Amount
-) -> dict[str, Amount | int]:
-    events: dict[str, Amount | int] = {"wins": sum(wins), "losses": sum(losses), "draws": draws}
+def _events(wins: tuple[Any, ...], losses: tuple[Any, ...], draws: Any) -> dict[str, Any]:
+    """From counts of games, or from exact chances."""
+    events = {"wins": sum(wins), "losses": sum(losses), "draws": draws}
     ended = accumulate(win + loss for win, loss in zip(wins, losses, strict=True))
     for turn, (win, loss, over) in enumerate(zip(wins, losses, ended, strict=True), 1):
         events[f"wins on turn {turn}"] = win

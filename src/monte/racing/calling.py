@@ -4,7 +4,7 @@ import random
 import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 Function = Callable[..., object]
 
@@ -12,9 +12,9 @@ Function = Callable[..., object]
 class Call(NamedTuple):
     """How to call one function, given a count and a seed."""
 
-    seeding: Literal["seed", "rng", "global", "second", "guess"]  # the last two are by position
+    seeding: str  # by the parameter "seed" or "rng", by the "second" one, or "global"
     params: dict[str, Any]
-    guessed: str = ""  # the parameter that is taken for a seed
+    guessed: str = ""  # a second parameter that is taken for a seed, if the function then repeats
 
     def of(self, function: Function, seed_globals: bool = True) -> Callable[[int, int], object]:
         def call(n: int, seed: int) -> object:
@@ -24,12 +24,10 @@ class Call(NamedTuple):
                 from numpy.random import default_rng
 
                 return function(n, rng=default_rng(seed), **self.params)
-            if self.seeding != "global":
+            if self.seeding == "second":
                 return function(n, seed, **self.params)
             if seed_globals:
                 _seed_globals(seed)
-                if "numba" in sys.modules:
-                    _for_numba()(seed)
             return function(n, **self.params)
 
         return call
@@ -40,6 +38,8 @@ def _seed_globals(seed: int) -> None:
 
     random.seed(seed)
     numpy.random.seed(seed)
+    if "numba" in sys.modules:
+        _for_numba()(seed)
 
 
 @cache

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from monte.display.text import few
 from monte.racing import loading, sending
@@ -21,6 +21,7 @@ from monte.system.arguments import quoted
 from monte.system.faults import Fault, fault_of
 
 MAX_CONTENDERS = 16
+UNNAMED = ["n", "seed"]  # the parameters of the functions that are raced when none is named
 WHAT_TO_WRITE = "Each version takes the number of trials first, as in def name(n, seed)"
 
 Params = Mapping[str, Any]
@@ -33,6 +34,9 @@ class Contender:
     load: Callable[[], Function] | None  # None if it cannot travel
     load_alone: Callable[[], Function] | None = None  # without the others, to time its import
     here: Function | None = None  # the function itself, where the caller has it
+
+    def function(self) -> Function:
+        return self.load() if self.load else cast(Function, self.here)
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,7 @@ class Field:
 
 def from_mapping(functions: Mapping[str, Function], params: Params) -> Field:
     if not isinstance(functions, Mapping):
-        example = '{"python": f, "numpy": g}'
-        raise TypeError(f"functions must be a dict such as {example}, not {quoted(functions)}")
+        raise TypeError(f"functions must be a dict of them by name, not {quoted(functions)}")
     if not isinstance(params, Mapping):
         raise TypeError(f"params must be a dict of names and values, not {quoted(params)}")
     contenders = []
@@ -81,20 +84,17 @@ def from_arguments(arguments: list[str], params: Params) -> Field:
         where, _, name = text.rpartition(":")
         if wanted and text.isidentifier():
             wanted.append((wanted[-1][0], text))
+        elif where and name.isidentifier():
+            dotted = re.fullmatch(r"[\w.]+", where) and not where.endswith((".py", ".pyx"))
+            wanted.append((where if dotted else _file(where), name))
         else:
-            wanted.append(
-                (_source(where), name) if where and name.isidentifier() else (_file(text), "")
-            )
-    wanted = [x for x in dict.fromkeys(wanted) if x[1] or [y[0] for y in wanted].count(x[0]) == 1]
+            wanted.append((_file(text), ""))
+    named = {source for source, name in wanted if name}
+    wanted = [x for x in dict.fromkeys(wanted) if x[1] or x[0] not in named]
     try:
-        return fresh.call(partial(_survey, wanted or [(_file(arguments[0]), "")], params))
+        return fresh.call(partial(_survey, wanted, params))
     except Fault as fault:
         raise ValueError(f"{fault.who}: " * bool(fault.who) + fault.cause) from None
-
-
-def _source(text: str) -> Path | str:
-    dotted = re.fullmatch(r"[\w.]+", text) and not text.endswith((".py", ".pyx"))
-    return text if dotted else _file(text)
 
 
 def _file(text: str) -> Path:
@@ -113,24 +113,18 @@ def _survey(wanted: list[tuple[Path | str, str]], params: Params) -> Field:
         module = modules[title] = _imported(source)
         public = {k: x for k, x in vars(module).items() if callable(x) and not k.startswith("_")}
         public = {k: x for k, x in public.items() if not isinstance(x, type)}
-        fitting = {
-            id(x): k for k, x in reversed(public.items()) if [*_parameters(x)] == ["n", "seed"]
-        }
-        names = [named] if named else [name for name in public if name in fitting.values()]
+        first_names = {id(x): k for k, x in reversed(public.items())}.values()
+        fitting = [k for k in public if k in first_names and [*_parameters(public[k])] == UNNAMED]
+        names = [named] if named else fitting
         own = [k for k, x in public.items() if getattr(x, "__module__", "") == module.__name__]
         others = [f"{x}({', '.join(_parameters(public[x]))})" for x in own if x not in names]
         if not names:
-            raise Fault(
-                f"it has no function of (n, seed). Name those to race, out of: {few(others, 12)}"
-                if others
-                else f"it has no function. {WHAT_TO_WRITE}"
-            )
+            remedy = f"Name those to race, out of: {few(others, 12)}" if others else WHAT_TO_WRITE
+            raise Fault(f"it has no function of (n, seed). {remedy}")
+        if named and not hasattr(module, named):
+            raise Fault(f"it has no function {quoted(named)}; it has {few([*public], 8) or 'none'}")
         left_out += [x for x in others if not named and re.search(r"\(.*(seed|rng)|\(n\)", x)]
         for name in names:
-            if not hasattr(module, name):
-                raise Fault(
-                    f"it has no function {quoted(name)}; it has {few([*public], 8) or 'none'}"
-                )
             shown = f"{title}:{name}" if [x[1] for x in wanted].count(name) > 1 else name
             call = _how_to_call(name, function := getattr(module, name), params)
             load = partial(loading.load, source, name)
@@ -173,22 +167,16 @@ def _how_to_call(name: str, function: Any, params: Params) -> Call:
     rest = {x.name: x for x in every[1:] if x.kind not in (x.VAR_POSITIONAL, x.VAR_KEYWORD)}
     given = {key: value for key, value in params.items() if key in rest.keys() - {"seed", "rng"}}
     unset = [key for key, x in rest.items() if x.default is x.empty and key not in given]
-    second = next(
-        (x for x in every[1:2] if x.kind < x.VAR_POSITIONAL and x.name not in given), None
-    )
-    call = Call("global", given)
-    if second and re.search("seed|^random_state$|^s$", second.name):
-        call, unset = Call("second", given), [x for x in unset if x != second.name]
-    elif by_name := next((x for x in ("seed", "rng") if x in rest), None):
-        call, unset = (
-            Call("seed" if by_name == "seed" else "rng", given),
-            [x for x in unset if x != by_name],
-        )
-    elif second and unset == [second.name]:  # a seed by any name, if the function then repeats
-        call, unset = Call("guess", given, second.name), []
-    elif not rest and any(x.kind == x.VAR_POSITIONAL for x in every):
-        call = Call("second", given)
-    if unset:
+    second = every[1].name if every[1:] and every[1].kind < every[1].VAR_POSITIONAL else ""
+    second = "" if second in given else second
+    untold = not rest and any(x.kind == x.VAR_POSITIONAL for x in every)
+    seed = next((x for x in ("seed", "rng") if x in rest), "")
+    call = Call(seed or "global", given)
+    if untold or re.search("seed|^random_state$|^s$", second):
+        call, seed = Call("second", given), second
+    elif not seed and unset == [second]:
+        call, seed = Call("second", given, guessed=second), second
+    if unset := [key for key in unset if key != seed]:
         raise Fault(needs(name, unset[0]))
     return call
 

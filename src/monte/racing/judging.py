@@ -4,7 +4,6 @@ The independent unit is the call. Two right versions give the same distribution 
 n, whether those are means of independent trials, of a chain, or standard errors.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -53,15 +52,13 @@ class Finding:
         return "cannot tell" if self.coarse else "agrees"
 
 
-@dataclass(eq=False)
 class _Port:
-    """A function that ran to the end."""
+    """A function that ran to the end, with its outputs in the reference's order."""
 
-    finding: Finding
-    outputs: dict[str, Output]
-
-    def __post_init__(self) -> None:
-        self.name, self.first = self.finding.name, next(iter(self.outputs.values()))
+    def __init__(self, finding: Finding, outputs: dict[str, Output], order: list[str]) -> None:
+        self.finding, self.name = finding, finding.name
+        self.outputs = {x: outputs[x] for x in order} if outputs.keys() == set(order) else outputs
+        self.first = next(iter(self.outputs.values()))
         self.mean = tests.mean_of(dict([*self.first.means.items()][-2:]))
 
     @cached_property
@@ -79,7 +76,7 @@ class _Port:
 
 def judge(findings: list[Finding], expected: float | None) -> list[str]:
     """Add each function's faults and notes. Return remarks on the check as a whole."""
-    ports = _comparable([_Port(x, x.sample.outputs) for x in findings if x.sample])
+    ports = _comparable([(x, x.sample.outputs) for x in findings if x.sample])
     false_alarm = FALSE_ALARM / FAMILIES / len(findings)
     biases: dict[tuple[_Port, _Port], float | None] = {}
     lender = None
@@ -93,16 +90,12 @@ def judge(findings: list[Finding], expected: float | None) -> list[str]:
     each = false_alarm * 2 / max(1, len(ports) - 1)
     clashes = {}
     for a, b in combinations(ports, 2):
-        found = [*_differences(a, b, each)]
-        biases[a, b] = min(filter(None, (x[0] for x in found)), default=None)
-        if clash := next((x[1:] for x in found if x[1]), None):
-            clashes[a, b], clashes[b, a] = clash
+        biases[a, b], found = _differences(a, b, each)
+        if found:
+            clashes[a, b], clashes[b, a] = found[:2]
     remarks = _blame(ports, clashes)
     if len(ports) > 1 and not clashes and all(port.finding.faults for port in ports):
-        remarks.append(
-            "The functions agree with each other, but not with the expected mean. Check that "
-            "value, and that it has enough digits."
-        )
+        remarks.append("They agree with each other, but not with the expected mean. Is it exact?")
     right = [port for port in ports if not port.finding.faults]
     for port in right:
         _test_spread(port, right, false_alarm)
@@ -113,70 +106,51 @@ def judge(findings: list[Finding], expected: float | None) -> list[str]:
     return remarks
 
 
-def _comparable(ports: list[_Port]) -> list[_Port]:
-    """Those that vary with the seed, with their outputs in the first one's order."""
+def _comparable(samples: list[tuple[Finding, dict[str, Output]]]) -> list[_Port]:
+    """Those that vary with the seed, and have as many outputs as the first."""
+    ports = [_Port(*each, order=[*samples[0][1]]) for each in samples]
     scale = max((port.mean.variance**0.5 for port in ports), default=0.0)
     for port in ports:
-        names = [*ports[0].outputs]
-        if port.outputs.keys() == set(names):
-            port.outputs = {name: port.outputs[name] for name in names}
-            port.__post_init__()
         port.mean = port.finding.mean = replace(port.mean, scale=scale)
-        if len(port.outputs) != len(names):
-            fault = f"it returns {len(port.outputs)} outputs, but {ports[0].name} {len(names)}"
+        if (count := len(port.outputs)) != (wanted := len(ports[0].outputs)):
+            port.finding.faults = [f"it returns {count} outputs, but {ports[0].name} {wanted}"]
         elif _ignores_the_seed(port, ports):
-            fault = "the seed is ignored: every seed gave the same result"
-        else:
-            continue
-        port.finding.faults, port.finding.failure = [fault], "wrong"
+            port.finding.faults = ["the seed is ignored: every seed gave the same result"]
+        port.finding.failure = "wrong" if port.finding.faults else None
     return [port for port in ports if not port.finding.faults]
 
 
 def _ignores_the_seed(port: _Port, ports: list[_Port]) -> bool:
     """A rare event can make every call alike, so something must show that results should vary."""
-    calls = port.first.means
-    every = [
-        x for out in port.outputs.values() for x in (*out.means.values(), *out.outcomes.values())
-    ]
+    calls, outputs = port.first.means, port.outputs.values()
+    every = [x for each in outputs for x in (*each.means.values(), *each.outcomes.values())]
     if len(calls[max(calls)]) < 20 or any(np.ptp(x, axis=0).any() for x in every):
         return False
     by_size = np.ptp([means[0] for means in calls.values()]) > 1e-6 * abs(port.mean.value)
     alike = (other.independent_means(n).astype(np.float32) for other in ports for n in calls)
-    varied = (
-        len(x) >= 20 and np.unique(x, return_counts=True)[1].max() < len(x) / 2 for x in alike
-    )
+    varied = (np.unique(x, return_counts=True)[1].max() < len(x) / 2 for x in alike if len(x) >= 20)
     return bool(by_size or port.mean.trials >= NEVER_VARIES or any(varied))
 
 
-def _differences(a: _Port, b: _Port, false_alarm: float) -> Iterator[tuple[float | None, str, str]]:
-    """For each test: the least bias that it would see in the first output, and each one's fault."""
+def _differences(a: _Port, b: _Port, false_alarm: float) -> tuple[float | None, list[str]]:
+    """The least bias that would show in the first output, and each fault: as a's, then as b's."""
     sizes = sorted(a.first.means.keys() & b.first.means.keys(), reverse=True)
-    share = false_alarm / len(a.outputs) / (len(sizes) + 1)
+    share, biases, faults = false_alarm / len(a.outputs) / (len(sizes) + 1), [], []
     for (name, ours), theirs in zip(a.outputs.items(), b.outputs.values(), strict=True):
-        scale, output = (
-            a.mean.scale * (ours is a.first),
-            f"in output {name}, " * (len(a.outputs) > 1),
-        )
         for n in (0, *sizes):  # first all together, and then each by itself
-            where = f"with n={n:,}, " * bool(n) + output
-            pair = (tests.mean_of({n: z.means[n]}) for z in (ours, theirs)) if n else None
-            x, y = (
-                replace(z, scale=scale)
-                for z in pair or tests.in_proportion(ours.means, theirs.means)
-            )
+            where = f"with n={n:,}, " * bool(n) + f"in output {name}, " * (len(a.outputs) > 1)
+            pair = (tests.mean_of({n: z.means[n]}) for z in (ours, theirs))
+            means = pair if n else tests.in_proportion(ours.means, theirs.means)
+            x, y = (replace(z, scale=a.mean.scale * (ours is a.first)) for z in means)
             p_value, bias = tests.compare_means(x, y, share)
-            yield (bias if ours is a.first else None), "", ""
+            biases += [bias] if bias and ours is a.first else []
             if p_value <= share:
-                yield None, where + _off(x, f"{b.name}'s", y), where + _off(y, f"{a.name}'s", x)
+                faults += [where + _off(x, f"{b.name}'s", y), where + _off(y, f"{a.name}'s", x)]
             if n in ours.outcomes and n in theirs.outcomes:
-                shape = tests.compare_outcomes(ours.outcomes[n], theirs.outcomes[n])
-                if shape.p_value <= share:
-                    text = where + "its distribution differs from "
-                    yield (
-                        None,
-                        f"{text}{b.name}'s: {shape.detail}",
-                        f"{text}{a.name}'s: {shape.detail}",
-                    )
+                p_value, detail = tests.compare_outcomes(ours.outcomes[n], theirs.outcomes[n])
+                for z in (b, a) if p_value <= share else ():
+                    faults.append(f"{where}its distribution differs from {z.name}'s: {detail}")
+    return min(biases, default=None), faults
 
 
 def _blame(ports: list[_Port], clashes: dict[tuple[_Port, _Port], str]) -> list[str]:
@@ -189,14 +163,10 @@ def _blame(ports: list[_Port], clashes: dict[tuple[_Port, _Port], str]) -> list[
         worst, reference = [port for port in left if len(against[port]) == most], left[0]
         if worst == [reference]:
             who = f"The reference, {reference.name}," if reference is ports[0] else reference.name
-            remarks.append(
-                f"{who} alone disagrees with the others. Unless they share a mistake, it is the "
-                "one that is wrong."
-            )
-        elif not (opposed := [port for port in worst if reference in against[port]]):
-            worst = [port for port in worst if port is not reference]
+            remarks.append(f"{who} alone disagrees, so it is wrong, unless all the others are.")
         else:
-            worst = opposed
+            opposed = [port for port in worst if reference in against[port]]
+            worst = opposed or [port for port in worst if port is not reference]
         for port in worst:
             port.finding.faults.append(clashes[port, against[port][0]])
     return remarks
@@ -213,25 +183,22 @@ def _test_spread(port: _Port, right: list[_Port], false_alarm: float) -> None:
         for other in (x for x in right if x is not port and n in x.first.means):
             found = tests.compare_spread(means, other.first.means[n], port.mean.scale)
             beside.append((*found, n, other.name))
-    if any(ratio > 1 and p_value <= false_alarm / len(alone) for ratio, p_value in alone):
-        if more := [x for x in beside if x[0] > 1 and x[1] <= false_alarm / len(beside) / 2]:
-            ratio, _, n, other_name = min(more, key=lambda each: each[1])
-            port.finding.faults.append(
-                f"with n={n:,}, its mean has {number(ratio, 2)} times the variance of "
-                f"{other_name}'s, as if trials were copied or skipped"
-                + " (if that one reduces variance, put a plain version first)"
-                * (not len(witness.shuffled))
-            )
-        else:
-            port.finding.dependent = True
-            port.finding.notes.append(
-                "its trials depend on each other, as in a chain, so its mean may vary with n"
-            )
-    elif less := [ratio for ratio, p_value in alone if ratio < 1 and p_value <= VARIES_LESS]:
-        port.finding.notes.append(
-            f"its means vary less than those of independent trials ({number(min(less), 2)} "
-            "times the variance), as with antithetic draws"
+    finding = port.finding
+    dependent = any(ratio > 1 and p_value <= false_alarm / len(alone) for ratio, p_value in alone)
+    more = [x for x in beside if x[0] > 1 and x[1] <= false_alarm / len(beside) / 2]
+    if dependent and more:
+        ratio, _, n, other_name = min(more, key=lambda each: each[1])
+        advice = " (if that one reduces variance, put a plain one first)"
+        finding.faults.append(
+            f"with n={n:,}, its mean has {number(ratio, 2)} times the variance of {other_name}'s, "
+            f"as if trials were copied or skipped{advice * (not len(witness.shuffled))}"
         )
+    elif dependent:
+        finding.dependent = True
+        finding.notes.append("its trials depend on each other, as in a chain, so n may matter")
+    elif less := [ratio for ratio, p_value in alone if ratio < 1 and p_value <= VARIES_LESS]:
+        how = f"{number(min(less), 2)} times the variance"
+        finding.notes.append(f"its means vary less than chance ({how}), as with antithetic draws")
 
 
 def _weigh(port: _Port, biases: list[float | None]) -> None:
@@ -248,8 +215,5 @@ def _weigh(port: _Port, biases: list[float | None]) -> None:
 
 
 def _off(mean: Mean, whose: str, other: Mean) -> str:
-    ours, theirs = (
-        f"{x.value:.7g}" + f" (standard error {x.error:.2g})" * bool(x.error) for x in (mean, other)
-    )
     by = f", by {(mean.value - other.value) / abs(other.value):+.2%}" if other.value else ""
-    return f"its mean, {ours}, differs from {whose} {theirs}{by}"
+    return f"its mean, {mean}, differs from {whose} {other}{by}"

@@ -1,7 +1,10 @@
 """Importing users' code: a file, a file in a package, a module's name, or a .pyx."""
 
+import hashlib
 import os
+import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, SourceFileLoader
@@ -12,6 +15,7 @@ from typing import Any
 
 from monte.system.faults import Fault
 
+_INCLUDED = (".pxd", ".pxi", ".h")
 _BUILD = """
 import sys, numpy
 from Cython.Build import cythonize
@@ -28,10 +32,8 @@ def load(source: Path | str, name: str, home: tuple[str, str] | None = None) -> 
     """With `home`, from the module that defines it, without whatever else the source imports."""
     if home and isinstance(source, Path):
         _on_the_path(source)
-        try:
+        with suppress(ImportError):  # the file itself makes it importable, as with pyximport
             return getattr(import_module(home[0]), home[1])
-        except ImportError:  # the file itself makes it importable, as with pyximport
-            pass
     return getattr(imported(source), name)
 
 
@@ -62,18 +64,11 @@ def _on_the_path(file: Path) -> str:
 
 
 def _built(source: Path, name: str) -> Path:
-    import hashlib
-
-    parts = [
-        source,
-        *sorted(x for kind in ("pxd", "pxi", "h") for x in source.parent.glob(f"*.{kind}")),
-    ]
+    parts = [source, *sorted(x for x in source.parent.iterdir() if x.suffix in _INCLUDED)]
     key = hashlib.sha256(b"".join([sys.prefix.encode(), *map(Path.read_bytes, parts)])).hexdigest()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "monte", key[:16])
     built = folder / (name.replace(".", "/") + EXTENSION_SUFFIXES[0])
     if not built.exists():
-        import subprocess
-
         folder.mkdir(parents=True, exist_ok=True)
         command = [sys.executable, "-c", _BUILD, name, str(source), str(source.parent)]
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)

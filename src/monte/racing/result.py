@@ -21,10 +21,12 @@ from monte.reports.model import Report
 from monte.reports.read.parse import parse
 from monte.reports.render import answer, data, outline
 from monte.reports.render.notes import FAILED
+from monte.reports.write import encode
 from monte.schema import Document, Failure, Header, Workload
 from monte.stats import estimates, samples
 from monte.stats.counts import FALSE_ALARM
 from monte.system import files
+from monte.timing.session import Session
 
 AGREES = {"agrees": True, "cannot tell": None, "disagrees": False, "failed": False}
 
@@ -72,8 +74,6 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a report for `monte compare`. Only another report is ever replaced."""
-        from monte.reports.write import encode
-
         files.check_report(Path(path))
         files.write_whole(Path(path), encode(self._saved))
 
@@ -95,8 +95,6 @@ class Result:
 
     @property
     def _saved(self) -> Report:
-        from monte.timing.session import Session
-
         return parse(self._timings or Session(self._header, self.seed).document())
 
     @cached_property
@@ -142,9 +140,8 @@ def outline_of(result: Result, full: bool = False) -> terminal.Outline:
 def _verdicts(result: Result) -> list[str]:
     findings, said = result._findings, []
     if wrong := [x.name for x in findings if x.verdict == "disagrees"]:
-        said.append(
-            f"Not in agreement{', and so not timed' * bool(result.times)}: {listed(wrong)}."
-        )
+        so = ", and so not timed" * bool(result.times)
+        said.append(f"Not in agreement{so}: {listed(wrong)}.")
     if failed := [x for x in findings if x.verdict == "failed"]:
         words = FAILED | {"wrong": "broke the contract"}
         causes = [f"{x.name} {words[x.failure or 'wrong']}" for x in failed]

@@ -1,5 +1,6 @@
 """Calling a user's function for a while, and keeping what the tests need of each call."""
 
+import os
 import random
 import time
 from collections import defaultdict
@@ -10,8 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from monte.racing.contenders import Contender
+from monte.system import fresh
 from monte.system.arguments import quoted
-from monte.system.faults import Fault
+from monte.system.faults import Fault, fault_of
+from monte.system.watch import cpu_seconds
 from monte.timing.batches import costs
 
 Floats = NDArray[np.float64]
@@ -22,6 +26,7 @@ SIZES = (4, 20, 200, 2000, 20_000, 200_000)
 ENOUGH_CALLS = 100  # of the largest size; fewer, and their spread says little
 MOST_SMALL_CALLS = 5000
 ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
+WELL_AHEAD = 400_000  # trials
 KEPT_OUTCOMES = 400_000  # of each size
 MAX_OUTPUTS = 32
 
@@ -87,6 +92,29 @@ def seeds(seed: int) -> Iterator[int]:
             yield new
 
 
+def draw_beside_others(who: Contender, seed: int, seconds: float, share: float) -> Sample | str:
+    """Or why it cannot be loaded. No function may take over one core's time from the others."""
+    looked, used = 0.0, 0.0
+
+    def between_calls(done: float, trials: int) -> None:
+        nonlocal looked, used
+        if (gap := time.monotonic() - looked) > 0.1:
+            fresh.pulse(done=done)
+            before, used = used, sum(cpu_seconds(os.getpid()).values())
+            time.sleep(max(0.0, used - before - 1.2 * gap))
+            looked = time.monotonic()
+            # The slowest function sets the check's power, so one that is well ahead makes way.
+            if trials > WELL_AHEAD and hasattr(os, "nice") and not os.nice(0):
+                os.nice(10)
+
+    fresh.pulse(who.name)
+    try:
+        call = who.call.of(who.function())
+    except Exception as error:
+        return fault_of(error).cause
+    return draw(call, seed, seconds, share, progress=between_calls)
+
+
 def draw(
     function: Callable[[int, int], Any],
     seed: int,
@@ -110,17 +138,13 @@ def draw(
 
     *small, largest = sizes = _sizes(costs(call, SIZES, seconds / 200, clock), seconds)
     if clock() - started < seconds / 4:
-        once, again = (
-            np.hstack([*sample.read(function(largest, 1), largest).values()]) for _ in "12"
-        )
+        twice = (sample.read(function(largest, 1), largest) for _ in range(2))
+        once, again = (np.hstack([*outputs.values()]) for outputs in twice)
         sample.repeats = np.allclose(once, again, 1e-6, 1e-12 * np.abs(once).max())
     spent, counts = dict.fromkeys(sizes, 0.0), next(iter(sample.outputs.values())).means
     while (now := clock()) - started < (fair_share if trials >= ENOUGH_TRIALS else seconds):
-        n = min(
-            [largest, *(n for n in small if len(counts[n]) < MOST_SMALL_CALLS)],
-            key=spent.__getitem__,
-        )
-        call(n)
+        wanted = [largest, *(n for n in small if len(counts[n]) < MOST_SMALL_CALLS)]
+        call(n := min(wanted, key=spent.__getitem__))
         # The two largest get most of the time, since a slower function may share only one.
         spent[n] += (clock() - now) / (5 if n in sizes[-2:] else 1)
         progress(min(1.0, (now - started) / seconds), trials)

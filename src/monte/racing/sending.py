@@ -41,29 +41,20 @@ def _jitted(kind: Any, states: dict[str, Any], cached_from: str | None) -> Any:
     return compiled
 
 
-def identity(function: Any) -> str:
-    """Its code, and the numbers and functions that it takes from around it."""
-    return "".join(_described(function, set()))
-
-
-def _described(value: Any, seen: set[int]) -> list[str]:
+def identity(value: Any, seen: tuple[object, ...] = ()) -> str:
+    """A function's code, and the numbers and functions that it takes from around it."""
     if isinstance(value, partial):
-        inner = [value.func, *value.args, *value.keywords.values()]
-        return [text for x in inner for text in _described(x, seen)]
+        return str([identity(x, seen) for x in (value.func, *value.args, *value.keywords.values())])
     value = inspect.unwrap(value) if callable(value) else value
-    if not inspect.isfunction(value) or id(value) in seen:
-        plain = isinstance(value, int | float | str | tuple)
-        return [repr(value) if plain else getattr(value, "__name__", type(value).__name__)]
-    seen.add(id(value))
-    code, around = value.__code__, inspect.getclosurevars(value)
-    inner = [*(x for x in code.co_consts), *(value.__defaults__ or ())]
-    inner += [*around.nonlocals.values(), *(x for _, x in sorted(around.globals.items()))]
+    if isinstance(value, int | float | str | tuple):
+        return repr(value)
     # A library's function is known by its name, which its next version keeps.
-    inner = [
-        x.__name__ if inspect.isfunction(x) and x.__module__ != value.__module__ else x
-        for x in inner
-    ]
-    source = ""
+    foreign = seen and getattr(value, "__module__", "") != seen[0].__module__
+    if foreign or not inspect.isfunction(value) or value in seen:
+        return getattr(value, "__name__", type(value).__name__)
+    code, around, source = value.__code__, inspect.getclosurevars(value), ""
+    inner = [*code.co_consts, *(value.__defaults__ or ()), *around.nonlocals.values()]
+    inner += [x for _, x in sorted(around.globals.items())]
     with contextlib.suppress(OSError):
         source = inspect.getsource(value)
-    return [source, *code.co_names, *(text for x in inner for text in _described(x, seen))]
+    return " ".join([source, *code.co_names, *(identity(x, (*seen, value)) for x in inner)])

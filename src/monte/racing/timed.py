@@ -18,6 +18,7 @@ import numpy as np
 from monte.racing.contenders import Contender
 from monte.racing.judging import Finding
 from monte.racing.sampling import SIZES, Sample, seeds
+from monte.reports.read.parse import parse
 from monte.schema import Document, Header, Side, Verification
 from monte.simulation import derive_seed
 from monte.stats import samples as tests
@@ -27,7 +28,8 @@ from monte.system.watch import cores_used
 from monte.timing.batches import costs
 from monte.timing.probe import in_fresh_process
 from monte.timing.runner import Process, in_processes
-from monte.timing.session import WRONGLY_REFUSED, Benchmark, Entry, Session
+from monte.timing.session import WRONGLY_REFUSED, Session
+from monte.timing.visits import Benchmark, Entry
 
 BATCHES = [4, 20, 40, *(digit * 10**power for power in range(2, 7) for digit in (1, 2, 4))]
 SHORTEST_CALL, LONG_CALL, LONGEST_CALL = 0.001, 0.1, 3  # seconds
@@ -48,7 +50,7 @@ result = time.perf_counter() - started
 class Race:
     header: Header
     runners: list[tuple[Finding, Contender]]
-    work: list[object]  # what tells it from another race
+    work: list[str]  # what tells it from another race
     expected: float | None
     seed: int
     sides: dict[str, Side] = field(default_factory=dict)  # as the first process found them
@@ -69,30 +71,21 @@ class SampleJudge:
         self.means.append([found[name].mean() for name in self.checked.outputs])
 
     def verdict(self) -> Verification:
-        worst, columns = 1.0, np.transpose(self.means)
-        for means, output in zip(columns, self.checked.outputs.values(), strict=True):
+        worst, columns, outputs = 1.0, np.transpose(self.means), [*self.checked.outputs.values()]
+        for means, output in zip(columns, outputs, strict=True):
             n = self.size if self.size in output.means else max(output.means)
             scale = self.finding.mean.scale if self.finding.mean else 0.0
             timed, before = tests.mean_of({self.size: means}), tests.mean_of({n: output.means[n]})
             p_value = tests.compare_means(timed, replace(before, scale=scale), 1)[0]
             if (worst := min(worst, p_value)) <= WRONGLY_REFUSED:
-                raise Fault(
-                    f"its mean was {timed.value:.6g} in timed calls of {self.size:,} trials, but "
-                    f"{before.value:.6g} in the check"
-                )
-        alike = tests.regrouped(
-            next(iter(self.checked.outputs.values())).means, self.size, self.size
-        )
+                raise Fault(f"its mean was {timed} with n={self.size:,}, but {before} in the check")
+        alike = tests.regrouped(outputs[0].means, self.size, self.size)
         ratio, p_value = tests.compare_spread(columns[0], alike, scale)
         if ratio > 1 and p_value <= WRONGLY_REFUSED and not self.finding.dependent:
-            raise Fault(
-                f"in timed calls of {self.size:,} trials, its mean had {ratio:.2g} times the "
-                "variance that so many allow, as if trials were copied or skipped"
-            )
-        games = self.size * len(self.means)
-        return replace(
-            self.known, games_after=games, p_value=worst, observed=float(columns[0].mean())
-        )
+            spread = f"{ratio:.2g} times the variance that n={self.size:,} allows"
+            raise Fault(f"its mean had {spread}, as if trials were copied or skipped")
+        games, mean = self.size * len(self.means), float(columns[0].mean())
+        return replace(self.known, games_after=games, p_value=worst, observed=mean)
 
 
 def run_race(race: Race, runs: int, progress: fresh.Progress) -> Iterator[Document]:
@@ -100,17 +93,13 @@ def run_race(race: Race, runs: int, progress: fresh.Progress) -> Iterator[Docume
     staying = [(finding, x) for finding, x in race.runners if not x.load]
     travelling = [(finding, replace(x, here=None)) for finding, x in race.runners if x.load]
     measure = partial(_measure, replace(race, runners=travelling))
-    for run, report in enumerate(
-        in_processes(measure, Process(0, runs, race.header.failures), progress)
-    ):
+    reports = in_processes(measure, Process(0, runs, race.header.failures), progress)
+    for run, report in enumerate(reports):
         if staying:
             local = _measure(replace(race, runners=staying), Process(run))
             report["benchmarks"] += local["benchmarks"]
             report["monte"]["failures"] |= local["monte"]["failures"]
-        for info in (x["extra_info"] for x in report["benchmarks"] if x["group"] == "throughput"):
-            race.sides[info["backend"]] = Side(
-                *(info[x] for x in ("backend", "note", "games", "cores"))
-            )
+        race.sides.update({x.backend: x.info for x in parse(report).of_kind("throughput")})
         yield report
 
 
@@ -118,7 +107,8 @@ def _measure(race: Race, process: Process) -> Document:
     session = Session(replace(race.header, failures=process.failures), race.seed + process.run)
     for finding, contender in race.runners:
         with suppress(Fault), session.watching(contender.name):
-            session.rows.append(_throughput(race, finding, contender, session.seed))
+            seed = derive_seed(session.seed, contender.name) >> 16
+            session.rows.append(_throughput(race, finding, contender, seed))
             if contender.load and process.is_among(2 if race.header.quick else 3):
                 session.rows.append(_startup(race, finding, contender))
     session.run((0.3 if race.header.quick else 1.0) * len(race.runners), partial(fresh.pulse, ""))
@@ -126,25 +116,21 @@ def _measure(race: Race, process: Process) -> Document:
 
 
 def _throughput(race: Race, finding: Finding, contender: Contender, seed: int) -> Benchmark:
-    function = contender.load() if contender.load else contender.here
-    assert function
     assert finding.sample
-    call, seed = contender.call.of(function), derive_seed(seed, contender.name) >> 16
-    supply = seeds(seed)
-    call(SIZES[0], next(supply))  # any compiling is no part of its speed
-    if not (side := race.sides.get(contender.name)):
-        size = _fixed_size(finding.sample) or suitable_batch(lambda n: call(n, next(supply)))
-        cores = cores_used(lambda: call(size, next(supply)))
-        side = Side(contender.name, "" if contender.load else "in this process", size, cores)
-    known = Verification(
-        passed=None if finding.coarse else True,
-        games_before=finding.trials,
-        seeds=[seed],
-        expected=race.expected,
-        smallest_bias=finding.smallest_bias,
-    )
-    judge = SampleJudge(finding, finding.sample, side.games, known)
-    return _row(race, "throughput", Entry(side, lambda: call(side.games, next(supply)), judge))
+    function, supply = contender.call.of(contender.function()), seeds(seed)
+
+    def call(n: int) -> object:
+        return function(n, next(supply))
+
+    call(SIZES[0])  # any compiling is no part of its speed
+    first = race.sides.get(contender.name)
+    size = first.games if first else _fixed_size(finding.sample) or suitable_batch(call)
+    cores = first.cores if first else cores_used(partial(call, size))
+    side = Side(contender.name, "" if contender.load else "in this process", size, cores)
+    known = Verification(None if finding.coarse else True, finding.trials, seeds=[seed])
+    known = replace(known, expected=race.expected, smallest_bias=finding.smallest_bias)
+    judge = SampleJudge(finding, finding.sample, size, known)
+    return _row(race, "throughput", Entry(side, partial(call, size), judge))
 
 
 def _fixed_size(sample: Sample) -> int | None:

@@ -2,6 +2,12 @@
 
 from monte.schema import Contender, Group, Workload
 
+
+def _game(name: str, cards: int, points: int) -> Group:
+    title = f"{name}: {cards} cards a side, first to {points} points"
+    return Group(title, "throughput", name.lower())
+
+
 CARD_GAME = Workload(
     title="What do NumPy, Numba and Cython buy?",
     about=(
@@ -18,15 +24,9 @@ CARD_GAME = Workload(
     percent=True,
     startup_assumes="Numba's cache is already warm and that the Cython backends are already built",
     groups={
-        "throughput-puzzle": Group(
-            "The puzzle: 12 cards a side, first to 5 points", "throughput", "the puzzle"
-        ),
-        "throughput-packs": Group(
-            "Full packs: 52 cards a side, first to 5 points", "throughput", "full packs"
-        ),
-        "throughput-long": Group(
-            "Long games: 52 cards a side, first to 20 points", "throughput", "long games"
-        ),
+        "throughput-puzzle": _game("The puzzle", cards=12, points=5),
+        "throughput-packs": _game("Full packs", cards=52, points=5),
+        "throughput-long": _game("Long games", cards=52, points=20),
         "unchanged": Group(
             "The puzzle, with the Python loop unchanged",
             "unchanged",
@@ -34,9 +34,7 @@ CARD_GAME = Workload(
             "numba-unchanged is that loop under @njit, with np.random.shuffle. cython-unchanged is "
             "the same file compiled with no types.",
         ),
-        "throughput-control": Group(
-            "Python, timed a second time", "control", "timed a second time"
-        ),
+        "throughput-control": Group("The noise floor", "control", "timed a second time"),
         "single-game": Group(
             "One game a call, by play()",
             "single",

@@ -106,10 +106,8 @@ class Report:
         return known.index(name) if name in known else len(known), name
 
     def group(self, name: str) -> list[Row]:
-        rows = (
-            row
-            for row in self.rows
-            if row.group == name and row.rounds and name in self.workload.groups
+        rows = [x for x in self.rows if x.group == name and x.rounds] * (
+            name in self.workload.groups
         )
         return sorted(rows, key=lambda r: (self.place(r.backend), r.info.cold, r.info.games))
 

@@ -58,9 +58,8 @@ class Time:
     def estimate(self) -> Estimate:
         count = len(self.pulls)
         variance = sum(x * x for x in self.pulls.values()) / max(1, count * (count - 1))
-        return Estimate(
-            self.log, math.sqrt(variance), max(0, count - 1), rough=not self.between_processes
-        )
+        error, freedom = math.sqrt(variance), max(0, count - 1)
+        return Estimate(self.log, error, freedom, rough=not self.between_processes)
 
 
 def log_quantile(times: list[float], level: float = QUANTILE) -> float:

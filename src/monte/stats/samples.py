@@ -4,6 +4,7 @@ Each takes the call as its independent unit, and allows for rounding, heavy tail
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,9 @@ class Mean:
     def error(self) -> float:
         return math.sqrt(self.variance / self.trials)
 
+    def __str__(self) -> str:
+        return f"{self.value:.7g}" + f" (standard error {self.error:.2g})" * bool(self.error)
+
 
 def mean_of(batches: dict[int, Floats]) -> Mean:
     """From the batches' means, so that it holds for antithetic or copied trials too."""
@@ -44,29 +48,17 @@ def mean_of(batches: dict[int, Floats]) -> Mean:
     value = float(means[0] + sizes @ (means - means[0]) / sizes.sum())
     excess = sizes * (means - value)
     squares, count = float(excess @ excess), float(sizes.sum() ** 2 / (sizes @ sizes))
-    return Mean(
-        value,
-        squares / int(sizes.sum()) * count / max(count - 1, 0.1),
-        int(sizes.sum()),
-        max(count - 1, 0.1),
-        abs(float(excess**2 / squares @ excess)) if squares else 0.0,
-    )
+    trials, freedom = int(sizes.sum()), max(count - 1, 0.1)
+    jump = abs(float(excess**2 / squares @ excess)) if squares else 0.0
+    return Mean(value, squares / trials * count / freedom, trials, freedom, jump)
 
 
-def in_proportion(own: dict[int, Floats], other: dict[int, Floats]) -> tuple[Mean, Mean]:
-    """Over calls of every size that both have, mixed alike, so that a drift with n cancels."""
-    sizes = own.keys() & other.keys()
-    counts = {n: min(len(own[n]), len(other[n])) for n in sizes}
-    first, second = (
-        mean_of(
-            {
-                n: x[n][: count * min(len(x[k]) // counts[k] for k in sizes)]
-                for n, count in counts.items()
-            }
-        )
-        for x in (own, other)
-    )
-    return first, second
+def in_proportion(own: dict[int, Floats], other: dict[int, Floats]) -> Iterator[Mean]:
+    """Each over calls of every size that both have, mixed alike, so that a drift with n cancels."""
+    counts = {n: min(len(own[n]), len(other[n])) for n in own.keys() & other.keys()}
+    for batches in (own, other):
+        times = min(len(batches[n]) // count for n, count in counts.items())
+        yield mean_of({n: batches[n][: count * times] for n, count in counts.items()})
 
 
 def compare_means(

@@ -36,27 +36,24 @@ def check_picture(path: Path) -> str:
 
 def check_page(path: Path) -> None:
     if path.suffix.lower() in _NOT_PAGES:
-        raise ValueError(
-            f"--html writes a web page, so name it .html, not {path.name!r}; --plot draws a chart"
-        )
+        raise ValueError(f"--html must end in .html, not {path.name!r}; --plot draws a chart")
     _check_not_a_report(path)
 
 
 def check_report(path: Path) -> None:
-    check_writable(path)
-    start = _start(path)
-    if start and b'"machine_info"' not in start:
+    if (start := _start(path)) and b'"machine_info"' not in start:
         raise ValueError(f"will not write over {path}: it is not a report")
 
 
 def _check_not_a_report(path: Path) -> None:
-    check_writable(path)
     start = _start(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
     if path.suffix.lower() == ".json" or start.startswith(b"{"):
         raise ValueError(f"will not write over {path}: that is a report, or a report's name")
 
 
 def _start(path: Path) -> bytes:
+    """Of the file that would be replaced."""
+    check_writable(path)
     if not path.is_file():
         return b""
     with _writing(path), path.open("rb") as file:
@@ -76,13 +73,11 @@ def write_whole(path: Path, content: bytes) -> Path:
 
 def write_new(path: Path, content: bytes) -> Path:
     """Write a file of this name, or of a numbered one if that is taken."""
-    name, copies = path, itertools.count(2)
-    with _writing(path):
-        while True:
-            with suppress(FileExistsError):
-                name.touch(exist_ok=False)
-                break
-            name = path.with_stem(f"{path.stem}-{next(copies)}")
+    for copy in itertools.count(1):
+        name = path.with_stem(f"{path.stem}-{copy}") if copy > 1 else path
+        with _writing(name), suppress(FileExistsError):
+            name.touch(exist_ok=False)
+            break
     try:
         return write_whole(name, content)
     except BaseException:

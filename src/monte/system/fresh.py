@@ -11,7 +11,7 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
@@ -80,9 +80,7 @@ class Job(Generic[Result]):
         return cast(Result, value)
 
 
-def start(
-    stack: ExitStack, work: Callable[[], Result], environment: Mapping[str, str] = os.environ
-) -> Job[Result]:
+def start(stack: ExitStack, work: Callable[[], Result]) -> Job[Result]:
     """Whatever the work prints goes to stderr, and it never outlives the stack."""
     import cloudpickle
 
@@ -90,7 +88,7 @@ def start(
     Path(name, "work").write_bytes(cloudpickle.dumps(work))
     command = [sys.executable, "-P", "-c", _START, name, *map(str, sys.path)]
     # Its own temporary files go in our folder, which is removed however it ends.
-    settings = {**environment, "TMPDIR": name, _WORKER: "1"}
+    settings = {**os.environ, "TMPDIR": name, _WORKER: "1"}
     watch = Watch(stack, command, stdin=DEVNULL, stdout=2, stderr=DEVNULL, env=settings)
     return Job(watch, Path(name))
 
@@ -102,13 +100,9 @@ def wait(jobs: list[Job[Result]], progress: Progress) -> None:
         time.sleep(0.05)
 
 
-def call(
-    work: Callable[[], Result],
-    progress: Progress = lambda share: None,
-    environment: Mapping[str, str] = os.environ,
-) -> Result:
+def call(work: Callable[[], Result], progress: Progress = lambda share: None) -> Result:
     with ExitStack() as stack:
-        wait([job := start(stack, work, environment)], progress)
+        wait([job := start(stack, work)], progress)
         return job.result()
 
 

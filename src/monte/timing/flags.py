@@ -40,15 +40,9 @@ def check(config: pytest.Config) -> None:
             raise ValueError(f"--benchmark-{key.replace('_', '-')} has no use here: {why}")
     clock = getattr(stock.options["timer"].target, "__name__", "")
     if clock not in _WALL_CLOCKS or time.get_clock_info(clock).resolution > 1e-5:  # type: ignore[arg-type]
-        raise ValueError(
-            "--benchmark-timer must be a wall clock in seconds with a fine tick, such as "
-            "time.perf_counter: rounds are short, and some do their work in other processes"
-        )
+        raise ValueError("--benchmark-timer must be a wall clock with a fine tick")
     if odd := [key for key in stock.group_by.split(",") if key not in _GROUPINGS]:
-        raise ValueError(
-            f"--benchmark-group-by cannot use {odd[0]!r}, which not every row has; choose from "
-            + ", ".join(_GROUPINGS)
-        )
+        raise ValueError(f"--benchmark-group-by cannot use {odd[0]!r}, which not every row has")
     if stock.histogram and not (find_spec("pygal") and find_spec("pygaljs")):
         raise ValueError('--benchmark-histogram needs: pip install "pytest-benchmark[histogram]"')
     if stock.compare_fail and not stock.compared_mapping:
@@ -89,7 +83,5 @@ def why_nothing_was_timed(config: pytest.Config) -> str:
         cause = "Run without --benchmark-disable or --benchmark-skip to get timings."
     else:
         cause = "No benchmark ran to its end. Check -k and --backend, and any failures above."
-    stale = stock.json and stock.json.exists()
-    return f"Nothing was timed. {cause}" + (
-        f" {stock.json} is from an earlier run." if stale else ""
-    )
+    stale = f" {stock.json} is from an earlier run." if stock.json and stock.json.exists() else ""
+    return f"Nothing was timed. {cause}{stale}"

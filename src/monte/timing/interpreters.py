@@ -26,20 +26,13 @@ def identify(paths: list[str]) -> dict[str, Interpreter]:
     paths = [*dict.fromkeys(paths)]
     titles = distinct([_title(path) for path in paths])
     names = (re.sub(r"[ ()]+", "-", title.lower()).rstrip("-") for title in titles)
-    return {
-        x: Interpreter(path, title) for x, path, title in zip(names, paths, titles, strict=True)
-    }
+    return dict(zip(names, map(Interpreter, paths, titles), strict=True))
 
 
 def _title(path: str) -> str:
     try:
-        done = subprocess.run(
-            [path, "-E", "-c", _QUESTION],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=ANSWER_SECONDS,
-            check=False,
-        )
+        asked = [path, "-E", "-c", _QUESTION]
+        done = subprocess.run(asked, input=b"", capture_output=True, timeout=ANSWER_SECONDS)
     except OSError as error:
         raise ValueError(f"--python {path} cannot be run: {str(error.strerror).lower()}") from None
     except subprocess.TimeoutExpired:

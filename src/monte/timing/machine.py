@@ -77,9 +77,7 @@ def identity() -> Machine:
         numba=_version("numba"),
         llvm=llvm,
         numba_target=target,
-        numba_settings={
-            k: "(a path)" if re.search(r"[\\/]", x) else x for k, x in settings.items()
-        },
+        numba_settings={k: re.sub(r".*[\\/].*", "(a path)", x) for k, x in settings.items()},
     )
 
 
@@ -99,10 +97,7 @@ def commit() -> dict[str, Any]:
 
 
 def _version(library: str) -> str | None:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:
-        return None
+    return next((found.version for found in metadata.distributions(name=library)), None)
 
 
 def _is_optimised() -> bool:

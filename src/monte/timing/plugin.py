@@ -22,7 +22,8 @@ from monte.system import fresh, stops
 from monte.system.faults import Fault
 from monte.timing import flags, machine
 from monte.timing.runner import Process
-from monte.timing.session import Benchmark, Entry, Session
+from monte.timing.session import Session
+from monte.timing.visits import Benchmark, Entry
 
 
 class Suite:

@@ -4,7 +4,6 @@ import ast
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
 from typing import Any
 
 from monte.system.faults import Fault
@@ -32,13 +31,10 @@ os._exit(0)  # the time that Python takes to shut down is no part of reaching th
 """
 
 
-def in_fresh_process(
-    script: str, *arguments: object, settings: Mapping[str, str] | None = None
-) -> tuple[Any, int]:
+def in_fresh_process(script: str, *arguments: object, **settings: str) -> tuple[Any, int]:
     """The literal that a script leaves in `result`, and the process's peak memory in bytes."""
     command = [sys.executable, "-P", "-c", script + _AFTERWARDS, *map(str, arguments)]
-    environment = {**os.environ, **(settings or {})}
-    done = subprocess.run(command, capture_output=True, env=environment, check=False)
+    done = subprocess.run(command, capture_output=True, env=os.environ | settings, check=False)
     _, found, answer = done.stdout.decode(errors="replace").rpartition("\nmonte: ")
     if not found:
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]

@@ -1,6 +1,5 @@
 """Timing in fresh processes, one after another. A contender that takes one down is left out."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -30,15 +29,10 @@ def in_processes(
     measure: Callable[[Process], Document], first: Process, progress: fresh.Progress
 ) -> Iterator[Document]:
     """Yield each process's report. `progress` is told how many runs are done, with fractions."""
-    # Nothing that the user has set up for other pytest projects may change what is measured.
-    environment = {key: x for key, x in os.environ.items() if not key.startswith("PYTEST_")}
-    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     process = replace(first, failures=dict(first.failures))
     while process.run < process.runs:
         try:
-            document = fresh.call(
-                partial(measure, process), lambda x: progress(process.run + x), environment
-            )
+            document = fresh.call(partial(measure, process), lambda x: progress(process.run + x))
         except Fault as fault:
             if not fault.who or fault.who in process.failures:
                 raise ValueError(f"timing process {process.run + 1} failed: {fault}") from None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any
 
 from pytest_benchmark.fixture import BenchmarkFixture
 from pytest_benchmark.logger import Logger
@@ -19,7 +19,7 @@ from monte.system import fresh
 from monte.system.faults import Fault, blaming
 from monte.timing import machine
 from monte.timing.fixed_loop import fixed_loop
-from monte.timing.visits import schedule
+from monte.timing.visits import Benchmark, Entry, schedule
 
 WRONGLY_REFUSED = 1e-7  # the false-alarm rate of one test by a Judge; a report has thousands
 STOCK_OPTIONS: dict[str, Any] = {
@@ -28,41 +28,6 @@ STOCK_OPTIONS: dict[str, Any] = {
     **{"warmup": False, "warmup_iterations": 100_000},
     **{"cprofile": False, "cprofile_loops": 1, "cprofile_dump": False},
 }
-
-
-class Judge(Protocol):
-    """Tests what was timed. Either method raises a Fault for a wrong answer."""
-
-    def take(self, result: Any) -> None: ...
-
-    def verdict(self) -> Verification: ...
-
-
-@dataclass(eq=False)
-class Entry:
-    """Something to time. One round is one call."""
-
-    side: Side
-    call: Callable[[], object]
-    judge: Judge | None = None
-    bare: bool = False  # so short that keeping its results would show in its time
-    record: Any = None  # pytest-benchmark's, with the rounds so far
-
-
-@dataclass(eq=False)
-class Benchmark:
-    """One row of the report."""
-
-    fullname: str
-    group: str
-    entries: list[Entry]  # a second is its rival, and is visited right after it
-    info: dict[str, Any] = field(default_factory=dict)  # more fields of its RowInfo
-    params: dict[str, Any] | None = None
-    goal: float | None = None  # its speed-up over the rival
-    rounds: int = 2  # a visit; the first finds the caches cold
-    iterations: int = 1  # a round
-    visits: int | None = None  # None for a row that is in every sweep
-    weight: int = 1  # its visits in a sweep
 
 
 @dataclass
@@ -133,9 +98,8 @@ class Session:
             failures={name: Failure(x.kind, scrub(x.cause)) for name, x in self.failures.items()},
             skipped={name: scrub(why) for name, why in self.header.skipped.items()},
         )
-        stock: Document = pytest_benchmark_generate_json(
-            None, self.records, True, machine.anonymous_info(), machine.commit()
-        )
+        facts = machine.anonymous_info(), machine.commit()
+        stock: Document = pytest_benchmark_generate_json(None, self.records, True, *facts)
         return stock | {"monte": header.saved()}
 
     def _visit(self, row: Benchmark) -> None:
@@ -179,9 +143,8 @@ class Session:
     def _oblige_flags(self, row: Benchmark) -> None:
         """--benchmark-min-rounds, where it was given, and --benchmark-cprofile."""
         least, own = self.options["min_rounds"], row.entries[0]
-        while least != STOCK_OPTIONS["min_rounds"] and not self.culprit_in(row):
-            if len(own.record.stats.data) >= least:
-                break
+        given = least != STOCK_OPTIONS["min_rounds"]
+        while given and not self.culprit_in(row) and len(own.record.stats.data) < least:
             self._visit(row)
         if self.options["cprofile"]:
             own.record.cprofile_stats = self._time(row, own, profiled=True).cprofile_stats

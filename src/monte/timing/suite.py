@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import tempfile
 from pathlib import Path
 
@@ -18,11 +19,11 @@ SUITE = _INSTALLED if _INSTALLED.is_dir() else CHECKOUT / "benchmarks"
 
 
 def run_suite(options: list[str], process: Process) -> Document:
+    # Nothing that the user has set up for other pytest projects may change what is measured.
+    os.environ.update(PYTEST_ADDOPTS="", PYTEST_PLUGINS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     folder, output = tempfile.mkdtemp(), io.StringIO()  # inside the one that `fresh` removes
-    settings = Path(folder, "pytest.ini")
-    settings.write_text("[pytest]\n")
     arguments = [
-        *(str(SUITE), "-c", str(settings), f"--rootdir={SUITE}", f"--confcutdir={SUITE}"),
+        *(str(SUITE), "-c", os.devnull, f"--rootdir={SUITE}", f"--confcutdir={SUITE}"),
         *(f"--basetemp={folder}/work", f"--benchmark-storage={folder}", "--assert=plain"),
         *("-p", "pytest_benchmark.plugin", "-p", "no:cacheprovider", "-p", "no:faulthandler"),
         *("-q", "--color=no", "-m", "not slow", *options),

@@ -16,11 +16,8 @@ SHORT_CALL = 1e-4  # seconds
 
 
 def about(report: Report) -> Iterator[Finding]:
-    header, rows, same = (
-        report.header,
-        [] if report.header.pairing else report.of_kind("throughput"),
-        control(report),
-    )
+    header, same = report.header, control(report)
+    rows = [] if header.pairing else report.of_kind("throughput")
     for name, failure in header.failures.items():
         yield Finding("failed", (report,), (name,), detail=failure.cause)
     for name, why in header.skipped.items():

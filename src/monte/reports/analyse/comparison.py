@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from statistics import fmean
 
 from monte.reports.analyse import cautions, speedups
@@ -16,20 +17,6 @@ from monte.schema import Kind
 from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between
 
 RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for each contender
-WEIGHTIEST = (
-    "CPU",
-    "Python",
-    "OS",
-    "Garbage collection",
-    "Numba's settings",
-    "SIMD path",
-    "Commit",
-    "three-deck-monte",
-    "NumPy",
-    "Numba",
-    "Cython",
-    "Compiler",
-)
 IN_THE_CPU = ("CPU family", "CPU model")
 
 
@@ -52,19 +39,14 @@ class Comparison:
     def matches(self) -> list[Match]:
         matches = match_rows(self.reports)
         count = sum(bool(row) for match in matches for row in match.rows[1:])
-        for match in matches:
-            base = match.rows[match.base]
-            for report, row in zip(self.reports, match.rows, strict=True):
-                ratio = (
-                    mean_ratio([(base, row)])
-                    if base and row and base.median and row.median
-                    else None
-                )
-                if self.gated and ratio and base and row and row is not base:
-                    ratio = for_the_gate(
-                        ratio, (base, row), (self.reports[match.base], report), count
-                    )
-                match.ratios.append(ratio)
+        for match, (index, report) in product(matches, enumerate(self.reports)):
+            base, row, ratio = match.rows[match.base], match.rows[index], None
+            if base and row and base.median and row.median:
+                ratio = mean_ratio([(base, row)])
+                if self.gated and row is not base:
+                    reports = self.reports[match.base], report
+                    ratio = for_the_gate(ratio, (base, row), reports, count)
+            match.ratios.append(ratio)
         return matches
 
     @cached_property
@@ -116,7 +98,7 @@ class Comparison:
     def causes(self) -> list[str]:
         """The facts that are known to differ, the likeliest cause of a change first."""
         engines = {report.interpreter for report in self.reports} - {""}
-        order = dict.fromkeys([*["Python"] * (len(engines) > 1), *WEIGHTIEST, *self.facts])
+        order = dict.fromkeys([*["Python"] * (len(engines) > 1), *self.facts])
         return [key for key in order if len({*self.facts.get(key, ())} - {NOT_RECORDED}) > 1]
 
     def differ_in(self, key: str) -> bool:
@@ -147,9 +129,8 @@ class Comparison:
         pairs = {x.label: dict(self.headline_pairs(i)) for i, x in enumerate(self.reports)}
         pairs = {label: each for label, each in pairs.items() if each}
         shared = [row for row in self.reports[0].rows if all(row in x for x in pairs.values())]
-        return {
-            k: geometric_mean([x[row].time for row in shared]) for k, x in pairs.items() if shared
-        }
+        times = {label: [each[row].time for row in shared] for label, each in pairs.items()}
+        return {label: geometric_mean(each) for label, each in times.items() if each}
 
     def by_contender(self, index: int) -> dict[str, list[Pair]]:
         pairs = defaultdict(list)
@@ -199,11 +180,7 @@ class Comparison:
                     reasons[_why_not(report, row, match.row, tests)].append(match.name)
             for (topic, who), names in reasons.items():
                 lacking[topic, tuple(names), who].append(report)
-        found = (
-            Finding(x, tuple(each), names, 0, who) for (x, names, who), each in lacking.items()
-        )
-        order = [match.name for match in self.matches]
-        return sorted(found, key=lambda finding: order.index(finding.names[0]))
+        return [Finding(x, tuple(each), names, 0, who) for (x, names, who), each in lacking.items()]
 
 
 def _why_not(report: Report, own: Row | None, some: Row, tests: set[str]) -> tuple[Topic, str]:

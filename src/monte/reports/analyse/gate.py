@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 from typing import Literal
 
 from monte.reports.analyse.comparison import IN_THE_CPU, Comparison
@@ -49,6 +51,10 @@ class Gate:
     def having(self, verdict: Verdict) -> list[Change]:
         return [change for change in self.changes if change.verdict == verdict]
 
+    @cached_property
+    def verdicts(self) -> dict[tuple[str, int], Verdict]:
+        return {(change.match.name, change.index): change.verdict for change in self.changes}
+
     @property
     def status(self) -> int:
         return 1 if self.having("slower") or self.wrong else 2 if self.obstacles else 0
@@ -59,11 +65,10 @@ def gate(comparison: Comparison, percent: float) -> Gate:
     rows = [(x, i) for x in comparison.matches if x.rows[0] for i in range(1, len(reports))]
     ratios = [(x, i, ratio) for x, i in rows if x.base == 0 and (ratio := x.ratios[i])]
     obstacles = [*_before_judging(comparison)]
-    changes = [
-        Change(x, i, verdict(ratio, limit), ratio) for x, i, ratio in ratios if not obstacles
-    ]
+    changes = [] if obstacles else [Change(x, i, verdict(r, limit), r) for x, i, r in ratios]
     for index in range(1, 1 if obstacles else len(reports)):
-        obstacles += _doubts(comparison, index, [x for x in changes if x.index == index], limit)
+        own = [change for change in changes if change.index == index]
+        obstacles += _doubts(comparison, index, own, max(RULED_OUT, limit))
     wrong = [report for report in reports[1:] if report.header.failures]
     return Gate(percent, changes, len(rows) - len(ratios), wrong, obstacles)
 
@@ -90,29 +95,21 @@ def _before_judging(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("single run", single)
 
 
-def _doubts(
-    comparison: Comparison, index: int, changes: list[Change], limit: float
-) -> Iterator[Finding]:
+def _doubts(both: Comparison, index: int, changes: list[Change], worst: float) -> list[Finding]:
     """What keeps one report from passing, though none of its rows may be slower."""
-    first, report, worst = comparison.reports[0], comparison.reports[index], max(RULED_OUT, limit)
-    main = [x for x in comparison.matches if x.rows[0] and first.is_throughput(x.row)]
+    first, report = both.reports[0], both.reports[index]
+    main = [x for x in both.matches if x.rows[0] and first.is_throughput(x.row)]
     judged = [x for x in changes if first.is_throughput(x.match.row) or not main]
     unsure = [x for x in judged if x.verdict == "inconclusive"]
     failed = report.header.failures
+    reach = ((x, x.ratio.interval()[1] if x in unsure else x.ratio.value) for x in changes)
     rows: dict[Topic, list[Match]] = {
         "vanished": [x for x in main if not x.rows[index] and x.row.backend not in failed],
         "took no time": [x for x in main if x.rows[index] and (x.base or not x.ratios[index])],
         "blind": [x.match for x in unsure if not x.ratio.freedom],
-        "suspect": [
-            x.match
-            for x in changes
-            if (x.ratio.interval()[1] if x in unsure and x.ratio.freedom else x.ratio.value)
-            >= worst
-            and x.verdict != "slower"
-        ],
+        "suspect": [x.match for x, end in reach if worst <= end < inf and x.verdict != "slower"],
     }
-    for topic, matches in rows.items():
-        if matches:
-            yield Finding(topic, (report,), tuple(match.name for match in matches), worst)
-    if judged and len(unsure) == len(judged) and not any(rows.values()):
-        yield Finding("all inconclusive", (report,))
+    names = {topic: tuple(match.name for match in each) for topic, each in rows.items() if each}
+    if not names and 0 < len(unsure) == len(judged):
+        names["all inconclusive"] = ()
+    return [Finding(topic, (report,), each, worst) for topic, each in names.items()]

@@ -94,9 +94,7 @@ def _joined(matches: list[Match], key: Callable[[Row], str]) -> list[Match]:
     for bucket in buckets.values():
         offers = [list(filter(None, rows)) for rows in zip(*(x.rows for x in bucket), strict=True)]
         if len(bucket) > 1 and all(len(rows) < 2 for rows in offers):
-            found.append(
-                Match(bucket[0].name, [rows[0] if rows else None for rows in offers], True)
-            )
+            found.append(Match(bucket[0].name, [next(iter(x), None) for x in offers], loose=True))
         else:
             found += bucket
     return found

@@ -1,6 +1,7 @@
 """One row's time over another report's: its one interval, with every allowance inside it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from monte.reports.model import Report, Row
@@ -18,9 +19,7 @@ def mean_ratio(pairs: list[Pair]) -> Estimate:
     return estimates.ratio_between(other, first)
 
 
-def for_the_gate(
-    ratio: Estimate, pair: Pair, reports: tuple[Report, Report], rows: int
-) -> Estimate:
+def for_the_gate(ratio: Estimate, pair: Pair, reports: Sequence[Report], rows: int) -> Estimate:
     """Wider for so many rows and, unless the two took turns, for a machine that changed."""
     ratio = replace(ratio, error=ratio.error * estimates.for_several(rows))
     if not all(row.time.between_processes for row in pair):

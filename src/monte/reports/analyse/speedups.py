@@ -25,9 +25,7 @@ def meets_its_goal(row: Row, goal: float) -> bool | None:
 
 def speedups(rows: dict[str, Row], reference: Row | None) -> dict[str, Estimate]:
     """How many times as fast as the reference each other row is; nothing without it."""
-    if not reference:
-        return {}
-    return {name: speedup(row, reference) for name, row in rows.items() if row is not reference}
+    return {k: speedup(x, reference) for k, x in rows.items() if reference and x is not reference}
 
 
 def reference_of(report: Report, group: str) -> Row | None:
@@ -88,17 +86,13 @@ def swaps(reports: list[dict[str, Row]]) -> list[Swap]:
     names = list(dict.fromkeys(name for rows in reports for name in rows))
     false_alarm = WRONG_ORDER / max(1, (len(names) - 1) * (len(reports) - 1))
     found = []
-    for pair in combinations(names, 2):
-        gains = {
-            index: speedup(rows[pair[0]], rows[pair[1]])
-            for index, rows in enumerate(reports)
-            if pair[0] in rows and pair[1] in rows
-        }
+    for a, b in combinations(names, 2):
+        gains = {i: speedup(x[a], x[b]) for i, x in enumerate(reports) if a in x and b in x}
         sure = {index for index, gain in gains.items() if gain.differs_from_one(false_alarm)}
         first, second = ([i for i, x in gains.items() if sign * x.log > 0] for sign in (1, -1))
         sure_first, sure_second = ([i for i in side if i in sure] for side in (first, second))
         if sure_first and second:
-            found.append(Swap(*pair, sure_first, sure_second or second, bool(sure_second)))
+            found.append(Swap(a, b, sure_first, sure_second or second, bool(sure_second)))
         elif sure_second and first:
-            found.append(Swap(pair[1], pair[0], sure_second, first, False))
+            found.append(Swap(b, a, sure_second, first, False))
     return found

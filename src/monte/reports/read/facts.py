@@ -22,40 +22,34 @@ def facts_of(top: Fields, header: Header, entries: list[Fields]) -> dict[str, st
     def joined(*words: str | None) -> str:
         return " ".join(filter(None, words))
 
-    builds = {
-        "debug": machine.debug_build,
-        "free-threaded": machine.free_threaded,
-        "optimised": machine.optimised_build,
-    }
+    builds = {"debug": machine.debug_build, "free-threaded": machine.free_threaded}
+    builds["optimised"] = machine.optimised_build
     build = ", ".join(name for name, is_so in builds.items() if is_so)
     revision = commit.text("id").replace("unversioned", "")[:8]
     features, settings = machine.vector_features, machine.numba_settings
-    facts = {
+    changed = (f"{name}={value}" for name, value in sorted((settings or {}).items()))
+    version = info.text("python_implementation_version", "python_version")
+    facts = {  # those that most often change a time come first
         "CPU": cpu.text("brand_raw", "brand") or info.text("cpu"),
         "CPU family": cpu.text("family"),
         "CPU model": cpu.text("model"),
-        "Vector features": features is not None and (" ".join(features) or "none"),
-        "Architecture": info.text("machine"),
-        "Cores": f"{machine.usable_cores:g}" if machine.usable_cores else cpu.text("count"),
-        "SIMD path": machine.simd,
+        "Python": joined(info.text("python_implementation"), version, build and f"({build})"),
         "OS": info.text("system"),
-        "Python": joined(
-            info.text("python_implementation"),
-            info.text("python_implementation_version", "python_version"),
-            build and f"({build})",
-        ),
-        "GIL": {True: "on", False: "off", None: ""}[machine.gil],
-        "NumPy": machine.numpy,
-        "Numba": machine.numba,
-        "Numba's target": machine.numba_target,
-        "Numba's settings": settings is not None
-        and (" ".join(f"{name}={x}" for name, x in sorted(settings.items())) or "default"),
-        "LLVM": machine.llvm,
-        "Cython": machine.cython,
-        "Compiler": joined(machine.compiler, machine.compiler_flags),
         "Garbage collection": option("disable_gc").replace("True", "off").replace("False", "on"),
+        "Numba's settings": "" if settings is None else " ".join(changed) or "default",
+        "SIMD path": machine.simd,
         "Commit": revision and joined(revision, "(dirty)" if commit.values.get("dirty") else ""),
         "three-deck-monte": header.version,
+        "NumPy": machine.numpy,
+        "Numba": machine.numba,
+        "Cython": machine.cython,
+        "Compiler": joined(machine.compiler, machine.compiler_flags),
+        "Vector features": "" if features is None else " ".join(features) or "none",
+        "Architecture": info.text("machine"),
+        "Cores": f"{machine.usable_cores:g}" if machine.usable_cores else cpu.text("count"),
+        "GIL": {True: "on", False: "off", None: ""}[machine.gil],
+        "Numba's target": machine.numba_target,
+        "LLVM": machine.llvm,
         "OS release": info.text("release"),
         "Python's compiler": info.text("python_compiler"),
         "Timer": option("timer"),
@@ -64,9 +58,5 @@ def facts_of(top: Fields, header: Header, entries: list[Fields]) -> dict[str, st
         "Processes": str(header.runs or ""),
         "pytest-benchmark": top.text("version"),
     }
-    known = {
-        name: x
-        for name, x in facts.items()
-        if isinstance(x, str) and x.lower() not in ("", "unknown")
-    }
+    known = {name: x for name, x in facts.items() if x and x.lower() != "unknown"}
     return {"CPU": NOT_RECORDED} | known

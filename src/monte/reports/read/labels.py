@@ -17,11 +17,7 @@ def default_label(path: Path) -> str:
 
 
 def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
-    long = [
-        x
-        for x, path in zip(labels, paths, strict=True)
-        if len(x) > LONG and x == default_label(path)
-    ]
+    long = [x for x in map(default_label, paths) if len(x) > LONG and x in labels]
     words = [re.findall(r"[^-_. ]+[-_. ]*|[-_. ]+", label) for label in long]
     short = {x: "".join(rest).strip("-_. ") for x, rest in zip(long, _unshared(words), strict=True)}
     labels = [short.get(label) or label for label in labels]

@@ -39,9 +39,8 @@ def load(file: Path) -> Report:
     except OSError as error:
         raise ValueError(f"{file}: {(error.strerror or str(error)).lower()}") from None
     except ValueError as error:
-        raise (NewerFormat if type(error) is NewerFormat else ValueError)(
-            f"{file}: {error}"
-        ) from None
+        error.args = (f"{file}: {error}",)
+        raise
 
 
 def _load_folder(folder: Path, strays: list[Finding]) -> list[Report]:
@@ -67,21 +66,18 @@ def _as_people_count(file: Path) -> list[list[Any]]:
 
 
 def _document(file: Path) -> Any:
-    content = b""
-    if file.stat().st_size <= MAX_BYTES:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
-    if max(file.stat().st_size, len(content)) > MAX_BYTES:
+    with file.open("rb") as stream:  # a pipe does not tell its size
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
-        text = content.decode(json.detect_encoding(content))
-        if not text.strip():
-            raise ValueError("the file is empty")
-        return json.loads(text)
+        return json.loads(content)
     except UnicodeDecodeError:
         raise ValueError("not a report: it is not whole UTF-8 or UTF-16 text") from None
     except RecursionError:
         raise ValueError("not a report: it is nested too deeply") from None
     except json.JSONDecodeError as error:
-        cause = "truncated or damaged JSON" if text.lstrip()[0] == "{" else "not a JSON report"
+        if not (text := error.doc.strip()):
+            raise ValueError("the file is empty") from None
+        cause = "truncated or damaged JSON" if text[0] == "{" else "not a JSON report"
         raise ValueError(f"{cause} (line {error.lineno}, column {error.colno})") from None

@@ -32,10 +32,7 @@ def parse(document: Any, default_label: str = "this machine") -> Report:
     ours = bool(top.part("monte").values)
     header = top.part("monte").record(Header, _VITAL_IN_HEADER) if ours else Header(format=0)
     if header.format > FORMAT:
-        raise NewerFormat(
-            f"format {header.format} is newer than this release reads ({FORMAT}); "
-            "upgrade three-deck-monte"
-        )
+        raise NewerFormat(f"format {header.format} is newer than we read; upgrade three-deck-monte")
     listed = document.get("benchmarks")
     if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
         raise ValueError("not a pytest-benchmark report: it has no list of benchmarks")

@@ -45,12 +45,9 @@ def brackets(comparison: Comparison) -> str:
     if comparison.gated and counts:
         said.append("The gate widens a row's, for the number of rows and for the machine.")
     if single:
-        ours = all(report.ours for report in single)
-        said.append(
-            ("" if ours else "Times of single runs are medians. ") + "Square brackets hold only "
-            "the spread within one process, which understates the noise. For 95% intervals, "
-            f"{more_processes(single)}."
-        )
+        said += ["Times of single runs are medians."] * (not all(x.ours for x in single))
+        said.append("Square brackets hold only the spread within one process, which is too narrow.")
+        said.append(f"For 95% intervals, {more_processes(single)}.")
     return " ".join(said)
 
 
@@ -85,9 +82,7 @@ def _another_projects(comparison: Comparison) -> str:
     ranked = sorted(comparison.matches, key=lambda match: match.row.time.log)
     ends = [f"{names[x.name]}, at {seconds(x.row.time.value)}" for x in ranked[:1] + ranked[-1:]]
     found = f"{report.label} holds {counted(len(report.rows), 'benchmark')}."
-    return (
-        f"{found} The quickest is {ends[0]}, and the slowest is {ends[1]}." if ranked[1:] else found
-    )
+    return f"{found} The quickest is {ends[0]}; the slowest is {ends[1]}." if ranked[1:] else found
 
 
 def _several(comparison: Comparison) -> list[str]:
@@ -102,47 +97,38 @@ def _several(comparison: Comparison) -> list[str]:
     if apart := [x.label for i, x in enumerate(later, 1) if not comparison.time_ratios[i]]:
         have = "has" if len(apart) == 1 else "have"
         found.append(f"{few(apart, IN_FULL)} {have} no benchmark in common with {first.label}.")
-    return (
-        found + _extremes(comparison) + _other_code(comparison) + machines.what_differs(comparison)
-    )
+    found += _extremes(comparison) + _other_code(comparison)
+    return found + machines.what_differs(comparison)
 
 
 def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
     first, other = comparison.reports[0].label, comparison.reports[index].label
     count = len(comparison.headline_pairs(index))
-    over = (
-        f"on average over {count:,} benchmarks" if count > 1 else "in the one benchmark they share"
-    )
-    faster, slower, gain = (
-        (other, first, ratio.inverse) if ratio.log <= 0 else (first, other, ratio)
-    )
+    over = f"on average over {count:,} benchmarks" if count > 1 else "in their one shared benchmark"
+    faster, slower, gain = (first, other, ratio) if ratio.log > 0 else (other, first, ratio.inverse)
     if not gain.freedom:
         doubt = "from single runs, the uncertainty of that is unknown"
         return f"{faster} is {number(gain.value)} times as fast as {slower}, {over}; {doubt}."
     if gain.differs_from_one():
         return f"{faster} is {as_fast(gain, slower)}, {over}."
-    return (
-        f"{other} is too close to {first} to tell apart: {times(ratio.inverse)} its speed, {over}."
-    )
+    return f"{other} cannot be told from {first}: it has {times(ratio.inverse)} its speed, {over}."
 
 
 def _extremes(comparison: Comparison) -> list[str]:
     """The largest gain and the largest loss that are clear of the noise."""
     reports, names, clear = comparison.reports, row_names(comparison), []
-    for index, report in enumerate(reports[1:], 1):
+    for index, label in enumerate((report.label for report in reports[1:]), 1):
         if comparison.ranked_groups:
             for name, pairs in comparison.by_contender(index).items():
                 if code_between(*pairs[0]) == "same" and is_clear(ratio := mean_ratio(pairs)):
-                    clear.append((ratio.log, f"in {report.label} is {name}, at {change(ratio)}"))
+                    clear.append((ratio.log, f"{label} is {name}, at {change(ratio)}"))
             continue
         for x in comparison.matches:
             if (own := x.ratios[index]) and is_clear(own, x.rows[index], x.rows[x.base]):
-                clear.append(
-                    (own.log, f"in {report.label} is {names[x.name]}, at {change_in(x, index)}")
-                )
+                clear.append((own.log, f"{label} is {names[x.name]}, at {change_in(x, index)}"))
     gain, loss = min(clear, default=(0, "")), max(clear, default=(0, ""))
-    found = [f"The largest gain {gain[1]}."] * (gain[0] < 0)
-    return found + [f"The largest loss {loss[1]}."] * (loss[0] > 0)
+    found = [f"The largest gain in {gain[1]}."] * (gain[0] < 0)
+    return found + [f"The largest loss in {loss[1]}."] * (loss[0] > 0)
 
 
 def _other_code(comparison: Comparison) -> list[str]:

@@ -28,10 +28,8 @@ def lead(comparison: Comparison) -> Chart | None:
     else:
         every = [match for match in comparison.by_change if match.row.median]
         every = every if legend else sorted(every, key=lambda match: -match.row.median)
-        matches, title = (
-            every[: max(3, MOST_BARS // max(2, len(reports)))],
-            "Time of each benchmark",
-        )
+        matches = every[: max(3, MOST_BARS // max(2, len(reports)))]
+        title = "Time of each benchmark"
         if len(matches) < len(every):
             which = "most changed" if legend else "slowest"
             title = f"The {len(matches)} {which} of {counted(len(every), 'benchmark')}"
@@ -46,10 +44,8 @@ def lead(comparison: Comparison) -> Chart | None:
         gains = speedups.speedups(rows, speedups.reference_of(first, first.main_group))
         axis += f", and speed-up over {first.workload.reference}" * bool(gains)
         texts = {name: f", {number(gain.value)}x" for name, gain in gains.items()}
-        looks = _looks(first, [*rows])
-        bars = {
-            row.info.title: [_bar(row.time, *looks[x], texts.get(x, ""))] for x, row in rows.items()
-        }
+        look = _looks(first, [*rows])
+        bars = {x.info.title: [_bar(x.time, *look[k], texts.get(k, ""))] for k, x in rows.items()}
     bars = {name: each for name, each in bars.items() if each}
     said = (f"{x}, {' and '.join(seconds(bar.value) for bar in each)}" for x, each in bars.items())
     text = f"Bar chart. {title}{f', for {few(legend, 8)}' * bool(legend)}: {'; '.join(said)}."
@@ -99,8 +95,5 @@ def _looks(report: Report, names: list[str]) -> dict[str, tuple[int, float]]:
     """A colour for each tool, or contender of no known tool, and a strength for each step."""
     known = {name: report.contender(name) for name in (*report.workload.contenders, *names)}
     colours = [*dict.fromkeys(x.tool or name for name, x in known.items())]
-    return {
-        name: (colours.index(x.tool or name), _STRENGTH[x.step] if x.tool else 1.0)
-        for name in names
-        for x in [known[name]]
-    }
+    strengths = {name: _STRENGTH[x.step] if x.tool else 1.0 for name, x in known.items()}
+    return {name: (colours.index(known[name].tool or name), strengths[name]) for name in names}

@@ -11,29 +11,18 @@ from monte.stats.estimates import Estimate
 
 
 def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
-    indices = range(len(comparison.reports))
-    verdicts = {(c.match.name, c.index): c.verdict for c in gate.changes} if gate else {}
+    swaps = [
+        {"group": group, "backends": [a, b], "first_faster_in": ahead, "second_faster_in": behind}
+        for group, (a, b, ahead, behind, sure) in comparison.swaps
+        if sure
+    ]
+    lacking = [{"reason": notes.worded(why), "rows": why.names} for why in comparison.unmatched]
     return {
-        "reports": [_report(comparison, index) for index in indices],
+        "reports": [_report(comparison, index) for index in range(len(comparison.reports))],
         "differences": _differences(comparison),
-        "rows": [
-            _row(match)
-            | ({"verdicts": [verdicts.get((match.name, i)) for i in indices]} if gate else {})
-            for match in comparison.matches
-        ],
-        "swaps": [
-            {
-                "group": group,
-                "backends": [a, b],
-                "first_faster_in": ahead,
-                "second_faster_in": behind,
-            }
-            for group, (a, b, ahead, behind, sure) in comparison.swaps
-            if sure
-        ],
-        "not_compared": [
-            {"reason": notes.worded(x), "rows": x.names} for x in comparison.unmatched
-        ],
+        "rows": [_row(match, gate) for match in comparison.matches],
+        "swaps": swaps,
+        "not_compared": lacking,
         "warnings": notes.warnings(comparison.warnings),
         "gate": gate and _gate(comparison, gate),
     }
@@ -67,20 +56,18 @@ def interval(found: Estimate | None) -> tuple[float, float] | None:
     return found.interval() if found and found.freedom else None
 
 
-def _row(match: Match) -> dict[str, Any]:
-    ratios = match.ratios
+def _row(match: Match, gate: Gate | None) -> dict[str, Any]:
+    ratios, indices = match.ratios, range(len(match.rows))
     return {
         "name": match.name,
         "times": [row and (row.time.value if row.median else 0.0) for row in match.rows],
         "time_ratios": [ratio and ratio.value for ratio in ratios],
-        "time_ratio_intervals": [
-            None if i == match.base else interval(x) for i, x in enumerate(ratios)
-        ],
-        "code": [match.code(index) for index in range(len(match.rows))],
+        "time_ratio_intervals": [None if i == match.base else interval(ratios[i]) for i in indices],
+        "code": [match.code(index) for index in indices],
         "medians": [row and row.median for row in match.rows],
-        "ratios": [match.median_ratio(index) for index in range(len(match.rows))],
+        "ratios": [match.median_ratio(index) for index in indices],
         "spreads": [None, *(quartile_spread(row, match.rows[0]) for row in match.rows[1:])],
-    }
+    } | ({"verdicts": [gate.verdicts.get((match.name, i)) for i in indices]} if gate else {})
 
 
 def _report(comparison: Comparison, index: int) -> dict[str, Any]:
@@ -89,15 +76,9 @@ def _report(comparison: Comparison, index: int) -> dict[str, Any]:
     backends = []
     for group in report.groups(*RANKED):
         gains = speedups.speedups_in(report, group)
-        backends += [
-            {
-                "group": group,
-                "name": name,
-                "time": estimate(row.time.estimate()),
-                "speedup": estimate(gains.get(name)),
-            }
-            for name, row in report.by_backend(group).items()
-        ]
+        for name, row in report.by_backend(group).items():
+            figures = {"time": estimate(row.time.estimate()), "speedup": estimate(gains.get(name))}
+            backends.append({"group": group, "name": name} | figures)
     return {
         "label": report.label,
         "path": report.path,

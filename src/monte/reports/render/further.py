@@ -2,7 +2,7 @@
 
 from monte.display.document import Section, Table
 from monte.display.numbers import amount, number, seconds
-from monte.display.text import capitalised, one
+from monte.display.text import one
 from monte.reports.analyse.speedups import meets_its_goal, over_rival
 from monte.reports.model import Report, Row
 from monte.reports.render import charts, startup
@@ -42,18 +42,13 @@ def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
 
 
 def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[Section]:
-    lines = [
-        [
-            with_its_work(report, row),
-            seconds(row.time.value),
-            f"{rival_name(row)}: {seconds(row.rival_time.value)}",
-            times(over_rival(row)),
-            f"{goal:.3g}x {_GOAL[meets_its_goal(row, goal)]}" if goals and goal else "",
-        ]
-        for row in rows
-        if row.info.rival and row.rival_time
-        for goal in [row.info.rival.goal]
-    ]
+    lines = []
+    for row in rows:
+        if row.info.rival and row.rival_time:
+            rival, goal = f"{rival_name(row)}: {seconds(row.rival_time.value)}", row.info.rival.goal
+            figures = with_its_work(report, row), seconds(row.time.value), rival
+            met = f"{goal:.3g}x {_GOAL[meets_its_goal(row, goal)]}" if goals and goal else ""
+            lines.append([*figures, times(over_rival(row)), met])
     headers = ["timed", one(report.workload.unit), "against", "speed-up", "our goal"]
     table = Table.of(dict(zip(headers, zip(*lines, strict=True), strict=False)))
-    return [Section(capitalised(group.title), [table])] * bool(lines)
+    return [Section(group.title, [table])] * bool(lines)

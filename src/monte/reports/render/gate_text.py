@@ -40,15 +40,12 @@ def sections(comparison: Comparison, gate: Gate, most: int | None = None) -> lis
     ranked = sorted(gate.changes, key=lambda x: (x.verdict != "slower", -x.ratio.log))[:most]
     names = _names(comparison, ranked)
     lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=True)]
-    rest = [f"{counted(len(gate.changes) - len(lines), 'row')} left out."] * (
-        len(lines) < len(gate.changes)
-    )
+    rest = [f"{counted(more, 'row')} left out."] if (more := len(gate.changes) - len(lines)) else []
     table = Table(["row", "verdict", "change"], lines, 2)
     return [Section(f"Slower by more than {gate.percent:g}%?", [table, *rest])] * bool(lines)
 
 
 def _names(comparison: Comparison, changes: list[Change]) -> list[str]:
-    names, reports = row_names(comparison), comparison.reports
-    return [
-        names[x.match.name] + f" in {reports[x.index].label}" * (len(reports) > 2) for x in changes
-    ]
+    names = row_names(comparison)
+    where = [f" in {report.label}" * (len(comparison.reports) > 2) for report in comparison.reports]
+    return [names[each.match.name] + where[each.index] for each in changes]

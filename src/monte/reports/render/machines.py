@@ -10,16 +10,14 @@ from monte.reports.model import NOT_RECORDED
 ESSENTIALS = ("CPU", "Cores", "SIMD path", "OS", "Python")
 LABELS = {"SIMD path": "cython-tuned's vectors", "three-deck-monte": "monte's version"}
 LABELS |= {"Rounds": "Quick or full run"}
+NOTHING_DIFFERS = "Nothing that they record about machine or set-up differs."
 MOST_COLUMNS, MOST_SAID = 12, 3
 
 
 def section(comparison: Comparison, every_fact: bool) -> Section:
     reports, facts = comparison.reports, comparison.facts
-    same = {
-        LABELS.get(key, key): x[0]
-        for key, x in facts.items()
-        if len(set(x)) == 1 and (every_fact or key in ESSENTIALS)
-    }
+    wanted = (key for key in facts if every_fact or key in ESSENTIALS)
+    same = {LABELS.get(key, key): facts[key][0] for key in wanted if len(set(facts[key])) == 1}
     if len(reports) == 1:
         return Section("Machine", [Table.of({"fact": [*same], "value": [*same.values()]}, 2)])
 
@@ -29,9 +27,7 @@ def section(comparison: Comparison, every_fact: bool) -> Section:
     if len(reports) > MOST_COLUMNS:
         headers, lines = ["values (reports)"], [[x[0], _tallied(x[1:])] for x in lines]
     table = Table(["what differs", *headers], lines, 1 + len(headers))
-    blocks = [
-        table if lines else "Nothing that the reports record about machine or set-up differs."
-    ]
+    blocks = [table if lines else NOTHING_DIFFERS]
     if set(facts["CPU"]) == {NOT_RECORDED}:
         blocks.append("The CPU is not recorded, so these may be different machines.")
     if known := [f"{label}: {fact}" for label, fact in same.items() if fact != NOT_RECORDED]:
@@ -41,16 +37,13 @@ def section(comparison: Comparison, every_fact: bool) -> Section:
 
 def what_differs(comparison: Comparison) -> list[str]:
     """The likeliest causes, each with its values."""
-    values = {key: [*dict.fromkeys(comparison.facts[key])] for key in comparison.causes}
-    said = [
-        f"{LABELS.get(key, key)}: {' against '.join(x) if len(x) == 2 else few(x)}"
-        for key, x in values.items()
-    ]
+    values = {LABELS.get(x, x): [*dict.fromkeys(comparison.facts[x])] for x in comparison.causes}
+    said = [f"{key}: {few(x) if x[2:] else ' against '.join(x)}" for key, x in values.items()]
     said[MOST_SAID:] = [f"and {len(said) - MOST_SAID} more"] * bool(said[MOST_SAID:])
     found = [f"What differs, likeliest cause first. {'; '.join(said)}."] * bool(said)
     if NOT_RECORDED in comparison.facts["CPU"] and "CPU" not in values:
         return [*found, "The CPU is not recorded in every report, so the machines may differ."]
-    return found or ["Nothing that they record about machine or set-up differs."]
+    return found or [NOTHING_DIFFERS]
 
 
 def _tallied(facts: list[str]) -> str:

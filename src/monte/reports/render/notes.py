@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from monte.display.text import counted, few
+from monte.reports.analyse.cautions import BUSY
 from monte.reports.findings import Finding, Topic
 from monte.reports.model import Report
+from monte.schema import Conditions
 
 WORDS: dict[Topic, str] = {
     "stray": "Skipped {detail}.",
@@ -84,6 +86,10 @@ def warnings(findings: Sequence[Finding]) -> list[str]:
         labels = [report.label for each in alike for report in each.reports if report.path]
         notes.append(f"{few(labels, 8)}: " * bool(labels) + worded(*alike))
     return notes
+
+
+def before_timing(state: Conditions) -> list[str]:
+    return [worded(Finding("busy", amount=state.busy))] if state.busy and state.busy > BUSY else []
 
 
 def more_processes(reports: Sequence[Report]) -> str:

@@ -16,6 +16,8 @@ MARKDOWN_LIMIT = 65_536  # characters in a GitHub comment
 BRIEF = 10  # rows of the one table
 DETAILED = 3  # reports whose further measurements a page shows
 
+Parts = dict[str, list[Section]]  # by title
+
 
 def for_terminal(
     comparison: Comparison,
@@ -26,9 +28,8 @@ def for_terminal(
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
     reports, results = comparison.reports, speeds(comparison)
-    said = answer.sentences(comparison) + (
-        gate_text.outcome(comparison, gate)[::-1] if gate else []
-    )
+    outcome = gate_text.outcome(comparison, gate) if gate else []
+    said = answer.sentences(comparison) + outcome[::-1]
     if len(reports) <= 2 and not (full or goals) and (brief := _one_table(comparison, gate)):
         lacking = [x for each in _not_compared(comparison) for x in each.blocks][:2]
         note = f"{answer.brackets(comparison)} {more} shows the rest."
@@ -40,9 +41,7 @@ def for_terminal(
             *_not_compared(comparison),
             *(results[::-1] if comparison.one_workload else results),
             *(gate_text.sections(comparison, gate) if gate else []),
-            Section(
-                "What was measured", [*answer.background(comparison), answer.brackets(comparison)]
-            ),
+            _measured(comparison),
         ]
     return Outline(sections, warnings(comparison), [Section("The answer", said)])
 
@@ -61,14 +60,17 @@ def _one_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
     return [Section(title, [table])] * (len(comparison.reports) > 1 or count > 3 * BRIEF)
 
 
+def _measured(comparison: Comparison) -> Section:
+    blocks = [*answer.background(comparison), answer.brackets(comparison)]
+    return Section("What was measured", blocks)
+
+
 def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
     return (gate_text.outcome(comparison, gate) if gate else []) + answer.sentences(comparison)
 
 
-def for_page(
-    comparison: Comparison, gate: Gate | None, most: int | None = None
-) -> dict[str, list[Section]]:
-    """The parts that follow the answer, by title."""
+def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None) -> Parts:
+    """What follows the answer."""
     reports = comparison.reports
     text = f"These are shown for up to {DETAILED} reports. --csv has every row of all of them."
     left_out = [Section("Left out of this page", [text])] * comparison.one_workload
@@ -84,10 +86,7 @@ def for_page(
 
 def as_markdown(comparison: Comparison, gate: Gate | None) -> str:
     """Short enough for a comment: rows with the smallest changes make way, and are counted."""
-    head = [Section("The answer", first_screen(comparison, gate))]
-    head.append(
-        Section("What was measured", [*answer.background(comparison), answer.brackets(comparison)])
-    )
+    head = [Section("The answer", first_screen(comparison, gate)), _measured(comparison)]
     head += [Section("Warnings", notes) for notes in [warnings(comparison)] if notes]
     most = len(comparison.matches)
     while True:

@@ -18,24 +18,19 @@ def as_csv(comparison: Comparison, gate: Gate | None) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(_FACTS + _ESTIMATES + ["verdict"] * bool(gate))
-    verdicts = {(x.match.name, x.index): x.verdict for x in gate.changes} if gate else {}
     for index, report in enumerate(comparison.reports):
         ranked = report.groups("throughput", "single", "unchanged", "control")
         gains = {group: speedups.speedups_in(report, group) for group in ranked}
         for match in comparison.matches:
             if row := match.rows[index]:
                 names = report.label, match.name, row.group, row.backend, report.workload.unit
+                line: list[object] = [*map(_never_a_formula, names), row.info.games]
+                line += len(row.rounds or row.medians) or 1, row.median
+                line += _figures(row.time.estimate()) if row.median else (0, None, None)
                 ratio = match.ratios[index]
-                writer.writerow(
-                    [
-                        *map(_never_a_formula, names),
-                        *(row.info.games, len(row.rounds or row.medians) or 1, row.median),
-                        *(_figures(row.time.estimate()) if row.median else (0, None, None)),
-                        *(_figures(ratio) if index != match.base else (ratio and 1, None, None)),
-                        *_figures(gains.get(row.group, {}).get(row.backend)),
-                        *[verdicts.get((match.name, index))] * bool(gate),
-                    ]
-                )
+                line += _figures(ratio) if index != match.base else (ratio and 1, None, None)
+                line += _figures(gains.get(row.group, {}).get(row.backend))
+                writer.writerow(line + ([gate.verdicts.get((match.name, index))] if gate else []))
     return output.getvalue()
 
 

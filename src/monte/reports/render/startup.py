@@ -1,5 +1,7 @@
 """Start-up, and from how much work on each contender pays for it."""
 
+from dataclasses import astuple
+
 from monte.display.document import Section, Table
 from monte.display.numbers import amount, seconds
 from monte.display.text import plural
@@ -13,12 +15,8 @@ def sections(report: Report) -> list[Section]:
     rows, work, costs = report.of_kind("startup"), report.workload, breakeven.costs(report)
     if not rows:
         return []
-    crossings = {
-        cost.startup: breakeven.crossover(reference, cost)
-        for reference in costs
-        for cost in costs
-        if reference.startup.backend == work.reference != cost.startup.backend
-    }
+    reference = next((x for x in costs if x.startup.backend == work.reference), None)
+    crossings = {x.startup: breakeven.crossover(reference, x) for x in costs if reference}
     columns = {
         work.noun: [row.info.title for row in rows],
         "first result": [seconds(row.time.value * row.info.games) for row in rows],
@@ -30,10 +28,8 @@ def sections(report: Report) -> list[Section]:
     if any(row.info.first_call for row in rows):
         note += " The first call is the part of that spent inside the function."
     if any(crossings.values()):
-        note += (
-            f" One that is surely faster than {work.reference} pays off once a script that runs "
-            "once would end sooner with it. Square brackets give the range over the processes."
-        )
+        note += f" One pays off once a whole script would end sooner than with {work.reference}."
+        note += " Square brackets give the range over the processes."
     warm = [cost for cost in costs if not cost.startup.info.cold]
     uncompiled = [x for x in warm if not report.contender(x.startup.backend).needs_compiler]
     blocks: list[str | Table] = [Table.of(columns), note]
@@ -58,8 +54,6 @@ def _choices(report: Report, candidates: list[Cost]) -> str:
 
 
 def _crossover(report: Report, at: Crossover) -> str:
-    low, games, high = (
-        amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in (at.low, at.games, at.high)
-    )
+    games, low, high = (amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in astuple(at))
     size = f"{games} {plural(report.workload.unit)}" + f" [{low} to {high}]" * (low != high)
     return size if at.games else "the start"

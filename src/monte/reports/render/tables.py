@@ -14,6 +14,8 @@ from monte.reports.render.wording import change, change_in, time_a_unit, time_ce
 LARGEST = 8  # changes, shown before the groups
 EFFORTS = {"unchanged": "code unchanged", "ported": "ported", "tuned": "tuned"}
 
+Names = dict[str, str]  # what to call each match
+
 
 def groups(comparison: Comparison, most: int | None = None) -> list[Section]:
     """With `most`, only so many rows are kept, and the rest are counted."""
@@ -22,7 +24,7 @@ def groups(comparison: Comparison, most: int | None = None) -> list[Section]:
     for group, matches in comparison.ranked_groups.items():
         titles = {match.name: match.row.info.title for match in matches}
         described = next(filter(None, (x.workload.groups.get(group) for x in comparison.reports)))
-        blocks = _blocks(comparison, matches, titles, first.workload.noun)
+        blocks = _blocks(comparison, matches, titles)
         blocks += _how_to_read(first) * (len(comparison.reports) == 1 and not found)
         found.append(Section(described.title, blocks + [described.note] * bool(described.note)))
     if found or (comparison.one_workload and len(comparison.reports) == 1):
@@ -38,31 +40,34 @@ def groups(comparison: Comparison, most: int | None = None) -> list[Section]:
         if group and len(comparison.reports) == 1:
             matches.sort(key=lambda match: match.row.median)
         title = f"Group: {group}" if group else "Benchmarks" + " in no group" * (len(by_group) > 1)
-        found.append(Section(title, _blocks(comparison, matches, names, "benchmark")))
+        found.append(Section(title, _blocks(comparison, matches, names)))
     why = "smaller changes" if len(comparison.reports) > 1 else "no room here"
     text = f"{counted(left_out, 'more row')} left out, with {why}. --full and --csv have all."
     return found + [Section("Not shown", [text])] * bool(left_out)
 
 
-def changes(
-    comparison: Comparison, matches: list[Match], names: dict[str, str], noun: str = "benchmark"
-) -> Table:
+def changes(comparison: Comparison, matches: list[Match], names: Names) -> Table:
     """Each row's time in the first report that has it, and its change in the others."""
-    labels = [report.label for report in comparison.reports]
-    lines = [
-        [names[match.name]]
-        + [
-            change_in(match, i) or (seconds(row.median and row.time.value) if row else NOTHING)
-            for i, row in enumerate(match.rows)
-        ]
-        for match in matches
-    ]
-    return Table([noun, *labels], lines)
+    cells = [[change_in(x, i) or _time(row) for i, row in enumerate(x.rows)] for x in matches]
+    return _beside(comparison, [names[match.name] for match in matches], cells)
 
 
-def _blocks(
-    comparison: Comparison, matches: list[Match], names: dict[str, str], noun: str
-) -> list[str | Table]:
+def _time(row: Row | None) -> str:
+    return seconds(row.median and row.time.value) if row else ""
+
+
+def _beside(comparison: Comparison, names: list[str], cells: list[list[str]]) -> Table:
+    """A column for each report."""
+    lines = zip(names, cells, strict=True)
+    kept = [[name, *(x or NOTHING for x in line)] for name, line in lines if any(line)]
+    return Table([_noun(comparison), *(report.label for report in comparison.reports)], kept)
+
+
+def _noun(comparison: Comparison) -> str:
+    return comparison.reports[0].workload.noun if comparison.ranked_groups else "benchmark"
+
+
+def _blocks(comparison: Comparison, matches: list[Match], names: Names) -> list[str | Table]:
     reports, overs = comparison.reports, comparison.references(matches)
     named = [names[match.name] for match in matches]
     gains = [[_speedup(*pair) for pair in zip(x.rows, overs, strict=True)] for x in matches]
@@ -72,7 +77,7 @@ def _blocks(
         ranks = _ranks(report, rows[0].group)
         sized = report.workload.command == "race"
         columns = {
-            noun: named,
+            _noun(comparison): named,
             time_a_unit(report): list(map(time_cell, rows)),
             "typical": [seconds(row.median) if row.rounds and not sized else "" for row in rows],
             f"speed-up {over}": [each[0] for each in gains],
@@ -80,18 +85,12 @@ def _blocks(
             "batch": [f"{x.info.games:,}" * sized for x in rows],
         }
         return [Table.of(columns)]
-
-    def beside(cells: list[list[str]]) -> Table:
-        lines = zip(named, cells, strict=True)
-        kept = [[name, *(x or NOTHING for x in line)] for name, line in lines if any(line)]
-        return Table([noun, *(report.label for report in reports)], kept)
-
-    each = [[seconds(row.time.value) if row else "" for row in x.rows] for x in matches]
-    blocks: list[str | Table] = [changes(comparison, matches, names, noun)]
+    each = [list(map(_time, match.rows)) for match in matches]
+    blocks: list[str | Table] = [changes(comparison, matches, names)]
     if comparison.ranked_groups and not comparison.paired:
-        blocks += [f"The {time_a_unit(reports[0])} in each:", beside(each)]
+        blocks += [f"The {time_a_unit(reports[0])} in each:", _beside(comparison, named, each)]
     if any(map(any, gains)) and reports[0].main_group in ("", matches[0].row.group):
-        blocks += [f"Speed-up {over}, within each report:", beside(gains)]
+        blocks += [f"Speed-up {over}, within each report:", _beside(comparison, named, gains)]
     return blocks
 
 
@@ -136,9 +135,7 @@ def efforts(report: Report) -> list[Section]:
         for step, gains in steps.items()
     }
     work = report.workload.groups[report.main_group].short if steps else ""
-    title = (
-        f"Speed-up over {report.workload.reference} for each step of effort, on {work} in batches"
-    )
+    title = f"Speed-up over {report.workload.reference} by effort, on {work} in batches"
     return [Section(title, [Table.of({"tool": [*tools]} | columns)])] * (len(steps) > 1)
 
 
@@ -149,17 +146,13 @@ def by_contender(comparison: Comparison) -> list[Section]:
     kinds = [group.short for name, group in first.groups("throughput").items() if first.group(name)]
     if not names or len(kinds) < 2:  # the one group's table then says the same
         return []
-    lines = [
-        [name]
-        + [
-            change(mean_ratio(x[name])) + wording.code_note(*x[name][0]) if name in x else NOTHING
-            for x in columns.values()
-        ]
-        for name in names
-    ]
+    table = {first.workload.noun: names}
+    for label, pairs in columns.items():
+        cells = {k: change(mean_ratio(x)) + wording.code_note(*x[0]) for k, x in pairs.items()}
+        table[label] = [cells.get(name, NOTHING) for name in names]
     title = f"Each {first.workload.noun}, compared with itself on {first.label}"
     note = f"Each figure is the geometric mean over {few(kinds)}."
-    return [Section(title, [Table([first.workload.noun, *columns], lines), note])]
+    return [Section(title, [Table.of(table), note])]
 
 
 def one_line_each(comparison: Comparison) -> Table:
