@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NoReturn
 
 import pytest
 
-from monte import Game, Simulator
+from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
 from monte.backends.revision import revision_of
 from monte.puzzle.check import sample
@@ -16,6 +17,7 @@ from monte.puzzle.judge import OddsJudge
 from monte.puzzle.workloads import GAMES, batch
 from monte.schema import Side
 from monte.simulation import derive_seed
+from monte.timing.interpreters import Interpreter
 from monte.timing.session import Session
 from monte.timing.visits import Entry
 
@@ -23,6 +25,7 @@ SPREAD_BATCHES, SPREAD_GAMES = 12, 256  # the least in which the spread test has
 TUNED = ["python-tuned", "numpy-tuned", "numba-tuned", "cython-tuned"]
 
 Factory = Callable[[Game, int], Simulator]
+Call = Callable[[], Tally]
 Stopwatch = Callable[..., None]
 
 
@@ -30,6 +33,9 @@ Stopwatch = Callable[..., None]
 class Referee:
     session: Session
     quick: bool
+    lasting: ExitStack  # for pools and other programs, which stay until their rows are timed
+    folders: pytest.TempPathFactory
+    pythons: dict[str, Interpreter]
     tested: dict[tuple[str, str, str], int] = field(default_factory=dict)  # games
     revisions: dict[str, str] = field(default_factory=dict)
     seconds_a_game: dict[str, float] = field(default_factory=dict)
@@ -53,9 +59,7 @@ class Referee:
             self.revisions[name] = revision_of(type(simulator))
         return simulator
 
-    def entry(
-        self, side: Side, call: Callable[[], object], seeds: list[int], workload: str = "puzzle"
-    ) -> Entry:
+    def entry(self, side: Side, call: Call, seeds: list[int], workload: str = "puzzle") -> Entry:
         """`call` plays `side.games` games and returns their tally."""
         before = self.tested[side.backend, workload, "run"]
         return Entry(side, call, OddsJudge(workload, side.games, games_before=before, seeds=seeds))

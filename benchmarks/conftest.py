@@ -121,20 +121,10 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 @pytest.fixture(scope="session")
-def referee(pytestconfig: pytest.Config) -> Referee:
-    return Referee(pytestconfig.stash[SUITE].session, pytestconfig.getoption("quick"))
-
-
-@pytest.fixture(scope="session")
-def lasting() -> Iterator[ExitStack]:
-    """For pools and other programs, which must stay until their rows have been timed."""
-    with ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture
-def pythons(pytestconfig: pytest.Config) -> dict[str, Interpreter]:
-    return pytestconfig.stash[PYTHONS]
+def referee(pytestconfig: pytest.Config, tmp_path_factory: Any) -> Iterator[Referee]:
+    session, quick = pytestconfig.stash[SUITE].session, pytestconfig.getoption("quick")
+    with ExitStack() as lasting:
+        yield Referee(session, quick, lasting, tmp_path_factory, pytestconfig.stash[PYTHONS])
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 """How do our backends stand against R, Rcpp and C++? Each pair is visited together."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
+from unittest import mock
 
 import numpy as np
+import peers
 import pytest
 from card_referee import Referee, Stopwatch
-from peers import MissingToolchain, Peers
 
 import monte
 from monte.backends.strips import generators
@@ -17,8 +16,8 @@ from monte.timing.visits import Entry
 
 pytestmark = pytest.mark.peers
 
-Enter = Callable[..., Entry]
-
+PORTS = [("r", "python", ""), ("rcpp", "r", ""), ("cython", "python", "a call a game")]
+PORTS += [("rcpp-looped", "r", ""), ("cython", "python", ""), ("c++", "python", "")]
 GOALS = {
     ("cython-tuned", "puzzle", "c++"): 100,
     ("numba-tuned", "puzzle", "c++"): 80,
@@ -32,76 +31,60 @@ GOALS = {
 }
 
 
-@pytest.fixture(scope="session")
-def enter(referee: Referee, lasting: ExitStack, tmp_path_factory: pytest.TempPathFactory) -> Enter:
-    peers = lasting.enter_context(Peers(tmp_path_factory.mktemp("peers")))
-
-    def entry(name: str, workload: str = "puzzle", note: str = "") -> Entry:
-        try:
-            factory = peers.factory(name) if name in peers.BATCHES else None
-        except MissingToolchain as error:
-            referee.skip(name, str(error))
-        games = peers.BATCHES.get(name) or batch(name, workload)
-        return referee.running(Side(name, note, games), workload, factory)
-
-    return entry
+def enter(referee: Referee, name: str, workload: str = "puzzle", note: str = "") -> Entry:
+    if name not in peers.BATCHES:
+        return referee.running(Side(name, note, batch(name, workload)), workload)
+    try:
+        factory = peers.factory(name, referee.folders.getbasetemp(), referee.lasting)
+    except peers.MissingToolchain as error:
+        referee.skip(name, str(error))
+    return referee.running(Side(name, note, peers.BATCHES[name]), workload, factory)
 
 
-@pytest.mark.parametrize(
-    ("backend", "rival", "note"),
-    [
-        ("r", "python", ""),
-        ("rcpp", "r", ""),
-        ("cython", "python", "a call a game"),
-        ("rcpp-looped", "r", ""),
-        ("cython", "python", ""),
-        ("c++", "python", ""),
-    ],
-)
-def test_port(
-    stopwatch: Stopwatch, referee: Referee, enter: Enter, backend: str, rival: str, note: str
-) -> None:
-    entry = enter(backend)
+def on_path(referee: Referee, backend: str, path: str) -> Entry:
+    enter(referee, backend)  # verified on the path that the other rows use; this one is, once timed
+    from monte.backends.cython_tuned import KERNELS
+
+    if path not in KERNELS:
+        pytest.skip(f"this CPU has no {path}")
+    with mock.patch.dict("os.environ", MONTE_SIMD=path):
+        return enter(referee, backend, note=path)
+
+
+@pytest.mark.parametrize(("backend", "rival", "note"), PORTS)
+def test_port(stopwatch: Stopwatch, referee: Referee, backend: str, rival: str, note: str) -> None:
+    entry = enter(referee, backend)
     if note:
         simulator = referee.admit(backend)
         call = partial(monte.Simulator.run, simulator, 2000)
         entry = referee.entry(Side(backend, note, 2000), call, [simulator.seed])
-    stopwatch("peers-ports", f"against {rival} {note}".strip(), entry, enter(rival))
+    stopwatch("peers-ports", f"against {rival} {note}".strip(), entry, enter(referee, rival))
 
 
 @pytest.mark.parametrize(("backend", "workload", "rival"), GOALS)
-def test_goal(stopwatch: Stopwatch, enter: Enter, backend: str, workload: str, rival: str) -> None:
-    pair = enter(backend, workload), enter(rival, workload)
+def test_goal(
+    stopwatch: Stopwatch, referee: Referee, backend: str, workload: str, rival: str
+) -> None:
+    pair = enter(referee, backend, workload), enter(referee, rival, workload)
     stopwatch("peers-goals", f"against {rival}", *pair, goal=GOALS[backend, workload, rival])
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_on_any_cpu(
-    stopwatch: Stopwatch, enter: Enter, backend: str, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    other = enter("c++")
-    enter(backend)  # verified on the path that the other benchmarks use; this one is, once timed
-    monkeypatch.setenv("MONTE_SIMD", "baseline")
-    stopwatch("peers-goals", "against c++ baseline", enter(backend, note="baseline"), other, goal=8)
+def test_goal_on_any_cpu(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
+    pair = on_path(referee, backend, "baseline"), enter(referee, "c++")
+    stopwatch("peers-goals", "against c++ baseline", *pair, goal=8)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_over_avx2(
-    stopwatch: Stopwatch, enter: Enter, backend: str, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    timed = enter(backend, note="avx512")
-    from monte.backends.cython_tuned import simd_path
-
-    if simd_path() != "avx512":
-        pytest.skip("this CPU has no AVX-512")
-    monkeypatch.setenv("MONTE_SIMD", "avx2")
-    stopwatch("peers-goals", "avx512 against avx2", timed, enter(backend, note="avx2"), goal=1.7)
+def test_goal_over_avx2(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
+    pair = on_path(referee, backend, "avx512"), on_path(referee, backend, "avx2")
+    stopwatch("peers-goals", "avx512 against avx2", *pair, goal=1.7)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_floor(stopwatch: Stopwatch, enter: Enter, backend: str) -> None:
+def test_floor(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     """Only the random bits: 16 for each game on each turn that its strip can last."""
-    timed = enter(backend)
+    timed = enter(referee, backend)
     from monte.backends.cython_tuned import KERNELS, simd_path
 
     odds = monte.solve(GAMES["puzzle"])

@@ -1,7 +1,5 @@
 """How long does a fresh process take to give its first result, and in how much memory?"""
 
-from typing import Any
-
 import pytest
 from card_referee import Referee, Stopwatch
 
@@ -20,13 +18,12 @@ result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
 """
 
 
-def time_startup(stopwatch: Stopwatch, referee: Referee, side: Side, caches: Any = None) -> None:
-    """With `caches`, which makes temporary folders, Numba's cache is new and empty each time."""
-    seeds, info = [], {"cold": bool(caches)}
+def time_startup(stopwatch: Stopwatch, referee: Referee, side: Side, cold: bool = False) -> None:
+    seeds, info = [], {"cold": cold}
 
     def first_result() -> Tally:
         seeds.append(referee.new_seed())
-        cache = {"NUMBA_CACHE_DIR": str(caches.mktemp("cache"))} if caches else {}
+        cache = {"NUMBA_CACHE_DIR": str(referee.folders.mktemp("cache"))} if cold else {}
         counts, info["peak_memory"] = in_fresh_process(SCRIPT, side.backend, 1, seeds[-1], **cache)
         return Tally(*counts)
 
@@ -49,11 +46,9 @@ def test_startup(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
 
 @pytest.mark.parametrize("backend", JITTED)
 @pytest.mark.only(fifths=lambda quick, backend: 1 if quick else 2)
-def test_startup_cold(
-    stopwatch: Stopwatch, referee: Referee, backend: str, tmp_path_factory: pytest.TempPathFactory
-) -> None:
+def test_startup_cold(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     referee.admit(backend)
-    time_startup(stopwatch, referee, Side(backend, "cold cache"), tmp_path_factory)
+    time_startup(stopwatch, referee, Side(backend, "cold cache"), cold=True)
 
 
 @pytest.mark.slow

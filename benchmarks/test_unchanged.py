@@ -1,20 +1,17 @@
 """What does the pure-Python loop gain with no effort: from @njit, Cython or another Python?"""
 
-import subprocess
 import time
-from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 from card_referee import Referee, Stopwatch
-from peers import OverAPipe
+from peers import OverAPipe, server
 
 from monte.backends import python_plain, why_unavailable
 from monte.backends.revision import revision_of
 from monte.schema import Side
-from monte.timing.interpreters import Interpreter
 
 VERSIONS = {  # the module, its class, and the games in one call
     "numba": ("unchanged.numba_loop", "NumbaUnchanged", 4096),
@@ -34,18 +31,11 @@ def test_unchanged(stopwatch: Stopwatch, referee: Referee, backend: str) -> None
     stopwatch("unchanged", "run unchanged", referee.running(Side(name, "", games), factory=version))
 
 
-def test_interpreter(
-    stopwatch: Stopwatch,
-    referee: Referee,
-    lasting: ExitStack,
-    python: str,
-    pythons: dict[str, Interpreter],
-) -> None:
-    script, pipe = Path(__file__).parent / "unchanged/serve.py", subprocess.PIPE
-    command = [pythons[python].path, "-I", script, python_plain.__file__]
-    server = lasting.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+def test_interpreter(stopwatch: Stopwatch, referee: Referee, python: str) -> None:
+    script = Path(__file__).parent / "unchanged/serve.py"
+    command = [referee.pythons[python].path, "-I", script, python_plain.__file__]
     referee.revisions[python] = revision_of(python_plain.PythonPlain)
-    factory = partial(OverAPipe, server, python)
+    factory = partial(OverAPipe, referee.lasting.enter_context(server(command)), python)
     referee.admit(python, "puzzle", factory, 256)
     entry = referee.running(Side(python, games=PIPED_GAMES), factory=factory)
     with referee.session.watching(python):

@@ -1,6 +1,5 @@
 """What do a second worker, and `simulate` itself, buy and cost on a long run?"""
 
-from contextlib import ExitStack
 from typing import Any
 
 import pytest
@@ -25,13 +24,11 @@ def simulated(referee: Referee, side: Side, **how: Any) -> Entry:
     return referee.entry(side, call, seeds)
 
 
-def test_two_workers(
-    stopwatch: Stopwatch, referee: Referee, backend: str, lasting: ExitStack
-) -> None:
+def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
     simulator, pool = referee.admit(backend), None
     games = 12 * simulator.chunk_games
     if not simulator.releases_gil:  # starting the processes is no part of a long run's cost
-        pool = lasting.enter_context(process_pool(2))
+        pool = referee.lasting.enter_context(process_pool(2))
         monte.simulate(simulator.game, games // 2, backend, 0, 2, pool)
     one = simulated(referee, Side(backend, "1 worker", games))
     two = simulated(referee, Side(backend, "2 workers", games), workers=2, executor=pool)

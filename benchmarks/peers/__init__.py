@@ -10,14 +10,15 @@ import subprocess
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any
 
 from monte import Game, Simulator, Tally
 from monte.backends.base import small_ranks, tally_of
 
 HERE = Path(__file__).parent
+BATCHES = {"r": 500, "rcpp": 2000, "rcpp-looped": 10_000, "c++": 2**14}
 
 
 class MissingToolchain(Exception):
@@ -75,42 +76,30 @@ class OverAPipe(Peer):
         return self.ask(f"{self.name} {games} {self.rules}")
 
 
-class Peers(ExitStack):
-    BATCHES: ClassVar = {"r": 500, "rcpp": 2000, "rcpp-looped": 10_000, "c++": 2**14}
+def server(command: list[Any]) -> "subprocess.Popen[str]":
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self.folder = folder
 
-    def factory(self, name: str) -> Callable[[Game, int], Simulator]:
-        if name == "c++":
-            return partial(Cpp, self.library)
-        return partial(OverAPipe, self.plain_r if name == "r" else self.rcpp, name)
+def factory(name: str, folder: Path, lasting: ExitStack) -> Callable[[Game, int], Simulator]:
+    if name == "c++":
+        return partial(Cpp, _library(folder / "plain.so"))
+    return partial(OverAPipe, _r(lasting, with_rcpp=name != "r"), name)
 
-    @cached_property
-    def library(self) -> ctypes.CDLL:
-        if not (compiler := shutil.which("g++") or shutil.which("clang++")):
-            raise MissingToolchain("a C++ compiler", "g++")
-        built = self.folder / "plain.so"
-        flags = ["-O3", "-march=native", "-std=c++17", "-shared", "-fPIC"]
-        subprocess.run([compiler, *flags, HERE / "plain.cpp", "-o", built], check=True)
-        return ctypes.CDLL(str(built))
 
-    @cached_property
-    def plain_r(self) -> "subprocess.Popen[str]":
-        return self._start_r()
+@cache
+def _library(built: Path) -> ctypes.CDLL:
+    if not (compiler := shutil.which("g++") or shutil.which("clang++")):
+        raise MissingToolchain("a C++ compiler", "g++")
+    flags = ["-O3", "-march=native", "-std=c++17", "-shared", "-fPIC"]
+    subprocess.run([compiler, *flags, HERE / "plain.cpp", "-o", built], check=True)
+    return ctypes.CDLL(str(built))
 
-    @cached_property
-    def rcpp(self) -> "subprocess.Popen[str]":
-        return self._start_r(str(HERE / "rcpp.cpp"))
 
-    def _start_r(self, *source: str) -> "subprocess.Popen[str]":
-        packages = "r-base-dev r-cran-rcpp g++"
-        if not (rscript := shutil.which("Rscript")):
-            raise MissingToolchain("R", packages)
-        command = [rscript, str(HERE / "serve.R"), str(HERE / "plain.R"), *source]
-        pipe = subprocess.PIPE
-        process = self.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
-        if not any(line.strip() == "ready" for line in process.stdout):
-            raise MissingToolchain("Rcpp or its compiler", packages)
-        return process
+@cache
+def _r(lasting: ExitStack, with_rcpp: bool) -> "subprocess.Popen[str]":
+    if rscript := shutil.which("Rscript"):
+        sources = [HERE / "serve.R", HERE / "plain.R", *[HERE / "rcpp.cpp"] * with_rcpp]
+        process = lasting.enter_context(server([rscript, *sources]))
+        if any(line.strip() == "ready" for line in process.stdout):
+            return process
+    raise MissingToolchain("Rcpp or its compiler" if rscript else "R", "r-base-dev r-cran-rcpp g++")

@@ -8,13 +8,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba.types import int64, literal, uint8, uint32, uint64
+from numba.types import NamedTuple, int64, literal, uint8, uint32, uint64
 
 from monte.backends import numba_lanes as v
 from monte.backends.base import batches, tally_of
 from monte.backends.numba_jit import Array, inlined, jit
 from monte.backends.numba_plain import NumbaPlain
-from monte.backends.strips import FEW_EDGES, FEW_RANKS, FEW_TURNS, generators, plan_for
+from monte.backends.strips import FEW_EDGES, FEW_RANKS, FEW_TURNS, Plan, generators, plan_for
 from monte.game import Game
 from monte.tally import Tally
 
@@ -94,17 +94,8 @@ def deal(kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: V
 
 
 @jit
-def play_strips(
-    kind: int,
-    state: Array,
-    draws: Array,
-    decks: Array,
-    my_edges: int,
-    his_edges: int,
-    target: int,
-    games: int,
-    counts: Array,
-) -> None:
+def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
+    draws, decks, my_edges, his_edges, target = plan
     turns, my_deck, his_deck = len(draws), decks[0], decks[1]
     player, dealer, my_levels, his_levels = v.vectors(), v.vectors(), v.vectors(), v.vectors()
     set_levels(kind, my_levels, my_edges, my_deck)
@@ -144,8 +135,8 @@ def play_strips(
 @cache
 def kernel(kind: int) -> Any:
     """Compiled for one kind of hand, which is then a constant, so that the others cost nothing."""
-    plan = uint32[:, ::1], uint8[:, :, ::1], int64, int64, int64
-    types = literal(kind), uint64[:, :], *plan, int64, int64[::1]
+    plan = NamedTuple((uint32[:, ::1], uint8[:, :, ::1], int64, int64, int64), Plan)
+    types = literal(kind), uint64[:, :], plan, int64, int64[::1]
     return play_strips.compile(types)  # type: ignore[attr-defined]
 
 
@@ -168,5 +159,5 @@ class NumbaTuned(NumbaPlain):
         play = kernel(self.kind)
         for batch in batches(games, BATCH):
             for strip in range(0, 4, v.STRIPS):
-                play(self.kind, self.state[:, 4 * strip :], *self.plan, batch - 32 * strip, counts)
+                play(self.kind, self.state[:, 4 * strip :], self.plan, batch - 32 * strip, counts)
         return tally_of(counts.tolist())

@@ -21,16 +21,15 @@ WORKING_ROWS = 8
 CACHE_LINE = 64
 MOST_COMPARISONS = 50  # past this, shuffling is quicker
 
+Bits = np.random.BitGenerator
 Bytes = NDArray[np.uint8]
 
 
-def random_words(bits: np.random.BitGenerator, count: int) -> NDArray[np.uint16]:
+def random_words(bits: Bits, count: int) -> NDArray[np.uint16]:
     return bits.random_raw((count + 3) // 4).view(np.uint16)[:count]
 
 
-def draw(
-    bits: np.random.BitGenerator, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes
-) -> None:
+def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) -> None:
     """Fill `first` with positions below n, and `second` with positions below m."""
     width = 0xFFFF // (n * m)
     words = random_words(bits, len(first))
@@ -57,9 +56,7 @@ def deal(deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes
         levels -= below
 
 
-def play_games(
-    bits: np.random.BitGenerator, player: Deck, dealer: Deck, target: int, rows: Bytes
-) -> Ints:
+def play_games(bits: Bits, player: Deck, dealer: Deck, target: int, rows: Bytes) -> Ints:
     """Play one game in each column of `rows`."""
     turns = min(player.size, dealer.size)
     counts = np.zeros(2 * turns + 1, np.int64)

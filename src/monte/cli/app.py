@@ -8,7 +8,6 @@ import typer
 import monte
 from monte.backends import why_unavailable
 from monte.cli import bench, check, compare, puzzle, race, versus
-from monte.cli.output import emit
 from monte.system.watch import patience
 
 app = typer.Typer(
@@ -26,7 +25,7 @@ for timing in (bench.bench, compare.compare, versus.versus, race.race):
 
 def _version(wanted: bool) -> None:
     if wanted:
-        emit(f"monte {monte.__version__}\n")
+        print(f"monte {monte.__version__}")
         raise typer.Exit
 
 

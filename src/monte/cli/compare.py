@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from monte.cli.options import Full, Json
-from monte.cli.output import complain, emit, emit_json, emit_outline, warn
+from monte.cli.output import complain, emit_json, emit_outline, warn
 from monte.display.text import few
 from monte.system import files
 from monte.system.arguments import quoted
@@ -87,9 +87,9 @@ class Outputs:
         if self.json:
             emit_json(data.as_data(comparison, judged))
         elif self.csv:
-            emit(spreadsheet.as_csv(comparison, judged))
+            print(spreadsheet.as_csv(comparison, judged), end="")
         elif self.markdown:
-            emit(outline.as_markdown(comparison, judged))
+            print(outline.as_markdown(comparison, judged), end="")
         if self.json or self.csv or self.markdown:
             warn(outline.warnings(comparison))
         else:
@@ -101,7 +101,7 @@ class Outputs:
 
             files.write_whole(self.plot, draw(chart, self.kind, slide=True))
         if judged and self.csv:  # a spreadsheet has no place for a sentence
-            complain(" ".join(gate_text.outcome(comparison, judged)))
+            complain(" ".join(gate_text.outcome(judged)))
         elif judged and judged.status == 2:
             complain("; ".join(map(notes.worded, judged.obstacles)))
         raise typer.Exit(judged.status if judged else 0)

@@ -9,22 +9,18 @@ from monte.display.document import Section
 from monte.display.text import printable
 
 
-def emit(text: str) -> None:
-    sys.stdout.write(text)
-
-
 def emit_json(document: dict[str, Any]) -> None:
-    emit(json.dumps(document, indent=2, allow_nan=False) + "\n")
+    print(json.dumps(document, indent=2, allow_nan=False))
 
 
 def emit_sections(sections: list[Section]) -> None:
-    emit(terminal.render(sections).lstrip("\n"))
+    sys.stdout.write(terminal.render(sections).lstrip("\n"))
 
 
 def emit_outline(parts: terminal.Outline) -> None:
     emit_sections(parts.details)
     warn(parts.warnings)
-    emit(terminal.render(parts.answer))
+    sys.stdout.write(terminal.render(parts.answer))
 
 
 def warn(notes: list[str]) -> None:

@@ -201,10 +201,8 @@ class Exam:
         in_turn = [sample(self.simulator(GAMES[title], each), method, size) for each in seeds]
         with ThreadPoolExecutor(THREADS) as pool:
             if list(pool.map(overlapping, seeds)) != in_turn:
-                raise BackendError(
-                    "it sets releases_gil, but its tally changes with the number of workers: its "
-                    "simulators share a generator or other state"
-                )
+                cause = "it sets releases_gil, but its simulators share a generator or other state"
+                raise BackendError(f"its tally changes with the number of workers: {cause}")
         return []
 
 
@@ -217,8 +215,6 @@ def compare_pairs(verdicts: list[Verdict]) -> None:
         for further, nearer in combinations(sorted(verdicts, key=lambda v: fit[v.name]), 2):
             ours, theirs = runs[further.name], runs[nearer.name]
             p_value = significance.difference(ours, theirs, odds) * len(GAMES) * (len(runs) - 1)
-            detail = (
-                f"outcomes by turn differ from those of {nearer.name}, which are nearer the exact "
-                f"odds (wins: {ours.win_rate:.3%} against {theirs.win_rate:.3%})"
-            )
+            wins = f"wins: {ours.win_rate:.3%} against {theirs.win_rate:.3%}"
+            detail = f"outcomes differ from {nearer.name}'s, which are nearer the odds ({wins})"
             further.note(f"{title}, run()", Evidence(p_value, detail))

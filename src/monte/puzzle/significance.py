@@ -39,11 +39,9 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
     p_values = 2 * shares * binomial(seen, games, chance)
     errors = (seen - games * chance) / np.sqrt(np.maximum(games * chance * (1 - chance), 1e-300))
     worst = np.lexsort((-abs(errors), p_values))[0]
-    return Evidence(
-        min(1.0, float(p_values[worst])),
-        f"{list(counts)[worst]}: {100 * seen[worst] / games:.4g}% of {games:,} games, "
-        f"not {100 * chance[worst]:.4g}% ({errors[worst]:+.1f} standard errors)",
-    )
+    found = f"{list(counts)[worst]}: {100 * seen[worst] / games:.4g}% of {games:,} games"
+    due = f"{100 * chance[worst]:.4g}% ({errors[worst]:+.1f} standard errors)"
+    return Evidence(min(1.0, float(p_values[worst])), f"{found}, not {due}")
 
 
 def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
@@ -59,11 +57,9 @@ def spread(batches: list[Tally], odds: Odds) -> Evidence:
         return Evidence()
     tail = min(special.chdtr(freedom, statistic), special.chdtrc(freedom, statistic))
     cause = "copied or scaled up" if statistic > freedom else "repeated or not random"
-    return Evidence(
-        min(1.0, 4 * float(tail)),  # two tails, and twice that as the distribution is approximate
-        f"{len(batches)} batches have {statistic / freedom:.2g} times the variance that chance "
-        f"gives, as if games were {cause}",
-    )
+    found = f"{len(batches)} batches have {statistic / freedom:.2g} times the variance of chance"
+    # Two tails, and twice that as the distribution is approximate.
+    return Evidence(min(1.0, 4 * float(tail)), f"{found}, as if games were {cause}")
 
 
 def difference(first: Tally, second: Tally, odds: Odds) -> float:
@@ -78,11 +74,8 @@ def repeats(batches: dict[str, Tally], odds: Odds) -> Evidence:
     if copies == 1:
         return Evidence()
     first, second, *_ = (name for name, other in batches.items() if other == tally)
-    pairs = math.comb(len(batches), 2)
-    return Evidence(
-        min(1.0, pairs * chance_of_a_match(odds, tally.games)),
-        f"{first} and {second} gave the same tally: a seed is ignored or a stream repeats",
-    )
+    chance = min(1.0, math.comb(len(batches), 2) * chance_of_a_match(odds, tally.games))
+    return Evidence(chance, f"{first} and {second} gave the same tally, so a stream repeats")
 
 
 def chance_of_a_match(odds: Odds, games: int) -> float:

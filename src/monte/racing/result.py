@@ -131,7 +131,7 @@ def outline_of(result: Result, full: bool = False) -> terminal.Outline:
     details, said, warnings = [_agreement(result)], _verdicts(result), []
     if report.rows:
         comparison = Comparison([replace(report, header=replace(report.header, failures={}))])
-        more = outline.for_terminal(comparison, full=full)
+        more = outline.for_terminal(comparison, None, full)
         details, warnings = details + more.details, more.warnings
         said = answer.of_contenders(report) + said
     return terminal.Outline(details, warnings, [Section("The answer", said)])

@@ -1,7 +1,8 @@
-"""A report once read: ours, or any other project's pytest-benchmark file."""
+"""A report once read, ours or any other project's, and what may be found about it."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from monte.schema import Contender, Document, Group, Header, Kind, RowInfo, Workload
 from monte.stats.estimates import Rounds, Time, typical, undisturbed
@@ -106,9 +107,7 @@ class Report:
         return known.index(name) if name in known else len(known), name
 
     def group(self, name: str) -> list[Row]:
-        rows = [x for x in self.rows if x.group == name and x.rounds] * (
-            name in self.workload.groups
-        )
+        rows = (x for x in self.rows if x.rounds and name == x.group in self.workload.groups)
         return sorted(rows, key=lambda r: (self.place(r.backend), r.info.cold, r.info.games))
 
     def of_kind(self, kind: Kind) -> list[Row]:
@@ -116,3 +115,26 @@ class Report:
 
     def by_backend(self, group: str) -> dict[str, Row]:
         return {row.backend: row for row in self.group(group)}
+
+
+Topic = Literal[
+    # Reasons to doubt a report
+    "stray", "failed", "skipped", "disordered", "no rounds", "mixed", "format 1", "traced",
+    "debug build", "busy", "disturbed", "noisy control", "short calls", "empty", "apart", "loose",
+    # Why a row has no ratio
+    "zero", "no timings", "not loaded", "other work", "not run",
+    # Why the gate has no answer
+    "alone", "other CPU", "other set-up", "unknown CPU", "nothing shared", "single run",
+    "vanished", "took no time", "blind", "suspect", "all inconclusive",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that a reader should know. render/notes.py has the words for each topic."""
+
+    topic: Topic
+    reports: tuple[Report, ...] = ()  # that it is about
+    names: tuple[str, ...] = ()  # of rows, contenders or facts
+    amount: float = 0.0
+    detail: str = ""  # in the words of whatever went wrong

@@ -12,18 +12,14 @@ from monte.system.watch import crash
 # It imports nothing that the client's script does not need, as every import would be timed.
 _AFTERWARDS = """
 import os, sys
-try:  # Linux. Its getrusage() would include the peak of the process that started this one.
+if sys.platform == "linux":  # its getrusage() would include the peak of this one's parent
     with open("/proc/self/status") as status:
-        peak = 1024 * int(status.read().split("VmHWM:")[1].split()[0])
-except (OSError, IndexError):
-    try:
-        import resource
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        peak *= 1 if sys.platform == "darwin" else 1024
-    except ImportError:
-        import psutil
-        peak = psutil.Process().memory_info().peak_wset
-
+        peak = 1024 * int(status.read().partition("VmHWM:")[2].partition("kB")[0] or 0)
+elif sys.platform == "win32":
+    peak = __import__("psutil").Process().memory_info().peak_wset
+else:
+    from resource import RUSAGE_SELF, getrusage
+    peak = getrusage(RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print("\\nmonte:", repr((result, peak)), flush=True)
 for child in getattr(sys.modules.get("multiprocessing"), "active_children", list)():
     child.kill()  # a pool that is left would keep our output open

@@ -1,6 +1,6 @@
 """Which contender finishes a one-off script of N games first, start-up included."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
@@ -8,8 +8,7 @@ from monte.reports.model import Report, Row
 SAME_START = 1.1  # start-ups within this factor cannot be told apart by a few rounds
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     """A script of N games takes start + N * per_game seconds."""
 
     startup: Row
@@ -21,8 +20,7 @@ class Cost:
         return self.throughput.time.value
 
 
-@dataclass(frozen=True)
-class Crossover:
+class Crossover(NamedTuple):
     games: float  # 0 for "from the start"
     low: float  # the least and the most that single processes gave
     high: float
@@ -53,13 +51,9 @@ def crossover(slow: Cost, fast: Cost) -> Crossover | None:
 
 def quickest(candidates: list[Cost]) -> list[tuple[Cost, Crossover | None]]:
     """The quickest choices as N grows, each but the first with the N from which it leads."""
-    candidates = [c for c in candidates if not any(_outclassed(c, x) for x in candidates)]
+    outclassed = [a for a in candidates for b in candidates if crossover(a, b) == (0, 0, 0)]
+    candidates = [cost for cost in candidates if cost not in outclassed]
     chain: list[tuple[Cost, Crossover | None]] = [(min(candidates, key=lambda c: c.start), None)]
     while ahead := [(cost, at) for cost in candidates if (at := crossover(chain[-1][0], cost))]:
         chain.append(min(ahead, key=lambda pair: (pair[1].games, pair[0].per_game)))
     return chain
-
-
-def _outclassed(cost: Cost, other: Cost) -> bool:
-    at = crossover(cost, other)
-    return at is not None and at.games == 0

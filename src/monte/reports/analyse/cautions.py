@@ -6,8 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from monte.reports.analyse.speedups import control
-from monte.reports.findings import Finding, Topic
-from monte.reports.model import Report, Row
+from monte.reports.model import Finding, Report, Row, Topic
 
 BUSY = 0.25  # of all the cores
 DISTURBED = 0.15  # the usual doubt about an undisturbed time

@@ -10,8 +10,7 @@ from statistics import fmean
 from monte.reports.analyse import cautions, speedups
 from monte.reports.analyse.matching import Match, code_between, match_rows, name_of_test
 from monte.reports.analyse.ratios import Pair, for_the_gate, mean_ratio
-from monte.reports.findings import Finding, Topic
-from monte.reports.model import NOT_RECORDED, Report, Row
+from monte.reports.model import NOT_RECORDED, Finding, Report, Row, Topic
 from monte.reports.read.facts import ROUND_OPTIONS
 from monte.schema import Kind
 from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between

@@ -8,8 +8,7 @@ from typing import Literal
 
 from monte.reports.analyse.comparison import IN_THE_CPU, Comparison
 from monte.reports.analyse.matching import Match
-from monte.reports.findings import Finding, Topic
-from monte.reports.model import NOT_RECORDED, Report
+from monte.reports.model import NOT_RECORDED, Finding, Report, Topic
 from monte.stats.estimates import Estimate
 
 Verdict = Literal["slower", "faster", "inconclusive", "unchanged"]
@@ -42,6 +41,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Gate:
+    comparison: Comparison
     percent: float
     changes: list[Change]
     missing: int  # rows of the first report that a later one gives no ratio for
@@ -70,7 +70,7 @@ def gate(comparison: Comparison, percent: float) -> Gate:
         own = [change for change in changes if change.index == index]
         obstacles += _doubts(comparison, index, own, max(RULED_OUT, limit))
     wrong = [report for report in reports[1:] if report.header.failures]
-    return Gate(percent, changes, len(rows) - len(ratios), wrong, obstacles)
+    return Gate(comparison, percent, changes, len(rows) - len(ratios), wrong, obstacles)
 
 
 def _before_judging(comparison: Comparison) -> Iterator[Finding]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from monte.reports.findings import Finding
-from monte.reports.model import Report
+from monte.reports.model import Finding, Report
 from monte.reports.read.labels import default_label, unique_labels
 from monte.reports.read.parse import NewerFormat, parse
 from monte.reports.read.pool import pooled

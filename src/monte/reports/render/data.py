@@ -24,16 +24,16 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
         "swaps": swaps,
         "not_compared": lacking,
         "warnings": notes.warnings(comparison.warnings),
-        "gate": gate and _gate(comparison, gate),
+        "gate": gate and _gate(gate),
     }
 
 
-def _gate(comparison: Comparison, gate: Gate) -> dict[str, Any]:
+def _gate(gate: Gate) -> dict[str, Any]:
     return {
         "status": gate.status,
         "problems": gate_text.problems(gate),
-        "answer": " ".join(gate_text.outcome(comparison, gate)),
-        "baseline": comparison.reports[0].label,
+        "answer": " ".join(gate_text.outcome(gate)),
+        "baseline": gate.comparison.reports[0].label,
         "limit": gate.percent,
         "slower": len(gate.having("slower")),
         "inconclusive": len(gate.having("inconclusive")),

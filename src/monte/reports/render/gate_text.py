@@ -16,13 +16,13 @@ def problems(gate: Gate) -> list[str]:
     return wrong + list(map(worded, gate.obstacles))
 
 
-def outcome(comparison: Comparison, gate: Gate) -> list[str]:
+def outcome(gate: Gate) -> list[str]:
     limit, causes, doubts = f"{gate.percent:g}%", problems(gate), len(gate.having("inconclusive"))
     if slower := sorted(gate.having("slower"), key=lambda x: -x.ratio.log):
-        causes.insert(0, f"{_names(comparison, slower)[0]} is {change(slower[0].ratio)}")
+        causes.insert(0, f"{_names(gate.comparison, slower)[0]} is {change(slower[0].ratio)}")
     but = (
         f", but {counted(doubts, 'row')} {'is' if doubts == 1 else 'are'} inconclusive, with too "
-        f"much noise to rule that out; {more_processes(comparison.reports)}"
+        f"much noise to rule that out; {more_processes(gate.comparison.reports)}"
     )
     said = "; ".join(causes[:CAUSES_SHOWN])
     said += f"; and {len(causes) - CAUSES_SHOWN} more" * (len(causes) > CAUSES_SHOWN)
@@ -30,15 +30,15 @@ def outcome(comparison: Comparison, gate: Gate) -> list[str]:
     counts = f"{len(slower)} slower, {doubts} inconclusive and {gate.missing} missing"
     return [
         f"{('Passed', 'Failed', 'No answer')[gate.status]}: {said}.",
-        f"Against {comparison.reports[0].label}, with a limit of {limit}: {counts}, of "
+        f"Against {gate.comparison.reports[0].label}, with a limit of {limit}: {counts}, of "
         f"{counted(len(gate.changes) + gate.missing, 'row')} judged.",
     ]
 
 
-def sections(comparison: Comparison, gate: Gate, most: int | None = None) -> list[Section]:
+def sections(gate: Gate, most: int | None = None) -> list[Section]:
     """The slower rows first, and then those nearest to being so."""
     ranked = sorted(gate.changes, key=lambda x: (x.verdict != "slower", -x.ratio.log))[:most]
-    names = _names(comparison, ranked)
+    names = _names(gate.comparison, ranked)
     lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=True)]
     rest = [f"{counted(more, 'row')} left out."] if (more := len(gate.changes) - len(lines)) else []
     table = Table(["row", "verdict", "change"], lines, 2)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from monte.display.text import counted, few
 from monte.reports.analyse.cautions import BUSY
-from monte.reports.findings import Finding, Topic
-from monte.reports.model import Report
+from monte.reports.model import Finding, Report, Topic
 from monte.schema import Conditions
 
 WORDS: dict[Topic, str] = {

@@ -20,16 +20,11 @@ Parts = dict[str, list[Section]]  # by title
 
 
 def for_terminal(
-    comparison: Comparison,
-    gate: Gate | None = None,
-    full: bool = False,
-    more: str = "--full",
-    goals: bool = False,
+    comparison: Comparison, gate: Gate | None, full: bool, more: str = "--full", goals: bool = False
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
     reports, results = comparison.reports, speeds(comparison)
-    outcome = gate_text.outcome(comparison, gate) if gate else []
-    said = answer.sentences(comparison) + outcome[::-1]
+    said = answer.sentences(comparison) + (gate_text.outcome(gate)[::-1] if gate else [])
     if len(reports) <= 2 and not (full or goals) and (brief := _one_table(comparison, gate)):
         lacking = [x for each in _not_compared(comparison) for x in each.blocks][:2]
         note = f"{answer.brackets(comparison)} {more} shows the rest."
@@ -40,7 +35,7 @@ def for_terminal(
             *(further.sections(reports[0], goals=goals) if len(reports) == 1 else []),
             *_not_compared(comparison),
             *(results[::-1] if comparison.one_workload else results),
-            *(gate_text.sections(comparison, gate) if gate else []),
+            *(gate_text.sections(gate) if gate else []),
             _measured(comparison),
         ]
     return Outline(sections, warnings(comparison), [Section("The answer", said)])
@@ -48,7 +43,7 @@ def for_terminal(
 
 def _one_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
     if gate and gate.changes:
-        return gate_text.sections(comparison, gate, BRIEF)
+        return gate_text.sections(gate, BRIEF)
     if comparison.one_workload:
         first, alone = comparison.reports[0], len(comparison.reports) == 1
         best = tables.efforts(first) if alone else tables.by_contender(comparison)
@@ -66,7 +61,7 @@ def _measured(comparison: Comparison) -> Section:
 
 
 def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
-    return (gate_text.outcome(comparison, gate) if gate else []) + answer.sentences(comparison)
+    return (gate_text.outcome(gate) if gate else []) + answer.sentences(comparison)
 
 
 def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None) -> Parts:
@@ -75,7 +70,7 @@ def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None)
     text = f"These are shown for up to {DETAILED} reports. --csv has every row of all of them."
     left_out = [Section("Left out of this page", [text])] * comparison.one_workload
     parts = {
-        "The gate": gate_text.sections(comparison, gate, most) if gate else [],
+        "The gate": gate_text.sections(gate, most) if gate else [],
         "Speed": speeds(comparison, most) + _not_compared(comparison),
         "Were the answers right?": evidence.sections(reports, len(reports) <= IN_FULL),
         "Further measurements": _further(reports) if len(reports) <= DETAILED else left_out,

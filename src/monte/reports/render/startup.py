@@ -1,7 +1,5 @@
 """Start-up, and from how much work on each contender pays for it."""
 
-from dataclasses import astuple
-
 from monte.display.document import Section, Table
 from monte.display.numbers import amount, seconds
 from monte.display.text import plural
@@ -54,6 +52,6 @@ def _choices(report: Report, candidates: list[Cost]) -> str:
 
 
 def _crossover(report: Report, at: Crossover) -> str:
-    games, low, high = (amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in astuple(at))
+    games, low, high = (amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in at)
     size = f"{games} {plural(report.workload.unit)}" + f" [{low} to {high}]" * (low != high)
     return size if at.games else "the start"
