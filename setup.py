@@ -39,6 +39,8 @@ class Build(build_ext):
         elif path:  # a Mac may build for ARM in the same call, where these flags are errors
             only_x86 = ["-Xarch_x86_64"] * PLATFORM.startswith("macosx")
             flags += [word for flag in X86_FLAGS[path] for word in (*only_x86, flag)]
+        if not msvc:
+            flags.append("-g0")  # debugging tables double the time to compile
         if STRICT and not msvc:
             flags += ["-Wall", "-Werror"]
         ext.extra_compile_args = flags

@@ -97,6 +97,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("python", metafunc.config.stash[PYTHONS])
 
 
+@pytest.hookimpl(trylast=True)  # after -k, as the rules of a row import its backend
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     chosen, quick = chosen_backends(config), config.getoption("quick")
     suite = config.stash[SUITE]

@@ -6,6 +6,7 @@ from hypothesis import settings
 import monte
 from monte.backends import why_unavailable
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones spin in every process that we start
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -21,7 +21,6 @@ ALWAYS_SOLVED = 52  # cards a side
 MAX_STEPS = 100_000_000  # about half a minute
 MAX_STEPS_IN_ALL = 6 * MAX_STEPS  # for one command: any three decks that solve pair by pair
 SLOWEST_SMALL_GAME = 8_000_000  # steps really taken; the count below can be far higher
-STRIDE = 256  # a score is won * STRIDE + lost: whole-number keys keep the inner loop quick
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def require_all_solvable(games: list[Game]) -> None:
 
 
 def steps(game: Game, enough: int) -> int:
-    """At most so many passes through the inner loop. The count stops once it is past `enough`."""
+    """At most so many digits are multiplied in solving it. The count stops once it is past `enough`."""
     total = most_won = most_lost = most_tied = 0
     for rank in _ranks(game):
         for pairs in range(min(rank.mine_below, rank.his_below) + 1):
@@ -110,32 +109,32 @@ def steps(game: Game, enough: int) -> int:
 
 @lru_cache(maxsize=64)
 def _solve(game: Game) -> Odds:
-    target = game.target
-    sets = _count_sets(game)
-    wins, losses = [], []
-    for turn in range(1, game.turns + 1):
+    target, turns = game.target, range(1, game.turns + 1)
+    every_set = {k: comb(len(game.player), k) * perm(len(game.dealer), k) for k in turns}
+    width = max(every_set.values()).bit_length()
+    sets, wins, losses = _count_sets(game, width), [], []
+    for turn in turns:
         # The winner has exactly `target` of the pairs, and one of those comes last.
-        every_set = comb(len(game.player), turn) * perm(len(game.dealer), turn)
-        chance = Fraction(target, turn * every_set)
-        wins.append(chance * sum(sets[turn][target * STRIDE + lost] for lost in range(target)))
-        losses.append(chance * sum(sets[turn][won * STRIDE + target] for won in range(target)))
+        chance, digit = Fraction(target, turn * every_set[turn]), 2**width - 1
+        by_loser = [sets[turn][turn - target - points] for points in range(target)]
+        wins.append(chance * sum(x >> width * target & digit for x in by_loser))
+        losses.append(chance * sum(x >> width * won & digit for won, x in enumerate(by_loser)))
     return Odds(tuple(wins), tuple(losses))
 
 
-def _count_sets(game: Game) -> list[defaultdict[int, int]]:
-    """For each number of pairs, the sets of that size by score. None goes past the target."""
-    sets: list[defaultdict[int, int]] = [defaultdict(int) for _ in range(game.turns + 1)]
-    sets[0][0] = 1
+def _count_sets(game: Game, width: int) -> list[defaultdict[int, int]]:
+    """By their pairs and ties: a number whose digit w, of `width` bits, counts those with w won."""
+    sets = [defaultdict(int, {0: int(pairs == 0)}) for pairs in range(game.turns + 1)]
     for rank in _ranks(game):
         before, sets = sets, [defaultdict(int) for _ in sets]
-        for pairs, by_score in enumerate(before):
-            counts = [x for x in by_score.items() if max(divmod(x[0], STRIDE)) <= game.target]
-            if not counts:
-                continue
-            for won, tied, lost, ways in _moves(rank, pairs, game.target):
-                after, gain = sets[pairs + won + tied + lost], won * STRIDE + lost
-                for score, count in counts:
-                    after[score + gain] += count * ways
+        for pairs, by_ties in enumerate(before):
+            moves = [*_moves(rank, pairs, game.target)] if any(by_ties.values()) else []
+            for ties, counts in by_ties.items():
+                # Drop the digits of the sets in which either side is past the target.
+                low, high = width * max(0, pairs - ties - game.target), width * (game.target + 1)
+                counts = (counts & (1 << high) - 1) >> low << low
+                for won, tied, lost, ways in moves if counts else ():
+                    sets[pairs + won + tied + lost][ties + tied] += counts * ways << width * won
     return sets
 
 
