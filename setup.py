@@ -40,7 +40,7 @@ class Build(build_ext):
             only_x86 = ["-Xarch_x86_64"] * PLATFORM.startswith("macosx")
             flags += [word for flag in X86_FLAGS[path] for word in (*only_x86, flag)]
         if not msvc:
-            flags.append("-g0")  # debugging tables double the time to compile
+            flags.append("-g0")  # debugging tables slow the build, and would be most of the wheel
         if STRICT and not msvc:
             flags += ["-Wall", "-Werror"]
         ext.extra_compile_args = flags

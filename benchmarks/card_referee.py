@@ -13,8 +13,7 @@ from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
 from monte.backends.revision import revision_of
 from monte.puzzle.check import sample
-from monte.puzzle.judge import OddsJudge
-from monte.puzzle.workloads import GAMES, batch
+from monte.puzzle.workloads import GAMES, OddsJudge, batch
 from monte.schema import Side
 from monte.simulation import derive_seed
 from monte.timing.interpreters import Interpreter

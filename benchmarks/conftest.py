@@ -150,6 +150,6 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     parts = outline.for_terminal(comparison, None, full, "-v", config.option.peers)
     if not suite.session.records:
         doubts = notes.warnings([*about(comparison.reports[0])])
-        parts = terminal.Outline([], [*doubts, flags.why_nothing_was_timed(config)], [])
+        parts = terminal.Outline([], [*doubts, flags.why_nothing_was_timed(suite.stock)], [])
     terminalreporter.ensure_newline()
     terminalreporter.write(parts.text())

@@ -7,7 +7,7 @@ import pytest
 from card_referee import TUNED, Referee, Stopwatch
 
 from monte.puzzle.check import sample
-from monte.puzzle.judge import OddsJudge
+from monte.puzzle.workloads import OddsJudge
 from monte.schema import Side
 from monte.timing.visits import Entry
 

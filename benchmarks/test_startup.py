@@ -4,7 +4,7 @@ import pytest
 from card_referee import Referee, Stopwatch
 
 from monte import Tally
-from monte.puzzle.judge import OddsJudge
+from monte.puzzle.workloads import OddsJudge
 from monte.schema import Side
 from monte.timing.probe import in_fresh_process
 

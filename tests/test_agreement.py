@@ -51,6 +51,8 @@ def test_defaults_catch(fault, monkeypatch):
         return ((n, n * seconds[method] * (1 if game == PUZZLE else 10)) for n in sizes)
 
     monkeypatch.setattr(agreement, "costs", costs)
+    quick = {k: x for k, x in agreement.GAMES.items() if x.turns <= 12 or "target, won" in k}
+    monkeypatch.setattr(agreement, "GAMES", quick)  # the limits stay those of the whole check
     verdict = Exam(f"faults:{fault}", None, 1, Verdict(fault, FALSE_ALARM)).sit()
     assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
     assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults

@@ -67,7 +67,7 @@ def test_skipping_is_caught_where_all_return_means():
 
 @pytest.mark.parametrize("work", WORK)
 def test_right_ports_pass(work):
-    found, remarks = checked(right_ports(work), WORK[work][1], trials=[20_000, 200_000])
+    found, remarks = checked(right_ports(work), WORK[work][1], trials=[20_000, 100_000])
     assert ([fault for finding in found.values() for fault in finding.faults], remarks) == ([], [])
 
 

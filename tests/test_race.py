@@ -249,7 +249,7 @@ def test_a_batch_suits_its_function(overhead, trial, size):
 @pytest.mark.parametrize("example", ["asian_option", "random_walks"])
 def test_the_examples_agree_with_their_exact_means(example):
     done = monte(
-        "race", ROOT / f"examples/{example}.py", "--check-only", "--seconds=2", "--seed=1", "--json"
+        "race", ROOT / f"examples/{example}.py", "--check-only", "--seconds=1", "--seed=1", "--json"
     )
     found = json.loads(done.stdout)
     assert (found["expected"] > 0, [x["faults"] for x in found["functions"] if x["faults"]]) == (

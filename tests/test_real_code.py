@@ -54,6 +54,8 @@ def test_each_gives_its_right_result(need, folder, arguments, verdicts):
 
 def test_chains_from_a_pyx_file(need, folder):
     need("cython")
+    if not any(map(shutil.which, ("cc", "cl"))):
+        pytest.skip("there is no C compiler on the path")
     names = "chain_ports.pyx:compiled chain_ports.pyx:too_hot chain.py:walk"
     status, (right, wrong, slow) = race(folder, f"{names} --check-only --seconds=3")
     assert (status, right["faults"], wrong["verdict"]) == (1, [], D)

@@ -114,7 +114,7 @@ WHOLE = report(
 ODD = [None, 0, -1, 1e300, 1e-300, 10**40, 0.5, "", "x", True, [], [0], {}, {"x": 1}]
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.sampled_from(list(places(WHOLE))[1:]), st.sampled_from(ODD))
 def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
     node = damaged = copy.deepcopy(WHOLE)

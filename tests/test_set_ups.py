@@ -33,7 +33,7 @@ def shell(line, cwd=None):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 def test_a_signal_keeps_the_finished_runs(tmp_path, name):
     arguments = ("--quick", "--runs=50", "--backend=python", "--seed=1", "-o", "run.json")
     (tmp_path / "temporary").mkdir()

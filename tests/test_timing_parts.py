@@ -148,7 +148,7 @@ def test_a_clock_that_ticks_every_16_ms_is_refused(monkeypatch):
     stock = SimpleNamespace(options=STOCK_OPTIONS | {"timer": SimpleNamespace(target=time.time)})
     monkeypatch.setattr(time, "get_clock_info", lambda name: SimpleNamespace(resolution=0.0156))
     with pytest.raises(ValueError, match="with a fine tick"):
-        flags.check(SimpleNamespace(_benchmarksession=stock))
+        flags.check(stock)
 
 
 def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):

@@ -85,7 +85,7 @@ def require_all_solvable(games: list[Game]) -> None:
 
 
 def steps(game: Game, enough: int) -> int:
-    """At most so many digits are multiplied in solving it. The count stops once it is past `enough`."""
+    """At most so many digits are multiplied to solve it. The count stops once past `enough`."""
     total = most_won = most_lost = most_tied = 0
     for rank in _ranks(game):
         for pairs in range(min(rank.mine_below, rank.his_below) + 1):

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from monte.backends import BackendError
 
@@ -30,12 +29,22 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int, Callable[[], Non
         if address.startswith("tls") and not isinstance(error, OSError):
             cause = "tls:// needs certificates, under distributed.comm.tls in Dask's configuration"
         raise ValueError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
+    deserted: float | None = None  # since when
+
+    def check() -> None:
+        nonlocal deserted
+        if client.status != "running":
+            raise ValueError(f"lost the Dask scheduler at {address}; is it still up?")
+        deserted = None if client.nthreads() else deserted or time.monotonic()
+        if deserted and time.monotonic() - deserted > WAIT_SECONDS:
+            raise ValueError(f"{address} lost its last worker, and none came in {WAIT_SECONDS} s")
+
     try:
         with suppress(TimeoutError):
             client.wait_for_workers(1, timeout=WAIT_SECONDS)
         if not (threads := sum(client.nthreads().values())):
             raise ValueError(f"{address} has no workers; start some with: dask worker")
-        yield client.get_executor(pure=False), threads, _watchman(client, address)
+        yield client.get_executor(pure=False), threads, check
     except Exception as error:
         if isinstance(error, BackendError) or type(error) is ValueError:
             raise
@@ -46,17 +55,3 @@ def dask_cluster(address: str) -> Iterator[tuple[Executor, int, Callable[[], Non
     finally:
         with suppress(Exception):
             client.close(timeout=2)
-
-
-def _watchman(client: Any, address: str) -> Callable[[], None]:
-    deserted_since: float | None = None
-
-    def check() -> None:
-        nonlocal deserted_since
-        if client.status != "running":
-            raise ValueError(f"lost the Dask scheduler at {address}; is it still up?")
-        deserted_since = None if client.nthreads() else deserted_since or time.monotonic()
-        if deserted_since and time.monotonic() - deserted_since > WAIT_SECONDS:
-            raise ValueError(f"{address} lost its last worker, and none came in {WAIT_SECONDS} s")
-
-    return check

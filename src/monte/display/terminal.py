@@ -50,11 +50,11 @@ def _wrapped(text: str, width: int = WIDTH) -> list[str]:
 
 def _table(table: Table, widths: list[int]) -> list[str]:
     def line(cells: tuple[str, ...]) -> str:
-        pads = (" " * (width - cell_len(x)) for x, width in zip(cells, widths, strict=True))
-        return (" " * GAP).join(
-            cell + pad if column < table.text_columns else pad + cell
-            for column, (cell, pad) in enumerate(zip(cells, pads, strict=True))
-        )
+        found = []
+        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            pad = " " * (width - cell_len(cell))
+            found.append(cell + pad if column < table.text_columns else pad + cell)
+        return (" " * GAP).join(found)
 
     def lines(row: list[str]) -> list[str]:
         """A name that is too long gets a line of its own."""

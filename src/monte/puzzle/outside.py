@@ -15,11 +15,10 @@ def require_loadable(names: list[str], games: Sequence[Game] = ()) -> dict[str, 
     failures = {}
     for name in (name for name in dict.fromkeys(names) if name not in backend_names()):
         try:
-            refusal = fresh.call(partial(_try, name, games))
+            if refusal := fresh.call(partial(_try, name, games)):
+                raise ValueError(refusal)
         except Fault as fault:
-            failures[name], refusal = Failure(fault.kind, fault.cause), ""
-        if refusal:
-            raise ValueError(refusal)
+            failures[name] = Failure(fault.kind, fault.cause)
     return failures
 
 

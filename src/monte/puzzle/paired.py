@@ -7,8 +7,7 @@ from itertools import product
 from typing import Any
 
 from monte.backends import backend_names
-from monte.puzzle.judge import OddsJudge
-from monte.puzzle.workloads import GAMES, batch, fingerprint
+from monte.puzzle.workloads import GAMES, OddsJudge, batch, fingerprint
 from monte.reports.card_game import CARD_GAME
 from monte.schema import RowInfo, Verification
 from monte.tally import Tally

@@ -151,7 +151,7 @@ def _startup(race: Race, finding: Finding, contender: Contender) -> Benchmark:
         row.info["first_call"], row.info["peak_memory"] = found
 
     row = _row(race, "startup", Entry(Side(contender.name), first_result))
-    row.info["verification"] = Verification(passed=None if finding.coarse else True)
+    row.info["verification"] = Verification(None if finding.coarse else True)
     return replace(row, visits=1, rounds=1)
 
 

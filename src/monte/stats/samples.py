@@ -136,5 +136,4 @@ def _exceeds(high: Floats, low: Floats) -> float:
 
 
 def _rounding(values: Floats) -> Floats:
-    sizes = np.abs(values)
-    return np.asarray(ROUNDING * (sizes + sizes.mean() / 10))
+    return np.asarray(ROUNDING * (abs(values) + abs(values).mean() / 10))

@@ -21,8 +21,7 @@ def check_writable(path: Path) -> None:
             if not (mode & 0o222 and os.access(path, os.W_OK)):  # root too respects the mark
                 raise ValueError(f"cannot write {path}: it is read-only")
         # Not tempfile, which on Windows retries for hours in a folder that it may not write.
-        draft = _draft_for(path)
-        draft.touch(exist_ok=False)
+        (draft := _draft_for(path)).touch(exist_ok=False)
         draft.unlink()
 
 

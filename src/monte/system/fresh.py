@@ -19,6 +19,8 @@ from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar, cast
 
+import cloudpickle
+
 from monte.system.faults import Fault, fault_of
 from monte.system.watch import Watch, patience
 
@@ -82,8 +84,6 @@ class Job(Generic[Result]):
 
 def start(stack: ExitStack, work: Callable[[], Result]) -> Job[Result]:
     """Whatever the work prints goes to stderr, and it never outlives the stack."""
-    import cloudpickle
-
     name = stack.enter_context(TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True))
     Path(name, "work").write_bytes(cloudpickle.dumps(work))
     command = [sys.executable, "-P", "-c", _START, name, *map(str, sys.path)]

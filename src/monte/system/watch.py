@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+import psutil
+
 from monte.system import stops
 from monte.system.arguments import quoted
 from monte.system.faults import Fault
@@ -38,8 +40,6 @@ def crash(status: int) -> Fault:
 
 def cpu_seconds(pid: int) -> dict[Any, float]:
     """Used so far by a process and by each of its descendants."""
-    import psutil
-
     found = {}
     with contextlib.suppress(psutil.Error):
         for member in [root := psutil.Process(pid), *root.children(recursive=True)]:
@@ -50,7 +50,6 @@ def cpu_seconds(pid: int) -> dict[Any, float]:
 
 def cores_used(call: Callable[[], object]) -> int:
     """By how its work is shared out, since on a busy machine it cannot run on all at once."""
-    import psutil
 
     def by_worker() -> Counter[Any]:
         threads = {x.id: x.user_time + x.system_time for x in psutil.Process().threads()}
@@ -93,8 +92,6 @@ class Watch:
         return None
 
     def _kill(self) -> None:
-        import psutil
-
         self._work_done()
         for member in self.family:
             with contextlib.suppress(psutil.Error):

@@ -1,11 +1,12 @@
-"""pytest-benchmark's own flags: each one works in a suite of visits, or is refused at once."""
+"""pytest-benchmark's own flags: each one works in a suite of visits, or is refused at once.
+
+`stock` is that plugin's session.
+"""
 
 import time
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-import pytest
 
 from monte.system.files import check_writable
 from monte.timing.session import STOCK_OPTIONS
@@ -25,15 +26,8 @@ _GROUPINGS = ("group", "name", "func", "fullname", "fullfunc", "param")
 _TIMES = ("min", "max", "mean", "stddev", "median", "iqr", "q1", "q3", "ld15iqr", "hd15iqr")
 
 
-def stock_session(config: pytest.Config) -> Any:
-    if not hasattr(config, "_benchmarksession"):
-        raise pytest.UsageError("the suite needs the pytest-benchmark plugin")
-    return config._benchmarksession
-
-
-def check(config: pytest.Config) -> None:
+def check(stock: Any) -> None:
     """Raise a ValueError for a flag that could not be honoured."""
-    stock = stock_session(config)
     usual = STOCK_OPTIONS | {"confidence": 0.99}
     for key, why in _REFUSED.items():
         if stock.options[key] is not None and float(stock.options[key]) != usual[key]:
@@ -51,21 +45,19 @@ def check(config: pytest.Config) -> None:
         check_writable(Path(stock.json))
 
 
-def ask_for_tables(config: pytest.Config) -> bool:
+def ask_for_tables(stock: Any) -> bool:
     """Whether a flag was given that shows only in pytest-benchmark's own tables."""
-    stock = stock_session(config)
-    typed = {word.partition("=")[0] for word in config.invocation_params.args}
+    typed = {word.partition("=")[0] for word in stock.config.invocation_params.args}
     return bool(
         typed & {f"--benchmark-{flag}" for flag in _TABLE_FLAGS}
         or (stock.sort, stock.group_by) != ("min", "group")
         or any((stock.compare, stock.histogram, stock.cprofile_sort_by))
-        or any((config.option.benchmark_columns, config.option.benchmark_time_unit))
+        or any((stock.config.option.benchmark_columns, stock.config.option.benchmark_time_unit))
     )
 
 
-def rescale_saved_runs(config: pytest.Config) -> None:
+def rescale_saved_runs(stock: Any) -> None:
     """--benchmark-compare sees only time a call, and another release's calls had other sizes."""
-    stock = stock_session(config)
     for saved_rows in stock.compared_mapping.values():
         for record in stock.benchmarks:
             saved = saved_rows.get(record.fullname, {})
@@ -75,8 +67,7 @@ def rescale_saved_runs(config: pytest.Config) -> None:
                 stats["ops"] = 1 / stats["mean"]
 
 
-def why_nothing_was_timed(config: pytest.Config) -> str:
-    stock = stock_session(config)
+def why_nothing_was_timed(stock: Any) -> str:
     if stock.xdist_warning:
         cause = "xdist switches pytest-benchmark off. Run without -n."
     elif stock.disabled or stock.skip:

@@ -73,8 +73,8 @@ def identity() -> Machine:
         free_threaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
         optimised_build=_is_optimised(),
         gil=getattr(sys, "_is_gil_enabled", lambda: True)(),  # an import can turn it back on
-        numpy=_version("numpy"),
-        numba=_version("numba"),
+        numpy=metadata.version("numpy"),
+        numba=next((found.version for found in metadata.distributions(name="numba")), None),
         llvm=llvm,
         numba_target=target,
         numba_settings={k: re.sub(r".*[\\/].*", "(a path)", x) for k, x in settings.items()},
@@ -94,10 +94,6 @@ def commit() -> dict[str, Any]:
     facts = {"id": "unversioned", "dirty": False, "time": None, "author_time": None}
     facts = {key: found.get(key, default) for key, default in facts.items()}
     return facts | {"project": PROJECT, "branch": "(unknown)"}
-
-
-def _version(library: str) -> str | None:
-    return next((found.version for found in metadata.distributions(name=library)), None)
 
 
 def _is_optimised() -> bool:

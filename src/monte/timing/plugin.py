@@ -33,8 +33,12 @@ class Suite:
     allowed_a_row = 0.0  # the same, set-up included; what is left of it goes to more sweeps
 
     def __init__(self, config: pytest.Config, header: Header) -> None:
-        self.config, self.stock = config, flags.stock_session(config)
-        flags.check(config)
+        if not hasattr(config, "_benchmarksession"):
+            raise pytest.UsageError("the suite needs the pytest-benchmark plugin")
+        self.config, self.stock = config, config._benchmarksession
+        flags.check(self.stock)
+        # Tests ask for the fixture so that --benchmark-only and --benchmark-skip know them.
+        config.addinivalue_line("filterwarnings", "ignore:Benchmark fixture was not used")
         plugins = config.invocation_params.plugins or ()
         self.process = next((x for x in plugins if isinstance(x, Process)), Process())
         if not fresh.is_worker():
@@ -47,7 +51,7 @@ class Suite:
         self.rows: dict[pytest.Item, Benchmark] = {}
         self.outcomes: dict[pytest.Item, list[pytest.TestReport]] = {}
         self.stock.save_data = True  # analysis needs the rounds, so --benchmark-autosave keeps them
-        self.stock.quiet |= not (option("stock_tables") or flags.ask_for_tables(config))
+        self.stock.quiet |= not (option("stock_tables") or flags.ask_for_tables(self.stock))
 
     def add(self, item: pytest.Item, group: str, entries: list[Entry], **how: Any) -> None:
         # The same name from a checkout, an installed wheel and any working folder.
@@ -87,7 +91,7 @@ class Suite:
         end = self.process.began + (self.process.run + 1) * self.allowed_a_row * sweep
         with self._stage("Timing them, over and over in turn", 0.1, 1) as tell:
             self.session.run(seconds, tell, spare=end - time.monotonic())
-        flags.rescale_saved_runs(self.config)
+        flags.rescale_saved_runs(self.stock)
         for item, reports in self.outcomes.items():
             self._log(item, reports)
         return True
@@ -138,11 +142,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--seed", type=int, help="repeat the seeds of an earlier run's verification")
     option("--shuffle", action="store_true", help="has no effect: visits are always shuffled")
     option("--stock-tables", action="store_true", help="show pytest-benchmark's own tables too")
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    # Tests ask for the fixture so that --benchmark-only and --benchmark-skip know them.
-    config.addinivalue_line("filterwarnings", "ignore:Benchmark fixture was not used")
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -9,7 +9,7 @@ from monte.reports.analyse.speedups import control
 from monte.reports.model import Finding, Report, Row, Topic
 
 BUSY = 0.25  # of all the cores
-DISTURBED = 0.15  # the usual doubt about an undisturbed time
+DISTURBED = 0.15  # two standard errors of the usual undisturbed time
 NOISY_CONTROL = 0.05
 SHORT_CALL = 1e-4  # seconds
 
@@ -27,6 +27,7 @@ def about(report: Report) -> Iterator[Finding]:
     if short and report.workload.command == "bench":
         yield Finding("short calls", (report,), tuple(short))
 
+    errors = [row.time.estimate().error for row in rows]  # large if some met no quiet moment
     amounts_and_limits: dict[Topic, tuple[float, float]] = {
         "disordered": (sum(map(_disordered, report.rows)), 0),
         "no rounds": (sum(report.ours and not row.rounds for row in report.rows), 0),
@@ -34,17 +35,12 @@ def about(report: Report) -> Iterator[Finding]:
         "traced": (any(state.traced for state in header.conditions), 0),
         "debug build": (header.machine.debug_build, 0),
         "busy": (median([state.busy or 0 for state in header.conditions] or [0]), BUSY),
-        "disturbed": (median([_doubt(x) for x in rows] or [0]), DISTURBED),
+        "disturbed": (math.expm1(2 * median(errors or [0])), DISTURBED),
         "noisy control": (math.expm1(abs(same.log)) if same else 0, NOISY_CONTROL),
     }
     for topic, (amount, limit) in amounts_and_limits.items():
         if amount > limit:
             yield Finding(topic, (report,), amount=amount)
-
-
-def _doubt(row: Row) -> float:
-    """Two standard errors: processes disagree if some of them met no undisturbed moment."""
-    return math.expm1(2 * row.time.estimate().error)
 
 
 def _disordered(row: Row) -> bool:

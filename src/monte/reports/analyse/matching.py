@@ -38,15 +38,6 @@ class Match:
         """The first report with a time for it, which the others are compared with."""
         return next((i for i, row in enumerate(self.rows) if row and row.median), 0)
 
-    def code(self, index: int) -> Code | None:
-        base, other = self.rows[self.base], self.rows[index]
-        return code_between(base, other) if base and other else None
-
-    def median_ratio(self, index: int) -> float | None:
-        """A report's median time over the first report's."""
-        first, other = self.rows[0], self.rows[index]
-        return other.median / first.median if first and other and first.median else None
-
     @property
     def largest_change(self) -> float:
         return max((abs(ratio.log) for ratio in self.ratios if ratio), default=0.0)

@@ -14,18 +14,9 @@ def speedup(row: Row, over: Row) -> Estimate:
     return ratio_within(over.time, row.time)
 
 
-def over_rival(row: Row) -> Estimate:
-    return ratio_within(row.rival_time or row.time, row.time)
-
-
-def meets_its_goal(row: Row, goal: float) -> bool | None:
-    low, high = over_rival(row).interval()
+def reaches(gain: Estimate, goal: float) -> bool | None:
+    low, high = gain.interval()
     return low >= goal if not low < goal <= high else None
-
-
-def speedups(rows: dict[str, Row], reference: Row | None) -> dict[str, Estimate]:
-    """How many times as fast as the reference each other row is; nothing without it."""
-    return {k: speedup(x, reference) for k, x in rows.items() if reference and x is not reference}
 
 
 def reference_of(report: Report, group: str) -> Row | None:
@@ -34,14 +25,15 @@ def reference_of(report: Report, group: str) -> Row | None:
     return report.by_backend(home).get(report.workload.reference)
 
 
-def speedups_in(report: Report, group: str) -> dict[str, Estimate]:
-    return speedups(report.by_backend(group), reference_of(report, group))
+def speedups_in(report: Report, *groups: str) -> dict[str, Estimate]:
+    """How many times as fast as its reference each other row is; nothing without one."""
+    pairs = ((row, reference_of(report, x)) for x in groups for row in report.group(x))
+    return {row.backend: speedup(row, over) for row, over in pairs if over and row is not over}
 
 
 def control(report: Report) -> Estimate | None:
     """The speed-up of the reference over itself."""
-    found = (x for group in report.groups("control") for x in speedups_in(report, group).values())
-    return next(found, None)
+    return next(iter(speedups_in(report, *report.groups("control")).values()), None)
 
 
 def main_rows(report: Report) -> dict[str, Row]:
@@ -53,7 +45,7 @@ def main_rows(report: Report) -> dict[str, Row]:
 def by_effort(report: Report) -> dict[Step, dict[str, Estimate]]:
     """For each step of effort, each tool's speed-up over the reference."""
     found: dict[Step, dict[str, Estimate]] = {"unchanged": {}, "ported": {}, "tuned": {}}
-    for name, gain in speedups(main_rows(report), reference_of(report, report.main_group)).items():
+    for name, gain in speedups_in(report, report.main_group, *report.groups("unchanged")).items():
         if (contender := report.contender(name)).step:
             found[contender.step][contender.tool] = gain
     return {step: gains for step, gains in found.items() if gains}

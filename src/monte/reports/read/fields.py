@@ -32,8 +32,7 @@ class Fields:
         return checked_time(self.values.get(key), self.where + key)
 
     def times(self, key: str) -> list[float]:
-        values = self.values.get(key) or []
-        if type(values) is not list:
+        if type(values := self.values.get(key) or []) is not list:
             raise ValueError(f"{self.where}{key} is {quoted(values)}, not a list")
         return [checked_time(value, self.where + key) for value in values]
 

@@ -51,9 +51,8 @@ def _pooled_row(parts: dict[int, Row]) -> Row:
     row, stats = replace(first, rounds={}, rival_rounds={}, medians={}, lows={}), defaultdict(list)
     for start, part in parts.items():
         scale = first.info.games / part.info.games
-        row.rounds.update(_renumbered(part.rounds, start, scale))
-        row.medians.update(_renumbered(part.medians, start, scale))
-        row.lows.update(_renumbered(part.lows, start, scale))
+        for kind in ("rounds", "medians", "lows"):
+            getattr(row, kind).update(_renumbered(getattr(part, kind), start, scale))
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
             row.rival_rounds.update(_renumbered(part.rival_rounds, start, rival_scale))

@@ -41,7 +41,7 @@ def lead(comparison: Comparison) -> Chart | None:
         title = "Average time in each report"
         bars = {label: [_bar(time, 0)] for label, time in comparison.mean_times().items()}
     elif len(reports) == 1 and (rows := speedups.main_rows(first)):
-        gains = speedups.speedups(rows, speedups.reference_of(first, first.main_group))
+        gains = speedups.speedups_in(first, first.main_group, *first.groups("unchanged"))
         axis += f", and speed-up over {first.workload.reference}" * bool(gains)
         texts = {name: f", {number(gain.value)}x" for name, gain in gains.items()}
         look = _looks(first, [*rows])

@@ -5,7 +5,7 @@ from typing import Any
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import IN_THE_CPU, RANKED, Comparison
 from monte.reports.analyse.gate import Gate
-from monte.reports.analyse.matching import Match, quartile_spread
+from monte.reports.analyse.matching import Match, code_between, quartile_spread
 from monte.reports.render import gate_text, notes
 from monte.stats.estimates import Estimate
 
@@ -58,15 +58,17 @@ def interval(found: Estimate | None) -> tuple[float, float] | None:
 
 def _row(match: Match, gate: Gate | None) -> dict[str, Any]:
     ratios, indices = match.ratios, range(len(match.rows))
+    first, base = match.rows[0], match.rows[match.base]
+    unit = first and first.median
     return {
         "name": match.name,
         "times": [row and (row.time.value if row.median else 0.0) for row in match.rows],
         "time_ratios": [ratio and ratio.value for ratio in ratios],
         "time_ratio_intervals": [None if i == match.base else interval(ratios[i]) for i in indices],
-        "code": [match.code(index) for index in indices],
+        "code": [base and row and code_between(base, row) for row in match.rows],
         "medians": [row and row.median for row in match.rows],
-        "ratios": [match.median_ratio(index) for index in indices],
-        "spreads": [None, *(quartile_spread(row, match.rows[0]) for row in match.rows[1:])],
+        "ratios": [x.median / unit if x and unit else None for x in match.rows],
+        "spreads": [None, *(quartile_spread(row, first) for row in match.rows[1:])],
     } | ({"verdicts": [gate.verdicts.get((match.name, i)) for i in indices]} if gate else {})
 
 

@@ -3,11 +3,12 @@
 from monte.display.document import Section, Table
 from monte.display.numbers import amount, number, seconds
 from monte.display.text import one
-from monte.reports.analyse.speedups import meets_its_goal, over_rival
+from monte.reports.analyse.speedups import reaches
 from monte.reports.model import Report, Row
 from monte.reports.render import charts, startup
 from monte.reports.render.wording import rival_name, times, with_its_work
 from monte.schema import Group
+from monte.stats.estimates import ratio_within
 
 _STATS = {"min": "min", "lq": "q1", "mean": "mean", "median": "median", "uq": "q3", "max": "max"}
 _GOAL = {True: "met", False: "missed", None: "unsure"}
@@ -47,8 +48,9 @@ def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[S
         if row.info.rival and row.rival_time:
             rival, goal = f"{rival_name(row)}: {seconds(row.rival_time.value)}", row.info.rival.goal
             figures = with_its_work(report, row), seconds(row.time.value), rival
-            met = f"{goal:.3g}x {_GOAL[meets_its_goal(row, goal)]}" if goals and goal else ""
-            lines.append([*figures, times(over_rival(row)), met])
+            gain = ratio_within(row.rival_time, row.time)
+            met = f"{goal:.3g}x {_GOAL[reaches(gain, goal)]}" if goals and goal else ""
+            lines.append([*figures, times(gain), met])
     headers = ["timed", one(report.workload.unit), "against", "speed-up", "our goal"]
     table = Table.of(dict(zip(headers, zip(*lines, strict=True), strict=False)))
     return [Section(group.title, [table])] * bool(lines)

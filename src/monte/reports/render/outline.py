@@ -7,7 +7,6 @@ from monte.display.document import Section
 from monte.display.terminal import Outline
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate
-from monte.reports.model import Report
 from monte.reports.render import answer, evidence, further, gate_text, machines, notes, tables
 from monte.reports.render.answer import IN_FULL
 from monte.reports.render.wording import row_names
@@ -69,11 +68,16 @@ def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None)
     reports = comparison.reports
     text = f"These are shown for up to {DETAILED} reports. --csv has every row of all of them."
     left_out = [Section("Left out of this page", [text])] * comparison.one_workload
+    more = [
+        replace(section, title=section.title + f": {report.label}" * (len(reports) > 1))
+        for report in reports[:DETAILED]
+        for section in further.sections(report)
+    ]
     parts = {
         "The gate": gate_text.sections(gate, most) if gate else [],
         "Speed": speeds(comparison, most) + _not_compared(comparison),
         "Were the answers right?": evidence.sections(reports, len(reports) <= IN_FULL),
-        "Further measurements": _further(reports) if len(reports) <= DETAILED else left_out,
+        "Further measurements": more if len(reports) <= DETAILED else left_out,
         "Machines and set-up": [machines.section(comparison, every_fact=True)],
     }
     return {title: sections for title, sections in parts.items() if sections}
@@ -113,14 +117,6 @@ def speeds(comparison: Comparison, most: int | None = None) -> list[Section]:
     if len(comparison.reports) == 1:
         return groups[:1] + tables.efforts(comparison.reports[0]) + groups[1:]
     return tables.by_contender(comparison) + groups + tables.ranking(comparison)
-
-
-def _further(reports: list[Report]) -> list[Section]:
-    return [
-        replace(section, title=section.title + f": {report.label}" * (len(reports) > 1))
-        for report in reports
-        for section in further.sections(report)
-    ]
 
 
 def _not_compared(comparison: Comparison) -> list[Section]:

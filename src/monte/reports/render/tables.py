@@ -74,7 +74,10 @@ def _blocks(comparison: Comparison, matches: list[Match], names: Names) -> list[
     over = f"over {reports[0].workload.reference}" if comparison.ranked_groups else "in the group"
     if len(reports) == 1:
         report, rows = reports[0], [match.row for match in matches]
-        ranks = _ranks(report, rows[0].group)
+        ranks: dict[str, str] = {}
+        if report.processes > 1 and rows[0].group in report.groups("throughput"):
+            for tier in speedups.tiers(report.by_backend(rows[0].group)):
+                ranks |= dict.fromkeys(tier, f"{'=' if len(tier) > 1 else ''}{len(ranks) + 1}")
         sized = report.workload.command == "race"
         columns = {
             _noun(comparison): named,
@@ -101,14 +104,6 @@ def _speedup(row: Row | None, over: Row | None) -> str:
         return "reference"
     gain = speedups.speedup(row, over)
     return f"{number(gain.value)}x {wording.doubt(gain, over, row)}"
-
-
-def _ranks(report: Report, group: str) -> dict[str, str]:
-    ranks: dict[str, str] = {}
-    if report.processes > 1 and group in report.groups("throughput"):
-        for tier in speedups.tiers(report.by_backend(group)):
-            ranks |= dict.fromkeys(tier, f"{'=' if len(tier) > 1 else ''}{len(ranks) + 1}")
-    return ranks
 
 
 def _how_to_read(report: Report) -> list[str]:
