@@ -48,6 +48,8 @@ def compared(*arguments):
 
 def _environment(settings):
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    paths = filter(None, [str(settings.get("PYTHONPATH", "")), inherited.get("PYTHONPATH")])
+    settings = settings | {"PYTHONPATH": os.pathsep.join(paths)}  # which may be how monte is found
     return inherited | {key: str(value) for key, value in settings.items()}
 
 

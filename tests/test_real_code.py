@@ -77,7 +77,8 @@ def test_a_pool_and_a_long_compile_are_waited_for_and_nothing_is_left(folder):
     source = (folder / "awkward.py").read_text()
     (folder / "awkward.py").write_text(source.replace("< 40", "< 2.5"))
     status, found = race(folder, "awkward.py --quick --runs=1 --seconds=2", MONTE_PATIENCE=1.5)
-    assert (status, [bool(x["time"]) for x in found]) == (0, [True] * 3)
+    assert status in (0, 2)  # by how many trials this machine gave them
+    assert [(x["faults"], bool(x["time"])) for x in found] == [([], True)] * 3
     left = [x for x in psutil.process_iter(["cwd", "status"]) if x.info["cwd"] == str(folder)]
     assert [x for x in left if x.info["status"] != psutil.STATUS_ZOMBIE] == []
 

@@ -162,7 +162,7 @@ def test_a_symlink_loop(tmp_path):
         assert refused(*command, loop).startswith(("monte: cannot write", f"monte: {loop}: "))
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [

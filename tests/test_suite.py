@@ -200,6 +200,8 @@ def test_unchanged_code_in_each_tool_and_another_python(tmp_path, need):
     [("--benchmark-disable", "without --benchmark-disable"), ("-n1", "without -n")],
 )
 def test_timing_nothing_is_said(tmp_path, flag, remedy):
+    if flag == "-n1":
+        pytest.importorskip("xdist")
     (tmp_path / "old.json").write_text("{}")
     shown = unwrapped(suite(tmp_path, "-k", "control", flag, "--benchmark-json=old.json").stdout)
     assert "Nothing was timed" in shown

@@ -66,6 +66,8 @@ def git(folder, *arguments):
 @pytest.fixture
 def project(tmp_path):
     """One commit, and a working tree that is five times as slow and has another test."""
+    if not shutil.which("git"):
+        pytest.skip("git is not on the path")
     folder = tmp_path / "project"
     (folder / "src/toy").mkdir(parents=True)
     (folder / "src/toy/__init__.py").write_text(TOY.format(1))

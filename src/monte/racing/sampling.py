@@ -26,7 +26,6 @@ SIZES = (4, 20, 200, 2000, 20_000, 200_000)
 ENOUGH_CALLS = 100  # of the largest size; fewer, and their spread says little
 MOST_SMALL_CALLS = 5000
 ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
-WELL_AHEAD = 400_000  # trials
 KEPT_OUTCOMES = 400_000  # of each size
 MAX_OUTPUTS = 32
 
@@ -96,16 +95,13 @@ def draw_beside_others(who: Contender, seed: int, seconds: float, share: float) 
     """Or why it cannot be loaded. No function may take over one core's time from the others."""
     looked, used = 0.0, 0.0
 
-    def between_calls(done: float, trials: int) -> None:
+    def between_calls(done: float) -> None:
         nonlocal looked, used
         if (gap := time.monotonic() - looked) > 0.1:
             fresh.pulse(done=done)
             before, used = used, sum(cpu_seconds(os.getpid()).values())
             time.sleep(max(0.0, used - before - 1.2 * gap))
             looked = time.monotonic()
-            # The slowest function sets the check's power, so one that is well ahead makes way.
-            if trials > WELL_AHEAD and hasattr(os, "nice") and not os.nice(0):
-                os.nice(10)
 
     fresh.pulse(who.name)
     try:
@@ -121,14 +117,14 @@ def draw(
     seconds: float,
     fair_share: float,
     clock: Callable[[], float] = time.perf_counter,
-    progress: Callable[[float, int], object] = lambda share, trials: None,
+    progress: fresh.Progress = lambda share: None,
 ) -> Sample:
     """Calls of several sizes, each with its own seed. The first, which may compile, is free."""
     supply, sample, trials = seeds(seed), Sample(), 0
     if isinstance(first := function(SIZES[0], next(supply)), tuple) and len(first) == SIZES[0]:
         sample.tuples_are_outcomes = len(function(8, next(supply))) == 8
     sample.add(first, SIZES[0])
-    progress(0.0, trials)
+    progress(0.0)
     started = clock()
 
     def call(n: int) -> None:
@@ -147,7 +143,7 @@ def draw(
         call(n := min(wanted, key=spent.__getitem__))
         # The two largest get most of the time, since a slower function may share only one.
         spent[n] += (clock() - now) / (5 if n in sizes[-2:] else 1)
-        progress(min(1.0, (now - started) / seconds), trials)
+        progress(min(1.0, (now - started) / seconds))
     for output in sample.outputs.values():
         output.means = {n: np.array(output.means[n]) for n in sizes}
         output.outcomes = {n: np.array(x) for n, x in output.outcomes.items() if n in sizes}

@@ -68,14 +68,15 @@ class Watch:
     """Starts a process, which never outlives the stack."""
 
     def __init__(self, stack: contextlib.ExitStack, command: list[Any], **how: Any) -> None:
-        self.patience, self.silent, self.idle, self.looked = patience(), 0.0, 0.0, time.monotonic()
+        self.patience, self.looked = patience(), time.monotonic()
+        self.silent = self.idle = self.worked = 0.0
         self.family: dict[Any, float] = {}  # the CPU time of each, when last seen
         with stops.held():
             self.process = subprocess.Popen(command, **how)
             stack.callback(self._kill)
 
     def heard(self) -> None:
-        self.silent = self.idle = 0.0
+        self.silent = self.idle = self.worked = 0.0
 
     def fault(self) -> Fault | None:
         """What is wrong with a process that has not answered yet, if anything."""
@@ -85,7 +86,9 @@ class Watch:
             self.looked += gap
             gap = min(gap, 1)  # a longer one means that we were suspended, and so was it
             self.silent += gap
-            self.idle = 0.0 if self._work_done() > 0.02 * gap else self.idle + gap
+            self.idle, self.worked = self.idle + gap, self.worked + self._work_done()
+            if self.worked > 0.02 * self.patience:  # more than it takes to wait for others
+                self.idle = self.worked = 0.0
         if self.idle > self.patience or self.silent > WORKING * self.patience:
             remedy = "if it is only slow, set MONTE_PATIENCE to more seconds"
             return Fault(f"it hung: no answer in {self.silent:.0f} s ({remedy})", kind="hung")

@@ -114,7 +114,7 @@ def _how_to_read(report: Report) -> list[str]:
     if report.workload.command != "race":
         text += " The typical time is the median round, and is higher on a busy machine."
     if any(len(tier) > 1 for tier in speedups.tiers(report.by_backend(report.main_group))):
-        text += " Ranks marked = are too close to tell apart." * (report.processes > 1)
+        text += " The noise hides the order of ranks marked =." * (report.processes > 1)
     if same := speedups.control(report):
         reference = report.workload.reference
         text += f" Noise floor: {reference}, timed twice, has {times(same, 4)} the speed of itself."
