@@ -161,6 +161,13 @@ def test_ctrl_c_leaves_nothing_behind(project, tmp_path):
 def test_this_checkout_against_another_on_the_card_suite(tmp_path, need):
     need("cython")
     shutil.copytree(ROOT / "src/monte", tmp_path / "src/monte")
-    done = versus(ROOT, tmp_path, ".", "-k", "python and puzzle", "--runs=1", "--quick")
+    with (tmp_path / "src/monte/backends/python_plain.py").open("a") as file:
+        file.write("PythonPlain.play = lambda s, play=PythonPlain.play: [play(s), play(s)][0]\n")
+    done = versus(
+        ROOT, tmp_path, ".", "-k", "python and puzzle", "--runs=1", "--quick", "-o", tmp_path
+    )
     assert done.returncode == 0, done.stderr
+    before, after = (json.loads(x.read_bytes())["benchmarks"] for x in tmp_path.glob("*.json"))
+    # Had they not taken turns, the slower side would have fewer rounds.
+    assert [len(x["stats"]["data"]) for x in before] == [len(x["stats"]["data"]) for x in after]
     assert f"from {tmp_path / 'src' / 'monte'}" in unwrapped(done.stderr)

@@ -22,7 +22,9 @@ class CardSuite(PairedSuite):
             for work, name in product(GAMES, backend_names())
         }
         plans = {key: [x.backend, x.games, vars(GAMES[x.workload])] for key, x in self.rows.items()}
-        arguments = [str(SUITE / "paired.py"), "--noconftest", "-c", os.devnull, *arguments]
+        # With one root, its tests have the same names on both sides, even if one side holds it.
+        alone = [f"--rootdir={SUITE}", "--noconftest", "-c", os.devnull]
+        arguments = [str(SUITE / "paired.py"), *alone, *arguments]
         super().__init__(arguments, CARD_GAME, {"MONTE_PAIRED_ROWS": json.dumps(plans)})
 
     def row(self, test: str, group: str | None) -> tuple[str, str, RowInfo]:

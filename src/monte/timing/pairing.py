@@ -54,7 +54,7 @@ class Player:
         self.arguments = suite.arguments
         options = [f"--rootdir={side.root}", f"-ocache_dir={side.scratch}", "--benchmark-enable"]
         options += [f"--benchmark-storage={side.scratch}", "--color=no", "-q"]
-        given = json.dumps([[*map(str, side.homes)], suite.arguments + options])
+        given = json.dumps([[*map(str, side.homes)], options + suite.arguments])
         settings = dict.fromkeys(("NUMBA_CACHE_DIR", "TMPDIR"), str(side.scratch))
         settings |= {**suite.settings, "PYTHONDONTWRITEBYTECODE": "1"}
         command = [side.python, Path(__file__).with_name("turns.py"), given]
