@@ -152,6 +152,15 @@ def test_no_direction_is_claimed_within_the_noise(tmp_path):
     assert not re.search("slower|faster|loss", shown)
 
 
+def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_path):
+    def with_others(count):
+        others = [row(f"other{i}", 1e-6) for i in range(count)]
+        after = report(row("python", 1.04e-5, [1] + [1.01] * 4), *others)
+        return answer(*save(tmp_path, a=report(row("python", 1e-5), *others), b=after))
+
+    assert ("largest loss" in with_others(0), "largest loss" in with_others(40)) == (True, False)
+
+
 def test_the_words_and_the_chart_agree_on_break_even():
     found = load(FORMAT_1)
     costs = [cost for cost in breakeven.costs(found) if not cost.startup.info.cold]

@@ -98,8 +98,8 @@ def test_a_revision_against_a_working_tree(project, tmp_path):
     assert all(rows[name]["time_ratios"][1] for name in ("test_setup", "test_threads"))
     assert rows["test_new"]["times"][0] is None
     assert found["gate"]["problems"][:2] == [
-        "test_toy.py::test_breaks raised an error in .",
-        "test_toy.py::test_hangs hung in .",
+        "test_toy.py::test_breaks raised an error in this folder",
+        "test_toy.py::test_hangs hung in this folder",
     ]
     assert f"toy from {project / 'src/toy'}" in done.stderr
     assert sorted(project.rglob("*")) == files

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
 
-from monte.display.text import distinct, few
+from monte.display.text import distinct, few, printable
 
 Modules = dict[str, tuple[str, str, bool]]  # its file and version; whether it hides an install
 _REMEDY = "Install each side in an environment of its own, and name the two Pythons"
@@ -43,11 +43,12 @@ def side_named(text: str, scratch: Path) -> Side:
     homes = [x for x in inner if x.is_dir() and not (x / "__init__.py").exists()]
     homes = [*sorted(homes, key=lambda x: x.name != "src")[:1], root, *homes]
     if commit and _lacks_extensions(homes):
+        print(f"Building the extensions of {printable(text)}", file=sys.stderr)
         build = [sys.executable, "setup.py", "build_ext", "--inplace"]
         subprocess.run(build, cwd=root, capture_output=True, check=False)
     if _lacks_extensions(homes):
         raise ValueError(f"the extensions of {text} are not built. {_REMEDY}")
-    return Side(text, sys.executable, root, scratch, homes)
+    return Side("this folder" if text == "." else text, sys.executable, root, scratch, homes)
 
 
 def labels(sides: list[Side]) -> list[str]:

@@ -6,7 +6,7 @@ from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import code_between
 from monte.reports.analyse.ratios import mean_ratio
-from monte.reports.model import Report
+from monte.reports.model import Report, Row
 from monte.reports.render import machines, startup
 from monte.reports.render.notes import FAILED, more_processes
 from monte.reports.render.wording import as_fast, change, change_in, is_clear, row_names, times
@@ -115,17 +115,18 @@ def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
 
 
 def _extremes(comparison: Comparison) -> list[str]:
-    """The largest gain and the largest loss that are clear of the noise."""
-    reports, names, clear = comparison.reports, row_names(comparison), []
-    for index, label in enumerate((report.label for report in reports[1:]), 1):
-        if comparison.ranked_groups:
-            for name, pairs in comparison.by_contender(index).items():
-                if code_between(*pairs[0]) == "same" and is_clear(ratio := mean_ratio(pairs)):
-                    clear.append((ratio.log, f"{label} is {name}, at {change(ratio)}"))
-            continue
-        for x in comparison.matches:
-            if (own := x.ratios[index]) and is_clear(own, x.rows[index], x.rows[x.base]):
-                clear.append((own.log, f"{label} is {names[x.name]}, at {change_in(x, index)}"))
+    """The largest gain and the largest loss that are clear of the noise of so many."""
+    names = row_names(comparison)
+    every: list[tuple[Estimate, list[Row | None], str]] = []
+    for index, label in enumerate((report.label for report in comparison.reports[1:]), 1):
+        for name, pairs in comparison.by_contender(index).items():
+            if comparison.ranked_groups and code_between(*pairs[0]) == "same":
+                every.append((own := mean_ratio(pairs), [], f"{label} is {name}, at {change(own)}"))
+        for x in () if comparison.ranked_groups else comparison.matches:
+            if ratio := x.ratios[index]:
+                text = f"{label} is {names[x.name]}, at {change_in(x, index)}"
+                every.append((ratio, [x.rows[index], x.rows[x.base]], text))
+    clear = [(x.log, text) for x, rows, text in every if is_clear(x, *rows, among=len(every))]
     gain, loss = min(clear, default=(0, "")), max(clear, default=(0, ""))
     found = [f"The largest gain in {gain[1]}."] * (gain[0] < 0)
     return found + [f"The largest loss in {loss[1]}."] * (loss[0] > 0)

@@ -37,12 +37,12 @@ def outcome(gate: Gate) -> list[str]:
 
 def sections(gate: Gate, most: int | None = None) -> list[Section]:
     """The slower rows first, and then those nearest to being so."""
-    ranked = sorted(gate.changes, key=lambda x: (x.verdict != "slower", -x.ratio.log))[:most]
-    names = _names(gate.comparison, ranked)
-    lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=True)]
-    rest = [f"{counted(more, 'row')} left out."] if (more := len(gate.changes) - len(lines)) else []
+    ranked = sorted(gate.changes, key=lambda x: (x.verdict != "slower", -x.ratio.interval()[1]))
+    names = _names(gate.comparison, ranked[:most])
+    lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=False)]
+    some = f" The {len(lines)} likeliest of {len(ranked):,} rows" * (len(lines) < len(ranked))
     table = Table(["row", "verdict", "change"], lines, 2)
-    return [Section(f"Slower by more than {gate.percent:g}%?", [table, *rest])] * bool(lines)
+    return [Section(f"Slower by more than {gate.percent:g}%?{some}", [table])] * bool(lines)
 
 
 def _names(comparison: Comparison, changes: list[Change]) -> list[str]:

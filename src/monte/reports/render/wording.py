@@ -22,18 +22,18 @@ def time_cell(row: Row) -> str:
     return f"{seconds(time.value)} {span(low / size, high / size, rough=time.rough)}"
 
 
-def _ends(ratio: Estimate, top: Row | None, bottom: Row | None) -> tuple[float, float]:
+def _ends(ratio: Estimate, *rows: Row | None, among: int = 1) -> tuple[float, float]:
     """A ratio's interval or, for two rows that have none, its range between their quartiles."""
-    return (not ratio.freedom and quartile_spread(top, bottom)) or ratio.interval()
+    return (rows and not ratio.freedom and quartile_spread(*rows)) or ratio.interval(0.05 / among)
 
 
-def doubt(ratio: Estimate, top: Row | None = None, bottom: Row | None = None) -> str:
-    return span(*_ends(ratio, top, bottom), rough=ratio.rough)
+def doubt(ratio: Estimate, *rows: Row | None) -> str:
+    return span(*_ends(ratio, *rows), rough=ratio.rough)
 
 
-def is_clear(ratio: Estimate, top: Row | None = None, bottom: Row | None = None) -> bool:
+def is_clear(ratio: Estimate, *rows: Row | None, among: int = 1) -> bool:
     """Whether it shows as other than 1, and no noise that we know of would explain that."""
-    low, high = _ends(ratio, top, bottom)
+    low, high = _ends(ratio, *rows, among=among)
     return abs(ratio.log) > 0.005 and not (low <= 1 <= high and math.isfinite(high))
 
 
