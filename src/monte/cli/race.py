@@ -34,7 +34,7 @@ def race(
     json: Json = False,
     full: Full = False,
 ) -> None:
-    """Check that your own Monte Carlo functions agree, and race those that do.
+    """Check that your Monte Carlo functions agree, and race them.
 
     Each takes a number of trials, and returns their outcomes or their mean.
     """

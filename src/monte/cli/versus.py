@@ -35,7 +35,7 @@ def versus(
     json: Json = False,
     full: Full = False,
 ) -> None:
-    """Time two versions in turns, which tells small changes apart even on a busy machine."""
+    """Tell two versions' speeds apart, even on a busy machine."""
     whole_number("--runs", runs, 1, MAX_RUNS)
     show = compare.Outputs(fail_slower, html, None, markdown, csv, json, full)
     if suite and Path(suite).is_absolute() and not all(Path(x).is_file() for x in (before, after)):

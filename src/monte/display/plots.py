@@ -88,7 +88,7 @@ def _bars(
             axes.barh(at, value - least, 0.9, left=least, color=shade, alpha=strength)
             ends = (max(low, least), min(high, 3 * value)) if math.isfinite(high) else (value,)
             axes.plot(ends, [at] * len(ends), color="black", lw=1, marker="|", ms=2 * len(ends) - 2)
-            axes.text(ends[-1], at, f" {micro(text)}" * labelled, va="center")
+            axes.text(ends[-1], at, f"\xa0\xa0{micro(text)}" * labelled, va="center")
     longest = max(len(bar.text) for bar in every) if labelled else 2
     axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.05)) * 1.2)
     axes.set(ylim=(sum(rooms), 0), yticks=middles, yticklabels=names)

@@ -55,7 +55,7 @@ class Comparison:
 
     @cached_property
     def by_change(self) -> list[Match]:
-        return sorted(self.matches, key=lambda match: -match.largest_change)
+        return sorted(self.matches, key=lambda match: (-match.largest_change, -match.row.median))
 
     @cached_property
     def one_workload(self) -> bool:

@@ -42,11 +42,13 @@ def brackets(comparison: Comparison) -> str:
     single = [report for report in comparison.reports if report.processes < 2]
     counts = few([str(x) for x in sorted({x.processes for x in comparison.reports} - {1})])
     said = [f"Round brackets hold 95% intervals from {counts} processes."] * bool(counts)
+    if comparison.one_workload and counts and not comparison.reports[1:]:
+        said.append("Square ones hold the range over those.")
     if comparison.gated and counts:
         said.append("The gate widens a row's, for the number of rows and for the machine.")
     if single:
         said += ["Times of single runs are medians."] * (not all(x.ours for x in single))
-        said.append("Square brackets hold only the spread within one process, which is too narrow.")
+        said.append("Square brackets hold the spread within one process, understating the noise.")
         said.append(f"For 95% intervals, {more_processes(single)}.")
     return " ".join(said)
 

@@ -27,7 +27,6 @@ def lead(comparison: Comparison) -> Chart | None:
         names = {match.name: match.row.info.title for match in matches}
     else:
         every = [match for match in comparison.by_change if match.row.median]
-        every = every if legend else sorted(every, key=lambda match: -match.row.median)
         matches = every[: max(3, MOST_BARS // max(2, len(reports)))]
         title = "Time of each benchmark"
         if len(matches) < len(every):

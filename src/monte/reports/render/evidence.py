@@ -13,8 +13,8 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
     work = reports[0].workload
     note = (
         f"Each {work.noun} was tested against {work.checked_against} before timing, and so were "
-        f"the timed {plural(work.unit)} counted here. One that fails keeps no timing. An error of "
-        f"the smallest detectable bias in the {work.statistic} would be caught nine times in ten."
+        f"the timed {plural(work.unit)} counted here. One that fails keeps no timing. The smallest "
+        f"detectable bias is an error in the {work.statistic} that is caught nine times in ten."
     )
     if not in_full:
         lines = [[report.label, _in_short(report)] for report in reports]

@@ -48,7 +48,7 @@ def _one_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
         best = tables.efforts(first) if alone else tables.by_contender(comparison)
         return best or tables.groups(comparison)[:1] * bool(comparison.ranked_groups)
     count, kept = len(comparison.matches), comparison.by_change[:BRIEF]
-    which = "most changed" if comparison.reports[1:] else "first"
+    which = "most changed" if comparison.reports[1:] else "slowest"
     title = f"The {BRIEF} {which} of {count:,} benchmarks" if count > BRIEF else "Benchmarks"
     table = tables.changes(comparison, kept, row_names(comparison))
     return [Section(title, [table])] * (len(comparison.reports) > 1 or count > 3 * BRIEF)

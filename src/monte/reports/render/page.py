@@ -25,7 +25,9 @@ def render(comparison: Comparison, gate: Gate | None) -> str:
     failed = any(report.header.failures for report in comparison.reports)
     lead, parts = charts.lead(comparison), outline.for_page(comparison, gate)
     return PAGE.format(
-        title=html.text(titles.pop() if len(titles) == 1 else Workload().title),
+        title=html.text(
+            titles.pop() if len(titles) == 1 and not comparison.paired else Workload().title
+        ),
         style=(files("monte.reports.render") / "page.css").read_text("utf-8"),
         news="bad" if failed or (gate and gate.status) else "good",
         answer=html.paragraphs(outline.first_screen(comparison, gate)),
