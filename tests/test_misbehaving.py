@@ -61,7 +61,8 @@ def test_bench(tmp_path):
 def test_simulate(name, workers):
     done = run("simulate", [name], "--games=9k", f"--workers={workers}")
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr.startswith(f"monte: backend misbehaving:{name} failed: {CAUSES[name]}")
+    last = done.stderr.splitlines()[-1]  # after any word that it is being waited for
+    assert last.startswith(f"monte: backend misbehaving:{name} failed: {CAUSES[name]}")
 
 
 def test_printing_from_c_leaves_the_json_whole():
