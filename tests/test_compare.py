@@ -161,6 +161,11 @@ def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_p
     assert ("largest loss" in with_others(0), "largest loss" in with_others(40)) == (True, False)
 
 
+def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(tmp_path):
+    rows = row("python", 1e-5), row("numpy", 1e-6, [1, 300, 300, 300, 300]), row("numba", 1e-7)
+    assert answer(*save(tmp_path, a=report(*rows))).startswith("On a, numba and numpy are fastest")
+
+
 def test_the_words_and_the_chart_agree_on_break_even():
     found = load(FORMAT_1)
     costs = [cost for cost in breakeven.costs(found) if not cost.startup.info.cold]

@@ -51,6 +51,13 @@ def by_effort(report: Report) -> dict[Step, dict[str, Estimate]]:
     return {step: gains for step, gains in found.items() if gains}
 
 
+def fastest(rows: dict[str, Row]) -> list[str]:
+    """The quickest, and any that is not surely slower."""
+    top, *others = sorted(rows, key=lambda name: rows[name].time.log)
+    gain = {name: speedup(rows[top], rows[name]) for name in others}
+    return [top, *(x for x in others if not gain[x].differs_from_one(WRONG_ORDER / len(others)))]
+
+
 def tiers(rows: dict[str, Row]) -> list[list[str]]:
     """Contenders from fastest to slowest. Each is surely faster than all those in later tiers."""
     order = sorted(rows, key=lambda name: rows[name].time.log)

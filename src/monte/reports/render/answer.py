@@ -59,7 +59,7 @@ def of_contenders(report: Report) -> list[str]:
     if not rows:
         return []
     gains = speedups.speedups_in(report, report.main_group)
-    best = speedups.tiers(rows)[0]
+    best = speedups.fastest(rows)
     top, titles = best[0], [rows[name].info.title for name in best]
     lead = f"{listed(titles)} are fastest, in an order that the noise hides: {top}"
     lead = lead if best[1:] else titles[0] + " is fastest: it" * (len(rows) > 1)

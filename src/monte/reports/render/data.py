@@ -11,6 +11,9 @@ from monte.stats.estimates import Estimate
 
 
 def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
+    differences = {key: x for key, x in comparison.every_fact.items() if len(set(x)) > 1}
+    if any(map(comparison.differ_in, IN_THE_CPU)):
+        differences["CPU"] = comparison.facts["CPU"]
     swaps = [
         {"group": group, "backends": [a, b], "first_faster_in": ahead, "second_faster_in": behind}
         for group, (a, b, ahead, behind, sure) in comparison.swaps
@@ -19,7 +22,7 @@ def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
     lacking = [{"reason": notes.worded(why), "rows": why.names} for why in comparison.unmatched]
     return {
         "reports": [_report(comparison, index) for index in range(len(comparison.reports))],
-        "differences": _differences(comparison),
+        "differences": differences,
         "rows": [_row(match, gate) for match in comparison.matches],
         "swaps": swaps,
         "not_compared": lacking,
@@ -39,13 +42,6 @@ def _gate(gate: Gate) -> dict[str, Any]:
         "inconclusive": len(gate.having("inconclusive")),
         "missing": gate.missing,
     }
-
-
-def _differences(comparison: Comparison) -> dict[str, list[str]]:
-    found = {key: x for key, x in comparison.every_fact.items() if len(set(x)) > 1}
-    if any(map(comparison.differ_in, IN_THE_CPU)):
-        found["CPU"] = comparison.facts["CPU"]
-    return found
 
 
 def estimate(found: Estimate | None) -> dict[str, Any] | None:

@@ -25,7 +25,9 @@ def section(comparison: Comparison, every_fact: bool) -> Section:
     headers = [report.label for report in reports]
     lines = [[LABELS.get(key, key), *x] for key, x in ordered.items() if len(set(x)) > 1]
     if len(reports) > MOST_COLUMNS:
-        headers, lines = ["values (reports)"], [[x[0], _tallied(x[1:])] for x in lines]
+        counts = {name: Counter(values).most_common() for name, *values in lines}
+        lines = [[name, few([f"{x} ({n})" for x, n in each])] for name, each in counts.items()]
+        headers = ["values (reports)"]
     table = Table(["what differs", *headers], lines, 1 + len(headers))
     blocks = [table if lines else NOTHING_DIFFERS]
     if set(facts["CPU"]) == {NOT_RECORDED}:
@@ -44,7 +46,3 @@ def what_differs(comparison: Comparison) -> list[str]:
     if NOT_RECORDED in comparison.facts["CPU"] and "CPU" not in values:
         return [*found, "The CPU is not recorded in every report, so the machines may differ."]
     return found or [NOTHING_DIFFERS]
-
-
-def _tallied(facts: list[str]) -> str:
-    return few([f"{fact} ({count})" for fact, count in Counter(facts).most_common()])

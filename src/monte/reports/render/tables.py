@@ -152,12 +152,12 @@ def by_contender(comparison: Comparison) -> list[Section]:
 
 def one_line_each(comparison: Comparison) -> Table:
     reports, (_, *ratios) = comparison.reports, comparison.time_ratios
-    tiers = [speedups.tiers(report.by_backend(report.main_group)) for report in reports]
+    rows = [report.by_backend(report.main_group) for report in reports]
     columns = {
         "report": [report.label for report in reports],
         f"against {reports[0].label}": ["reference", *(change(x) if x else "" for x in ratios)],
         "benchmarks": [str(len(comparison.headline_pairs(i))) for i in range(len(reports))],
-        "fastest": ["".join(each[0][:1]) if each else "" for each in tiers],
+        "fastest": [speedups.fastest(each)[0] if each else "" for each in rows],
     }
     return Table.of(columns)
 
