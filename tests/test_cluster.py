@@ -87,12 +87,16 @@ def test_tls_without_certificates(cluster):
 
 
 @pytest.mark.parametrize(
-    ("victim", "cause"), [("worker", "lost its last worker"), ("scheduler", "still up")]
+    ("victim", "cause"),
+    [
+        ("worker", "lost its last worker"),
+        pytest.param("scheduler", "still up", marks=pytest.mark.slow),
+    ],
 )
 def test_losing_the_cluster_ends_the_command(tmp_path, victim, cause):
     with started(tmp_path, 1) as (client, workers, scheduler):
         script = (
-            "import monte.cli.cluster as c; c.WAIT_SECONDS = 3; import monte.cli; monte.cli.main()"
+            "import monte.cli.cluster as c; c.WAIT_SECONDS = 2; import monte.cli; monte.cli.main()"
         )
         arguments = ("simulate", "--games=1e15", "--scheduler", client.scheduler.address)
         with in_background("-c", script, *arguments) as process:

@@ -246,6 +246,7 @@ def test_a_batch_suits_its_function(overhead, trial, size):
     assert found == size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", ["asian_option", "random_walks"])
 def test_the_examples_agree_with_their_exact_means(example):
     done = monte(

@@ -7,6 +7,7 @@ import random
 import runpy
 import shutil
 import sys
+import threading
 import zlib
 from functools import partial
 
@@ -104,10 +105,14 @@ def test_different_work_is_told_apart():
 
 
 def test_other_settings_are_other_work(folder):
-    for name in "12":
-        options = f"--set volatility=0.{name} --quick --runs=1 --seconds=0.3 -o {name}.json"
-        race(folder, f"option.py one_jump {options}")
-    assert compared(folder / "1.json", folder / "2.json")["reports"][1]["common_rows"] == 0
+    def work(n, seed, scale, lock=threading.Lock()):  # noqa: B008 (so that it stays in this process)
+        return scale * ports.uniform(n, seed)
+
+    for scale in (1, 2):
+        result = monte.race({"f": work}, seconds=0.1, seed=1, runs=1, params={"scale": scale})
+        result.save(folder / f"{scale}.json")
+    first, other = compared(folder / "1.json", folder / "2.json")["reports"]
+    assert (first["common_rows"], other["common_rows"]) == (1, 0)
 
 
 @pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")

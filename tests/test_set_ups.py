@@ -231,6 +231,7 @@ def test_face_cards_are_echoed_as_typed():
     assert "20 14 12" in monte("solve", "20 14 12", "blue", "--target=1").stdout
 
 
+@pytest.mark.slow
 def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
     need("numba-tuned")
     shutil.copytree(ROOT / "src/monte", tmp_path / "monte", ignore=shutil.ignore_patterns("*.nb?"))
@@ -255,6 +256,7 @@ def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     assert min(path.stat().st_size for path in damaged) > 100
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 def test_make_checks_its_python_first(tmp_path):
     shutil.copy(ROOT / "Makefile", tmp_path)

@@ -21,7 +21,10 @@ FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
 
 def suite(folder, *arguments, before=(), **environment):
     command = (*before, "-m", "pytest", ROOT / "benchmarks", "-p", "no:cacheprovider", "--seed=1")
-    return python(*command, "--quick", *arguments, cwd=folder, PYTHONPATH=TESTS, **environment)
+    others = ("-p", "no:hypothesispytest")  # which is slow to load
+    return python(
+        *command, *others, "--quick", *arguments, cwd=folder, PYTHONPATH=TESTS, **environment
+    )
 
 
 def stock_compare(path):
