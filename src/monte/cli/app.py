@@ -10,6 +10,8 @@ from monte.backends import why_unavailable
 from monte.cli import bench, check, compare, puzzle, race, versus
 from monte.system.watch import patience
 
+SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
+
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -17,10 +19,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (puzzle.solve, puzzle.simulate, check.check):
+_TIMING = bench.bench, compare.compare, versus.versus, race.race
+for command in (puzzle.solve, puzzle.simulate, check.check, *_TIMING):
     app.command()(command)
-for timing in (bench.bench, compare.compare, versus.versus, race.race):
-    app.command()(timing)
 
 
 def _version(wanted: bool) -> None:
@@ -39,8 +40,10 @@ def _options(context: typer.Context, version: Version = False) -> None:
     Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
     """
     patience()
+    if (path := os.environ.get("MONTE_SIMD", "")) not in ("", *SIMD_PATHS):
+        raise ValueError(f"MONTE_SIMD must be one of {', '.join(SIMD_PATHS)}, not {path!r}")
     plays = context.invoked_subcommand in ("simulate", "check", "bench")
-    if os.environ.get("MONTE_SIMD") and plays and not why_unavailable("cython-tuned"):
+    if path and plays and not why_unavailable("cython-tuned"):
         from monte.backends.cython_tuned import simd_path
 
         simd_path()  # a path that this CPU lacks is bad input, and no fault of the backend

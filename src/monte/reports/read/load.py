@@ -66,8 +66,8 @@ def _as_people_count(file: Path) -> list[list[Any]]:
 
 def _document(file: Path) -> Any:
     with file.open("rb") as stream:  # a pipe does not tell its size
-        content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
+        content = stream.read(MAX_BYTES + 1) if file.stat().st_size <= MAX_BYTES else None
+    if content is None or len(content) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         return json.loads(content)

@@ -70,7 +70,7 @@ def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None)
     left_out = [Section("Left out of this page", [text])] * comparison.one_workload
     more = [
         replace(section, title=section.title + f": {report.label}" * (len(reports) > 1))
-        for report in reports[:DETAILED]
+        for report in (reports if len(reports) <= DETAILED else [])
         for section in further.sections(report)
     ]
     parts = {
