@@ -65,12 +65,17 @@ def python(*arguments, cwd=TESTS, **environment):
     )
 
 
+def _hear_signals():
+    """The tests may run under nohup, or as a background job, which ignore some."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @contextlib.contextmanager
 def in_background(*arguments, cwd=TESTS, **environment):
     """Python in a process group of its own, as under a shell."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    group = {"start_new_session": True}
-    group["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    group = {"start_new_session": True, "preexec_fn": _hear_signals}
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
