@@ -98,7 +98,8 @@ def wait_until(process, is_so):
 
 
 def has_two_workers(process):
-    return len(process.children()) > 1 or sum(x.user_time > 0.2 for x in process.threads()) > 2
+    threads = sum(x.user_time > 0.2 for x in process.threads())
+    return len(process.children(recursive=True)) > 1 or threads > 2
 
 
 def press_ctrl_c(process):

@@ -65,17 +65,15 @@ def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
 
 
 @posix_only
-def test_sigterm_ends_the_workers():
-    arguments = ["monte", "simulate", "--games=1e15", "--workers=2", "--backend=python"]
-    script = (
-        f"import sys, monte.cli.app; sys.argv = {arguments}; print(flush=True); monte.cli.main()"
-    )
-    with in_background("-c", script) as process:
-        process.stdout.readline()
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 130), ("SIGKILL", -9)])
+@pytest.mark.parametrize("backend", ["python", "monte.backends.python_plain:PythonPlain"])
+def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
+    arguments = ("-m", "monte", "simulate", "--games=1e15", "--workers=2", f"--backend={backend}")
+    with in_background(*arguments, TMPDIR=tmp_path) as process:
         wait_until(process, has_two_workers)
-        process.terminate()
-        assert process.communicate(timeout=30) == ("", "")
-    assert process.returncode == 130
+        process.send_signal(getattr(signal, name))
+        assert process.communicate(timeout=30) == ("", "")  # which waits for the workers too
+    assert process.returncode == status
 
 
 @posix_only

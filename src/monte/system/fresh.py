@@ -32,6 +32,7 @@ _START = (  # Its stderr is closed until Ctrl-C can end it with no traceback.
     "*sys.path[:] = sys.argv[1:]; del sys.argv[1:]; import monte.system.fresh as x; x.serve(folder)"
 )
 _WORKER = "_MONTE_WORKER"
+_PARENT = os.getppid()
 _PULSE_BYTES = 1024
 _beats = itertools.count()
 _pulse_file: FileIO | None = None
@@ -46,6 +47,8 @@ def pulse(who: str | None = None, done: float | None = None) -> None:
     """Say that we are alive and, if they changed, whose code runs next and what share is done."""
     global _said
     if _pulse_file:
+        if os.getppid() != _PARENT:  # it was killed, so nobody wants this work or would end it
+            os._exit(1)
         _said = (_said[0] if who is None else who, _said[1] if done is None else done)
         _pulse_file.seek(0)
         _pulse_file.write(json.dumps([*_said, next(_beats)]).encode().ljust(_PULSE_BYTES))

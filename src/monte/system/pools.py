@@ -1,8 +1,10 @@
 """A pool of processes that fits the system's limits, and that nothing can keep from ending."""
 
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent import futures
 from contextlib import contextmanager
@@ -24,7 +26,7 @@ class _KilledNotCancelled(futures.ProcessPoolExecutor):
 @contextmanager
 def process_pool(workers: int) -> Iterator[futures.Executor]:
     count = min(workers, most_processes())
-    with _KilledNotCancelled(count, initializer=_die_quietly) as pool:
+    with _KilledNotCancelled(count, initializer=_end_with_the_parent) as pool:
         try:
             yield pool
         except BaseException:  # a task that never ends must not keep us
@@ -44,7 +46,9 @@ def most_processes() -> int:
     return most if files == resource.RLIM_INFINITY else max(1, min(most, (files - 32) // 3))
 
 
-def _die_quietly() -> None:
-    """Ctrl-C reaches the workers too; with the default action they end without a traceback."""
+def _end_with_the_parent() -> None:
+    """Even one that is killed. Ctrl-C reaches the workers too, and must give no traceback."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
+    parent: Any = multiprocessing.parent_process()
+    threading.Thread(target=lambda: parent.join() or os._exit(1), daemon=True).start()
