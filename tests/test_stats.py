@@ -26,6 +26,19 @@ def test_means_get_welchs_test():
     assert samples.compare_means(a, b, 0.05)[0] == pytest.approx(known.pvalue, rel=1e-4)
 
 
+def test_a_mean_has_the_error_and_the_freedom_of_its_calls():
+    calls = np.array([1.0, 4.0, 2.0, 7.0, 3.0])
+    found = samples.mean_of({20: calls})
+    assert (found.value, found.error, found.freedom) == pytest.approx((3.4, stats.sem(calls), 4))
+
+
+def test_spreads_get_smirnovs_test():
+    narrow = stats.norm.ppf(np.arange(1, 400) / 400)
+    known = stats.ks_2samp(abs(narrow), abs(1.3 * narrow), alternative="greater")
+    found = samples.compare_spread(1.3 * narrow, narrow, 1.0)
+    assert found == pytest.approx((1.69, known.pvalue), rel=0.05)
+
+
 def test_an_inverse_has_the_inverse_interval():
     ratio = Estimate(0.3, 0.02, 4, below=0.1, above=0.5)
     low, high = ratio.interval()
