@@ -205,3 +205,16 @@ def test_rounds_that_do_not_span_the_run_count_as_one_for_each_process(tmp_path)
 
     calm = gate(tmp_path, with_scaling(1.0), with_scaling(1.4))
     assert (calm[0].returncode, sorted(calm[1])) == (0, ["inconclusive", "unchanged"])
+
+
+def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
+    after = {
+        "steady": (1.0, STEADY),
+        "wild": (1.0, (0.5, 2, None, None, None)),
+        "nearly": (1.2, SCATTERED),
+        "surely": (1.3, STEADY),
+    }
+    before = report(*(row(name, 1.0) for name in after))
+    paths = save(tmp_path, a=before, b=report(*(row(x, *how) for x, how in after.items())))
+    table = monte("compare", *paths, "--fail-slower=10").stdout.split("Slower by more than")[1]
+    assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]

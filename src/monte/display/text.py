@@ -20,10 +20,11 @@ def listed(words: list[str]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 2 else words)
 
 
-def few(words: list[str], most: int = 4) -> str:
+def few(words: list[str], most: int = 4, between: str = "") -> str:
     """The words listed, or the first of them and a count of the rest."""
     rest = len(words) - most + 1
-    return listed(words if len(words) <= most else [*words[: most - 1], f"{rest:,} more"])
+    shown = words if len(words) <= most else [*words[: most - 1], f"{rest:,} more"]
+    return between.join(shown) if between else listed(shown)
 
 
 def capitalised(text: str) -> str:

@@ -1,13 +1,14 @@
 """The gate's result, in words and a table."""
 
 from monte.display.document import Section, Table
-from monte.display.text import counted
+from monte.display.text import counted, few
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Change, Gate
 from monte.reports.render.notes import FAILED, more_processes, worded
 from monte.reports.render.wording import change, row_names
 
 CAUSES_SHOWN = 8
+_FINE = "unchanged", "faster"
 
 
 def problems(gate: Gate) -> list[str]:
@@ -23,10 +24,8 @@ def outcome(gate: Gate) -> list[str]:
     but = (
         f", but {counted(doubts, 'row')} {'is' if doubts == 1 else 'are'} inconclusive, with too "
         f"much noise to rule that out; {more_processes(gate.comparison.reports)}"
-    )
-    said = "; ".join(causes[:CAUSES_SHOWN])
-    said += f"; and {len(causes) - CAUSES_SHOWN} more" * (len(causes) > CAUSES_SHOWN)
-    said = said or f"nothing is surely slower by more than {limit}" + but * bool(doubts)
+    ) * bool(doubts)
+    said = few(causes, CAUSES_SHOWN, "; ") or f"nothing is surely slower by more than {limit}{but}"
     counts = f"{len(slower)} slower, {doubts} inconclusive and {gate.missing} missing"
     return [
         f"{('Passed', 'Failed', 'No answer')[gate.status]}: {said}.",
@@ -36,8 +35,8 @@ def outcome(gate: Gate) -> list[str]:
 
 
 def sections(gate: Gate, most: int | None = None) -> list[Section]:
-    """The slower rows first, and then those nearest to being so."""
-    ranked = sorted(gate.changes, key=lambda x: (x.verdict != "slower", -x.ratio.interval()[1]))
+    """The slower rows first, and then the inconclusive, each by how slow it surely is."""
+    ranked = sorted(gate.changes, key=lambda x: (x.verdict in _FINE, -x.ratio.interval()[0]))
     names = _names(gate.comparison, ranked[:most])
     lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=False)]
     some = f" The {len(lines)} likeliest of {len(ranked):,} rows" * (len(lines) < len(ranked))

@@ -11,7 +11,7 @@ ESSENTIALS = ("CPU", "Cores", "SIMD path", "OS", "Python")
 LABELS = {"SIMD path": "cython-tuned's vectors", "three-deck-monte": "monte's version"}
 LABELS |= {"Rounds": "Quick or full run"}
 NOTHING_DIFFERS = "Nothing that they record about machine or set-up differs."
-MOST_COLUMNS, MOST_SAID = 12, 3
+MOST_COLUMNS, MOST_SAID = 12, 4
 
 
 def section(comparison: Comparison, every_fact: bool) -> Section:
@@ -41,8 +41,7 @@ def what_differs(comparison: Comparison) -> list[str]:
     """The likeliest causes, each with its values."""
     values = {LABELS.get(x, x): [*dict.fromkeys(comparison.facts[x])] for x in comparison.causes}
     said = [f"{key}: {few(x) if x[2:] else ' against '.join(x)}" for key, x in values.items()]
-    said[MOST_SAID:] = [f"and {len(said) - MOST_SAID} more"] * bool(said[MOST_SAID:])
-    found = [f"What differs, likeliest cause first. {'; '.join(said)}."] * bool(said)
+    found = [f"What differs, likeliest cause first. {few(said, MOST_SAID, '; ')}."] * bool(said)
     if NOT_RECORDED in comparison.facts["CPU"] and "CPU" not in values:
         return [*found, "The CPU is not recorded in every report, so the machines may differ."]
     return found or [NOTHING_DIFFERS]
