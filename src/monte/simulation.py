@@ -5,7 +5,6 @@ Tallies add in any order, so how chunks are shared among workers cannot change t
 """
 
 import hashlib
-import secrets
 import time
 from collections.abc import Generator, Iterator
 from concurrent import futures
@@ -17,7 +16,7 @@ from monte import backends
 from monte.backends import Backend, BackendError, load_backend
 from monte.backends.base import scaled_to
 from monte.game import Game, require_game
-from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
+from monte.system.arguments import MAX_GAMES, chosen_seed, quoted, whole_number
 from monte.tally import Tally
 
 MAX_WORKERS = 1024
@@ -76,7 +75,7 @@ def simulate_in_parts(
 ) -> Generator[Tally, None, None]:
     """`simulate`, yielding the tally of each part as it ends, or an empty one while waiting."""
     games = whole_number("games", games, 0, MAX_GAMES)
-    seed = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    seed = chosen_seed("seed", seed)
     workers = whole_number("workers", workers, 1, MAX_WORKERS)
     if executor is not None and not isinstance(executor, futures.Executor):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from monte.cli.options import Full, Seed, chosen_seed
+from monte.cli.options import Full, Seed
 from monte.cli.output import emit_outline, tell, warn
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
+from monte.system.arguments import chosen_seed
 from monte.timing.interpreters import identify
 from monte.timing.runner import Process, in_processes
 
@@ -32,7 +33,7 @@ def bench(
     """Time the backends in several processes, and save a report."""
     destination = Destination(output, runs)
     options = [f"--backend={name}" for name in backend or ()]
-    options += [f"--label={label}", f"--seed={chosen_seed(seed)}"]
+    options += [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
     options += ["--quick"] * quick + ["--peers"] * peers
     options += [f"--python={each.path}" for each in identify(python or []).values()]
     first = Process(runs=runs, failures=require_loadable(backend or []))

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from monte.backends import backend_names, load_backend, name_of, resolve_auto, why_unavailable
-from monte.cli.options import Json, Seed, chosen_seed, parse_games
+from monte.cli.options import Json, Seed, parse_games
 from monte.cli.output import emit_json, emit_sections, warn
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
+from monte.system.arguments import chosen_seed
 
 BACKEND = "A built-in name or my_module:MyClass; repeatable. Default: all."
 GAMES = "For each backend and game. Default: what fits the time."
@@ -21,7 +22,7 @@ def check(
     json: Json = False,
 ) -> None:
     """Test that the backends agree with the exact odds and each other."""
-    count, seed = None if games is None else parse_games(games), chosen_seed(seed)
+    count, seed = None if games is None else parse_games(games), chosen_seed("--seed", seed)
     from monte.puzzle import check as agreement
     from monte.puzzle import verdicts as shown
 

@@ -1,13 +1,12 @@
 """Options that several commands share, and numbers as people type them."""
 
 import re
-import secrets
 from fractions import Fraction
 from typing import Annotated
 
 import typer
 
-from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
+from monte.system.arguments import MAX_GAMES, quoted, whole_number
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Full = Annotated[bool, typer.Option("--full", help="Print every table, and not just the answer.")]
@@ -28,8 +27,3 @@ def parse_games(text: str) -> int:
         if games.denominator == 1:
             return whole_number("--games", games.numerator, 1, MAX_GAMES)
     raise ValueError(f"--games must be a whole number such as 5000, 1e9 or 10M, not {quoted(text)}")
-
-
-def chosen_seed(seed: int | None) -> int:
-    # A new one is short enough to type, and to survive a JSON reader that has only doubles.
-    return secrets.randbits(48) if seed is None else whole_number("--seed", seed, 0, MAX_SEED)

@@ -8,7 +8,7 @@ import typer
 from monte import exact
 from monte.backends import load_backend, name_of, resolve_auto
 from monte.cli.cluster import dask_cluster
-from monte.cli.options import Json, Seed, chosen_seed, parse_games
+from monte.cli.options import Json, Seed, parse_games
 from monte.cli.output import emit_json, emit_sections
 from monte.display.progress import progress
 from monte.puzzle import answers
@@ -16,7 +16,7 @@ from monte.puzzle.matchups import Matchup, exact_matchup, named_decks, pairings,
 from monte.puzzle.playing import Playing
 from monte.simulation import MAX_WORKERS
 from monte.system import files
-from monte.system.arguments import whole_number
+from monte.system.arguments import chosen_seed, whole_number
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 
@@ -72,7 +72,7 @@ def simulate(
     """Estimate the odds of every match-up by playing it."""
     named = named_decks(decks or [])
     pairs = pairings(named, target, ties)
-    count, seed = parse_games(games), chosen_seed(seed)
+    count, seed = parse_games(games), chosen_seed("--seed", seed)
     whole_number("--workers", workers, 1, MAX_WORKERS)
     if plot:
         files.check_picture(plot)

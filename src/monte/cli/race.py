@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from monte.cli.options import Full, Json, Seed, chosen_seed
+from monte.cli.options import Full, Json, Seed
 from monte.cli.output import emit_json, emit_outline, warn
 from monte.cli.saving import Destination, Label, Output, Runs
 from monte.display.text import few
@@ -41,7 +41,7 @@ def race(
     from monte.racing import api, contenders
     from monte.racing.result import Result, as_data, outline_of
 
-    seconds, seed = (3 if quick else 10) if seconds is None else seconds, chosen_seed(seed)
+    seconds = (3 if quick else 10) if seconds is None else seconds
     terms = api.Terms(expected, seconds, seed, 0 if check_only else runs, unit, label, quick)
     destination = Destination(output, runs) if output or not check_only else None
     field = contenders.from_arguments(functions, dict(map(_setting, settings or [])))

@@ -1,7 +1,6 @@
 """`monte.agree` and `monte.race`, and the steps that `monte race` shares with them."""
 
 import numbers
-import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -16,7 +15,7 @@ from monte.racing.timed import Race, run_race
 from monte.reports.write import merged
 from monte.schema import Contender, Document, Group, Workload
 from monte.system import fresh
-from monte.system.arguments import MAX_RUNS, MAX_SEED, quoted, whole_number
+from monte.system.arguments import MAX_RUNS, chosen_seed, quoted, whole_number
 
 MAX_SECONDS = 86_400
 MAX_UNIT = 30
@@ -64,8 +63,7 @@ class Terms:
     def __post_init__(self) -> None:
         self.expected = None if self.expected is None else _finite("expected", self.expected)
         self.seconds = _finite("seconds", self.seconds)
-        self.seed = secrets.randbits(48) if self.seed is None else self.seed
-        self.seed = whole_number("seed", self.seed, 0, MAX_SEED)
+        self.seed = chosen_seed("seed", self.seed)
         if not 0 < self.seconds <= MAX_SECONDS:
             raise ValueError(f"seconds must be above 0 and at most a day, not {self.seconds:g}")
         if not (isinstance(self.unit, str) and 0 < len(self.unit.strip()) <= MAX_UNIT):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from monte.display import html, terminal
 from monte.display.document import Section, Table
@@ -31,13 +31,12 @@ from monte.timing.session import Session
 AGREES = {"agrees": True, "cannot tell": None, "disagrees": False, "failed": False}
 
 # Where a pickle of a Result from 1.1 looks for its parts. It imports this module first.
-_MOVED: dict[str, Any] = {
+sys.modules |= {
     "monte.checking.functions": judging,
     "monte.checking.sample_tests": samples,
-    "monte.checking.sampling": SimpleNamespace(Sample=SimpleNamespace),
+    "monte.checking.sampling": cast(Any, SimpleNamespace(Sample=SimpleNamespace)),
     "monte.reports.analyse.estimates": estimates,
 }
-sys.modules.update(_MOVED)
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,6 +2,7 @@
 
 import operator
 import reprlib
+import secrets
 from typing import Any
 
 MAX_SEED = 2**64 - 1
@@ -24,3 +25,8 @@ def whole_number(name: str, value: Any, low: int | None = None, high: int | None
         limits = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
         raise ValueError(f"{name} must be {limits}, not {quoted(number)}")
     return number
+
+
+def chosen_seed(name: str, seed: Any) -> int:
+    # A new one is short enough to type, and to survive a JSON reader that has only doubles.
+    return secrets.randbits(48) if seed is None else whole_number(name, seed, 0, MAX_SEED)

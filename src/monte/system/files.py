@@ -53,10 +53,9 @@ def _check_not_a_report(path: Path) -> None:
 def _start(path: Path) -> bytes:
     """Of the file that would be replaced."""
     check_writable(path)
-    if not path.is_file():
-        return b""
-    with _writing(path), path.open("rb") as file:
+    with _writing(path), suppress(FileNotFoundError), path.open("rb") as file:
         return file.read(4096)
+    return b""
 
 
 def write_whole(path: Path, content: bytes) -> Path:

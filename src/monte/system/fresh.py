@@ -4,7 +4,6 @@ The worker calls `pulse` to say whose code it is about to run. If the process th
 that name gets the blame.
 """
 
-import itertools
 import json
 import os
 import pickle
@@ -34,7 +33,6 @@ _START = (  # Its stderr is closed until Ctrl-C can end it with no traceback.
 _WORKER = "_MONTE_WORKER"
 _PARENT = os.getppid()
 _PULSE_BYTES = 1024
-_beats = itertools.count()
 _pulse_file: FileIO | None = None
 _said = ("", 0.0)
 
@@ -51,7 +49,7 @@ def pulse(who: str | None = None, done: float | None = None) -> None:
             os._exit(1)
         _said = (_said[0] if who is None else who, _said[1] if done is None else done)
         _pulse_file.seek(0)
-        _pulse_file.write(json.dumps([*_said, next(_beats)]).encode().ljust(_PULSE_BYTES))
+        _pulse_file.write(json.dumps([*_said, time.perf_counter()]).encode().ljust(_PULSE_BYTES))
 
 
 class Job(Generic[Result]):
