@@ -64,6 +64,22 @@ def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
     assert "test_control" in [row["name"] for row in rows]
 
 
+def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
+    """As is the jump that closes some loops, in the plain Python game among others."""
+    script = (
+        "import sys, pytest, monte.timing.session as session\n"
+        "def loop():\n"
+        "    raise KeyboardInterrupt\n"
+        "size = len(loop.__code__.co_code) // 2\n"
+        "loop.__code__ = loop.__code__.replace(co_linetable=b'\\xf8' * size)\n"
+        "session.fixed_loop = loop; sys.exit(pytest.main())"
+    )
+    flags = ("-k", "control", "-p", "no:cacheprovider")
+    done = python("-c", script, ROOT / "benchmarks", *flags, cwd=tmp_path)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "KeyboardInterrupt" in done.stdout
+
+
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGTERM", 130), ("SIGKILL", -9)])
 @pytest.mark.parametrize("backend", ["python", "monte.backends.python_plain:PythonPlain"])

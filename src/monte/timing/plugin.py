@@ -124,6 +124,10 @@ class Suite:
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        """The jump that closes a loop may have no line number, and pytest fails to show it."""
+        excinfo.traceback = excinfo.traceback.filter(lambda x: bool(x._rawentry.tb_lineno))
+
     def pytest_sessionfinish(self) -> None:
         self.process.document = self.session.document()
 
