@@ -46,10 +46,6 @@ class Row:
         return typical(self.lows if len(self.lows) > 1 else self.medians, self.info.games)
 
     @cached_property
-    def typical_time(self) -> Time:
-        return typical(self.rounds or self.medians, self.info.games)
-
-    @cached_property
     def rival_time(self) -> Time | None:
         rival = self.info.rival
         return undisturbed(self.rival_rounds, rival.games) if rival and self.rival_rounds else None

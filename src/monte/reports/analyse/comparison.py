@@ -13,7 +13,7 @@ from monte.reports.analyse.ratios import Pair, for_the_gate, mean_ratio
 from monte.reports.model import NOT_RECORDED, Finding, Report, Row, Topic
 from monte.reports.read.facts import ROUND_OPTIONS
 from monte.schema import Kind
-from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between
+from monte.stats.estimates import Estimate, Time, geometric_mean, ratio_between, typical
 
 RANKED: tuple[Kind, ...] = ("throughput", "unchanged", "single")  # one row for each contender
 IN_THE_CPU = ("CPU family", "CPU model")
@@ -55,7 +55,8 @@ class Comparison:
 
     @cached_property
     def by_change(self) -> list[Match]:
-        return sorted(self.matches, key=lambda match: (-match.largest_change, -match.row.median))
+        most = {x.name: max((abs(r.log) for r in x.ratios if r), default=0.0) for x in self.matches}
+        return sorted(self.matches, key=lambda match: (-most[match.name], -match.row.median))
 
     @cached_property
     def one_workload(self) -> bool:
@@ -141,7 +142,8 @@ class Comparison:
         """The geometric mean of the ratios of medians, over every row in common."""
         if not (pairs := self.common(index)):
             return None
-        first, other = (geometric_mean([pair[i].typical_time for pair in pairs]) for i in (0, 1))
+        times = [[typical(x.rounds or x.medians, x.info.games) for x in pair] for pair in pairs]
+        first, other = (geometric_mean([pair[i] for pair in times]) for i in (0, 1))
         log = fmean(math.log(b.median / a.median) for a, b in pairs)
         known = index and first.between_processes and other.between_processes
         return replace(ratio_between(other, first), log=log) if known else Estimate(log)

@@ -38,10 +38,6 @@ class Match:
         """The first report with a time for it, which the others are compared with."""
         return next((i for i, row in enumerate(self.rows) if row and row.median), 0)
 
-    @property
-    def largest_change(self) -> float:
-        return max((abs(ratio.log) for ratio in self.ratios if ratio), default=0.0)
-
 
 def quartile_spread(top: Row | None, bottom: Row | None) -> tuple[float, float] | None:
     """A ratio's range as the rounds go between their quartiles. It proves nothing."""
