@@ -5,7 +5,7 @@ import re
 
 import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
-from running import compared, monte, refused, unwrapped
+from running import ROOT, compared, monte, refused, unwrapped
 
 from monte.reports.analyse import breakeven
 from monte.reports.read.load import load
@@ -314,3 +314,10 @@ def test_any_subset_of_rows_shows_times(paths, text):
     done = monte("compare", *paths, "-k", text)
     assert done.returncode == 0, done.stderr
     assert re.search(r"\d ?[num]?s\b", done.stdout)
+
+
+def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):
+    saved = json.loads((ROOT / "docs/report.json").read_text())
+    saved["benchmarks"] = [x for x in saved["benchmarks"] if x["extra_info"].get("rival")]
+    shown = monte("compare", *save(tmp_path, a=saved), "--full").stdout
+    assert ("numba-tuned, packs" in shown, "numba-tuned, puzzle" in shown) == (True, True)

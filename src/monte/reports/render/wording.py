@@ -92,7 +92,7 @@ def rival_name(row: Row) -> str:
 
 
 def with_its_work(report: Report, row: Row) -> str:
-    usual = all(x.info.workload == row.info.workload for x in report.group(report.main_group))
+    usual = {x.info.workload for x in report.group(report.main_group)} == {row.info.workload}
     return row.info.title + f", {row.info.workload}" * (not usual)
 
 
