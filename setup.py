@@ -17,7 +17,10 @@ SOURCE = "src/monte/backends"
 STRICT = os.environ.get("MONTE_STRICT_BUILD") == "1"
 CHECKED = os.environ.get("MONTE_BOUNDS_CHECK") == "1"
 PLATFORM = sysconfig.get_platform()
-X86_FLAGS = {"avx2": ["-mavx2"], "avx512": ["-mavx512f", "-mavx512bw", "-mbmi"]}
+X86_FLAGS = {
+    "avx2": ["-mavx2", "-falign-loops=64"],  # its short loops slow down across two cache lines
+    "avx512": ["-mavx512f", "-mavx512bw", "-mbmi"],
+}
 
 
 class Build(build_ext):
