@@ -321,3 +321,12 @@ def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):
     saved["benchmarks"] = [x for x in saved["benchmarks"] if x["extra_info"].get("rival")]
     shown = monte("compare", *save(tmp_path, a=saved), "--full").stdout
     assert ("numba-tuned, packs" in shown, "numba-tuned, puzzle" in shown) == (True, True)
+
+
+def test_between_two_versions_the_largest_loss_is_a_row_and_not_a_backends_average(tmp_path):
+    def version(long):
+        rows = row("numba", 1e-7), row("numba", long, group="throughput-long")
+        return report(*rows, pairing="1")
+
+    said = answer(*save(tmp_path, a=version(1e-6), b=version(1.44e-6)))
+    assert "The largest loss in b is numba, long games, at 1.44x slower" in said

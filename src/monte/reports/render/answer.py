@@ -118,13 +118,13 @@ def _against_first(comparison: Comparison, index: int, ratio: Estimate) -> str:
 
 def _extremes(comparison: Comparison) -> list[str]:
     """The largest gain and the largest loss that are clear of the noise of so many."""
-    names = row_names(comparison)
+    names, averaged = row_names(comparison), comparison.ranked_groups and not comparison.paired
     every: list[tuple[Estimate, list[Row | None], str]] = []
     for index, label in enumerate((report.label for report in comparison.reports[1:]), 1):
         for name, pairs in comparison.by_contender(index).items():
-            if comparison.ranked_groups and code_between(*pairs[0]) == "same":
+            if averaged and code_between(*pairs[0]) == "same":
                 every.append((own := mean_ratio(pairs), [], f"{label} is {name}, at {change(own)}"))
-        for x in () if comparison.ranked_groups else comparison.matches:
+        for x in () if averaged else comparison.matches:
             if ratio := x.ratios[index]:
                 text = f"{label} is {names[x.name]}, at {change_in(x, index)}"
                 every.append((ratio, [x.rows[index], x.rows[x.base]], text))
