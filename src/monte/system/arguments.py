@@ -1,8 +1,8 @@
 """Checks on whole-number arguments, with errors that name the argument and the value."""
 
 import operator
+import os
 import reprlib
-import secrets
 from typing import Any
 
 MAX_SEED = 2**64 - 1
@@ -29,4 +29,4 @@ def whole_number(name: str, value: Any, low: int | None = None, high: int | None
 
 def chosen_seed(name: str, seed: Any) -> int:
     # A new one is short enough to type, and to survive a JSON reader that has only doubles.
-    return secrets.randbits(48) if seed is None else whole_number(name, seed, 0, MAX_SEED)
+    return int.from_bytes(os.urandom(6)) if seed is None else whole_number(name, seed, 0, MAX_SEED)
