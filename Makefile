@@ -6,7 +6,7 @@ BIN := .venv/bin
 REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
 KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h src/monte/backends/python_plain.py)
 
-.PHONY: bench peers examples repeatability test slow lint docs clean
+.PHONY: bench peers examples repeatability quick test slow lint docs clean
 
 bench: .venv/installed
 	$(BIN)/pytest benchmarks/ --benchmark-json=$(REPORT).json $(ARGS)
@@ -23,6 +23,9 @@ examples: .venv/examples
 
 repeatability: .venv/installed
 	$(BIN)/python tools/repeatability.py build/$(REPORT)
+
+quick: .venv/installed
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not heavy and not slow" $(ARGS)
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)

@@ -1,11 +1,12 @@
 """Compile the Cython backends. Everything else is declared in pyproject.toml.
 
-MONTE_STRICT_BUILD=1   a warning or a failed build is an error; by default the package installs
-                       without the Cython backends when they cannot be built
+MONTE_STRICT_BUILD=1   a warning or a failed build is an error; by default the package
+                       installs without the Cython backends when they cannot be built
 MONTE_BOUNDS_CHECK=1   keep Cython's bounds checks
 """
 
 import os
+import re
 import sysconfig
 
 import numpy
@@ -18,9 +19,19 @@ STRICT = os.environ.get("MONTE_STRICT_BUILD") == "1"
 CHECKED = os.environ.get("MONTE_BOUNDS_CHECK") == "1"
 PLATFORM = sysconfig.get_platform()
 X86_FLAGS = {
-    "avx2": ["-mavx2", "-falign-loops=64"],  # its short loops slow down across two cache lines
+    # Its short loops slow down where they cross a cache line.
+    "avx2": ["-mavx2", "-falign-loops=64"],
     "avx512": ["-mavx512f", "-mavx512bw", "-mbmi"],
 }
+
+
+def x86_flags(path: str) -> list[str]:
+    flags = []
+    for flag in X86_FLAGS[path]:
+        if PLATFORM.startswith("macosx"):  # the same call may build for ARM too
+            flags.append("-Xarch_x86_64")
+        flags.append(flag)
+    return flags
 
 
 class Build(build_ext):
@@ -31,19 +42,20 @@ class Build(build_ext):
         inherited = [
             flag
             for flag in getattr(self.compiler, "compiler_so", [])
-            if flag.startswith(("-O", "-m", "-f")) and "/" not in flag and "\\" not in flag
+            if re.fullmatch(r"-[Omf][^/\\]*", flag)
         ]
-        ext.define_macros = [("MONTE_FLAGS", " ".join(dict.fromkeys(inherited + flags)))]
+        ext.define_macros = [
+            ("MONTE_FLAGS", " ".join(dict.fromkeys(inherited + flags)))
+        ]
         path = ext.name.partition("lockstep_")[2]  # imported only on a CPU that runs it
         if path == "neon":
             ext.define_macros.append(("MONTE_NEON", "1"))
         elif path and msvc:
             flags.append(f"/arch:{path.upper()}")
-        elif path:  # a Mac may build for ARM in the same call, where these flags are errors
-            only_x86 = ["-Xarch_x86_64"] * PLATFORM.startswith("macosx")
-            flags += [word for flag in X86_FLAGS[path] for word in (*only_x86, flag)]
+        elif path:
+            flags += x86_flags(path)
         if not msvc:
-            flags.append("-g0")  # debugging tables slow the build, and would be most of the wheel
+            flags.append("-g0")  # debugging tables would be most of the wheel
         if STRICT and not msvc:
             flags += ["-Wall", "-Werror"]
         ext.extra_compile_args = flags
@@ -73,7 +85,7 @@ extensions = cythonize(
         "initializedcheck": CHECKED,
         "wraparound": False,
         "cdivision": True,
-        "freethreading_compatible": True,  # or importing them would turn the GIL back on
+        "freethreading_compatible": True,  # or an import turns the GIL back on
     },
 )
 for extension in extensions:

@@ -1,4 +1,4 @@
-"""No timing is kept for a wrong answer: backends are tested before, and so is what was timed."""
+"""No timing is kept for a wrong answer: we test before timing, and after."""
 
 import time
 from collections.abc import Callable
@@ -12,38 +12,45 @@ import pytest
 from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
 from monte.backends.revision import revision_of
-from monte.puzzle.check import sample
-from monte.puzzle.workloads import GAMES, OddsJudge, batch
-from monte.schema import Side
+from monte.puzzle.check_games import sample
+from monte.puzzle.workloads import GAMES, OddsVerifier, batch, fingerprint
+from monte.schema import RowInfo
 from monte.simulation import derive_seed
 from monte.timing.interpreters import Interpreter
+from monte.timing.plugin import Suite
 from monte.timing.session import Session
-from monte.timing.visits import Entry
+from monte.timing.visits import Benchmark, Measurement, Visits
 
-SPREAD_BATCHES, SPREAD_GAMES = 12, 256  # the least in which the spread test has power
+# The least in which the test of spread has power.
+SPREAD_BATCHES = 12
+SPREAD_GAMES = 256
+
 TUNED = ["python-tuned", "numpy-tuned", "numba-tuned", "cython-tuned"]
 
 Factory = Callable[[Game, int], Simulator]
-Call = Callable[[], Tally]
-Stopwatch = Callable[..., None]
 
 
 @dataclass
 class Referee:
     session: Session
     quick: bool
-    lasting: ExitStack  # for pools and other programs, which stay until their rows are timed
+    lasting: ExitStack  # for pools and other programs, until their rows are timed
     folders: pytest.TempPathFactory
     pythons: dict[str, Interpreter]
-    tested: dict[tuple[str, str, str], int] = field(default_factory=dict)  # games
+    # By contender, workload and method.
+    games_tested: dict[tuple[str, str, str], int] = field(default_factory=dict)
     revisions: dict[str, str] = field(default_factory=dict)
     seconds_a_game: dict[str, float] = field(default_factory=dict)
     seeds_given: int = 0
 
     def admit(
-        self, name: str, workload: str = "puzzle", factory: Factory | None = None, games: int = 0
+        self,
+        name: str,
+        workload: str = "puzzle",
+        factory: Factory | None = None,
+        games: int = 0,
     ) -> Simulator:
-        """A warm simulator, once the backend has passed on every workload and by both methods."""
+        """A warm simulator, once it has passed every workload by both methods."""
         if not factory and name not in self.session.failures:
             try:
                 factory = load_backend(name)
@@ -58,35 +65,99 @@ class Referee:
             self.revisions[name] = revision_of(type(simulator))
         return simulator
 
-    def entry(self, side: Side, call: Call, seeds: list[int], workload: str = "puzzle") -> Entry:
-        """`call` plays `side.games` games and returns their tally."""
-        before = self.tested[side.backend, workload, "run"]
-        return Entry(side, call, OddsJudge(workload, side.games, games_before=before, seeds=seeds))
+    def measure(
+        self, info: RowInfo, call: Callable[[], Tally], seeds: list[int]
+    ) -> Measurement:
+        """`call` plays `info.games` games and returns their tally."""
+        before = self.games_tested[info.backend, info.workload, "run"]
+        verifier = OddsVerifier(
+            info.workload, info.games, games_before=before, seeds=seeds
+        )
+        return Measurement(info, call, verifier)
 
-    def running(self, side: Side, work: str = "puzzle", factory: Factory | None = None) -> Entry:
-        simulator = self.admit(side.backend, work, factory, side.games if factory else 0)
-        return self.entry(side, partial(simulator.run, side.games), [simulator.seed], work)
+    def measure_run(self, info: RowInfo, factory: Factory | None = None) -> Measurement:
+        """Of a simulator's `run`."""
+        games_to_test = info.games if factory else 0
+        simulator = self.admit(info.backend, info.workload, factory, games_to_test)
+        return self.measure(info, partial(simulator.run, info.games), [simulator.seed])
 
     def new_seed(self) -> int:
         self.seeds_given += 1
-        return derive_seed(self.session.seed, self.seeds_given) >> 16  # 48 bits survive any JSON
+        seed = derive_seed(self.session.seed, self.seeds_given)
+        return seed >> 16  # 48 bits survive any JSON
 
     def skip(self, name: str, reason: str) -> NoReturn:
         self.session.header.skipped[name] = reason
         pytest.skip(reason)
 
-    def _test(self, name: str, factory: Factory, size: int) -> None:
+    def _test(self, name: str, factory: Factory, batch_size: int) -> None:
         plays = 400 if self.quick else 1500
-        for workload, game in GAMES.items():
-            games, calls = size or batch(name, workload), 4
+        for workload in GAMES:
+            games = batch_size or batch(name, workload)
+            calls = 4
             if workload == "puzzle":
-                games, calls = max(games // 2, SPREAD_GAMES), SPREAD_BATCHES
-            for method, each, count in ("run", games, calls), ("play", plays, 1):
-                simulator = factory(game, self.new_seed())
-                judge = OddsJudge(workload, each, f"{method}()")
-                for _ in range(count):
-                    started = time.perf_counter()
-                    judge.take(sample(simulator, method, each))
-                    if (workload, method) == ("puzzle", "run"):
-                        self.seconds_a_game[name] = (time.perf_counter() - started) / each
-                self.tested[name, workload, method] = judge.verdict().games_after
+                games = max(games // 2, SPREAD_GAMES)
+                calls = SPREAD_BATCHES
+            seconds = self._test_method(name, factory, workload, "run", games, calls)
+            self._test_method(name, factory, workload, "play", plays, calls=1)
+            if workload == "puzzle":
+                self.seconds_a_game[name] = seconds / games
+
+    def _test_method(
+        self,
+        name: str,
+        factory: Factory,
+        workload: str,
+        method: str,
+        games: int,
+        calls: int,
+    ) -> float:
+        """Returns the seconds that the last call took."""
+        simulator = factory(GAMES[workload], self.new_seed())
+        verifier = OddsVerifier(workload, games, f"{method}()")
+        for _ in range(calls):
+            started = time.perf_counter()
+            verifier.take(sample(simulator, method, games))
+            seconds = time.perf_counter() - started
+        self.games_tested[name, workload, method] = verifier.verdict().games_after
+        return seconds
+
+
+@dataclass
+class Stopwatch:
+    """Enters one test's row, which is timed once all the rows are set up."""
+
+    suite: Suite
+    item: pytest.Item
+    referee: Referee
+
+    def add(
+        self,
+        group: str,
+        method: str,
+        own: Measurement,
+        rival: Measurement | None = None,
+        goal: float | None = None,
+        visits: Visits | None = None,
+    ) -> None:
+        own.note(
+            method=method,
+            fingerprint=fingerprint(own.info.workload, method),
+            revision=self.referee.revisions[own.contender],
+        )
+        # The same name from a checkout, an installed wheel and any working folder.
+        fullname = f"benchmarks/{self.item.path.name}::{self.item.name}"
+        params = parameters_of(self.item)
+        row = Benchmark(fullname, group, own, rival, goal, visits or Visits(), params)
+        self.suite.add(self.item, row)
+
+
+def playing(
+    contender: str, games: int = 1, workload: str = "puzzle", note: str = ""
+) -> RowInfo:
+    """What one call does."""
+    return RowInfo(contender, note, games, workload=workload)
+
+
+def parameters_of(item: pytest.Item) -> dict[str, object] | None:
+    return item.callspec.params if hasattr(item, "callspec") else None

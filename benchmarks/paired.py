@@ -1,24 +1,29 @@
-"""The throughput rows for `monte versus`. Any release runs it, so it uses only public names."""
+"""The throughput rows for `monte versus`.
+
+Any release may have to run this, so it uses only public names.
+"""
 
 import json
 import os
 import secrets
-from typing import Any
 
 import pytest
+from pytest_benchmark.fixture import BenchmarkFixture
 
 import monte
 
 ROWS = json.loads(os.environ["MONTE_PAIRED_ROWS"])
+WARM_UP_CALLS = 4
 
 
 @pytest.mark.parametrize("row", ROWS)
-def test_throughput(benchmark: Any, row: str) -> None:
-    name, games, rules = ROWS[row]
+def test_throughput(benchmark: BenchmarkFixture, row: str) -> None:
+    backend, games, rules = ROWS[row]
     try:
-        simulator = monte.load_backend(name)(monte.Game(**rules), secrets.randbits(48))
+        new_simulator = monte.load_backend(backend)
     except monte.BackendError as error:
         pytest.skip(str(error))
-    # These are tested before the timing starts, and all of them once it has ended.
-    tallies = benchmark.extra_info["monte"] = [simulator.run(games) for _ in range(4)]
+    simulator = new_simulator(monte.Game(**rules), secrets.randbits(48))
+    tallies = [simulator.run(games) for _ in range(WARM_UP_CALLS)]
+    benchmark.extra_info["monte"] = tallies  # they are tested once the timing ends
     benchmark(lambda: tallies.append(simulator.run(games)))

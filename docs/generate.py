@@ -1,4 +1,4 @@
-"""Rewrite the charts, tables and code listings of the README and docs from their sources."""
+"""Rewrite the manual's charts, tables and code listings from their sources."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from monte.puzzle.matchups import exact_matchup, named_decks, pairings
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.read.load import load
-from monte.reports.render import charts, further, machines, outline, tables
+from monte.reports.render import charts, further, machines, outline, summary_tables
 from monte.reports.render.wording import as_fast, times
 from monte.stats.estimates import ratio_within
 
@@ -37,15 +37,23 @@ CLAIMS = {
         "numba-integers": "numba, with Generator.integers for each draw",
     },
     "choosing": {
-        "edges-in-memory": "numba-tuned, with the puzzle's edges in memory and not in registers",
-        "edges-for-packs": "numba-tuned on full packs, keeping edges and not the cards dealt",
+        "edges-in-memory": (
+            "numba-tuned, with the puzzle's edges in memory and not in registers"
+        ),
+        "edges-for-packs": (
+            "numba-tuned on full packs, keeping edges and not the cards dealt"
+        ),
         "no-rejection": "numba-tuned, rejecting no word, and so biased",
-        "numpy-temporaries": "numpy-tuned, with a new array for each comparison with an edge",
+        "numpy-temporaries": (
+            "numpy-tuned, with a new array for each comparison with an edge"
+        ),
         "numpy-unaligned": "numpy-tuned, with rows that do not start on a cache line",
     },
     "race": {
         "numba-own-normals": "Option: numba, with its own rng.standard_normal()",
-        "cython-numpys-normals": "Option: cython, calling NumPy's C function for normals",
+        "cython-numpys-normals": (
+            "Option: cython, calling NumPy's C function for normals"
+        ),
         "walkers-together": "Walks: numba, moving all the walkers a step at a time",
     },
 }
@@ -53,43 +61,49 @@ CLAIMS = {
 
 def claims(page: str) -> str:
     measured = json.loads((DOCS / "claims.json").read_bytes())
-    lines = [
-        [text, f"{number(measured[name][0])}x {span(*measured[name][1:])}"]
-        for name, text in CLAIMS[page].items()
-    ]
+    lines = []
+    for name, text in CLAIMS[page].items():
+        ratio, low, high = measured[name]
+        lines.append([text, f"{number(ratio)}x {span(low, high)}"])
     table = Table(["one thing changed", "time, over the original's"], lines)
-    return markdown.render([Section("", [table])]).removeprefix("### \n\n")
+    return markdown.table(table) + "\n"
 
 
 def headline() -> str:
-    (row,) = (r for r in REPORT.rows if r.fullname.endswith("[cython-tuned-puzzle-c++]"))
+    [row] = [row for row in REPORT.rows if "[cython-tuned-puzzle-c++]" in row.fullname]
+    gain = ratio_within(row.rival_time, row.time)
     race = (
-        f"cython-tuned is {as_fast(ratio_within(row.rival_time, row.time), 'ordinary C++')}: the "
-        "same game with std::shuffle and mt19937_64, built with -O3 -march=native."
+        f"cython-tuned is {as_fast(gain, 'ordinary C++')}: the same game with "
+        "std::shuffle and mt19937_64, built with -O3 -march=native."
     )
-    efforts = tables.efforts(REPORT)[0]
+    [efforts] = summary_tables.by_effort(REPORT)
     return markdown.render([replace(efforts, blocks=[*efforts.blocks, race])])
 
 
 def whole_report() -> str:
-    alone = Comparison([REPORT])
-    machine = machines.section(alone, every_fact=True)
-    return markdown.render([machine, *outline.speeds(alone), *further.sections(REPORT, True)])
+    sections = [machines.section([REPORT], every_fact=True)]
+    sections += outline.speeds(Comparison([REPORT]))
+    sections += further.sections(REPORT, goals=True)
+    return markdown.render(sections)
 
 
 def three_workloads() -> str:
     gains = [speedups_in(report, report.main_group) for report in WORKLOADS.values()]
-    lines = [[tool, *(times(x[tool]) for x in gains)] for tool in ("numpy", "numba", "cython")]
+    lines = []
+    for tool in ("numpy", "numba", "cython"):
+        lines.append([tool] + [times(on_one[tool]) for on_one in gains])
     table = Table(["port", *WORKLOADS], lines)
     return markdown.render([Section("Speed-up over pure Python", [table])])
 
 
 def listing(path: str, *names: str) -> str:
     """These functions as they stand in the file, each with its decorators."""
-    source, found = (ROOT / path).read_text(encoding="utf-8"), []
+    source = (ROOT / path).read_text(encoding="utf-8")
+    found = []
     for name in names:
         head = rf"^(?:@\w+\n)*( *)c?def [\w ]*\b{name}\((?:.*\n)*?.*:\n"
-        found.append(dedent(re.search(head + r"(?:\1 +.*\n)+", source, re.MULTILINE)[0]))
+        body = r"(?:\1 +.*\n)+"
+        found.append(dedent(re.search(head + body, source, re.MULTILINE)[0]))
     code = "\n\n".join(found)
     return f"```{'cython' if path.endswith('x') else 'python'}\n{code}```\n"
 
@@ -109,7 +123,10 @@ def pages() -> dict[Path, str]:
 if __name__ == "__main__":
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
-    (DOCS / "speedups.svg").write_bytes(draw(charts.lead(Comparison([REPORT])), "svg", slide=True))
+    chart = charts.lead(Comparison([REPORT]))
+    (DOCS / "speedups.svg").write_bytes(draw(chart, "svg", slide=True))
     games = pairings(named_decks([]), 5, "nobody")
     matchups = [exact_matchup(*pair, solve(game)) for pair, game in games.items()]
-    (DOCS / "heatmap.svg").write_bytes(heatmap(matchups, "First to 5: exact odds", "svg"))
+    (DOCS / "heatmap.svg").write_bytes(
+        heatmap(matchups, "First to 5: exact odds", "svg")
+    )

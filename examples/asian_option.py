@@ -22,4 +22,6 @@ _mean = log(SPOT) + DRIFT * (STEPS + 1) / 2
 _spread = SHOCK * sqrt((STEPS + 1) * (2 * STEPS + 1) / (6 * STEPS))
 _above = (_mean - log(STRIKE)) / _spread
 _cdf = NormalDist().cdf
-expected = DISCOUNT * (exp(_mean + _spread**2 / 2) * _cdf(_above + _spread) - STRIKE * _cdf(_above))
+expected = DISCOUNT * (
+    exp(_mean + _spread**2 / 2) * _cdf(_above + _spread) - STRIKE * _cdf(_above)
+)

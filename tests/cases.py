@@ -25,7 +25,9 @@ LIMITS = {
     "240 levels": Game(range(0, 240, 2), range(1, 240, 2), 30),
     "240 levels by the tie rule": Game(range(120), range(120), 9, "dealer"),
     "3 ranks against 4": Game("4xA 4x9 4x7", "3xK 3xJ 3x8 3x6"),
-    "huge and negative": Game([10**30, -(10**30), 2**63, -1], [10**30 + 1, 2**63 - 1, 0, -1], 2),
+    "huge and negative": Game(
+        [10**30, -(10**30), 2**63, -1], [10**30 + 1, 2**63 - 1, 0, -1], 2
+    ),
 }
 GAMES = {case["name"]: game_of(case) for case in KNOWN} | LIMITS
 

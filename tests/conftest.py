@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -6,9 +7,31 @@ from hypothesis import settings
 import monte
 from monte.backends import why_unavailable
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones spin in every process that we start
+# Idle threads would spin in every process that we start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+STARTS_A_PROCESS = ("subprocess.Popen", "os.fork", "os.posix_spawn")
+processes_started = []
+
+
+def note_any_process(event, arguments):
+    if event in STARTS_A_PROCESS and "fc-list" not in str(arguments):  # for fonts, once
+        processes_started.append(arguments)
+
+
+sys.addaudithook(note_any_process)
+
+
+@pytest.fixture(autouse=True)
+def only_heavy_tests_start_processes(request):
+    """So that `make quick` stays quick."""
+    processes_started.clear()
+    yield
+    marks = {mark.name for mark in request.node.iter_markers()}
+    if not marks & {"heavy", "slow"}:
+        assert processes_started == [], "mark this test as heavy"
 
 
 @pytest.fixture
@@ -16,16 +39,32 @@ def need():
     """Skip where a backend cannot load, except in a strict build, where all must."""
 
     def load(name):
-        if (reason := why_unavailable(name)) and os.environ.get("MONTE_STRICT_BUILD") != "1":
+        reason = why_unavailable(name)
+        if reason and os.environ.get("MONTE_STRICT_BUILD") != "1":
             pytest.skip(reason)
         return monte.load_backend(name)
 
     return load
 
 
-@pytest.fixture(params=[*monte.backend_names(), "cython-tuned on baseline"])
+def each_backend():
+    for name in [*monte.backend_names(), "cython-tuned on baseline"]:
+        compiles = name.startswith("numba")
+        yield pytest.param(name, marks=[pytest.mark.heavy] if compiles else [])
+
+
+@pytest.fixture(params=list(each_backend()))
 def backend(request, need, monkeypatch):
     name, _, path = request.param.partition(" on ")
     if path:
         monkeypatch.setenv("MONTE_SIMD", path)
     return need(name)
+
+
+@pytest.fixture
+def by_count():
+    """In this test, a race's check is decided by its seed, and not by the clock."""
+    from counting import seconds_as_trials
+
+    with seconds_as_trials():
+        yield

@@ -18,8 +18,11 @@ class FromOdds(Simulator):
     def __init__(self, game, seed):
         super().__init__(game, seed)
         odds = solve(game)
-        self.chances = np.array([*odds.loss_by_turn[::-1], odds.draw, *odds.win_by_turn], float)
-        self.rng, self.ready = np.random.default_rng(seed), []
+        self.chances = np.array(
+            [*odds.loss_by_turn[::-1], odds.draw, *odds.win_by_turn], float
+        )
+        self.rng = np.random.default_rng(seed)
+        self.ready = []
 
     def play(self):
         if not self.ready:
@@ -123,7 +126,9 @@ class HalfAPointOff(NumpyPlain):
         if self.game.dealer[0] != 13:
             return tally
         moved = self.rng.binomial(tally.losses_by_turn, 0.005 * 1815 / 541)
-        return Tally(tally.wins_by_turn + moved, tally.losses_by_turn - moved, tally.draws)
+        return Tally(
+            tally.wins_by_turn + moved, tally.losses_by_turn - moved, tally.draws
+        )
 
 
 class CountsGamesTwice(FromOdds):
@@ -142,7 +147,9 @@ class TooRegular(FromOdds):
     """Spreads games evenly over the odds, from a random start."""
 
     def run(self, games):
-        edges = np.minimum(games, np.floor(self.chances.cumsum() * games + self.rng.random()))
+        edges = np.minimum(
+            games, np.floor(self.chances.cumsum() * games + self.rng.random())
+        )
         return tally_of(np.diff(edges, prepend=0).astype(int).tolist())
 
 
@@ -176,7 +183,9 @@ class SharesItsGenerator(FromOdds):
 
 class RanksAsFloats(FromOdds):
     def __init__(self, game, seed):
-        player, dealer = ([int(float(rank)) for rank in x] for x in (game.player, game.dealer))
+        player, dealer = (
+            [int(float(rank)) for rank in x] for x in (game.player, game.dealer)
+        )
         super().__init__(replace(game, player=player, dealer=dealer), seed)
 
 

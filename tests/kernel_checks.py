@@ -9,7 +9,17 @@ from cases import GAMES
 from monte import Game
 from monte.backends.strips import draws_for, generators, plan_for
 
-BOUNDS = [(1, 1), (2, 1), (7, 1), (119, 1), (3, 5), (11, 11), (12, 12), (5, 120), (120, 119)]
+BOUNDS = [
+    (1, 1),
+    (2, 1),
+    (7, 1),
+    (119, 1),
+    (3, 5),
+    (11, 11),
+    (12, 12),
+    (5, 120),
+    (120, 119),
+]
 
 # The baseline path deals all of these by edges; the others look up the cards where they can.
 AROUND_THE_TABLE = {
@@ -35,28 +45,38 @@ def sfc64(state, count):
 def giving(some, more, steps_before):
     """SFC64 states whose words are `some` and then `more`, after so many others."""
     counter = more - np.uint64(1)
-    a, b, c = some - counter, 0 * some, 0 * some
+    a = some - counter
+    b = 0 * some
+    c = 0 * some
     for _ in range(steps_before):  # the generator, backwards
-        counter, old_c = counter - np.uint64(1), b * np.uint64(pow(9, -1, 2**64))
+        counter = counter - np.uint64(1)
+        old_c = b * np.uint64(pow(9, -1, 2**64))
         b = np.bitwise_xor.reduce([a >> np.uint64(shift) for shift in range(0, 64, 11)])
         word = c - (old_c << np.uint64(24) | old_c >> np.uint64(40))
-        a, c = word - b - counter, old_c
+        a = word - b - counter
+        c = old_c
     return np.stack([a, b, c, counter], axis=1)
 
 
 def every_word(kernel, row, steps_before=0, steps_after=0):
     """The positions from each word that is accepted, tried in each lane in turn."""
-    width, word = kernel.GAMES_AT_ONCE, np.arange(2**16)
+    width = kernel.GAMES_AT_ONCE
+    word = np.arange(2**16)
     game = word % width
     words = np.full((2, 2**16, 64), 0xFFFF, np.uint16)  # a word that is always accepted
     words[game // 8 % 2, word, game // 16 * 8 + game % 8] = word
     states = giving(*words.view(np.uint64), steps_before)
-    before, positions = states[:, 3].copy(), np.zeros((2**16, 2, width), np.uint8)
+    before = states[:, 3].copy()
+    positions = np.zeros((2**16, 2, width), np.uint8)
     for state, found in zip(states, positions, strict=True):
         kernel.one_turn(state, row, found)
-    redrew = (states[:, 3] - before)[:, : width // 8 : 4] > steps_before + 2 + steps_after
+    redrew = (states[:, 3] - before)[
+        :, : width // 8 : 4
+    ] > steps_before + 2 + steps_after
     rejected = redrew[word, game // 32]
-    assert redrew.sum() == rejected.sum(), "only the strip that holds the word draws again"
+    assert redrew.sum() == rejected.sum(), (
+        "only the strip that holds the word draws again"
+    )
     return positions[word, :, game][~rejected]
 
 
@@ -74,18 +94,22 @@ def assert_every_word_is_fair(kernel, n, m):
 
 
 def assert_generators_are_sfc64(kernel):
-    state, lanes = generators(1), kernel.GAMES_AT_ONCE // 8
+    state = generators(1)
+    lanes = kernel.GAMES_AT_ONCE // 8
     folded = np.zeros(lanes, np.uint64)
     for steps in (1, 2, 1000):
         kernel.random_bits(state, steps, folded)
-        assert list(folded) == [np.bitwise_xor.reduce(sfc64(x, steps)) for x in state.T[:lanes]]
+        assert list(folded) == [
+            np.bitwise_xor.reduce(sfc64(x, steps)) for x in state.T[:lanes]
+        ]
 
 
 def histories(kernel):
     """For each game, the tallies of several calls on one stream, and where that stream ends."""
     found = {}
     for title, game in (GAMES | AROUND_THE_TABLE).items():
-        state, found[title] = generators(9), []
+        state = generators(9)
+        found[title] = []
         kind, plan = plan_for(game, kernel.LOOKS_UP)
         for games in (10_001, 1, 33, 0, 64, 97, 128, 129):
             counts = np.zeros(2 * game.turns + 1, np.int64)

@@ -19,27 +19,49 @@ ROUNDS = 40
 def rounds_of(time, seed):
     """A tenth at exactly `time`, the rest a little higher, and a long stretch far higher."""
     rng = random.Random(seed)
-    start, slowing = rng.randrange(ROUNDS), rng.uniform(1.1, 1.2)
+    start = rng.randrange(ROUNDS)
+    slowing = rng.uniform(1.1, 1.2)
     factors = [1.0] * 4 + [rng.uniform(1.001, 1.03) for _ in range(12)]
     rng.shuffle(factors)
     factors += [slowing * rng.uniform(1, 1.03) for _ in range(24)]
     return [time * factor for factor in factors[start:] + factors[:start]]
 
 
-def row(backend, per_game, wobble=STEADY, group="throughput-puzzle", games=10**5, work="", **more):
+def row(
+    backend,
+    per_game,
+    wobble=STEADY,
+    group="throughput-puzzle",
+    games=10**5,
+    work="",
+    **more,
+):
     """Undisturbed, process i takes per_game * wobble[i]. None leaves that process out."""
     runs = {i: w for i, w in enumerate(wobble) if w}
-    data = [x for i, w in runs.items() for x in rounds_of(per_game * games * w, f"{backend}{i}")]
+    data = [
+        x
+        for i, w in runs.items()
+        for x in rounds_of(per_game * games * w, f"{backend}{i}")
+    ]
     q1, median, q3 = statistics.quantiles(data)
     name = f"test_{group}[{backend}]"
-    stats = {"min": min(data), "q1": q1, "median": median, "q3": q3, "max": max(data), "data": data}
+    stats = {
+        "min": min(data),
+        "q1": q1,
+        "median": median,
+        "q3": q3,
+        "max": max(data),
+        "data": data,
+    }
     info = {"backend": backend, "games": games, "fingerprint": group + work}
     return {
         "group": group,
         "name": name,
         "fullname": f"benchmarks/test_made_up.py::{name}",
         "stats": stats,
-        "extra_info": info | {"runs": [{"run": i, "rounds": ROUNDS} for i in runs]} | more,
+        "extra_info": info
+        | {"runs": [{"run": i, "rounds": ROUNDS} for i in runs]}
+        | more,
     }
 
 
@@ -52,16 +74,26 @@ def report(*rows, cpu="Test CPU", loop=None, **facts):
             "python_version": "3.11.0",
         },
         "benchmarks": list(rows),
-        "monte": {"format": 2, "workload": asdict(CARD_GAME), "conditions": states, **facts},
+        "monte": {
+            "format": 2,
+            "workload": asdict(CARD_GAME),
+            "conditions": states,
+            **facts,
+        },
     }
 
 
 def usual(numba=1e-7, **facts):
-    return report(row("python", 1e-5), row("numba", numba), row("cython", 2e-7), **facts)
+    return report(
+        row("python", 1e-5), row("numba", numba), row("cython", 2e-7), **facts
+    )
 
 
 def foreign(medians):
-    rows = [{"fullname": name, "stats": {"median": median}} for name, median in medians.items()]
+    rows = [
+        {"fullname": name, "stats": {"median": median}}
+        for name, median in medians.items()
+    ]
     return {"benchmarks": rows}
 
 

@@ -16,8 +16,13 @@ class Right(monte.Simulator):
         self.decks = game.player, game.dealer
 
     def play(self):
-        game, won, lost = self.game, 0, 0
-        hands = [self.rng.sample(deck, min(game.turns, self.most_turns)) for deck in self.decks]
+        game = self.game
+        won = 0
+        lost = 0
+        hands = [
+            self.rng.sample(deck, min(game.turns, self.most_turns))
+            for deck in self.decks
+        ]
         for turn, (mine, his) in enumerate(zip(*hands, strict=True), 1):
             won += mine > his
             lost += mine < his or (mine == his and game.ties == "dealer")
@@ -33,17 +38,22 @@ class StopsAt32(Right):
 class RanksInAByte(Right):
     def __init__(self, game, seed):
         super().__init__(game, seed)
-        self.decks = [[(rank + 128) % 256 - 128 for rank in deck] for deck in self.decks]
+        self.decks = [
+            [(rank + 128) % 256 - 128 for rank in deck] for deck in self.decks
+        ]
 
 
 class RoundedOdds(Right):
     def run(self, games):
         if games < 200:
             return super().run(games)
-        odds, turns = monte.solve(self.game), self.game.turns
+        odds = monte.solve(self.game)
+        turns = self.game.turns
         due = [games * p for p in (*odds.win_by_turn, *odds.loss_by_turn, odds.draw)]
         counts = [int(x) for x in due]
-        for i in sorted(range(len(due)), key=lambda i: counts[i] - due[i])[: games - sum(counts)]:
+        for i in sorted(range(len(due)), key=lambda i: counts[i] - due[i])[
+            : games - sum(counts)
+        ]:
             counts[i] += 1
         return monte.Tally(counts[:turns], counts[turns:-1], counts[-1])
 

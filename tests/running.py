@@ -18,12 +18,15 @@ from monte.cli import main
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
-posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or paths")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="uses POSIX signals or paths"
+)
 
 
 def monte(*arguments):
     """The command, in this process. A traceback would fail the test."""
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     with (
         mock.patch.object(sys, "argv", ["monte", *map(str, arguments)]),
         contextlib.redirect_stdout(out),
@@ -31,13 +34,16 @@ def monte(*arguments):
         pytest.raises(SystemExit) as stop,
     ):
         main()
-    return subprocess.CompletedProcess(arguments, stop.value.code, out.getvalue(), err.getvalue())
+    return subprocess.CompletedProcess(
+        arguments, stop.value.code, out.getvalue(), err.getvalue()
+    )
 
 
 def refused(*arguments):
     """The one line with which the command refuses bad input."""
     done = monte(*arguments)
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     (line,) = done.stderr.splitlines()
     return line
 
@@ -47,9 +53,15 @@ def compared(*arguments):
 
 
 def _environment(settings):
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
-    paths = filter(None, [str(settings.get("PYTHONPATH", "")), inherited.get("PYTHONPATH")])
-    settings = settings | {"PYTHONPATH": os.pathsep.join(paths)}  # which may be how monte is found
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")
+    }
+    paths = filter(
+        None, [str(settings.get("PYTHONPATH", "")), inherited.get("PYTHONPATH")]
+    )
+    settings = settings | {
+        "PYTHONPATH": os.pathsep.join(paths)
+    }  # which may be how monte is found
     return inherited | {key: str(value) for key, value in settings.items()}
 
 
@@ -87,7 +99,9 @@ def in_background(*arguments, cwd=TESTS, **environment):
         finally:
             # macOS refuses to signal a group in which only zombies are left.
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+                os.killpg(
+                    process.pid, signal.SIGKILL
+                ) if os.name == "posix" else process.kill()
 
 
 def wait_until(process, is_so):

@@ -10,9 +10,12 @@ from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
 from monte import Game, Tally, solve
-from monte.puzzle import check as agreement
-from monte.puzzle import significance
-from monte.puzzle.check import FALSE_ALARM, Exam, Verdict, check
+from monte.puzzle import backend_tests, significance
+from monte.puzzle.backend_tests import SEED_BATCH, TESTS, BackendCheck, BackendTests
+from monte.puzzle.check import check, compare_pairs
+from monte.puzzle.check_games import GAMES
+from monte.stats.counts import FALSE_ALARM
+from monte.timing.calibration import Timing
 
 FAULTS = {
     "WithReplacement": "standard errors|impossible",
@@ -40,22 +43,37 @@ FAULTS = {
 }
 
 
+def examined(backend, games, seed=1, name="", false_alarm=FALSE_ALARM):
+    """As in `monte check`, but in this process."""
+    odds = {title: solve(game) for title, game in backend_tests.GAMES.items()}
+    result = BackendCheck(name, false_alarm)
+    return BackendTests(backend, games, seed, odds, result).run_all()
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_defaults_catch(fault, monkeypatch):
-    """On a clock of our own, by which each is as slow as the plain backend that it is like."""
+    """On a clock of our own, by which each is as slow as a plain backend like it."""
     slow = issubclass(getattr(faults, fault), faults.Shuffler)
     seconds = {"run": 2e-5 if slow else 1.5e-6, "play": 1e-4}
 
-    def costs(play, sizes, _):
-        game, method = play.args[0].game, play.args[1]
-        return ((n, n * seconds[method] * (1 if game == PUZZLE else 10)) for n in sizes)
+    def calibrate(play, sizes, is_enough):
+        simulator, method = play.args
+        a_game = seconds[method] * (1 if simulator.game == PUZZLE else 10)
+        timings = [[Timing(size, size * a_game)] for size in sizes]
+        return next(filter(is_enough, timings))
 
-    monkeypatch.setattr(agreement, "costs", costs)
-    quick = {k: x for k, x in agreement.GAMES.items() if x.turns <= 12 or "target, won" in k}
-    monkeypatch.setattr(agreement, "GAMES", quick)  # the limits stay those of the whole check
-    verdict = Exam(f"faults:{fault}", None, 1, Verdict(fault, FALSE_ALARM)).sit()
+    monkeypatch.setattr(backend_tests, "calibrate", calibrate)
+    quick = {
+        title: game
+        for title, game in GAMES.items()
+        if game.turns <= 12 or "target, won" in title
+    }
+    monkeypatch.setattr(backend_tests, "GAMES", quick)  # the limits stay as for all
+    verdict = examined(f"faults:{fault}", games=None, name=fault)
     assert verdict.p_value < FALSE_ALARM / 9, "it must fail beside our eight too"
-    assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), verdict.faults
+    assert any(re.search(FAULTS[fault], detail) for detail in verdict.faults), (
+        verdict.faults
+    )
 
 
 def test_a_right_backend_is_not_blamed_for_a_wrong_one():
@@ -67,7 +85,9 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
         "--seed=1",
         "--json",
     )
-    verdicts = {each["name"]: each["agrees"] for each in json.loads(done.stdout)["backends"]}
+    verdicts = {
+        each["name"]: each["agrees"] for each in json.loads(done.stdout)["backends"]
+    }
     assert verdicts == {"faults:Chatty": True, "faults:Restarts": False}
     assert done.returncode == 1
 
@@ -87,15 +107,18 @@ def test_games_and_seed_repeat_exactly(need):
     )
     first = monte(*arguments, "--json")
     assert first.stdout == monte(*arguments, "--json").stdout
-    assert json.loads(first.stdout)["backends"][0]["games"]["run"] == 500 * len(agreement.GAMES)
+    assert json.loads(first.stdout)["backends"][0]["games"]["run"] == 500 * len(GAMES)
     shown = monte(*arguments)
     assert shown.returncode == 0
-    assert "All agree with the exact odds and with each other" in unwrapped(shown.stdout)
+    assert "All agree with the exact odds and with each other" in unwrapped(
+        shown.stdout
+    )
     assert max(map(len, shown.stdout.splitlines())) <= 80
 
 
 def test_a_failure_says_what_is_off():
-    shown = unwrapped(monte("check", "--backend=faults:TiesToDealer", "--games=1e4").stdout)
+    done = monte("check", "--backend=faults:TiesToDealer", "--games=1e4", "--seed=1")
+    shown = unwrapped(done.stdout)
     assert re.search(r"ties to nobody, run\(\): .*% of 10,000 games, not .*%", shown)
 
 
@@ -116,24 +139,26 @@ def test_the_count_bounds_the_work():
             asked.append(games)
             return super().run(games)
 
-    assert not Exam(Counting, 1, 1, Verdict("", FALSE_ALARM)).sit().faults
-    assert sum(asked) == 2 * (len(agreement.GAMES) + 3)
+    assert not examined(Counting, games=1).faults
+    assert sum(asked) == 2 * (len(GAMES) + 3)
 
 
 def test_backends_off_in_opposite_directions_differ():
     def tilted(shift):
-        verdict = agreement.Verdict(str(shift), FALSE_ALARM / 2)
-        for title, game in agreement.GAMES.items():
+        verdict = BackendCheck(str(shift), FALSE_ALARM / 2)
+        for title, game in GAMES.items():
             counts = np.round(faults.FromOdds(game, 0).chances * 10**6).astype(int)
-            if title == "puzzle":  # each outcome is off by so many standard errors, up and down
-                counts += (shift * np.sqrt(counts) * (-1) ** np.arange(len(counts))).astype(int)
+            if title == "puzzle":  # each is so many standard errors off, up or down
+                counts += (
+                    shift * np.sqrt(counts) * (-1) ** np.arange(len(counts))
+                ).astype(int)
             tally = verdict.tallies[title, "run"] = faults.tally_of(counts.tolist())
             verdict.note(title, significance.against_odds(tally, solve(game)))
         return verdict
 
     verdicts = [tilted(2.5), tilted(-2)]
     assert not any(verdict.faults for verdict in verdicts)
-    agreement.compare_pairs(verdicts)
+    compare_pairs(verdicts)
     assert [not verdict.faults for verdict in verdicts] == [False, True]
 
 
@@ -148,7 +173,9 @@ def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch, need):
 
 
 def test_bad_input():
-    assert "no_such_module:X cannot load" in refused("check", "--backend", "no_such_module:X")
+    assert "no_such_module:X cannot load" in refused(
+        "check", "--backend", "no_such_module:X"
+    )
     assert "'fortran'" in refused("check", "--backend", "fortran")
     assert "not a subclass" in refused("check", "--backend", "faults:random")
     assert "--games" in refused("check", "--games", "0")
@@ -163,48 +190,66 @@ def test_rare_outcomes_get_exact_p_values():
 
 
 def test_both_tails_count():
-    """Too many or too few wins, and the rest split evenly, so that only one tail shows it."""
+    """Too many or too few wins, and the rest split evenly, so one tail shows it."""
     odds = solve(Game([1, 2, 3], [2], 1))
-    for wins, tail in ((400, binom.sf(399, 900, 1 / 3)), (200, binom.cdf(200, 900, 1 / 3))):
-        found = significance.against_odds(Tally([wins], [450 - wins // 2], 450 - wins // 2), odds)
+    for wins, tail in (
+        (400, binom.sf(399, 900, 1 / 3)),
+        (200, binom.cdf(200, 900, 1 / 3)),
+    ):
+        found = significance.against_odds(
+            Tally([wins], [450 - wins // 2], 450 - wins // 2), odds
+        )
         assert found.p_value == pytest.approx(12 * tail, abs=0, rel=1e-6)
 
 
 def test_the_stated_bias_is_seen_nine_times_in_ten():
-    odds, games, rng = solve(Game([1, 3, 3], [2], 1)), 10**5, np.random.default_rng(1)
-    wins = rng.binomial(games, 2 / 3 + significance.smallest_bias(odds, games, 1e-5), 1000)
-    found = [significance.against_odds(Tally([w], [games - w], 0), odds).p_value for w in wins]
+    odds = solve(Game([1, 3, 3], [2], 1))
+    games = 10**5
+    rng = np.random.default_rng(1)
+    wins = rng.binomial(
+        games, 2 / 3 + significance.smallest_bias(odds, games, 1e-5), 1000
+    )
+    found = [
+        significance.against_odds(Tally([w], [games - w], 0), odds).p_value
+        for w in wins
+    ]
     assert 0.87 < np.mean(np.array(found) <= 1e-5) < 0.96
 
 
 @pytest.mark.parametrize("games", [10, 40, 150])
 def test_chance_of_a_match_is_a_bound(games):
     odds = solve(Game("1 2 3 4", "2", 1))
-    tallies = [(w, d, games - w - d) for w in range(games + 1) for d in range(games + 1 - w)]
+    tallies = [
+        (w, d, games - w - d) for w in range(games + 1) for d in range(games + 1 - w)
+    ]
     exact = (multinomial.pmf(tallies, games, [0.5, 0.25, 0.25]) ** 2).sum()
     assert exact < significance.chance_of_a_match(odds, games) < 2.5 * exact
 
 
 def test_one_repeated_batch_is_enough_to_fail():
-    p_value = 130 * 129 / 2 * significance.chance_of_a_match(solve(PUZZLE), agreement.SEED_BATCH)
-    assert p_value < FALSE_ALARM / 16 / agreement.TESTS
+    p_value = 130 * 129 / 2 * significance.chance_of_a_match(solve(PUZZLE), SEED_BATCH)
+    assert p_value < FALSE_ALARM / 16 / TESTS
 
 
 @pytest.mark.slow
 def test_false_alarms_over_a_thousand_seeds():
     pair = [faults.FromOdds, faults.Chatty]
-    results = [
-        [
-            Exam(x, 10 ** (3 + seed % 3), seed, Verdict(x.__name__, FALSE_ALARM / 2)).sit()
-            for x in pair
-        ]
-        for seed in range(1000)
-    ]
+    results = []
+    for seed in range(1000):
+        games = 10 ** (3 + seed % 3)
+        results.append(
+            [
+                examined(each, games, seed, each.__name__, FALSE_ALARM / 2)
+                for each in pair
+            ]
+        )
     for verdicts in results:
-        agreement.compare_pairs([verdict for verdict in verdicts if not verdict.faults])
+        compare_pairs([verdict for verdict in verdicts if not verdict.faults])
     alarms = sum(any(verdict.faults for verdict in verdicts) for verdicts in results)
     assert alarms <= binom.ppf(0.99, 1000, FALSE_ALARM)
-    overall = np.array([verdict.p_value for verdicts in results for verdict in verdicts])
+    overall = np.array(
+        [verdict.p_value for verdicts in results for verdict in verdicts]
+    )
     single = np.array([found.p_value for each in results for found in each[0].evidence])
     for p_values in (overall, single):
         for level in (0.0001, 0.001, 0.01, 0.05, 0.2, 0.5):

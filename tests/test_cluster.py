@@ -18,7 +18,13 @@ distributed = pytest.importorskip("distributed")
 
 @contextmanager
 def started(folder, count):
-    common = ["--scheduler-file", "scheduler.json", "--host", "127.0.0.1", "--no-dashboard"]
+    common = [
+        "--scheduler-file",
+        "scheduler.json",
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+    ]
     common += ["--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
 
@@ -30,8 +36,12 @@ def started(folder, count):
             return process
 
         scheduler = start("scheduler", "--port", "0")
-        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(count)]
-        client = distributed.Client(scheduler_file=str(folder / "scheduler.json"), timeout=60)
+        workers = [
+            start("worker", "--nthreads", "1", "--no-nanny") for _ in range(count)
+        ]
+        client = distributed.Client(
+            scheduler_file=str(folder / "scheduler.json"), timeout=60
+        )
         stack.enter_context(client).wait_for_workers(count, timeout=60)
         yield client, workers, scheduler
 
@@ -50,9 +60,12 @@ def test_the_command_gives_the_local_tally(cluster):
 
 def test_a_worker_dies_mid_run(cluster):
     client, workers = cluster
-    games, total = 10**8, empty_tally(PUZZLE)
+    games = 10**8
+    total = empty_tally(PUZZLE)
     executor = client.get_executor(pure=False)
-    for index, part in enumerate(simulate_in_parts(PUZZLE, games, "numpy-tuned", 1, 2, executor)):
+    for index, part in enumerate(
+        simulate_in_parts(PUZZLE, games, "numpy-tuned", 1, 2, executor)
+    ):
         total += part
         if index == 5:
             assert total.games < games / 2
@@ -77,7 +90,9 @@ def test_a_worker_of_another_release(cluster):
     client = cluster[0]
     client.run(lambda: setattr(__import__("monte"), "__version__", "0.9"))
     line = refused("simulate", "--games=9", "--scheduler", client.scheduler.address)
-    client.run(lambda version=__version__: setattr(__import__("monte"), "__version__", version))
+    client.run(
+        lambda version=__version__: setattr(__import__("monte"), "__version__", version)
+    )
     assert f"a worker has three-deck-monte 0.9, not {__version__}" in line
 
 
@@ -95,10 +110,13 @@ def test_tls_without_certificates(cluster):
 )
 def test_losing_the_cluster_ends_the_command(tmp_path, victim, cause):
     with started(tmp_path, 1) as (client, workers, scheduler):
-        script = (
-            "import monte.cli.cluster as c; c.WAIT_SECONDS = 2; import monte.cli; monte.cli.main()"
+        script = "import monte.cli.cluster as c; c.WAIT_SECONDS = 2; import monte.cli; monte.cli.main()"
+        arguments = (
+            "simulate",
+            "--games=1e15",
+            "--scheduler",
+            client.scheduler.address,
         )
-        arguments = ("simulate", "--games=1e15", "--scheduler", client.scheduler.address)
         with in_background("-c", script, *arguments) as process:
             while process.poll() is None and not any(client.processing().values()):
                 time.sleep(0.1)
@@ -106,4 +124,6 @@ def test_losing_the_cluster_ends_the_command(tmp_path, victim, cause):
             (scheduler if victim == "scheduler" else workers[0]).kill()
             shown, errors = process.communicate(timeout=90)
     (line,) = errors.splitlines()
-    assert (process.returncode, shown, cause in line) == (2, "", True)
+    assert process.returncode == 2
+    assert shown == ""
+    assert cause in line

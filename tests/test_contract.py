@@ -20,8 +20,10 @@ from monte.puzzle.significance import difference, spread
 def test_run_and_play_fit_the_exact_odds(backend, game):
     simulator = backend(game, 1)
     games = scaled_to(game, min(backend.chunk_games, 300_000))
-    ran, played = simulator.run(games), Simulator.run(simulator, 1000)
-    assert (ran.games, len(ran.wins_by_turn)) == (games, game.turns)
+    ran = simulator.run(games)
+    played = Simulator.run(simulator, 1000)
+    assert ran.games == games
+    assert len(ran.wins_by_turn) == game.turns
     assert_fits(ran, game)
     assert_fits(played, game)
     assert difference(ran, played, monte.solve(game)) > 1e-6
@@ -30,20 +32,29 @@ def test_run_and_play_fit_the_exact_odds(backend, game):
 def test_keeps_its_arguments_and_returns_plain_numbers(backend):
     simulator = backend(PUZZLE, 7)
     tally = simulator.run(np.int64(50))
-    assert (simulator.game, simulator.seed) == (PUZZLE, 7)
-    assert {type(x) for x in (simulator.play(), tally.draws, *tally.wins_by_turn)} == {int}
+    assert simulator.game == PUZZLE
+    assert simulator.seed == 7
+    assert {type(x) for x in (simulator.play(), tally.draws, *tally.wins_by_turn)} == {
+        int
+    }
 
 
 def test_plays_exactly_the_games_asked(backend):
     edges = [2**power + step for power in (5, 9, 11, 16, 19) for step in (-1, 0, 1)]
-    simulator = backend(Game("1 2 3", "1 2 3", 2), 1)  # draws too, which a partial tile could pad
+    simulator = backend(
+        Game("1 2 3", "1 2 3", 2), 1
+    )  # draws too, which a partial tile could pad
     for games in [0, 1, *(n for n in edges if n <= 4 * backend.chunk_games)]:
         assert simulator.run(games).games == games
 
 
 def test_one_seed_gives_one_stream_that_goes_on(backend):
     def history(simulator):
-        return simulator.run(999), [simulator.play() for _ in range(30)], simulator.run(999)
+        return (
+            simulator.run(999),
+            [simulator.play() for _ in range(30)],
+            simulator.run(999),
+        )
 
     first = history(backend(PUZZLE, 5))
     assert first == history(backend(PUZZLE, 5))
@@ -88,14 +99,17 @@ def test_numbas_own_generator_is_left_alone(need, name):
     simulator = need(name)(PUZZLE, 1)
     import numba
 
-    seed, draw = numba.njit(lambda: np.random.seed(4)), numba.njit(lambda: np.random.random())
+    seed = numba.njit(lambda: np.random.seed(4))
+    draw = numba.njit(lambda: np.random.random())
     seed()
     simulator.run(100)
     assert draw() == np.random.RandomState(4).random()
 
 
 def test_simulators_do_not_disturb_each_other(backend):
-    alone, mixed, other = backend(PUZZLE, 1), backend(PUZZLE, 1), backend(PUZZLE, 2)
+    alone = backend(PUZZLE, 1)
+    mixed = backend(PUZZLE, 1)
+    other = backend(PUZZLE, 2)
     for _ in range(3):
         other.run(100)
         assert mixed.run(300) == alone.run(300)
@@ -113,8 +127,10 @@ def test_the_games_decks_are_not_changed(backend):
     game = Game([3, 1, 2, 5, 4], [3, 1, 2, 5, 4], 2)
     vars(game).update(player=[3, 1, 2, 5, 4], dealer=[4, 5, 2, 1, 3])
     simulator = backend(game, 1)
-    simulator.run(100), simulator.play()
-    assert (game.player, game.dealer) == ([3, 1, 2, 5, 4], [4, 5, 2, 1, 3])
+    simulator.run(100)
+    simulator.play()
+    assert game.player == [3, 1, 2, 5, 4]
+    assert game.dealer == [4, 5, 2, 1, 3]
 
 
 def test_concurrent_callers(backend):

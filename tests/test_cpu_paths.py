@@ -27,12 +27,34 @@ def kernels(need):
 
 def build(folder, path, compiler, include, *flags):
     name = f"cython_lockstep_{path}"
-    directives = "boundscheck=True,wraparound=False,cdivision=True,freethreading_compatible=True"
-    cython = [sys.executable, "-m", "cython", "-3", "-X", directives, SOURCE / f"{name}.pyx"]
-    subprocess.run([*cython, "--module-name", name, "-o", folder / "kernel.c"], check=True)
-    options = ["-O1", "-Wall", "-Werror", "-shared", "-fPIC", *flags, f"-I{SOURCE}", f"-I{include}"]
+    directives = (
+        "boundscheck=True,wraparound=False,cdivision=True,freethreading_compatible=True"
+    )
+    cython = [
+        sys.executable,
+        "-m",
+        "cython",
+        "-3",
+        "-X",
+        directives,
+        SOURCE / f"{name}.pyx",
+    ]
     subprocess.run(
-        [compiler, *options, folder / "kernel.c", "-o", folder / f"{name}.so"], check=True
+        [*cython, "--module-name", name, "-o", folder / "kernel.c"], check=True
+    )
+    options = [
+        "-O1",
+        "-Wall",
+        "-Werror",
+        "-shared",
+        "-fPIC",
+        *flags,
+        f"-I{SOURCE}",
+        f"-I{include}",
+    ]
+    subprocess.run(
+        [compiler, *options, folder / "kernel.c", "-o", folder / f"{name}.so"],
+        check=True,
     )
     return folder / f"{name}.so"
 
@@ -53,11 +75,15 @@ def test_the_setting_chooses_the_path(kernels, need, monkeypatch):
         assert tuned(PUZZLE, 1).kernel is kernel
     for path in {"avx3", "avx512", "neon"} - kernels.keys():
         monkeypatch.setenv("MONTE_SIMD", path)
-        with pytest.raises(ValueError, match=f"MONTE_SIMD must be baseline.* here, not '{path}'"):
+        with pytest.raises(
+            ValueError, match=f"MONTE_SIMD must be baseline.* here, not '{path}'"
+        ):
             tuned(PUZZLE, 1)
 
 
-@pytest.mark.skipif(sysconfig.get_platform() != "linux-x86_64", reason="built as on x86 Linux")
+@pytest.mark.skipif(
+    sysconfig.get_platform() != "linux-x86_64", reason="built as on x86 Linux"
+)
 def test_avx512_through_a_model_of_its_instructions(kernels, tmp_path):
     if "avx512" in kernels:
         pytest.skip("this CPU runs the real instructions, which the other tests cover")
@@ -67,7 +93,9 @@ def test_avx512_through_a_model_of_its_instructions(kernels, tmp_path):
     kernel = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(kernel)
     assert kernel.GAMES_AT_ONCE == 128
-    assert kernel_checks.histories(kernel) == kernel_checks.histories(kernels["baseline"])
+    assert kernel_checks.histories(kernel) == kernel_checks.histories(
+        kernels["baseline"]
+    )
     kernel_checks.assert_generators_are_sfc64(kernel)
     for bounds in kernel_checks.BOUNDS:
         kernel_checks.assert_every_word_is_fair(kernel, *bounds)
@@ -97,6 +125,7 @@ def test_neon_under_emulation(kernels, tmp_path):
             "-c",
             script,
         ],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, TESTS, ROOT / "src")))},
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, TESTS, ROOT / "src")))},
     )
     assert json.loads(output) == kernel_checks.histories(kernels["baseline"])

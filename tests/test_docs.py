@@ -46,8 +46,12 @@ def test_commands_print_what_is_shown(page, tmp_path):
 
 @pages_with("](")
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        headings = re.findall("^#+ (.+)", (page.parent / path).read_text("utf-8"), re.MULTILINE)
+    for path, anchor in re.findall(
+        r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        headings = re.findall(
+            "^#+ (.+)", (page.parent / path).read_text("utf-8"), re.MULTILINE
+        )
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings
         ]

@@ -38,13 +38,16 @@ def numba_kernel():
     from numba import njit
 
     from monte.backends import numba_lanes as v
+    from monte.backends.llvm_vectors import WIDTH
     from monte.backends.numba_tuned import draw, random_words
 
     @njit
     def one_turn(state, row, positions):
         rng = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
         rng, first, second = draw(rng, row)
-        v.store(positions[0], first), v.store(positions[1], second), v.store(state[3], rng[3])
+        v.store(positions[0], first)
+        v.store(positions[1], second)
+        v.store(state[3], rng[3])
 
     @njit
     def random_bits(state, steps, folded):
@@ -55,7 +58,9 @@ def numba_kernel():
             total = total ^ words
         v.store(folded, total)
 
-    return SimpleNamespace(GAMES_AT_ONCE=v.WIDTH, one_turn=one_turn, random_bits=random_bits)
+    return SimpleNamespace(
+        GAMES_AT_ONCE=WIDTH, one_turn=one_turn, random_bits=random_bits
+    )
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
@@ -87,7 +92,9 @@ def test_python_tuned_on_every_number():
     simulator = PythonTuned(game, 0)
     for number, (mine, his) in enumerate(itertools.product(game.player, game.dealer)):
         numbers = iter([15, 15, number])
-        simulator.getrandbits = lambda bits, numbers=numbers: next(numbers) if bits == 4 else None
+        simulator.getrandbits = lambda bits, numbers=numbers: (
+            next(numbers) if bits == 4 else None
+        )
         assert simulator.play() == (1 if mine > his else -1)
 
 
@@ -97,7 +104,12 @@ def test_the_ports_reject_exactly_the_left_over_words(need, name, bound):
     simulator = need(name)(Game(range(bound), [0], 1), 1)
 
     def words_taken(word):
-        state = {"a": ((word << 32) - 3**39) % 2**64, "b": 3**39, "c": 5**27, "counter": 0}
+        state = {
+            "a": ((word << 32) - 3**39) % 2**64,
+            "b": 3**39,
+            "c": 5**27,
+            "counter": 0,
+        }
         if name == "numba":
             simulator.rng[:] = list(state.values())
         else:
@@ -106,9 +118,13 @@ def test_the_ports_reject_exactly_the_left_over_words(need, name, bound):
         return simulator.rng[3] if name == "numba" else simulator.table.rng["counter"]
 
     sizes = set()
-    for position in range(bound):  # only the first word of each one's range can be left over
+    for position in range(
+        bound
+    ):  # only the first word of each one's range can be left over
         start, stop = (-(-x * 2**32 // bound) for x in (position, position + 1))
-        rejected = sum(words_taken(word) > bound - 1 for word in (start, start + 1, stop - 1))
+        rejected = sum(
+            words_taken(word) > bound - 1 for word in (start, start + 1, stop - 1)
+        )
         sizes.add(stop - start - rejected)
     assert sizes == {2**32 // bound}
 

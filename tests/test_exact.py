@@ -23,17 +23,25 @@ def outcome(game, mine, his):
 
 @st.composite
 def tiny_games(draw):
-    player, dealer = (draw(st.lists(st.integers(-2, 3), min_size=1, max_size=5)) for _ in range(2))
+    player, dealer = (
+        draw(st.lists(st.integers(-2, 3), min_size=1, max_size=5)) for _ in range(2)
+    )
     target = draw(st.integers(1, min(len(player), len(dealer))))
     return Game(player, dealer, target, draw(st.sampled_from(["nobody", "dealer"])))
 
 
 @given(tiny_games())
 def test_matches_brute_force(game):
-    deals = product(permutations(game.player, game.turns), permutations(game.dealer, game.turns))
+    deals = product(
+        permutations(game.player, game.turns), permutations(game.dealer, game.turns)
+    )
     counts = Counter(outcome(game, *deal) for deal in deals)
-    chance = {x: Fraction(counts[x], counts.total()) for x in range(-game.turns, game.turns + 1)}
-    odds, turns = solve(game), range(1, game.turns + 1)
+    chance = {
+        x: Fraction(counts[x], counts.total())
+        for x in range(-game.turns, game.turns + 1)
+    }
+    odds = solve(game)
+    turns = range(1, game.turns + 1)
     assert odds.win_by_turn == tuple(chance[turn] for turn in turns)
     assert odds.loss_by_turn == tuple(chance[-turn] for turn in turns)
     assert odds.draw == chance[0]

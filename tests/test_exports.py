@@ -11,20 +11,33 @@ from running import compared, monte, refused
     ("kind", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF"), ("svg", b"<?xml")]
 )
 def test_plot(tmp_path, kind, start):
-    assert monte("compare", FORMAT_1, "--plot", tmp_path / f"chart.{kind}").returncode == 0
+    assert (
+        monte("compare", FORMAT_1, "--plot", tmp_path / f"chart.{kind}").returncode == 0
+    )
     assert (tmp_path / f"chart.{kind}").read_bytes().startswith(start)
 
 
 def test_the_lead_chart_shows_times_and_names_the_reports(tmp_path):
     monte("compare", FORMAT_1, FAMILY_26, "--plot", tmp_path / "chart.svg")
     text = " ".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
-    for words in ("The puzzle", "shorter is faster", "zen5", "1.70 ns", "1.37 ns", "cython-tuned"):
+    for words in (
+        "The puzzle",
+        "shorter is faster",
+        "zen5",
+        "1.70 ns",
+        "1.37 ns",
+        "cython-tuned",
+    ):
         assert words in text
 
 
 def test_outputs_are_checked_first(tmp_path):
-    assert ".png, .svg or .pdf" in refused("compare", FORMAT_1, "--plot", tmp_path / "x.html")
-    assert "--plot draws a chart" in refused("compare", FORMAT_1, "--html", tmp_path / "x.png")
+    assert ".png, .svg or .pdf" in refused(
+        "compare", FORMAT_1, "--plot", tmp_path / "x.html"
+    )
+    assert "--plot draws a chart" in refused(
+        "compare", FORMAT_1, "--html", tmp_path / "x.png"
+    )
     assert "choose one" in refused("compare", FORMAT_1, "--csv", "--json")
     assert "nothing to plot" in refused(
         "compare", *save(tmp_path / "a", a=foreign({})), "--plot", tmp_path / "x.png"
@@ -33,7 +46,11 @@ def test_outputs_are_checked_first(tmp_path):
 
 
 def test_csv_has_a_line_for_each_report_and_benchmark():
-    lines = list(csv.DictReader(io.StringIO(monte("compare", FORMAT_1, FAMILY_26, "--csv").stdout)))
+    lines = list(
+        csv.DictReader(
+            io.StringIO(monte("compare", FORMAT_1, FAMILY_26, "--csv").stdout)
+        )
+    )
     assert len(lines) == 121 + 106
     name = "test_throughput[numba-puzzle]"
     (line,) = (x for x in lines if (x["report"], x["benchmark"]) == ("zen5", name))
@@ -41,12 +58,18 @@ def test_csv_has_a_line_for_each_report_and_benchmark():
     assert [float(line[key]) for key in ("time", "time_ratio", "median")] == [
         row[key][1] for key in ("times", "time_ratios", "medians")
     ]
-    assert float(line["speedup_low"]) < float(line["speedup"]) < float(line["speedup_high"])
+    assert (
+        float(line["speedup_low"])
+        < float(line["speedup"])
+        < float(line["speedup_high"])
+    )
 
 
 def test_a_name_never_becomes_a_formula(tmp_path):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", 'a,"b"\n=c']
-    paths = save(tmp_path, a=foreign(dict.fromkeys(names, 1)), b=usual(label="=HYPERLINK(1)"))
+    paths = save(
+        tmp_path, a=foreign(dict.fromkeys(names, 1)), b=usual(label="=HYPERLINK(1)")
+    )
     lines = list(csv.reader(io.StringIO(monte("compare", *paths, "--csv").stdout)))
     assert [line[1] for line in lines[1:7]] == [
         "'=1+1",
@@ -66,7 +89,8 @@ def test_markdown_starts_with_the_answer():
 
 def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):
     names = [f"tests/test_speed.py::test_some_operation[case-{i}]" for i in range(3000)]
-    a, b = foreign(dict.fromkeys(names, 1)), foreign({x: 1 + i / 1000 for i, x in enumerate(names)})
+    a = foreign(dict.fromkeys(names, 1))
+    b = foreign({x: 1 + i / 1000 for i, x in enumerate(names)})
     text = monte("compare", *save(tmp_path, a=a, b=b), "--markdown").stdout
     kept = sum(line.startswith("| `test") for line in text.splitlines())
     assert 40_000 < len(text) < 65_536

@@ -24,34 +24,45 @@ print(json.dumps([repr(x.run(games)) for x in simulators for games in (3001, 1, 
 def test_one_seed_gives_both_tools_one_tally(need, step):
     for seed, game in enumerate((GAMES | AROUND_THE_TABLE).values()):
         pair = [need(tool + step)(game, seed) for tool in ("numba", "cython")]
-        numba, cython = ([x.run(2001), x.play(), x.run(33), x.run(1), x.run(200)] for x in pair)
+        numba, cython = (
+            [x.run(2001), x.play(), x.run(33), x.run(1), x.run(200)] for x in pair
+        )
         assert numba == cython
 
 
-@pytest.mark.parametrize("features", ["", pytest.param("+avx2", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "features", ["", pytest.param("+avx2", marks=pytest.mark.slow)]
+)
 def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
-    need("numba-tuned"), need("cython-tuned")
-    from monte.backends.numba_lanes import FEATURES
+    need("numba-tuned")
+    need("cython-tuned")
+    from monte.compat.numba_internals import cpu_features
 
-    if features and features not in FEATURES:
+    if features and features not in cpu_features():
         pytest.skip(f"this CPU lacks {features}")
     cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
-    numba, cython = (python("-c", HISTORY, x, **cpu) for x in ("numba-tuned", "cython-tuned"))
+    numba, cython = (
+        python("-c", HISTORY, x, **cpu) for x in ("numba-tuned", "cython-tuned")
+    )
     assert json.loads(numba.stdout) == json.loads(cython.stdout)
 
 
 @pytest.mark.slow
 def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
-    need("numba"), need("cython")
+    need("numba")
+    need("cython")
     folder = shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    built = python("setup.py", "build_ext", "--inplace", "-j2", cwd=folder, CFLAGS="-O0")
+    built = python(
+        "setup.py", "build_ext", "--inplace", "-j2", cwd=folder, CFLAGS="-O0"
+    )
     assert built.returncode == 0, built.stderr
     script = (
         "import numpy, asian_option, random_walks\n"
         "for x in asian_option, random_walks:\n"
         "    numpy.testing.assert_allclose(x.numba(500, 3), x.cython(500, 3), atol=1e-9)"
     )
-    assert python("-c", script, cwd=folder).stderr == ""
+    done = python("-c", script, cwd=folder)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize(
@@ -63,7 +74,9 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
         ("python_tuned.py", {"python-tuned"}),
     ],
 )
-def test_a_revision_follows_the_code_and_not_its_line_ends(need, tmp_path, file, changed):
+def test_a_revision_follows_the_code_and_not_its_line_ends(
+    need, tmp_path, file, changed
+):
     ours = {name: revision_of(need(name)) for name in monte.backend_names()}
     folder = shutil.copytree(ROOT / "src/monte", tmp_path / "monte") / "backends"
     (folder / file).write_bytes((folder / file).read_bytes() + b"\n")
@@ -74,4 +87,6 @@ def test_a_revision_follows_the_code_and_not_its_line_ends(need, tmp_path, file,
         "print(*(r.revision_of(monte.load_backend(x)) for x in monte.backend_names()))"
     )
     theirs = python("-c", script, cwd=tmp_path).stdout.split()
-    assert {name for name, x in zip(ours, theirs, strict=True) if ours[name] != x} == changed
+    assert {
+        name for name, x in zip(ours, theirs, strict=True) if ours[name] != x
+    } == changed

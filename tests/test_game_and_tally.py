@@ -43,7 +43,9 @@ def test_bad_games_name_the_argument_and_value(arguments, error, message):
 def test_tallies_add_and_compare():
     total = Tally([1, 2], [0, 3], 1) + Tally(np.array([2**40, 0]), (1, 0), 2)
     assert total == Tally((2**40 + 1, 2), (1, 3), 3)
-    assert (total.wins, total.losses, total.games) == (2**40 + 3, 4, 2**40 + 10)
+    assert total.wins == 2**40 + 3
+    assert total.losses == 4
+    assert total.games == 2**40 + 10
     with pytest.raises(ValueError, match="2 and 1 turns"):
         total + Tally([1], [1], 0)
 

@@ -2,7 +2,18 @@ import json
 import math
 
 import pytest
-from made_up import DATA, FAMILY_26, FORMAT_1, FORMAT_2, STEADY, foreign, report, row, save, usual
+from made_up import (
+    DATA,
+    FAMILY_26,
+    FORMAT_1,
+    FORMAT_2,
+    STEADY,
+    foreign,
+    report,
+    row,
+    save,
+    usual,
+)
 from running import ROOT, compared, monte, refused, unwrapped
 from scipy import stats
 
@@ -11,7 +22,9 @@ SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
 
 def gate(folder, before, after, percent="10%"):
-    done = monte("compare", *save(folder, a=before, b=after), "--fail-slower", percent, "--json")
+    done = monte(
+        "compare", *save(folder, a=before, b=after), "--fail-slower", percent, "--json"
+    )
     return done, [each["verdicts"][1] for each in json.loads(done.stdout)["rows"]]
 
 
@@ -28,25 +41,39 @@ def with_numba(numba, python=1e-5, **facts):
         (row("numba", 0.93e-7), "unchanged", 0),
         (row("numba", 1.098e-7), "inconclusive", 0),
         (row("numba", 1.2e-7, SCATTERED), "inconclusive", 0),
-        (row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]), "unchanged", 0),  # two processes were disturbed
+        (
+            row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]),
+            "unchanged",
+            0,
+        ),  # two processes were disturbed
     ],
 )
 def test_verdicts(tmp_path, after, verdict, status):
     done, verdicts = gate(tmp_path, with_numba(row("numba", 1e-7)), with_numba(after))
-    assert (verdicts, done.returncode) == ([verdict, "unchanged"], status)
+    assert verdicts == [verdict, "unchanged"]
+    assert done.returncode == status
 
 
-@pytest.mark.parametrize(("rows", "widening"), [(1, 1), (2, 1), (10, 1.3142), (100, 1.6789)])
-def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(tmp_path, rows, widening):
+@pytest.mark.parametrize(
+    ("rows", "widening"), [(1, 1), (2, 1), (10, 1.3142), (100, 1.6789)]
+)
+def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
+    tmp_path, rows, widening
+):
     """Five runs a side, whose logarithms have a standard deviation of 0.0158."""
     logs = [-0.02, -0.01, 0, 0.01, 0.02]
     half = stats.t.ppf(0.975, 8) * 0.01 * widening
 
     def judged(ratio):
         for side, time in ("a", 1), ("b", ratio):
-            runs = [foreign({f"t{i}": time * math.exp(x) for i in range(rows)}) for x in logs]
+            runs = [
+                foreign({f"t{i}": time * math.exp(x) for i in range(rows)})
+                for x in logs
+            ]
             save(tmp_path / side, **{str(i): x | ONE_CPU for i, x in enumerate(runs)})
-        first = compared(tmp_path / "a", tmp_path / "b", "--pool", "--fail-slower=10")["rows"][0]
+        first = compared(tmp_path / "a", tmp_path / "b", "--pool", "--fail-slower=10")[
+            "rows"
+        ][0]
         expected = ratio / math.exp(half), ratio * math.exp(half)
         assert first["time_ratio_intervals"][1] == pytest.approx(expected, rel=1e-4)
         return first["verdicts"][1]
@@ -76,7 +103,9 @@ def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
     def few(time):
         runs = [{"run": run, "rounds": 1} for run in range(3)]
         one = row("numba", time, games=1, runs=runs)
-        return report(one | {"stats": {"median": time, "data": [time] * 3}}, conditions=loop)
+        return report(
+            one | {"stats": {"median": time, "data": [time] * 3}}, conditions=loop
+        )
 
     verdicts = [gate(tmp_path, few(1.0), few(time))[1] for time in (1.42, 1.44)]
     assert verdicts == [["inconclusive"], ["slower"]]
@@ -85,10 +114,22 @@ def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
 def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
     before = usual()
     before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
-    arguments = ("compare", *save(tmp_path, a=before, b=usual(1.098e-7)), "--fail-slower=10")
-    for output in (["--html", tmp_path / "page.html"], ["--markdown"], ["--json"], ["--csv"]):
+    arguments = (
+        "compare",
+        *save(tmp_path, a=before, b=usual(1.098e-7)),
+        "--fail-slower=10",
+    )
+    for output in (
+        ["--html", tmp_path / "page.html"],
+        ["--markdown"],
+        ["--json"],
+        ["--csv"],
+    ):
         done = monte(*arguments, *output)
-        for text in done.stdout + done.stderr, (tmp_path / "page.html").read_text("utf-8"):
+        for text in (
+            done.stdout + done.stderr,
+            (tmp_path / "page.html").read_text("utf-8"),
+        ):
             assert (
                 "Passed: nothing is surely slower by more than 10%, but 1 row is inconclusive"
                 in unwrapped(text)
@@ -100,18 +141,27 @@ def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
 
 
 def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
-    before, after = (json.loads((ROOT / "docs/report.json").read_bytes()) for _ in range(2))
+    before, after = (
+        json.loads((ROOT / "docs/report.json").read_bytes()) for _ in range(2)
+    )
     for each in (each for each in after["benchmarks"] if each["group"] == "startup"):
         each["stats"]["data"] = [1.9 * time for time in each["stats"]["data"]]
-    done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10", "-k", "startup")
-    assert done.returncode in (1, 2)
-    assert "Passed" not in done.stdout
+    done = monte(
+        "compare",
+        *save(tmp_path, a=before, b=after),
+        "--fail-slower=10",
+        "-k",
+        "startup",
+    )
+    assert done.returncode == 1
+    assert "Failed: " in done.stdout
 
 
 def test_a_row_that_took_no_time_has_no_ratio():
     folders = [DATA / "cases/zero-baseline" / side for side in ("before", "after")]
     done = monte("compare", *folders, "--pool", "--fail-slower=10", "--json")
-    assert (done.returncode, "test_noop took a time of zero" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "test_noop took a time of zero" in done.stderr
     assert json.loads(done.stdout)["rows"][0]["time_ratios"] == [None, pytest.approx(1)]
 
 
@@ -122,7 +172,9 @@ def stripped(each):
 
 def everywhere(wobble, factor=1, **facts):
     times = {"python": 1e-5, "numba": 1e-7, "cython": 2e-7}
-    return report(*(row(name, factor * time, wobble) for name, time in times.items()), **facts)
+    return report(
+        *(row(name, factor * time, wobble) for name, time in times.items()), **facts
+    )
 
 
 def numba_as(*rows):
@@ -132,9 +184,15 @@ def numba_as(*rows):
 @pytest.mark.parametrize(
     ("after", "why"),
     [
-        (usual(9e-7, cpu="Other"), "the CPUs differ: Test CPU and Other; run both on one machine"),
+        (
+            usual(9e-7, cpu="Other"),
+            "the CPUs differ: Test CPU and Other; run both on one machine",
+        ),
         (usual(machine={"simd": "baseline"}), "the machines differ (SIMD path)"),
-        (usual(machine={"vector_features": ["avx512f"]}), "the CPUs differ: Vector features"),
+        (
+            usual(machine={"vector_features": ["avx512f"]}),
+            "the CPUs differ: Vector features",
+        ),
         (usual(cpu="unknown"), "the CPU is not recorded in b"),
         (report(row("numpy", 1e-6)), "nothing is in common"),
         (foreign({"t": 1}), "nothing is in common"),
@@ -142,10 +200,19 @@ def numba_as(*rows):
         (numba_as(row("numba", 1e-7, group="scaling")), "[numba] vanished from b"),
         (numba_as(stripped(row("numba", 1e-7))), "[numba] cannot be judged"),
         (numba_as(row("numba", 1e-7, [1])), "[numba] cannot be judged"),
-        (numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])), "got 1.5 times as slow"),
-        (numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")), "got 1.5 times as slow"),
+        (
+            numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])),
+            "got 1.5 times as slow",
+        ),
+        (
+            numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")),
+            "got 1.5 times as slow",
+        ),
         (everywhere(SCATTERED, 1.1), "every throughput row of b is inconclusive"),
-        (everywhere(STEADY, 1.2, loop=[1.2] * 5), "every throughput row of b is inconclusive"),
+        (
+            everywhere(STEADY, 1.2, loop=[1.2] * 5),
+            "every throughput row of b is inconclusive",
+        ),
         (everywhere(STEADY, loop=[0.8] * 5), "got 1.5 times as slow"),
     ],
 )
@@ -162,7 +229,10 @@ def test_no_answer(tmp_path, after, why):
 def test_two_real_cpus_of_one_name():
     done = monte("compare", FORMAT_1, FAMILY_26, "--fail-slower=10")
     assert done.returncode == 2
-    assert "the CPUs differ: AMD EPYC (family 25, model 1) and AMD EPYC (family 26" in done.stderr
+    assert (
+        "the CPUs differ: AMD EPYC (family 25, model 1) and AMD EPYC (family 26"
+        in done.stderr
+    )
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1, 0), (1.3, 1)])
@@ -171,11 +241,15 @@ def test_a_real_report_against_itself_made_slower(tmp_path, factor, status):
     for each in after["benchmarks"]:
         if each["extra_info"]["backend"] == "cython":
             each["stats"]["data"] = [factor * time for time in each["stats"]["data"]]
-    assert gate(tmp_path, json.loads(FORMAT_2.read_text()), after)[0].returncode == status
+    assert (
+        gate(tmp_path, json.loads(FORMAT_2.read_text()), after)[0].returncode == status
+    )
 
 
 def test_a_failed_backend_fails_the_gate(tmp_path):
-    after = report(row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong answer"})
+    after = report(
+        row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong answer"}
+    )
     done = monte("compare", *save(tmp_path, a=usual(), b=after), "--fail-slower=10")
     assert done.returncode == 1
     assert unwrapped(done.stdout).endswith("Failed: numba failed verification in b.")
@@ -184,27 +258,35 @@ def test_a_failed_backend_fails_the_gate(tmp_path):
 def test_k_narrows_the_gate(tmp_path):
     paths = save(tmp_path, a=usual(), b=usual(2e-7))
     assert [
-        monte("compare", *paths, "--fail-slower=10", "-k", x).returncode for x in ("numba", "thon")
+        monte("compare", *paths, "--fail-slower=10", "-k", x).returncode
+        for x in ("numba", "thon")
     ] == [1, 0]
 
 
 def test_one_report_is_no_pass(tmp_path):
-    assert monte("compare", *save(tmp_path, a=usual()), "--fail-slower=10").returncode == 2
+    assert (
+        monte("compare", *save(tmp_path, a=usual()), "--fail-slower=10").returncode == 2
+    )
 
 
 @pytest.mark.parametrize("percent", ["-5", "nan", "ten"])
 def test_bad_percentage(tmp_path, percent):
-    assert percent in refused("compare", *save(tmp_path, a=usual()), f"--fail-slower={percent}")
+    assert percent in refused(
+        "compare", *save(tmp_path, a=usual()), f"--fail-slower={percent}"
+    )
 
 
 def test_rounds_that_do_not_span_the_run_count_as_one_for_each_process(tmp_path):
     loop = [{"fixed_loop": [1.0] * 30 + [2.0] * 70}] * 5
 
     def with_scaling(time):
-        return report(row("numba", 1.0), row("numba", time, group="scaling"), conditions=loop)
+        return report(
+            row("numba", 1.0), row("numba", time, group="scaling"), conditions=loop
+        )
 
     calm = gate(tmp_path, with_scaling(1.0), with_scaling(1.4))
-    assert (calm[0].returncode, sorted(calm[1])) == (0, ["inconclusive", "unchanged"])
+    assert calm[0].returncode == 0
+    assert sorted(calm[1]) == ["inconclusive", "unchanged"]
 
 
 def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
@@ -215,6 +297,10 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
         "surely": (1.3, STEADY),
     }
     before = report(*(row(name, 1.0) for name in after))
-    paths = save(tmp_path, a=before, b=report(*(row(x, *how) for x, how in after.items())))
-    table = monte("compare", *paths, "--fail-slower=10").stdout.split("Slower by more than")[1]
+    paths = save(
+        tmp_path, a=before, b=report(*(row(x, *how) for x, how in after.items()))
+    )
+    table = monte("compare", *paths, "--fail-slower=10").stdout.split(
+        "Slower by more than"
+    )[1]
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]

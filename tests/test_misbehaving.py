@@ -18,7 +18,9 @@ CAUSES = {
 
 def run(command, names, *more):
     backends = [f"--backend=misbehaving:{name}" for name in names]
-    with tempfile.TemporaryDirectory() as folder:  # tmp_path is too long for a socket's name
+    with (
+        tempfile.TemporaryDirectory() as folder
+    ):  # tmp_path is too long for a socket's name
         settings = {"MONTE_PATIENCE": 1.5, "TMPDIR": folder}
         done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
         assert not list(Path(folder).iterdir())
@@ -33,9 +35,18 @@ def test_check():
         "RoundedOdds": "same tally",
     }
     done = run("check", [*wrong, "PrintsFromC"], "--games=500", "--json")
-    found = {each["name"].partition(":")[2]: each for each in json.loads(done.stdout)["backends"]}
-    assert [found[name]["failure"] for name in CAUSES] == ["crashed", "crashed", "raised", "hung"]
-    assert (done.returncode, found["PrintsFromC"]["agrees"]) == (1, True)
+    found = {
+        each["name"].partition(":")[2]: each
+        for each in json.loads(done.stdout)["backends"]
+    }
+    assert [found[name]["failure"] for name in CAUSES] == [
+        "crashed",
+        "crashed",
+        "raised",
+        "hung",
+    ]
+    assert done.returncode == 1
+    assert found["PrintsFromC"]["agrees"]
     for name, cause in wrong.items():
         assert cause in " ".join(found[name]["faults"]), name
 
@@ -45,7 +56,11 @@ def test_bench(tmp_path):
     done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options)
     report = json.loads((tmp_path / "run.json").read_text())
     assert done.returncode == 1
-    for words in ("Hangs hung", "CrashesOnBigDecks crashed", "RoundedOdds failed verification"):
+    for words in (
+        "Hangs hung",
+        "CrashesOnBigDecks crashed",
+        "RoundedOdds failed verification",
+    ):
         assert words in unwrapped(done.stdout)
     assert {x["extra_info"]["backend"] for x in report["benchmarks"]} == {
         "python",
@@ -56,11 +71,13 @@ def test_bench(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "workers"), [("ExitsQuietly", 1), ("Panics", 1), ("Panics", 2), ("Hangs", 2)]
+    ("name", "workers"),
+    [("ExitsQuietly", 1), ("Panics", 1), ("Panics", 2), ("Hangs", 2)],
 )
 def test_simulate(name, workers):
     done = run("simulate", [name], "--games=9k", f"--workers={workers}")
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     last = done.stderr.splitlines()[-1]  # after any word that it is being waited for
     assert last.startswith(f"monte: backend misbehaving:{name} failed: {CAUSES[name]}")
 

@@ -28,9 +28,22 @@ def test_pooled_runs_get_intervals_and_the_gate():
     assert done.returncode == 1
     assert "Failed: test_sum is 2.00x slower (" in unwrapped(done.stdout)
     before, after = compared(*folders, "--pool")["reports"]
-    assert (before["label"], after["label"], after["processes"]) == ("before", "after", 5)
-    assert 1.8 < after["time_ratio"]["interval"][0] < 2 < after["time_ratio"]["interval"][1] < 2.2
-    assert monte("compare", folders[0], folders[0], "--pool", "--fail-slower=10").returncode == 0
+    assert before["label"] == "before"
+    assert after["label"] == "after"
+    assert after["processes"] == 5
+    assert (
+        1.8
+        < after["time_ratio"]["interval"][0]
+        < 2
+        < after["time_ratio"]["interval"][1]
+        < 2.2
+    )
+    assert (
+        monte(
+            "compare", folders[0], folders[0], "--pool", "--fail-slower=10"
+        ).returncode
+        == 0
+    )
 
 
 def test_advice_to_another_project_is_to_pool():
@@ -41,7 +54,9 @@ def test_advice_to_another_project_is_to_pool():
 
 
 def test_advice_on_noisy_pools_is_to_add_runs(tmp_path):
-    runs = {str(i): foreign({"t": time}) for i, time in enumerate([1, 1.3, 0.8, 1.2, 0.9])}
+    runs = {
+        str(i): foreign({"t": time}) for i, time in enumerate([1, 1.3, 0.8, 1.2, 0.9])
+    }
     save(tmp_path, **{k: x | {"machine_info": {"cpu": "One"}} for k, x in runs.items()})
     done = monte("compare", tmp_path, tmp_path, "--pool", "--fail-slower=10")
     assert done.returncode == 2
@@ -58,8 +73,11 @@ def test_runs_from_two_cpus_do_not_pool_for_the_gate(tmp_path):
 
 def test_a_stray_file_is_skipped_with_a_warning():
     done = monte("compare", CASES / "stray-file")
-    assert "0003_cancelled.json: the file is empty" in re.sub(r"\n(?=\S)", " ", done.stderr)
-    assert (done.returncode, "2.00x slower" in done.stdout) == (0, True)
+    assert "0003_cancelled.json: the file is empty" in re.sub(
+        r"\n(?=\S)", " ", done.stderr
+    )
+    assert done.returncode == 0
+    assert "2.00x slower" in done.stdout
 
 
 def test_autosaved_runs_get_short_labels():
@@ -72,7 +90,10 @@ def test_labels_are_whatever_differs_and_folders_sort_as_people_count(tmp_path):
         save(tmp_path / f"py3.{number}/results/latest", out=foreign({"t": 1}))
     labels = [each["label"] for each in compared(tmp_path)["reports"]]
     assert labels == ["out (py3.9)", "out (py3.10)", "out (py3.100)"]
-    long = {f"benchmark-results-ubuntu-{x}-x86_64": foreign({"t": 1}) for x in ("gcc", "clang")}
+    long = {
+        f"benchmark-results-ubuntu-{x}-x86_64": foreign({"t": 1})
+        for x in ("gcc", "clang")
+    }
     assert [each["label"] for each in compared(*save(tmp_path, **long))["reports"]] == [
         "gcc",
         "clang",
@@ -87,14 +108,16 @@ def test_one_round_has_no_spread():
 def test_an_unknown_cpu_is_never_in_common():
     text = shown(CASES / "unknown-cpu", "--full")
     assert "The CPU is not recorded" in text
-    assert "CPU" not in re.search(r"In common: (.*?)\. ", text)[1].replace("CPython", "")
+    assert "CPU" not in re.search(r"In common: (.*?)\. ", text)[1].replace(
+        "CPython", ""
+    )
 
 
 def test_rows_that_the_first_lacks_compare_among_the_rest():
     done = monte("compare", CASES / "rows-not-in-first")
-    assert ratios(CASES / "rows-not-in-first")["test_speed.py::test_new"] == pytest.approx(
-        [None, 1, 1.5, 2]
-    )
+    assert ratios(CASES / "rows-not-in-first")[
+        "test_speed.py::test_new"
+    ] == pytest.approx([None, 1, 1.5, 2])
     assert "1.50x slower" in done.stdout
     assert "2.00x slower" in done.stdout
     assert not re.search(r"^test_\w+( +-)+$", done.stdout, re.MULTILINE)
@@ -105,7 +128,8 @@ def test_groups_are_kept_with_ratios_inside_each():
     for group in ("sum", "sort"):
         table = text.partition(f"Group: {group} ")[2].partition("Group: ")[0]
         assert re.search(
-            rf"{group}\[numba\] .+ 100x .+_{group}\[numpy\] .+ 10.0x .+ reference", table
+            rf"{group}\[numba\] .+ 100x .+_{group}\[numpy\] .+ 10.0x .+ reference",
+            table,
         )
 
 
@@ -115,14 +139,19 @@ def test_groups_are_kept_with_ratios_inside_each():
 )
 def test_another_tools_file_is_named(name, tool):
     assert (
-        tool in refused("compare", CASES / f"other-formats/{name}.json").partition("written by")[2]
+        tool
+        in refused("compare", CASES / f"other-formats/{name}.json").partition(
+            "written by"
+        )[2]
     )
 
 
 def test_a_tiny_ratio_keeps_its_digits(tmp_path):
     text = shown(CASES / "tiny-ratio", "--html", tmp_path / "page.html")
     assert "333x faster" in text
-    assert "333x faster" in (page := (tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert "333x faster" in (
+        page := (tmp_path / "page.html").read_text(encoding="utf-8")
+    )
     assert "0.00x" not in text + page
 
 
@@ -136,9 +165,14 @@ def test_the_largest_changes_are_named_and_come_first(tmp_path):
 
 
 def test_names_match_without_an_environments_prefix(tmp_path):
-    a = foreign({".tox/a/pkg/x/test.py::C::()::t[a/b]": 1, ".tox/a/pkg/y/test.py::C::t[a/b]": 2})
+    a = foreign(
+        {".tox/a/pkg/x/test.py::C::()::t[a/b]": 1, ".tox/a/pkg/y/test.py::C::t[a/b]": 2}
+    )
     b = foreign(
-        {"C:\\env\\pkg\\y\\test.py::C::t[a/b]": 6, "C:\\env\\pkg\\x\\test.py::C::t[a/b]": 2}
+        {
+            "C:\\env\\pkg\\y\\test.py::C::t[a/b]": 6,
+            "C:\\env\\pkg\\x\\test.py::C::t[a/b]": 2,
+        }
     )
     found = ratios(*save(tmp_path, a=a, b=b))
     assert found == {
@@ -148,7 +182,9 @@ def test_names_match_without_an_environments_prefix(tmp_path):
 
 
 def test_rows_match_loosely_only_where_there_is_one_way(tmp_path):
-    a = foreign({"old.py::test_moved": 1, "old.py::test_boxed[2]": 1, "old.py::test_twice": 1})
+    a = foreign(
+        {"old.py::test_moved": 1, "old.py::test_boxed[2]": 1, "old.py::test_twice": 1}
+    )
     b = foreign(
         {"new.py::test_moved": 2, "old.py::TestBox::test_boxed[2]": 4}
         | {"x.py::test_twice": 3, "y.py::test_twice": 5}
@@ -160,12 +196,16 @@ def test_rows_match_loosely_only_where_there_is_one_way(tmp_path):
     assert "test_twice" not in note
 
 
-@pytest.mark.parametrize("odd", [None, "x", -1, float("nan"), [[]], {"a": []}, True, 1e300])
+@pytest.mark.parametrize(
+    "odd", [None, "x", -1, float("nan"), [[]], {"a": []}, True, 1e300]
+)
 def test_a_field_that_we_do_not_need_never_refuses_a_report(tmp_path, odd):
     stats = dict.fromkeys(("min", "q1", "mean", "stddev", "ops", "rounds", "data"), odd)
     entry = dict.fromkeys(("group", "params", "extra_info", "options"), odd)
     entry |= {"name": "t", "stats": stats | {"median": 2.0}}
-    document = dict.fromkeys(("machine_info", "commit_info", "datetime", "version", "more"), odd)
+    document = dict.fromkeys(
+        ("machine_info", "commit_info", "datetime", "version", "more"), odd
+    )
     assert "2.00 s" in shown(*save(tmp_path, a=document | {"benchmarks": [entry]}))
 
 
@@ -176,7 +216,9 @@ def test_a_zero_median_is_left_out(tmp_path):
 
 def public(*names):
     if not PUBLIC.is_dir():
-        pytest.skip("other projects' reports are not in this repository, and are not beside it")
+        pytest.skip(
+            "other projects' reports are not in this repository, and are not beside it"
+        )
     return [PUBLIC / f"{name}.json" for name in names]
 
 
@@ -185,7 +227,13 @@ def public(*names):
     [
         (("capnpy-xeon", "capnpy-epyc"), 118, 1, 1.145, {"CPU"}),
         (("capnpy-xeon", "capnpy-pypy"), 94, 25, 0.101, {"Python"}),
-        (("lagom-gc-off", "lagom-gc-on"), 3, 0, 1.243, {"CPU", "Commit", "Garbage collection"}),
+        (
+            ("lagom-gc-off", "lagom-gc-on"),
+            3,
+            0,
+            1.243,
+            {"CPU", "Commit", "Garbage collection"},
+        ),
         (("glitchygames-first", "glitchygames-second"), 18, 0, 1.140, set()),
     ],
 )
@@ -195,14 +243,18 @@ def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
     assert found["reports"][1]["geometric_mean"] == pytest.approx(mean, abs=0.0005)
     assert found["reports"][1]["geometric_mean_interval"] is None
     assert differences <= set(found["differences"])
-    done = monte("compare", *public(*names), "--fail-slower=10", "--html", tmp_path / "page.html")
+    done = monte(
+        "compare", *public(*names), "--fail-slower=10", "--html", tmp_path / "page.html"
+    )
     assert done.returncode == 2
     assert max(map(len, done.stdout.splitlines())) <= 80
 
 
 def test_the_likeliest_cause_comes_first_with_both_values():
     said = shown(*public("capnpy-epyc", "capnpy-pypy"))
-    assert "likeliest cause first. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
+    assert (
+        "likeliest cause first. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
+    )
     assert "test_copy_pointer[Capnpy], at 33.4x slower" in said
 
 
@@ -216,7 +268,8 @@ def test_pooled_runs_are_judged_by_their_undisturbed_time(tmp_path, stats):
         save(tmp_path / side, one=run, two=run)
     (found,) = compared(tmp_path / "a", tmp_path / "b", "--pool")["rows"]
     assert found["times"] == pytest.approx([1, 1.14])
-    assert (found["medians"], found["ratios"]) == ([3, 2], pytest.approx([1, 2 / 3]))
+    assert found["medians"] == [3, 2]
+    assert found["ratios"] == pytest.approx([1, 2 / 3])
 
 
 def test_public_reports_alone():
@@ -224,4 +277,7 @@ def test_public_reports_alone():
     assert "CPU not recorded" in unwrapped(monte("compare", oldest).stdout)
     assert monte("compare", iminuit, "--full").stdout.count("test_") >= 70
     assert compared(iminuit)["warnings"] == []
-    assert "13 rows: min <= q1 <= median <= q3 <= max" in compared(inconsistent)["warnings"][0]
+    assert (
+        "13 rows: min <= q1 <= median <= q3 <= max"
+        in compared(inconsistent)["warnings"][0]
+    )

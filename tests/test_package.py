@@ -29,10 +29,15 @@ def copy_package(folder, *left_out):
 
 def test_without_compiled_code_the_rest_works(tmp_path):
     copy_package(tmp_path, "*.so", "*.pyd")
-    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs an older NumPy')")
+    (tmp_path / "numba.py").write_text(
+        "raise ImportError('Numba needs an older NumPy')"
+    )
     done = python("-m", "monte", "simulate", "--games=1k", "--json", cwd=tmp_path)
     assert json.loads(done.stdout)["backend"] == "numpy-tuned"
-    for name, reason in (("cython-tuned", "install a C compiler"), ("numba", "older NumPy")):
+    for name, reason in (
+        ("cython-tuned", "install a C compiler"),
+        ("numba", "older NumPy"),
+    ):
         done = python("-m", "monte", "simulate", "--backend", name, cwd=tmp_path)
         assert done.returncode == 2
         assert reason in done.stderr
@@ -45,10 +50,20 @@ def test_without_compiled_code_the_rest_works(tmp_path):
 def test_numba_with_nowhere_to_cache(tmp_path, need):
     need("numba")
     copy_package(tmp_path)
-    (tmp_path / "monte/backends/__pycache__").touch()  # unlike permissions, this stops root too
-    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), "/dev/null/home")
+    (
+        tmp_path / "monte/backends/__pycache__"
+    ).touch()  # unlike permissions, this stops root too
+    nowhere = dict.fromkeys(
+        ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), "/dev/null/home"
+    )
     done = python(
-        "-m", "monte", "simulate", "--backend=numba", "--games=9", cwd=tmp_path, **nowhere
+        "-m",
+        "monte",
+        "simulate",
+        "--backend=numba",
+        "--games=9",
+        cwd=tmp_path,
+        **nowhere,
     )
     assert done.returncode == 0, done.stderr
 
@@ -70,5 +85,7 @@ def test_pickles_of_the_first_release_open():
         base64.b64decode((DATA / "pickles-1.0.txt").read_text())
     )
     assert game == monte.Game("red", "blue")
-    assert (tally, odds) == (monte.Tally([1, 2], [3, 4], 5), monte.solve(game))
-    assert (type(error), str(error)) == (monte.BackendError, "broken")
+    assert tally == monte.Tally([1, 2], [3, 4], 5)
+    assert odds == monte.solve(game)
+    assert type(error) == monte.BackendError
+    assert str(error) == "broken"

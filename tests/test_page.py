@@ -21,7 +21,10 @@ def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     names = ["test_" + "long_name_" * 12 + x for x in "ab"] + ["t[a-b-c]"]
     labels = [f"{i}-nightly_build_server_x" for i in range(5)]
-    others = save(folder, **{x: foreign(dict.fromkeys(names, 1 + i)) for i, x in enumerate(labels)})
+    others = save(
+        folder,
+        **{x: foreign(dict.fromkeys(names, 1 + i)) for i, x in enumerate(labels)},
+    )
     sets = {
         "one": [FORMAT_1],
         "two": [FORMAT_2, FAMILY_26],
@@ -29,7 +32,10 @@ def pages(tmp_path_factory):
         "others": others,
     }
     for name, reports in sets.items():
-        assert monte("compare", *reports, "--html", folder / f"{name}.html").returncode == 0
+        assert (
+            monte("compare", *reports, "--html", folder / f"{name}.html").returncode
+            == 0
+        )
     return {name: folder / f"{name}.html" for name in sets}
 
 
@@ -67,7 +73,8 @@ def test_the_page_stands_alone_and_leads_with_the_answer(pages):
 def test_the_page_shows_the_evidence(pages):
     page = pages["two"].read_text(encoding="utf-8")
     cells = re.findall(
-        r'heading="(exact win rate|observed|smallest detectable bias)"><span>([^<]+)', page
+        r'heading="(exact win rate|observed|smallest detectable bias)"><span>([^<]+)',
+        page,
     )
     assert cells[0] == ("exact win rate", "70.193%")
     assert re.fullmatch(r"(69|70|71)\.\d+% \d\.\d+%", f"{cells[1][1]} {cells[2][1]}")
@@ -94,7 +101,10 @@ def test_contents_lead_somewhere_and_headings_stay_in_view(browser, pages):
 def test_the_dark_theme(browser, pages):
     page = opened(browser, pages["one"], color_scheme="dark")
     assert (
-        brightness(page, "section", "backgroundColor") < 50 < 200 < brightness(page, "td", "color")
+        brightness(page, "section", "backgroundColor")
+        < 50
+        < 200
+        < brightness(page, "td", "color")
     )
 
 
@@ -111,4 +121,6 @@ def test_on_paper(browser, pages):
         "table-header-group"
     ]
     with_charts = page.locator("h3 + figure")
-    assert with_charts.evaluate_all(styles.format("x.parentNode", "breakInside")) == ["avoid"]
+    assert with_charts.evaluate_all(styles.format("x.parentNode", "breakInside")) == [
+        "avoid"
+    ]

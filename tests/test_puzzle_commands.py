@@ -4,12 +4,14 @@ from xml.etree import ElementTree
 import pytest
 from running import monte, refused, unwrapped
 
-from monte.cli.options import parse_games
+from monte.cli.options import parse_count
 
 
 def test_solve_answers_the_puzzle():
     shown = monte("solve").stdout
-    assert "Whichever deck you take, you win 541/1815, 29.8%, so decline the bet." in shown
+    assert (
+        "Whichever deck you take, you win 541/1815, 29.8%, so decline the bet." in shown
+    )
     answer = json.loads(monte("solve", "--json").stdout)
     assert len(answer["matchups"]) == 6
     assert answer["matchups"][0] == {
@@ -42,7 +44,9 @@ def test_the_verdict_follows_from_the_figures(arguments, verdict):
 
 
 def test_simulate_reads_as_the_post_does():
-    answer = json.loads(monte("simulate", "--games=100,000", "--seed=1", "--json").stdout)
+    answer = json.loads(
+        monte("simulate", "--games=100,000", "--seed=1", "--json").stdout
+    )
     assert answer["seed"] == 1
     assert answer["backend"].endswith("-tuned")
     for each in answer["matchups"]:
@@ -66,7 +70,9 @@ def test_match_ups_of_equal_decks_use_other_streams():
 
 
 def test_a_few_games_decide_nothing():
-    assert "too close to call" in unwrapped(monte("simulate", "--games=2", "--seed=1").stdout)
+    assert "too close to call" in unwrapped(
+        monte("simulate", "--games=2", "--seed=1").stdout
+    )
 
 
 def test_a_game_too_large_to_solve_is_simulated():
@@ -94,7 +100,7 @@ def test_an_outside_backend_cannot_spoil_the_json():
     ],
 )
 def test_counts_as_people_type_them(text, games):
-    assert parse_games(text) == games
+    assert parse_count("--games", text) == games
 
 
 @pytest.mark.parametrize(
@@ -114,7 +120,10 @@ def test_bad_counts(text):
         (["solve", "1 2", "3 4"], "target must be from 1 to 2"),
         (["solve", "--ties=me"], "'me'"),
         (["solve", "--plot=odds.gif"], "odds.gif"),
-        (["simulate", "--games=1e15", "--plot=missing/odds.png"], "folder does not exist"),
+        (
+            ["simulate", "--games=1e15", "--plot=missing/odds.png"],
+            "folder does not exist",
+        ),
         (["simulate", "--seed=-1"], "--seed"),
         (["simulate", "--scheduler=nonsense::"], "such as tcp://HOST:8786"),
         (["simulate", "--workers=0"], "--workers"),
@@ -134,7 +143,9 @@ def test_plot_formats(tmp_path, kind, start):
 
 
 def test_names_stay_text(tmp_path):
-    done = monte("solve", "[red]$\\x$<b>=red", "\x1b[2J=blue", "--plot", tmp_path / "odds.svg")
+    done = monte(
+        "solve", "[red]$\\x$<b>=red", "\x1b[2J=blue", "--plot", tmp_path / "odds.svg"
+    )
     assert "[red]$\\x$<b>" in done.stdout
     assert "\x1b" not in done.stdout
     texts = set(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext())

@@ -16,12 +16,19 @@ from monte.reports.read.load import MAX_BYTES
 
 
 def labels(*paths):
-    return [r["label"] for r in json.loads(monte("compare", *paths, "--json").stdout)["reports"]]
+    return [
+        r["label"]
+        for r in json.loads(monte("compare", *paths, "--json").stdout)["reports"]
+    ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]
+)
 def test_encodings(tmp_path, encoding):
-    text = json.dumps(usual(label="Büro 東京"), indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    text = json.dumps(usual(label="Büro 東京"), indent=2, ensure_ascii=False).replace(
+        "\n", "\r\n"
+    )
     (tmp_path / "a.json").write_bytes(text.encode(encoding))
     assert labels(tmp_path / "a.json") == ["Büro 東京"]
 
@@ -73,8 +80,14 @@ def with_time(time):
         (with_time("fast"), "stats.median is 'fast'"),
         (with_time(True), "stats.median is True"),
         (with_time(None), "stats.median is missing"),
-        (json.dumps(usual()).replace('"data": [', '"data": [NaN, ').encode(), "data is nan"),
-        (json.dumps(usual()).replace('"data": [', '"data": [1.0, ').encode(), "runs count 200"),
+        (
+            json.dumps(usual()).replace('"data": [', '"data": [NaN, ').encode(),
+            "data is nan",
+        ),
+        (
+            json.dumps(usual()).replace('"data": [', '"data": [1.0, ').encode(),
+            "runs count 200",
+        ),
         (b"[" * 100_000, "nested"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -122,7 +135,12 @@ def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
         node = node[key]
     node[path[-1]] = value
     a, b = save(tmp_path_factory.getbasetemp(), a=WHOLE, b=damaged)
-    for arguments in ([b], [b, a, "--fail-slower=5"], [a, b, "--json"], [a, b, "--csv"]):
+    for arguments in (
+        [b],
+        [b, a, "--fail-slower=5"],
+        [a, b, "--json"],
+        [a, b, "--csv"],
+    ):
         done = monte("compare", *arguments)
         assert done.stdout or "b.json: " in done.stderr, done.stderr
 
@@ -131,18 +149,24 @@ def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
 def test_html_never_overwrites_a_report(tmp_path, name):
     content = json.dumps(usual()).encode("utf-16")
     (tmp_path / name).write_bytes(content)
-    assert "report" in refused("compare", "--html", tmp_path / name, *save(tmp_path, b=usual()))
+    assert "report" in refused(
+        "compare", "--html", tmp_path / name, *save(tmp_path, b=usual())
+    )
     assert (tmp_path / name).read_bytes() == content
 
 
 def test_labels_and_names_stay_text(tmp_path):
     label = "<script>$\\x$|[red]*\x1b[2J\n\ud800"
-    hostile = report(row("python", 1e-5), row("<img src=x>", 1e-7), label=label, cpu="<u>")
+    hostile = report(
+        row("python", 1e-5), row("<img src=x>", 1e-7), label=label, cpu="<u>"
+    )
     paths = save(tmp_path, a=hostile, b=usual(), c=foreign({"<i>t</i>": 1}))
 
     shown = monte("compare", paths[0], "--html", tmp_path / "page.html")
     assert "<script>$\\x$|[red]*\\x1b[2J\\n\\ud800" in shown.stdout
-    markdown = monte("compare", *paths, "--markdown", "--html", tmp_path / "page.html").stdout
+    markdown = monte(
+        "compare", *paths, "--markdown", "--html", tmp_path / "page.html"
+    ).stdout
     assert not re.search(r"[<*$]|(?<!\\)\|\[", re.sub(r"`[^`]+`", "", markdown))
     assert "`\\|`[red]*" in markdown
 

@@ -28,38 +28,66 @@ from monte.system import files, pools
 def shell(line, cwd=None):
     line = line.replace("monte ", f"{shlex.quote(sys.executable)} -m monte ")
     return subprocess.run(
-        ["sh", "-c", line], capture_output=True, text=True, cwd=cwd, timeout=200, check=False
+        ["sh", "-c", line],
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        timeout=200,
+        check=False,
     )
 
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 def test_a_signal_keeps_the_finished_runs(tmp_path, name):
-    arguments = ("--quick", "--runs=50", "--backend=python", "--seed=1", "-o", "run.json")
+    arguments = (
+        "--quick",
+        "--runs=50",
+        "--backend=python",
+        "--seed=1",
+        "-o",
+        "run.json",
+    )
     (tmp_path / "temporary").mkdir()
     with in_background(
         "-m", "monte", "bench", *arguments, cwd=tmp_path, TMPDIR="temporary"
     ) as process:
         next(line for line in process.stderr if "Process 1 of 50" in line)
-        wait_until(process, lambda it: any(x.cpu_times().user > 0.2 for x in it.children()))
+        wait_until(
+            process, lambda it: any(x.cpu_times().user > 0.2 for x in it.children())
+        )
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
-        shown, errors = process.communicate(timeout=60)  # which waits for the workers too
-    assert (process.returncode, "Traceback" in errors, "The answer" in shown) == (130, False, True)
-    assert json.loads((tmp_path / "run.json").read_text())["monte"]["runs"] == 1
+        shown, errors = process.communicate(
+            timeout=60
+        )  # which waits for the workers too
+    assert process.returncode == 130
+    assert "Traceback" not in errors
+    assert "The answer" in shown
+    runs = json.loads((tmp_path / "run.json").read_text())["monte"]["runs"]
+    assert runs == 1 + errors.count(" of 50 is done")
     assert not list((tmp_path / "temporary").iterdir())
 
 
 @posix_only
 def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
     arguments = ("--backend=python-tuned", "-k", "control or two_workers", "--seed=1")
-    flags = ("--benchmark-max-time=20", "--benchmark-json=run.json", "-p", "no:cacheprovider")
+    flags = (
+        "--benchmark-max-time=20",
+        "--benchmark-json=run.json",
+        "-p",
+        "no:cacheprovider",
+    )
     with in_background(
         "-m", "pytest", ROOT / "benchmarks", *arguments, *flags, cwd=tmp_path
     ) as run:
         next(line for line in run.stderr if line.startswith("Timing them"))
         run.terminate()
-        shown, errors = run.communicate(timeout=60)  # which waits for the pool's workers too
-    assert (run.returncode, "Traceback" in errors, "KeyboardInterrupt" in shown) == (2, False, True)
+        shown, errors = run.communicate(
+            timeout=60
+        )  # which waits for the pool's workers too
+    assert run.returncode == 2
+    assert "Traceback" not in errors
+    assert "KeyboardInterrupt" in shown
     rows = json.loads((tmp_path / "run.json").read_text())["benchmarks"]
     assert "test_control" in [row["name"] for row in rows]
 
@@ -76,19 +104,32 @@ def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
     )
     flags = ("-k", "control", "-p", "no:cacheprovider")
     done = python("-c", script, ROOT / "benchmarks", *flags, cwd=tmp_path)
-    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert done.returncode == 2
+    assert "Traceback" not in done.stderr
     assert "KeyboardInterrupt" in done.stdout
 
 
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGTERM", 130), ("SIGKILL", -9)])
-@pytest.mark.parametrize("backend", ["python", "monte.backends.python_plain:PythonPlain"])
+@pytest.mark.parametrize(
+    "backend", ["python", "monte.backends.python_plain:PythonPlain"]
+)
 def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
-    arguments = ("-m", "monte", "simulate", "--games=1e15", "--workers=2", f"--backend={backend}")
+    arguments = (
+        "-m",
+        "monte",
+        "simulate",
+        "--games=1e15",
+        "--workers=2",
+        f"--backend={backend}",
+    )
     with in_background(*arguments, TMPDIR=tmp_path) as process:
         wait_until(process, has_two_workers)
         process.send_signal(getattr(signal, name))
-        assert process.communicate(timeout=30) == ("", "")  # which waits for the workers too
+        assert process.communicate(timeout=30) == (
+            "",
+            "",
+        )  # which waits for the workers too
     assert process.returncode == status
 
 
@@ -100,7 +141,9 @@ def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
         ("subprocess.Popen", ["check", "--games=1e11", "--backend=python"]),
     ],
 )
-@pytest.mark.parametrize("stop", ["os.kill(us, signal.SIGTERM)", "os.killpg(us, signal.SIGINT)"])
+@pytest.mark.parametrize(
+    "stop", ["os.kill(us, signal.SIGTERM)", "os.killpg(us, signal.SIGINT)"]
+)
 def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
     script = (
         "import multiprocessing, os, signal, subprocess, sys, time, monte.cli.app\n"
@@ -113,7 +156,10 @@ def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
         f"{starts} = start; monte.cli.main()"
     )
     with in_background("-c", script) as process:
-        assert process.communicate(timeout=60) == ("", "")  # which waits for the workers too
+        assert process.communicate(timeout=60) == (
+            "",
+            "",
+        )  # which waits for the workers too
     assert process.returncode == 130
 
 
@@ -126,7 +172,8 @@ def test_ctrl_c_during_the_imports():
         "sys.meta_path.insert(0, Stop()); monte.cli.main()"
     )
     done = python("-c", script)
-    assert (done.returncode, done.stderr) == (130, "")
+    assert done.returncode == 130
+    assert done.stderr == ""
 
 
 def test_a_full_disk_still_shows_the_results(tmp_path, monkeypatch):
@@ -140,7 +187,8 @@ def test_a_full_disk_still_shows_the_results(tmp_path, monkeypatch):
     monkeypatch.setattr(type(tmp_path), "write_bytes", full)
     monkeypatch.chdir(tmp_path)
     done = monte("bench", "--quick", "--runs=1", "--backend=python", "--seed=1")
-    assert (done.returncode, "The answer" in done.stdout) == (2, True)
+    assert done.returncode == 2
+    assert "The answer" in done.stdout
     assert done.stderr.endswith(".json: no space left on device\n")
     assert not list(tmp_path.iterdir())
 
@@ -173,7 +221,9 @@ def test_a_symlink_loop(tmp_path):
     loop = tmp_path / "loop.png"
     loop.symlink_to(loop)
     for command in (("solve", "--plot"), ("bench", "-o"), ("compare",), ("race",)):
-        assert refused(*command, loop).startswith(("monte: cannot write", f"monte: {loop}: "))
+        assert refused(*command, loop).startswith(
+            ("monte: cannot write", f"monte: {loop}: ")
+        )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
@@ -192,7 +242,8 @@ def test_a_symlink_loop(tmp_path):
 )
 def test_broken_streams(line, status, message):
     done = shell(line)
-    assert (done.returncode, message in done.stderr) == (status, True)
+    assert done.returncode == status
+    assert message in done.stderr
     assert len(done.stderr.splitlines()) == bool(message)
     assert bool(done.stdout) == (status == 0)
 
@@ -205,14 +256,18 @@ def test_a_closed_pipe_is_no_error(argument):
     command = [sys.executable, "-m", "monte", argument]
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.returncode == 0
+    assert done.stderr == b""
 
 
 @posix_only
 def test_more_workers_than_can_start():
-    command = "monte simulate red blue --backend python-tuned --games 400k --seed 1 --json"
+    command = (
+        "monte simulate red blue --backend python-tuned --games 400k --seed 1 --json"
+    )
     done = shell(f"ulimit -n 40; {command} --workers 600")
-    assert (done.returncode, done.stdout) == (0, monte(*command.split()[1:]).stdout)
+    assert done.returncode == 0
+    assert done.stdout == monte(*command.split()[1:]).stdout
 
 
 def test_windows_pools_stop_at_61(monkeypatch):
@@ -222,9 +277,15 @@ def test_windows_pools_stop_at_61(monkeypatch):
 
 
 def test_one_pool_serves_every_match_up(monkeypatch):
-    started, real = [], pools.process_pool
-    monkeypatch.setattr(pools, "process_pool", lambda count: started.append(count) or real(count))
-    assert monte("simulate", "--backend=python", "--games=9k", "--workers=2").returncode == 0
+    started = []
+    real = pools.process_pool
+    monkeypatch.setattr(
+        pools, "process_pool", lambda count: started.append(count) or real(count)
+    )
+    assert (
+        monte("simulate", "--backend=python", "--games=9k", "--workers=2").returncode
+        == 0
+    )
     assert started == [2]
 
 
@@ -248,11 +309,21 @@ def test_face_cards_are_echoed_as_typed():
 @pytest.mark.slow
 def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
     need("numba-tuned")
-    shutil.copytree(ROOT / "src/monte", tmp_path / "monte", ignore=shutil.ignore_patterns("*.nb?"))
-    command = ("-m", "monte", "simulate", "red", "blue", "--backend=numba-tuned", "--games=99")
+    shutil.copytree(
+        ROOT / "src/monte", tmp_path / "monte", ignore=shutil.ignore_patterns("*.nb?")
+    )
+    command = (
+        "-m",
+        "monte",
+        "simulate",
+        "red",
+        "blue",
+        "--backend=numba-tuned",
+        "--games=99",
+    )
     assert python(*command, cwd=tmp_path).returncode == 0
     with (tmp_path / "monte/backends/numba_lanes.py").open("a") as file:
-        file.write("count_of = _gives(types.int64)(lambda b, games: INT(0))\n")
+        file.write("count_of = operation(types.int64)(lambda builder, games: INT(0))\n")
     assert "returned 0 games" in python(*command, cwd=tmp_path).stderr
 
 
@@ -260,7 +331,8 @@ def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     need("numba")
     command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")
     first = python(*command, NUMBA_CACHE_DIR=tmp_path, NUMBA_LOOP_VECTORIZE=0)
-    assert (first.returncode, list(tmp_path.rglob("*.nb?"))) == (0, [])
+    assert first.returncode == 0
+    assert list(tmp_path.rglob("*.nb?")) == []
     assert python(*command, NUMBA_CACHE_DIR=tmp_path).stdout == first.stdout
     damaged = [*tmp_path.rglob("*play_games*.nbc"), *tmp_path.rglob("*play_game-*.nbi")]
     assert len(damaged) == 2
@@ -280,7 +352,9 @@ def test_make_checks_its_python_first(tmp_path):
             (tmp_path / folder / name).write_text("#!/bin/sh\nexit 1\n")
             (tmp_path / folder / name).chmod(0o755)
     make = "unset PYTHON MAKEFLAGS; PATH=$PWD/bin:$PATH make .venv/made"
-    assert "needs Python 3.11 or newer" in shell(f"{make} PYTHON=python3", tmp_path).stderr
+    assert (
+        "needs Python 3.11 or newer" in shell(f"{make} PYTHON=python3", tmp_path).stderr
+    )
     (tmp_path / "bin/python3.14").symlink_to(os.path.realpath(sys.executable))
     assert shell(make, tmp_path).returncode == 0
     assert shell(".venv/bin/python -m pip --version", tmp_path).returncode == 0

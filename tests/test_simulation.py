@@ -37,7 +37,10 @@ def test_exact_counts_around_a_chunk(backend):
 
 
 def test_no_chunk_repeats_within_or_between_seeds():
-    runs = [simulate_in_parts(PUZZLE, 20 * 4096, faults.FromOdds, s, 1, None) for s in range(5)]
+    runs = [
+        simulate_in_parts(PUZZLE, 20 * 4096, faults.FromOdds, s, 1, None)
+        for s in range(5)
+    ]
     assert len({part for parts in runs for part in parts}) == 100
 
 
@@ -101,7 +104,13 @@ def test_bad_arguments(arguments, message):
 @pytest.mark.parametrize("name", ["python", "cython-tuned"])
 def test_ctrl_c_ends_the_workers_too(need, name):
     need(name)
-    arguments = ["monte", "simulate", "--games=1e15", "--workers=2", f"--backend={name}"]
+    arguments = [
+        "monte",
+        "simulate",
+        "--games=1e15",
+        "--workers=2",
+        f"--backend={name}",
+    ]
     script = f"import sys, monte.cli; sys.argv = {arguments}; print(flush=True); monte.cli.main()"
     with in_background("-c", script) as process:
         process.stdout.readline()

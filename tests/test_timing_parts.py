@@ -12,31 +12,30 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from monte.compat.benchmark_internals import DEFAULT_OPTIONS
 from monte.reports.read.parse import parse
-from monte.system import fresh, streams, watch
-from monte.system.faults import Fault
+from monte.system import fresh, streams, watchdog
+from monte.system.errors import ContenderError
 from monte.timing import flags, machine
 from monte.timing.fixed_loop import fixed_loop
 from monte.timing.plugin import Suite
-from monte.timing.runner import Process
-from monte.timing.session import STOCK_OPTIONS
-from monte.timing.visits import schedule
+from monte.timing.runs import Run
+from monte.timing.visits import Visits, schedule
 
 
 def visited(seconds, spare=0, **rows):
     """The names in the order of their visits, each of which takes a second."""
     order = []
-    rows = [
-        SimpleNamespace(name=x, visits=visits, weight=weight)
-        for x, (visits, weight) in rows.items()
-    ]
-    for row, _ in schedule(rows, seconds, random.Random(1), spare, clock=lambda: len(order)):
+    rows = [SimpleNamespace(name=name, visits=visits) for name, visits in rows.items()]
+    for row, _ in schedule(
+        rows, seconds, random.Random(1), spare, clock=lambda: len(order)
+    ):
         order.append(row.name)
     return "".join(order)
 
 
 def test_every_row_is_visited_all_through_the_run_in_changing_order():
-    order = visited(400, a=(None, 1), b=(None, 1), c=(None, 2), x=(8, 1))
+    order = visited(400, a=Visits(), b=Visits(), c=Visits(weight=2), x=Visits(count=8))
     sweeps = order.replace("x", "")
     assert len(sweeps) == 400
     assert {"".join(sorted(sweeps[i : i + 4])) for i in range(0, 400, 4)} == {"abcc"}
@@ -46,16 +45,16 @@ def test_every_row_is_visited_all_through_the_run_in_changing_order():
 
 @pytest.mark.parametrize(("spare", "sweeps"), [(-5, 40), (45, 40), (100, 90)])
 def test_spare_time_goes_to_more_sweeps(spare, sweeps):
-    order = visited(40, spare, a=(None, 1), x=(10, 1))
+    order = visited(40, spare, a=Visits(), x=Visits(count=10))
     assert order.count("a") == sweeps
     assert 4 <= order[: len(order) // 2].count("x") <= 6
 
 
 def test_with_no_time_each_row_is_still_visited():
-    assert sorted(visited(0, a=(None, 1), x=(3, 1))) == [*"aaxxx"]
+    assert sorted(visited(0, a=Visits(), x=Visits(count=3))) == [*"aaxxx"]
 
 
-@pytest.mark.parametrize("plugin", [Process, Suite])
+@pytest.mark.parametrize("plugin", [Run, Suite])
 def test_plugins_can_be_hashed_as_pytest_8_1_needs(plugin):
     assert plugin.__hash__ is object.__hash__
 
@@ -69,7 +68,10 @@ def test_the_fixed_loop_stays_as_it_is():
     [
         ({"cpu.max": "50000 100000\n"}, 0.5),
         ({"cpu.max": "max 100000\n"}, 64),
-        ({"cpu/cpu.cfs_quota_us": "250000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2.5),
+        (
+            {"cpu/cpu.cfs_quota_us": "250000\n", "cpu/cpu.cfs_period_us": "100000\n"},
+            2.5,
+        ),
         ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
     ],
 )
@@ -84,18 +86,18 @@ def test_usable_cores_respect_a_quota(tmp_path, monkeypatch, settings, cores):
 
 def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
     flags = ["avx512f", "avx512_vnni", "avx512vnni", "aes", "avx2"]
-    monkeypatch.setattr(machine, "stock_info", lambda: {"cpu": {"flags": flags}})
+    monkeypatch.setattr(machine, "_full_info", lambda: {"cpu": {"flags": flags}})
     monkeypatch.setattr(sys, "_is_gil_enabled", lambda: False, raising=False)
     monkeypatch.delitem(sys.modules, "numba.core.config", raising=False)
     monkeypatch.setattr(
-        os, "environ", {"NUMBA_CPU_NAME": "generic", "NUMBA_X": "/a/b", "NUMBA_CACHE_DIR": "c"}
+        os,
+        "environ",
+        {"NUMBA_CPU_NAME": "generic", "NUMBA_X": "/a/b", "NUMBA_CACHE_DIR": "c"},
     )
     found = machine.identity()
-    assert (found.vector_features, found.gil, found.numba_target) == (
-        ["avx2", "avx512f", "avx512vnni"],
-        False,
-        "generic",
-    )
+    assert found.vector_features == ["avx2", "avx512f", "avx512vnni"]
+    assert found.gil is False
+    assert found.numba_target == "generic"
     assert found.numba_settings == {"NUMBA_CPU_NAME": "generic", "NUMBA_X": "(a path)"}
 
 
@@ -111,10 +113,14 @@ def test_the_commit_of_an_install_from_a_git_url(tmp_path, monkeypatch):
     assert "someone" not in str(machine.commit())
 
 
-@pytest.mark.parametrize(("prefix", "optimised"), [("/usr", True), ("/opt/python", False)])
+@pytest.mark.parametrize(
+    ("prefix", "optimised"), [("/usr", True), ("/opt/python", False)]
+)
 def test_only_debians_own_python_is_taken_as_optimised(monkeypatch, prefix, optimised):
     monkeypatch.setattr(machine.sysconfig, "get_config_var", lambda name: "")
-    monkeypatch.setattr(machine.Path, "exists", lambda path: path.name == "debian_version")
+    monkeypatch.setattr(
+        machine.Path, "exists", lambda path: path.name == "debian_version"
+    )
     monkeypatch.setattr(sys, "base_prefix", prefix)
     monkeypatch.delattr(sys, "gettotalrefcount", raising=False)
     found = machine._is_optimised()
@@ -145,10 +151,14 @@ def test_no_folder_reaches_a_report(text, left):
 
 
 def test_a_clock_that_ticks_every_16_ms_is_refused(monkeypatch):
-    stock = SimpleNamespace(options=STOCK_OPTIONS | {"timer": SimpleNamespace(target=time.time)})
-    monkeypatch.setattr(time, "get_clock_info", lambda name: SimpleNamespace(resolution=0.0156))
+    session = SimpleNamespace(
+        options=DEFAULT_OPTIONS | {"timer": SimpleNamespace(target=time.time)}
+    )
+    monkeypatch.setattr(
+        time, "get_clock_info", lambda name: SimpleNamespace(resolution=0.0156)
+    )
     with pytest.raises(ValueError, match="with a fine tick"):
-        flags.check(stock)
+        flags.check(session)
 
 
 def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):
@@ -156,7 +166,9 @@ def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):
         raise OSError(errno.EINVAL, "Invalid argument")
 
     with (tmp_path / "out").open("w") as file:
-        guarded = streams._Guarded(SimpleNamespace(write=refuse, fileno=file.fileno), vital=True)
+        guarded = streams.GuardedStream(
+            SimpleNamespace(write=refuse, fileno=file.fileno), vital=True
+        )
         monkeypatch.setattr(sys, "platform", "win32")
         assert guarded.write("text") == 4
         monkeypatch.setattr(sys, "platform", "linux")
@@ -165,7 +177,7 @@ def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):
 
 
 def test_a_crash_on_windows_goes_by_that_name():
-    assert str(watch.crash(0xC0000005)) == "it crashed (status 0xc0000005)"
+    assert str(watchdog.crash(0xC0000005)) == "it crashed (status 0xc0000005)"
 
 
 def test_work_without_end_is_a_hang_too(monkeypatch):
@@ -174,15 +186,17 @@ def test_work_without_end_is_a_hang_too(monkeypatch):
             pass
 
     monkeypatch.setenv("MONTE_PATIENCE", "1")
-    monkeypatch.setattr(watch, "WORKING", 2)
-    with pytest.raises(Fault, match=r"it hung: no answer in [2-9] s"):
+    monkeypatch.setattr(watchdog, "BUSY_TIMEOUTS", 2)
+    with pytest.raises(ContenderError, match=r"it hung: no answer in [2-9] s"):
         fresh.call(spin)
 
 
 def test_apple_silicon_has_a_name_and_no_family_or_flags(monkeypatch):
     cpu = {"brand_raw": "Apple M2", "arch": "ARM_8", "count": 8, "hz_actual": [1, 0]}
-    monkeypatch.setattr(machine, "stock_info", lambda: {"cpu": cpu, "system": "Darwin"})
+    monkeypatch.setattr(machine, "_full_info", lambda: {"cpu": cpu, "system": "Darwin"})
     monkeypatch.delattr(os, "sched_getaffinity", raising=False)
     found = parse({"machine_info": machine.anonymous_info(), "benchmarks": []})
-    assert (found.cpu, found.facts["Cores"]) == ("Apple M2", "8")
-    assert (machine.identity().vector_features, machine.usable_cores() > 0) == (None, True)
+    assert found.cpu == "Apple M2"
+    assert found.facts["Cores"] == "8"
+    assert machine.identity().vector_features is None
+    assert machine.usable_cores() > 0

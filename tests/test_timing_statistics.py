@@ -16,7 +16,8 @@ from monte.stats import estimates
 from monte.stats.estimates import Time, undisturbed
 
 PUZZLE = "throughput-puzzle"
-FLAT, UNSURE = [1] * 5, [1] + [1.01] * 4  # the second has a standard error of 0.8%
+FLAT = [1] * 5
+UNSURE = [1] + [1.01] * 4  # the second has a standard error of 0.8%
 
 
 def read(*rows, **facts):
@@ -25,14 +26,17 @@ def read(*rows, **facts):
 
 def time_of(logs):
     """As if each process were an independent measurement."""
-    return Time(np.mean(logs), dict(enumerate(logs - np.mean(logs))), between_processes=True)
+    return Time(
+        np.mean(logs), dict(enumerate(logs - np.mean(logs))), between_processes=True
+    )
 
 
 @pytest.fixture
 def rounds():
     rng = np.random.default_rng(1)
     return {
-        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.02, 70)).tolist() for run in (0, 1, 3, 4)
+        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.02, 70)).tolist()
+        for run in (0, 1, 3, 4)
     }
 
 
@@ -43,9 +47,13 @@ def test_the_time_is_the_2_percent_quantile_of_all_rounds(rounds):
 
 def test_its_interval_is_the_jackknife_over_processes():
     """Leaving out each in turn gives logarithms of 0.1, 0 and 0, whose jackknife error is 1/15."""
-    found = undisturbed({run: [math.exp(x)] * 100 for run, x in enumerate((0, 0.1, 0.5))})
+    found = undisturbed(
+        {run: [math.exp(x)] * 100 for run, x in enumerate((0, 0.1, 0.5))}
+    )
     half = 4.302653 / 15  # Student's t with two degrees of freedom
-    assert found.estimate().interval() == pytest.approx((math.exp(-half), math.exp(half)))
+    assert found.estimate().interval() == pytest.approx(
+        (math.exp(-half), math.exp(half))
+    )
 
 
 def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
@@ -64,15 +72,19 @@ def test_paired_rounds_give_each_pair_of_processes_its_median_ratio():
     noise = [1, 7, 3, 9, 2]
     ratios = {0: [1.1, 1.1, 5, 0.2, 1.1], 1: [1.2] * 5, 2: [1.0, 9, 1.0, 1.0, 9]}
     after = {key: list(np.multiply(x, noise)) for key, x in ratios.items()}
-    found = estimates.paired(after, dict.fromkeys(ratios, noise)).estimate()
+    found = estimates.paired(after, dict.fromkeys(ratios, noise))
     expected = stats.ttest_1samp(np.log([1.1, 1.2, 1.0]), 0).confidence_interval()
     assert np.log(found.interval()) == pytest.approx(expected)
 
 
 def test_a_speedup_is_the_ratio_of_the_times_shown():
-    found = read(row("python", 1e-5, [1.3, 1, 1.1, 1, 1.2]), row("numba", 1e-7, games=10**6))
+    found = read(
+        row("python", 1e-5, [1.3, 1, 1.1, 1, 1.2]), row("numba", 1e-7, games=10**6)
+    )
     python, numba = (x.time.value for x in found.rows)
-    assert speedups_in(found, PUZZLE)["numba"].value == pytest.approx(python / numba, rel=1e-12)
+    assert speedups_in(found, PUZZLE)["numba"].value == pytest.approx(
+        python / numba, rel=1e-12
+    )
 
 
 def test_speedups_are_paired_process_by_process():
@@ -87,19 +99,22 @@ def test_speedups_are_paired_process_by_process():
 
 
 def test_pairing_follows_the_numbers_of_the_processes():
-    python, numba = ([None, 1.2, 1.0, 1.3, 1.25], [1.4, 1.2, 1.0, 1.3, None])
+    python = [None, 1.2, 1.0, 1.3, 1.25]
+    numba = [1.4, 1.2, 1.0, 1.3, None]
     found = read(row("python", 1e-5, python), row("numba", 1e-7, numba))
     assert [[*x.rounds] for x in found.rows] == [[1, 2, 3, 4], [0, 1, 2, 3]]
     assert min(found.rows[0].rounds[2]) == pytest.approx(1)
     gain = speedups_in(found, PUZZLE)["numba"]
-    assert (gain.freedom, gain.error < 0.005) == (2, True)
+    assert gain.degrees_of_freedom == 2
+    assert gain.error < 0.005
 
 
 def test_ratios_between_reports_are_welchs():
-    a, b = np.array([0.1, 0.3, 0.2, 0.6]), np.array([0.0, 0.05, 0.02, 0.01, 0.04])
+    a = np.array([0.1, 0.3, 0.2, 0.6])
+    b = np.array([0.0, 0.05, 0.02, 0.01, 0.04])
     expected = stats.ttest_ind(a, b, equal_var=False)
     found = estimates.ratio_between(time_of(a), time_of(b))
-    assert (found.log / found.error, found.freedom) == pytest.approx(
+    assert (found.log / found.error, found.degrees_of_freedom) == pytest.approx(
         (expected.statistic, expected.df)
     )
 
@@ -115,7 +130,8 @@ def test_a_mean_of_times_keeps_what_its_processes_share():
 
 def test_intervals_cover_the_truth():
     """Each process has its own level, and a disturbed stretch that may take up all of it."""
-    rng, covered = np.random.default_rng(1), 0
+    rng = np.random.default_rng(1)
+    covered = 0
 
     def measured():
         found = {}
@@ -128,12 +144,17 @@ def test_intervals_cover_the_truth():
     for _ in range(400):
         low, high = estimates.ratio_within(measured(), measured()).interval()
         covered += low <= 1 <= high
-    assert 340 <= covered <= 385, "the jackknife of a low quantile is a little too narrow"
+    assert 340 <= covered <= 385, (
+        "the jackknife of a low quantile is a little too narrow"
+    )
 
 
 def test_the_control_has_no_allowance_to_hide_in():
     same = control(
-        read(row("python", 1e-5, FLAT), row("python", 1.015e-5, FLAT, "throughput-control"))
+        read(
+            row("python", 1e-5, FLAT),
+            row("python", 1.015e-5, FLAT, "throughput-control"),
+        )
     )
     assert same.value == pytest.approx(1 / 1.015)
     assert same.differs_from_one()
@@ -142,7 +163,11 @@ def test_the_control_has_no_allowance_to_hide_in():
 def test_backends_that_cannot_be_told_apart_share_a_rank():
     close = row("cython", 1.04e-7, [1.1, 0.9, 1.0, 1.05, 0.95])
     found = read(row("python", 1e-5), row("numba", 1e-7), close, row("numpy", 5e-7))
-    assert tiers(found.by_backend(PUZZLE)) == [["cython", "numba"], ["numpy"], ["python"]]
+    assert tiers(found.by_contender(PUZZLE)) == [
+        ["cython", "numba"],
+        ["numpy"],
+        ["python"],
+    ]
 
 
 @pytest.mark.parametrize(("others", "apart"), [(0, True), (6, False)])
@@ -150,27 +175,41 @@ def test_more_places_need_stronger_evidence(others, apart):
     """A lead of 3.5 standard errors is enough for one place, but not for one of seven."""
     slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
     found = read(row("numba", 1e-7, FLAT), row("cython", 1.029e-7, UNSURE), *slower)
-    assert (tiers(found.by_backend(PUZZLE))[0] == ["numba"]) == apart
+    assert (tiers(found.by_contender(PUZZLE))[0] == ["numba"]) == apart
 
 
 @pytest.mark.parametrize(("reports", "sure"), [(2, True), (8, False)])
 def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
     ahead, behind = (
-        read(row("numba", x, UNSURE), row("cython", 1e-7, FLAT)).by_backend(PUZZLE)
+        read(row("numba", x, UNSURE), row("cython", 1e-7, FLAT)).by_contender(PUZZLE)
         for x in (0.5e-7, 1.029e-7)
     )
-    (swap,) = swaps([ahead] * (reports - 1) + [behind])
-    assert (swap.first, swap.behind, swap.sure) == ("numba", [reports - 1], sure)
+    (swap,) = swaps(PUZZLE, [ahead] * (reports - 1) + [behind])
+    assert swap.first == "numba"
+    assert swap.behind == [reports - 1]
+    assert swap.sure == sure
 
 
 def test_break_even():
-    costs = {"python": (0.1, 1e-5), "numpy": (0.2, 1e-6), "numba": (1.1, 1e-7), "slow": (2, 1e-6)}
-    costs["tuned"] = (0.105, 5e-6)  # starts as soon as python does, as far as anyone can tell
-    rows = [row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()]
+    costs = {
+        "python": (0.1, 1e-5),
+        "numpy": (0.2, 1e-6),
+        "numba": (1.1, 1e-7),
+        "slow": (2, 1e-6),
+    }
+    costs["tuned"] = (
+        0.105,
+        5e-6,
+    )  # starts as soon as python does, as far as anyone can tell
+    rows = [
+        row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()
+    ]
     rows += [row(name, per_game, FLAT) for name, (_, per_game) in costs.items()]
     chain = breakeven.quickest(breakeven.costs(read(*rows)))
-    assert [cost.startup.backend for cost, _ in chain] == ["tuned", "numpy", "numba"]
-    assert [at.games for _, at in chain[1:]] == pytest.approx([0.1 / 4e-6, 0.9 / 9e-7], rel=1e-3)
+    assert [cost.contender for cost, _ in chain] == ["tuned", "numpy", "numba"]
+    assert [at.games for _, at in chain[1:]] == pytest.approx(
+        [0.1 / 4e-6, 0.9 / 9e-7], rel=1e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -180,34 +219,58 @@ def test_break_even():
         (report(conditions=[{"traced": True}]), "--no-cov"),
         (report(machine={"debug_build": True}), "release build"),
         (report(row("python", 1e-5, [1, 1.3, 1.3, 1.3, 1.3])), "raise --runs"),
-        (report(row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")), "6%"),
+        (
+            report(
+                row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")
+            ),
+            "6%",
+        ),
         (report(row("mine:Fast", 1e-9, games=128)), "chunk_games"),
     ],
 )
 def test_warnings_give_a_remedy(document, remedy):
-    (warning,) = notes.warnings([*cautions.about(parse(document))])
+    (warning,) = notes.warnings(cautions.about_report(parse(document)))
     assert remedy in warning
 
 
 def test_a_quiet_run_has_no_warning():
     again = row("python", 1.04e-5, group="throughput-control")
-    assert not [*cautions.about(read(row("python", 1e-5), again, conditions=[{"busy": 0.2}]))]
+    assert not cautions.about_report(
+        read(row("python", 1e-5), again, conditions=[{"busy": 0.2}])
+    )
 
 
 def test_figures_round_cleanly():
-    assert [number(x) for x in (4153, 99.96, 0.5904, 0)] == ["4,150", "100", "0.590", "0"]
-    assert [seconds(x) for x in (2.16e-9, 9.9996e-7, 61)] == ["2.16 ns", "1.00 us", "61.0 s"]
+    assert [number(x) for x in (4153, 99.96, 0.5904, 0)] == [
+        "4,150",
+        "100",
+        "0.590",
+        "0",
+    ]
+    assert [seconds(x) for x in (2.16e-9, 9.9996e-7, 61)] == [
+        "2.16 ns",
+        "1.00 us",
+        "61.0 s",
+    ]
     assert [amount(x) for x in (999.9, 462e6)] == ["1.00k", "462M"]
     assert [span(1, 2), span(1e-9, 2e-9)] == ["(1.00-2.00)", "(1e-09 to 2e-09)"]
-    assert [span(1, 2, rough=True), span(0, math.inf)] == ["[1.00 to 2.00]", "(spread unknown)"]
+    assert [span(1, 2, mere_range=True), span(0, math.inf)] == [
+        "[1.00 to 2.00]",
+        "(spread unknown)",
+    ]
     assert span(0.015, 122_000) == "(too few runs to tell)"
 
 
 def test_disturbed_rounds_beside_firm_times_are_no_cause_for_a_warning():
-    assert not [*cautions.about(read(row("python", 1e-5, [1, 1.6, 1.6, 1, 1.6])))]
+    assert not cautions.about_report(read(row("python", 1e-5, [1, 1.6, 1.6, 1, 1.6])))
 
 
 def test_no_break_even_between_two_that_cannot_be_told_apart():
-    starts = [row(name, time, FLAT, "startup", games=1) for name, time in (("a", 0.1), ("b", 0.5))]
-    slow, fast = breakeven.costs(read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE)))
+    starts = [
+        row(name, time, FLAT, "startup", games=1)
+        for name, time in (("a", 0.1), ("b", 0.5))
+    ]
+    slow, fast = breakeven.costs(
+        read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE))
+    )
     assert breakeven.crossover(slow, fast) is None

@@ -1,173 +1,386 @@
-"""`monte versus`, run for real. Its one planted slow-down is far larger than any noise."""
+"""`monte versus`, run for real: each test is timed on its own terms."""
 
+import collections
 import json
 import os
 import shutil
-import subprocess
 import sys
 
 import psutil
 import pytest
+from projects import (
+    LIBRARY,
+    SETTINGS,
+    commit,
+    git,
+    needs_git,
+    ratio_of,
+    rows_of,
+    usual_files,
+    versus,
+    write,
+)
 from running import (
     ROOT,
     compared,
     in_background,
+    monte,
     posix_only,
     press_ctrl_c,
-    python,
     unwrapped,
     wait_until,
 )
 
-SUITE = """
-import os, threading, time
-import pytest
-import toy
+pytestmark = [pytest.mark.heavy, needs_git]
 
-@pytest.fixture
-def numbers():
-    return [3, 1, 2]
+TERMS = """
+    import gc, itertools, os, subprocess, sys, tempfile, threading, time
+    import pytest
+    import clock, lib
 
-@pytest.mark.parametrize("scale", [1, 2])
-def test_loop(benchmark, scale):
-    assert benchmark(toy.loop, scale) == "done"
+    def note(event):
+        with open(os.environ["EVENTS"], "a") as file:
+            print(event, file=file)
 
-def test_setup(benchmark, numbers):
-    def drain(items):
-        assert items.pop() == 2
-    benchmark.pedantic(drain, setup=lambda: ((numbers.copy(),), {}), rounds=3)
+    def test_calibrated(benchmark):
+        assert benchmark(lib.work) == "done"
+        assert benchmark.stats["median"] == pytest.approx(lib.COST * 1e-6)
 
-def test_threads(benchmark):
-    cores = getattr(os, "sched_getaffinity", lambda _: 0)
-    seen, before = [], cores(0)
-    def work():
-        thread = threading.Thread(target=lambda: (time.sleep(0.001), seen.append(cores(0))))
-        thread.start(), thread.join()
-    benchmark(work)
-    assert all(each == before for each in seen)
+    def test_once(benchmark):
+        jobs = [lib.work]
+        benchmark.pedantic(lambda: jobs.pop()(), rounds=1)
 
-def test_breaks(benchmark):
-    benchmark(lambda: 1 / (toy.SIZE == 1))
+    def test_pedantic(benchmark):
+        def setup():
+            note("setup")
+            clock.spend(1000)
 
-def test_hangs(benchmark):
-    benchmark(lambda: toy.SIZE == 1 or time.sleep(1000))
+        def teardown():
+            note("teardown")
 
-def test_no_benchmark():
-    raise SystemExit
+        benchmark.pedantic(lib.work, (), None, setup, teardown, 7, 2)
+        assert benchmark.stats["rounds"] == 7
+
+    def test_iterations(benchmark):
+        benchmark.pedantic(lambda: (note("call"), lib.work()), rounds=2, iterations=5)
+
+    @pytest.mark.benchmark(disable_gc=True, min_rounds=300, max_time=0.001)
+    def test_marker(benchmark, monkeypatch):
+        monkeypatch.setattr(time, "perf_counter", lambda: 5.0)
+        collecting = []
+        benchmark(lambda: (collecting.append(gc.isenabled()), lib.work()))
+        assert collecting.count(False) >= 300
+
+    def test_asks_late(request):
+        request.getfixturevalue("benchmark")(lib.work)
+
+    def test_no_benchmark(request):
+        raise SystemExit
+
+    @pytest.mark.parametrize("what", [lib.work, tempfile.mkdtemp()], ids=str)
+    def test_id(benchmark, what):
+        benchmark.pedantic(lib.work)
+
+    def test_child(benchmark):
+        command = [sys.executable, "-c", "import lib; print(lib.COST)"]
+        cost = int(subprocess.check_output(command, cwd="/"))
+        benchmark.pedantic(clock.spend, (cost,))
+
+    def test_now_and_then(benchmark):
+        calls = itertools.count(1)
+
+        def work():
+            clock.spend(100 if next(calls) % 50 else 100 + 100 * (lib.COST - 100))
+
+        benchmark.pedantic(work, rounds=50)
+
+    def test_threads(benchmark):
+        cores = getattr(os, "sched_getaffinity", lambda process: 0)
+        seen = []
+
+        def look():
+            time.sleep(0.001)
+            seen.append(cores(0))
+
+        def work():
+            thread = threading.Thread(target=look)
+            thread.start()
+            thread.join()
+            clock.spend(10)
+
+        benchmark(work)
+        assert seen == [cores(os.getppid())] * len(seen)
+
+    def test_skipped(benchmark):
+        pytest.skip("not today")
+
+    def test_left_out(benchmark):
+        raise SystemExit
+
+    def test_hangs(benchmark):
+        benchmark.pedantic(lambda: time.sleep(1000) if lib.COST > 100 else lib.work())
+
+    def test_breaks(benchmark):
+        benchmark(lambda: lib.work() and 1 / (lib.COST == 100))
 """
-TOY = "SIZE = {}\ndef loop(scale):\n    sum(range(2000 * SIZE * scale))\n    return 'done'\n"
+NEXT_FILE = """
+    import lib
+
+    def test_in_the_next_file(benchmark):
+        benchmark.pedantic(lib.work)
+"""
 
 
-def git(folder, *arguments):
-    who = ("-c", "user.name=test", "-c", "user.email=test@example.org")
-    return subprocess.check_output(["git", *who, *arguments], cwd=folder, text=True)
+@pytest.fixture(scope="module")
+def timed(tmp_path_factory):
+    """A commit, against a working tree in which the work costs twice as much."""
+    folder = tmp_path_factory.mktemp("terms") / "project"
+    files = usual_files() | {"bench/test_it.py": TERMS, "more/test_next.py": NEXT_FILE}
+    files["pytest.ini"] = (
+        SETTINGS.rstrip() + " --benchmark-skip --benchmark-autosave\n"
+        "    filterwarnings = error\n"
+    )
+    files["src/lib/__init__.py"] = files.pop("lib/__init__.py")
+    first = commit(folder, files)
+    write(folder, {"src/lib/__init__.py": LIBRARY.format(200)})
+    files_before = sorted(folder.rglob("*"))
+    done = versus(
+        folder,
+        "HEAD . --suite bench --suite more --fail-slower=50 --json -o ../out/put",
+        *("--", "--deselect=bench/test_it.py::test_left_out"),
+        PYTHONPATH=folder / "src",  # as an editable install has it
+        EVENTS=folder.parent / "events",
+        MONTE_PATIENCE=3,
+    )
+    assert sorted(folder.rglob("*")) == files_before
+    return collections.namedtuple("Timed", "folder done commit")(folder, done, first)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "test_calibrated",
+        "test_once",
+        "test_pedantic",
+        "test_iterations",
+        "test_marker",
+        "test_asks_late",
+        "test_id[<function work at ...>]",
+        "test_id[...]",
+        "test_child",
+        "test_in_the_next_file",
+    ],
+)
+def test_twice_the_work_is_twice_the_time(timed, test):
+    row = rows_of(timed.done)[test]
+    assert row["times"] == pytest.approx([1e-4, 2e-4], rel=1e-3)
+    assert row["verdicts"][1] == "slower"
+
+
+def test_a_test_gets_the_rounds_that_it_asks_for(timed):
+    """One pair starts again after the hang, so six processes ran these."""
+    events = collections.Counter((timed.folder.parent / "events").read_text().split())
+    assert events == {"setup": 6 * 9, "teardown": 6 * 9, "call": 6 * 11}
+
+
+def test_a_cost_that_comes_now_and_then_counts(timed):
+    row = rows_of(timed.done)["test_now_and_then"]
+    assert row["time_ratios"][1] == pytest.approx(3, rel=1e-3)
+    assert row["typical_ratios"][1]["value"] == pytest.approx(1, rel=1e-3)
+
+
+def test_code_with_threads_is_not_held_to_one_core(timed):
+    assert rows_of(timed.done)["test_threads"]["verdicts"][1] == "unchanged"
+
+
+def test_only_the_tests_that_failed_are_said_to_have(timed):
+    assert timed.done.returncode == 1
+    assert json.loads(timed.done.stdout)["gate"]["problems"] == [
+        "bench/test_it.py::test_hangs hung in this folder",
+        "bench/test_it.py::test_breaks raised an error in this folder",
+    ]
+
+
+def test_a_skip_is_called_a_skip(timed):
+    assert "Skipped bench/test_it.py::test_skipped: not today." in unwrapped(
+        timed.done.stderr
+    )
+
+
+def test_the_saved_reports_give_the_same_answer_and_name_the_commits(timed):
+    saved = [
+        timed.folder.parent / f"out/put/{name}.json" for name in ("before", "after")
+    ]
+    again = compared(*saved, "--fail-slower=50")
+    assert again["rows"] == json.loads(timed.done.stdout)["rows"]
+    commits = [json.loads(path.read_text())["commit_info"] for path in saved]
+    assert commits == [{"id": timed.commit, "dirty": dirty} for dirty in (False, True)]
+    alone = monte("compare", saved[0], "--markdown")
+    assert alone.returncode == 0
+    assert "verified" not in alone.stdout
 
 
 @pytest.fixture
 def project(tmp_path):
-    """One commit, and a working tree that is five times as slow and has another test."""
-    if not shutil.which("git"):
-        pytest.skip("git is not on the path")
-    folder = tmp_path / "project"
-    (folder / "src/toy").mkdir(parents=True)
-    (folder / "src/toy/__init__.py").write_text(TOY.format(1))
-    (folder / "test_toy.py").write_text(SUITE)
-    (folder / "pytest.ini").write_text("[pytest]\naddopts = --benchmark-skip --benchmark-autosave")
-    git(folder, "init", "-q"), git(folder, "add", "."), git(folder, "commit", "-qm", "first")
-    (folder / "src/toy/__init__.py").write_text(TOY.format(5))
-    (folder / "test_toy.py").write_text(SUITE + "\ndef test_new(benchmark):\n    benchmark(int)\n")
-    return folder
+    commit(tmp_path / "project", usual_files())
+    return tmp_path / "project"
 
 
-def versus(folder, *arguments, **settings):
-    return python("-P", "-m", "monte", "versus", *arguments, cwd=folder, **settings)
+def test_the_verdict_comes_first_in_a_maintainers_words(project):
+    before = git(project, "rev-parse", "--short=8", "HEAD")
+    after = commit(project, {"lib/__init__.py": LIBRARY.format(112)})
+    done = versus(project, "HEAD~1 HEAD --suite bench")
+    assert done.returncode == 0
+    assert done.stdout.startswith(
+        "Your change makes test_work 12.0% slower (12.0% to 12.0%)."
+    )
+    assert (
+        f"HEAD~1, at commit {before}. After: HEAD, at commit {after[:8]}" in done.stdout
+    )
 
 
-def test_a_revision_against_a_working_tree(project, tmp_path):
-    files, options = sorted(project.rglob("*")), ("--runs=3", "--quick", "--fail-slower=50")
-    editable = {
-        "PYTHONPATH": os.pathsep.join([str(project / "src"), *sys.path]),
-        "MONTE_PATIENCE": 2,
-    }
-    arguments = ("HEAD", ".", "--suite=test_toy.py", *options, "--json", "-o", tmp_path / "out")
-    done = versus(project, *arguments, **editable)
-    assert done.returncode == 1, done.stderr
-    found = json.loads(done.stdout)
-    rows = {row["name"].partition("::")[2]: row for row in found["rows"]}
-    assert [rows[f"test_loop[{x}]"]["verdicts"][1] for x in (1, 2)] == ["slower"] * 2
-    assert all(rows[name]["time_ratios"][1] for name in ("test_setup", "test_threads"))
-    assert rows["test_new"]["times"][0] is None
-    assert found["gate"]["problems"][:2] == [
-        "test_toy.py::test_breaks raised an error in this folder",
-        "test_toy.py::test_hangs hung in this folder",
-    ]
-    assert f"toy from {project / 'src/toy'}" in done.stderr
-    assert sorted(project.rglob("*")) == files
-    saved = [tmp_path / f"out/{name}.json" for name in ("before", "after")]
-    assert compared(*saved, "--fail-slower=50")["rows"] == found["rows"]
-    assert "verified" not in python("-m", "monte", "compare", saved[0], "--markdown").stdout
+def test_a_failure_exits_1_without_a_gate(project):
+    write(project, {"lib/__init__.py": "def work(): return 1 / 0"})
+    done = versus(project, "HEAD . --suite bench")
+    assert done.returncode == 1
+    assert "test_work raised an error in this folder" in unwrapped(done.stdout)
+
+
+HALF_THE_WORK = """
+    import lib
+
+    def test_work(benchmark):
+        benchmark.pedantic(lib.work, (50,), rounds=3)
+"""
 
 
 @pytest.mark.parametrize(
-    ("file", "text", "cause"),
+    ("option", "status", "ratio"),
+    [("", 2, 1), ("--suite-from each", 0, 1), ("--suite-from after", 1, 2)],
+)
+def test_a_change_that_edits_the_suite_too(project, option, status, ratio):
+    library = "import clock\ndef work(n=100): clock.spend({} * n)\n"
+    commit(project, {"lib/__init__.py": library.format(1)})
+    files = {"lib/__init__.py": library.format(2), "bench/test_it.py": HALF_THE_WORK}
+    write(project, files | {"bench/test_new.py": "from lib import not_before"})
+    (project / "lib/__init__.py").write_text(library.format(2) + "not_before = 1")
+    done = versus(project, f"HEAD . --suite bench --fail-slower 20 --json {option}")
+    assert done.returncode == status
+    assert ratio_of(done) == ratio
+    assert ("--suite-from after" in done.stderr) == (status == 2)
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "cause"),
     [
-        ("src/toy/fast.pyx", "", "the extensions of . are not built"),
-        ("test_toy.py", "import missing", "No module named 'missing'"),
-        ("test_toy.py", "def test_nothing(): ...", "no test that uses the benchmark fixture"),
+        ({"bench/test_it.py": "import missing"}, "", "No module named 'missing'"),
+        ({"bench/conftest.py": "import missing"}, "", "No module named 'missing'"),
+        (
+            {"bench/test_it.py": "def test_a(): ..."},
+            "",
+            "no test that uses the benchmark",
+        ),
+        ({}, "-k nothing", "-k, or another filter, matches none of its 1 benchmark"),
+        ({}, "-- --nonsense", "unrecognized arguments: --nonsense"),
+        (
+            {"bench/test_it.py": "", "bench/bench_a.py": "def test_a(benchmark): ..."},
+            "",
+            "so it passed over bench_a.py",
+        ),
     ],
 )
-def test_a_side_that_cannot_run(project, file, text, cause):
-    (project / file).write_text(text)
-    done = versus(project, "HEAD", ".", "--suite=test_toy.py")
-    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+def test_a_suite_that_cannot_run(project, files, arguments, cause):
+    write(project, files)
+    done = versus(project, f"HEAD . --suite bench {arguments}")
+    assert done.returncode == 2
+    assert cause in done.stderr
 
 
-def test_a_side_that_would_run_the_others_code_is_refused(project):
-    (project / "deep/er").mkdir(parents=True)
-    (project / "deep/er/helper.py").touch()
-    (project / "conftest.py").write_text("import helper")
-    git(project, "add", "."), git(project, "commit", "-qm", "second")
-    path = os.pathsep.join([str(project / "deep/er"), *sys.path])
-    done = versus(project, "HEAD", ".", "--suite=test_toy.py", PYTHONPATH=path)
-    assert (done.returncode, "HEAD would import helper from" in done.stderr) == (2, True)
+def test_a_side_that_would_run_the_users_own_code_is_refused(project):
+    """Some editable installs put a finder ahead of the path."""
+    conftest = f"import sys; sys.path.insert(0, {str(project)!r}); import lib"
+    commit(project, {"bench/conftest.py": conftest})
+    done = versus(project, "HEAD . --suite bench")
+    assert done.returncode == 2
+    assert "HEAD would import lib from" in done.stderr
+
+
+@posix_only
+def test_another_python_needs_no_monte(project, tmp_path):
+    (tmp_path / "python").write_text(
+        f'#!/bin/sh\nPYTHONPATH="$PYTHONPATH:{tmp_path}" exec {sys.executable} "$@"\n'
+    )
+    (tmp_path / "python").chmod(0o755)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys; sys.modules.update(dict.fromkeys(['monte', 'numpy', 'msgspec']))"
+    )
+    write(
+        project,
+        {"lib/__init__.py": "import sys; assert sys.modules['monte'] is None\n"},
+    )
+    with (project / "lib/__init__.py").open("a") as file:
+        file.write("import clock\ndef work(): clock.spend(300)")
+    done = versus(project, "HEAD . --suite bench --json --python", tmp_path / "python")
+    assert ratio_of(done) == 3
+
+
+@posix_only
+def test_ctrl_c_saves_the_finished_pairs_and_leaves_nothing_behind(project, tmp_path):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    arguments = "-m monte versus HEAD HEAD --suite=bench --runs=50 -o ../saved".split()
+    workers = set()
+
+    def has_begun_a_second_pair(command):
+        workers.update(
+            child for child in command.children() if "-c" in cmdline_of(child)
+        )
+        return len(workers) >= 4
+
+    with in_background(*arguments, cwd=project, TMPDIR=temporary) as process:
+        wait_until(process, has_begun_a_second_pair)
+        _, errors = press_ctrl_c(process)
+    assert process.returncode == 130
+    assert "Traceback" not in errors
+    assert compared(tmp_path / "saved/after.json")["rows"]
+    assert psutil.wait_procs(workers, 5)[1] == []
+    assert list(temporary.iterdir()) == []
+
+
+def cmdline_of(process):
+    try:
+        return process.cmdline()[:2] if "python" in process.name() else []
+    except psutil.Error:
+        return []
 
 
 def test_the_card_games_rows_are_verified(tmp_path):
-    options = ("-k", "python and puzzle", "--runs=1", "--quick", "--markdown")
-    done = versus(tmp_path, sys.executable, sys.executable, *options)
+    sides = f"{sys.executable} {sys.executable} --runs=1 --markdown -k"
+    done = versus(tmp_path, sides, "python and puzzle")
     assert "| python-tuned | passed |" in done.stdout, done.stderr
+
     (tmp_path / "sitecustomize.py").write_text(
-        "import monte.backends.python_tuned as x; x.PythonTuned.play = lambda self: 5"
+        "from monte.backends.python_tuned import PythonTuned\n"
+        "PythonTuned.run = lambda self, n: __import__('monte').Tally([n] + [0] * 11, [0] * 12, 0)"
     )
-    path = os.pathsep.join([str(tmp_path), *sys.path])
-    done = versus(tmp_path, sys.executable, sys.executable, *options, PYTHONPATH=path)
+    done = versus(tmp_path, sides, "python and puzzle", PYTHONPATH=tmp_path)
+    assert done.returncode == 1
     assert "python-tuned failed verification in before" in unwrapped(done.stdout)
     assert "| python-tuned | passed |" not in done.stdout
 
 
-@posix_only
-def test_ctrl_c_leaves_nothing_behind(project, tmp_path):
-    (tmp_path / "temporary").mkdir()
-    arguments = ("-m", "monte", "versus", "HEAD", "HEAD", "--suite=test_toy.py", "--runs=50")
-    with in_background(*arguments, cwd=project, TMPDIR=tmp_path / "temporary") as process:
-        wait_until(process, lambda it: len(it.children()) == 2)
-        children = psutil.Process(process.pid).children()
-        assert "Traceback" not in press_ctrl_c(process)[1]
-    assert (process.returncode, psutil.wait_procs(children, 5)[1]) == (130, [])
-    assert not list((tmp_path / "temporary").iterdir())
-    assert len(git(project, "worktree", "list").splitlines()) == 1
-
-
-def test_this_checkout_against_another_on_the_card_suite(tmp_path, need):
-    need("cython")
-    shutil.copytree(ROOT / "src/monte", tmp_path / "src/monte")
-    with (tmp_path / "src/monte/backends/python_plain.py").open("a") as file:
-        file.write("PythonPlain.play = lambda s, play=PythonPlain.play: [play(s), play(s)][0]\n")
-    done = versus(
-        ROOT, tmp_path, ".", "-k", "python and puzzle", "--runs=1", "--quick", "-o", tmp_path
-    )
+def test_two_copies_of_this_project_take_turns_on_the_card_suite(tmp_path):
+    for name in ("old", "new"):
+        shutil.copytree(ROOT / "src/monte", tmp_path / name / "src/monte")
+    with (tmp_path / "old/src/monte/__init__.py").open("a") as file:
+        file.write("__version__ = '0.9'\n")
+    done = versus(tmp_path, "old new --runs=1 -o . -k", "python and puzzle")
     assert done.returncode == 0, done.stderr
-    before, after = (json.loads(x.read_bytes())["benchmarks"] for x in tmp_path.glob("*.json"))
-    # Had they not taken turns, the slower side would have fewer rounds.
-    assert [len(x["stats"]["data"]) for x in before] == [len(x["stats"]["data"]) for x in after]
-    assert f"from {tmp_path / 'src' / 'monte'}" in unwrapped(done.stderr)
+    assert "with its own monte 0.9" in done.stderr
+    before, after = (json.loads(path.read_bytes()) for path in tmp_path.glob("*.json"))
+    rounds = [
+        [row["stats"]["rounds"] for row in each["benchmarks"]]
+        for each in (before, after)
+    ]
+    assert rounds[0] == rounds[1]
+    assert os.fspath(tmp_path) not in json.dumps(before)

@@ -1,9 +1,9 @@
-"""Tests each of the manual's claims about why one version is faster, by changing that one thing.
+"""Tests each of the manual's claims of why a version is faster, by changing one thing.
 
     python tools/claims.py >docs/claims.json
 
-A variant is one of our own files with a few words replaced. It takes turns with the original, in
-five fresh processes. Needs Cython and a C compiler.
+A variant is one of our own files with a few words replaced. It takes turns with the
+original, in five fresh processes. Needs Cython and a C compiler.
 """
 
 import importlib
@@ -25,9 +25,11 @@ from scipy import stats
 
 import monte
 from monte.cards import PACK
+from monte.stats.estimates import log_quantile
 
 ROOT = Path(__file__).resolve().parents[1]
-PROCESSES, SECONDS = 5, 0.7
+PROCESSES = 5
+SECONDS = 0.7  # for each claim, in each process
 BACKENDS = "src/monte/backends/"
 GAMES = {"puzzle": monte.Game("red", "blue"), "packs": monte.Game(PACK, PACK)}
 
@@ -46,10 +48,15 @@ from numpy.random cimport bitgen_t
 bits = np.random.PCG64(1)
 cdef bitgen_t *numpys = <bitgen_t *>PyCapsule_GetPointer(bits.capsule, "BitGenerator")
 """
+NUMBAS_WORDS = "from numba.np.random.generator_core import next_uint32\n"
+NUMPYS_NORMAL = """
+from numpy.random.c_distributions cimport random_standard_normal as normal
+"""
+NEW_ARRAY = "below = (positions < edge).view(np.uint8)"
 NUMBA_STATE = 'np.random.SFC64(self.seed).state["state"]["state"]'
 NUMBA_PORT = partial(Claim, BACKENDS + "numba_plain.py", "NumbaPlain", 2**13)
 NUMBA_TUNED = partial(Claim, BACKENDS + "numba_tuned.py", "NumbaTuned", 2**18)
-PLAN = "can_look_up=bool(v.X86))"
+PLAN = "can_look_up=bool(X86))"
 CLAIMS = {
     "python-no-shuffle": Claim(
         BACKENDS + "python_plain.py",
@@ -58,14 +65,16 @@ CLAIMS = {
         {"    rng.shuffle(player)\n    rng.shuffle(dealer)\n": ""},
     ),
     "numba-global-shuffle": NUMBA_PORT(
-        {"  shuffle(rng, player)": "  np.random.shuffle(player)"}
-        | {"  shuffle(rng, dealer)": "  np.random.shuffle(dealer)"}
+        {
+            "  shuffle(rng, player)": "  np.random.shuffle(player)",
+            "  shuffle(rng, dealer)": "  np.random.shuffle(dealer)",
+        }
     ),
     "numba-pcg64": NUMBA_PORT(
         {
             NUMBA_STATE: "np.random.default_rng(self.seed)",
             "(random_word(rng) >> u64(32))": "u64(next_uint32(rng.bit_generator))",
-            "BATCH =": "from numba.np.random.generator_core import next_uint32\nBATCH =",
+            "BATCH =": NUMBAS_WORDS + "BATCH =",
         }
     ),
     "numba-integers": NUMBA_PORT(
@@ -87,13 +96,13 @@ CLAIMS = {
         BACKENDS + "numpy_tuned.py",
         "NumpyTuned",
         2**16,
-        {"np.less(positions, edge, out=mask)": "below = (positions < edge).view(np.uint8)"},
+        {"np.less(positions, edge, out=mask)": NEW_ARRAY},
     ),
     "numpy-unaligned": Claim(
         BACKENDS + "numpy_tuned.py",
         "NumpyTuned",
         2**16,
-        {"[-memory.ctypes.data %": "[(16 - memory.ctypes.data) %"},
+        {"= -memory.ctypes.data %": "= (16 - memory.ctypes.data) %"},
     ),
     "edges-in-memory": NUMBA_TUNED({PLAN: PLAN + "; self.kind = 2"}),
     "edges-for-packs": NUMBA_TUNED({PLAN: "can_look_up=False)"}, "packs"),
@@ -110,8 +119,7 @@ CLAIMS = {
         2000,
         {
             "= two_normals(rng)": "= normal(rng), normal(rng)",
-            "import numpy as np": "import numpy as np\n"
-            "from numpy.random.c_distributions cimport random_standard_normal as normal",
+            "import numpy as np": "import numpy as np" + NUMPYS_NORMAL,
         },
     ),
     "walkers-together": Claim(
@@ -139,13 +147,17 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 include = numpy.get_include()
-folders = [os.path.join(include, x) for x in ("../../random/lib", "../lib")]
-found = [
-    Extension(x[:-4], [x], [include], library_dirs=folders, libraries=["npyrandom", "npymath"])
-    for x in glob.glob("*.pyx")
+linking = {
+    "library_dirs": [os.path.join(include, up) for up in ("../../random/lib", "../lib")],
+    "libraries": ["npyrandom", "npymath"],
+}
+extensions = [
+    Extension(file.removesuffix(".pyx"), [file], [include], **linking)
+    for file in glob.glob("*.pyx")
 ]
-off = dict.fromkeys(("boundscheck", "initializedcheck", "wraparound"), False)
-setup(packages=[], ext_modules=cythonize(found, compiler_directives=off | {"cdivision": True}))
+directives = dict.fromkeys(("boundscheck", "initializedcheck", "wraparound"), False)
+directives["cdivision"] = True
+setup(packages=[], ext_modules=cythonize(extensions, compiler_directives=directives))
 """
 
 
@@ -171,7 +183,9 @@ def one_round(module: str, claim: Claim) -> Callable[[], object]:
 
 def log_ratio(index: int, claim: Claim) -> float:
     """Of the variant's undisturbed time over the original's."""
-    times = {one_round(f"{side}{index}", claim): [] for side in ("variant", "original")}
+    variant = one_round(f"variant{index}", claim)
+    original = one_round(f"original{index}", claim)
+    times = {variant: [], original: []}
     for call in times:
         call()
     end = time.monotonic() + SECONDS
@@ -180,21 +194,23 @@ def log_ratio(index: int, claim: Claim) -> float:
             started = time.perf_counter()
             call()
             times[call].append(time.perf_counter() - started)
-    variant, original = (np.quantile(each, 0.02) for each in times.values())
-    return float(np.log(variant / original))
+    return log_quantile(times[variant]) - log_quantile(times[original])
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_variants(Path(folder))
         path = {"PYTHONPATH": os.pathsep.join([folder, str(ROOT / "examples")])}
-        run = partial(subprocess.check_output, env=os.environ | path)
-        logs = [json.loads(run([sys.executable, __file__, "once"])) for _ in range(PROCESSES)]
-    found = {
-        name: np.exp([each.mean(), *stats.ttest_1samp(each, 0).confidence_interval()]).round(4)
-        for name, each in zip(CLAIMS, np.transpose(logs), strict=True)
-    }
-    print(json.dumps({name: each.tolist() for name, each in found.items()}))
+        command = [sys.executable, __file__, "once"]
+        by_process = []
+        for _ in range(PROCESSES):
+            printed = subprocess.check_output(command, env=os.environ | path)
+            by_process.append(json.loads(printed))
+    ratios = {}
+    for name, logs in zip(CLAIMS, np.transpose(by_process), strict=True):
+        low, high = stats.ttest_1samp(logs, 0).confidence_interval()
+        ratios[name] = np.exp([logs.mean(), low, high]).round(4).tolist()
+    print(json.dumps(ratios))
 
 
 if __name__ == "__main__":

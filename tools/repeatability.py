@@ -1,9 +1,10 @@
-"""Does `monte bench --quick` give the same answer twice here? Prints the table in docs/figures.md.
+"""Does `monte bench --quick` give the same answer twice here? For docs/figures.md.
 
     python tools/repeatability.py FOLDER
 
-It makes ten reports of unchanged code, and then ten in which two backends are slowed on purpose.
-Every second report runs beside a fitfully busy process. Reports already in FOLDER are reused.
+It makes ten reports of unchanged code, and then ten in which two backends are slowed on
+purpose. Every second report runs beside a fitfully busy process. Reports that are
+already in FOLDER are used again.
 """
 
 import os
@@ -11,16 +12,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter, defaultdict
 from contextlib import ExitStack
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from statistics import fmean, median, stdev
+
+from neighbour import busy_neighbour
 
 import monte
 from monte.display import markdown
 from monte.display.document import Section, Table
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import gate
+from monte.reports.analyse.gate import Status, Verdict, judge
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.model import Report
 from monte.reports.read.load import load
@@ -30,15 +34,6 @@ REPORTS = 10
 BACKENDS = monte.backend_names()
 SLOWDOWNS = {1.2: 10, 1.1: 5}  # each with the --fail-slower that should catch it
 
-BUSY = """
-import random, time, numpy
-table = numpy.ones(4_000_000)
-while True:
-    end = time.monotonic() + random.uniform(0.5, 4)
-    while time.monotonic() < end:
-        table.sum(), sum(range(50_000))
-    time.sleep(random.uniform(0.5, 4))
-"""
 SLOWING = """
 import time, monte.backends
 real_import = monte.backends._import
@@ -62,99 +57,131 @@ def slowing_import(name):
 monte.backends._import = slowing_import
 """
 
+Figures = dict[str, list[Estimate]]  # for each backend, one from each report
+
 
 def slowed_in(index: int) -> dict[str, float]:
-    names = (BACKENDS[(index + 3 * step) % len(BACKENDS)] for step in range(len(SLOWDOWNS)))
-    return dict(zip(names, SLOWDOWNS, strict=True))
+    """The backends that one of the slowed reports slows, and by what factor."""
+    factors = {}
+    for step, factor in enumerate(SLOWDOWNS):
+        factors[BACKENDS[(index + 3 * step) % len(BACKENDS)]] = factor
+    return factors
 
 
-def bench(path: Path, busy: bool, factors: dict[str, float]) -> Report:
-    if not path.exists():
-        with ExitStack() as stack:
-            environment = dict(os.environ)
-            if factors:
-                folder = stack.enter_context(tempfile.TemporaryDirectory())
-                Path(folder, "sitecustomize.py").write_text(f"FACTORS = {factors}\n{SLOWING}")
-                environment["PYTHONPATH"] = os.pathsep.join([folder, *sys.path[1:]])
-            if busy:
-                neighbour = stack.enter_context(subprocess.Popen([sys.executable, "-c", BUSY]))
-                stack.callback(neighbour.kill)
-            started = time.monotonic()
-            command = [sys.executable, "-m", "monte", "bench", "--quick", "-o", path]
-            subprocess.run(command, env=environment, capture_output=True, check=True)
-            print(f"{path.name}: {time.monotonic() - started:.1f} s", file=sys.stderr)
-    return load(path)
+def bench(path: Path, busy: bool, factors: dict[str, float]) -> None:
+    environment = dict(os.environ)
+    with ExitStack() as stack:
+        if factors:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            script = f"FACTORS = {factors}\n{SLOWING}"
+            Path(folder, "sitecustomize.py").write_text(script)
+            environment["PYTHONPATH"] = os.pathsep.join([folder, *sys.path[1:]])
+        if busy:
+            stack.enter_context(busy_neighbour())
+        command = [sys.executable, "-m", "monte", "bench", "--quick", "-o", path]
+        started = time.monotonic()
+        subprocess.run(command, env=environment, capture_output=True, check=True)
+        print(f"{path.name}: {time.monotonic() - started:.1f} s", file=sys.stderr)
 
 
-def spreads(figures: dict[str, list[Estimate]]) -> str:
+def series(folder: Path, slowed: bool) -> list[Report]:
+    reports = []
+    for index in range(REPORTS):
+        path = folder / f"{'slowed' if slowed else 'unchanged'}-{index}.json"
+        if not path.exists():
+            bench(path, busy=index % 2 == 1, factors=slowed_in(index) if slowed else {})
+        reports.append(load(path))
+    return reports
+
+
+def times_in(reports: list[Report], group: str) -> Figures:
+    times = defaultdict(list)
+    for report in reports:
+        for row in report.rows_in(group):
+            times[row.contender].append(row.time.estimate())
+    return times
+
+
+def gains_in(reports: list[Report], group: str) -> Figures:
+    gains = defaultdict(list)
+    for report in reports:
+        for name, gain in speedups_in(report, group).items():
+            gains[name].append(gain)
+    return gains
+
+
+def spreads(figures: Figures) -> str:
     """The range of the standard deviations, with NumPy's two apart."""
-    found = {name: stdev(x.log for x in each) for name, each in figures.items()}
-    numpy = [found.pop(name) for name in ("numpy", "numpy-tuned")]
-    return "{:.1%} to {:.1%} (NumPy's two: {:.1%} and {:.1%})".format(
-        min(found.values()), max(found.values()), *numpy
-    )
+    deviations = {}
+    for name, estimates in figures.items():
+        deviations[name] = stdev(estimate.log for estimate in estimates)
+    plain = deviations.pop("numpy")
+    tuned = deviations.pop("numpy-tuned")
+    others = f"{min(deviations.values()):.1%} to {max(deviations.values()):.1%}"
+    return f"{others} (NumPy's two: {plain:.1%} and {tuned:.1%})"
 
 
-def coverage(figures: list[list[Estimate]]) -> str:
-    covered, halves = [], []
-    for each in figures:
-        for one in each:
-            low, high = one.interval()
-            covered.append(low <= fmean(x.value for x in each if x is not one) <= high)
-            halves.append((high - low) / 2 / one.value)
+def coverage(groups: list[Figures]) -> str:
+    covered = []
+    half_widths = []
+    for estimates in (each for figures in groups for each in figures.values()):
+        for estimate in estimates:
+            low, high = estimate.interval()
+            others = fmean(other.value for other in estimates if other is not estimate)
+            covered.append(low <= others <= high)
+            half_widths.append((high - low) / 2 / estimate.value)
     share = f"{sum(covered)} of {len(covered)}, {fmean(covered):.0%}"
-    return f"{share}; median half-width {median(halves):.1%}"
+    return f"{share}; median half-width {median(half_widths):.1%}"
 
 
-def repeats(reports: list[Report]) -> list[list[str]]:
-    times, gains = {}, {}
-    for group in reports[0].groups("throughput"):
-        rows = [report.by_backend(group) for report in reports]
-        speeds = [speedups_in(report, group) for report in reports]
-        times[group] = {name: [x[name].time.estimate() for x in rows] for name in rows[0]}
-        gains[group] = {name: [x[name] for x in speeds] for name in speeds[0]}
-    main = reports[0].main_group
-    gates = [gate(Comparison(list(pair), gated=True), 10) for pair in permutations(reports, 2)]
-    statuses = [each.status for each in gates]
-    doubts = [x.verdict == "inconclusive" for each in gates for x in each.changes]
+def repeats(reports: list[Report]) -> dict[str, str]:
+    groups = reports[0].groups("throughput")
+    times = [times_in(reports, group) for group in groups]
+    gains = [gains_in(reports, group) for group in groups]
     covers = "95% intervals on {} that cover the mean of the other reports"
-    return [
-        ["Standard deviation of a puzzle time between reports", spreads(times[main])],
-        ["The same for a speed-up", spreads(gains[main])],
-        [covers.format("times"), coverage([x for g in times.values() for x in g.values()])],
-        [covers.format("speed-ups"), coverage([x for g in gains.values() for x in g.values()])],
-        [
-            f"--fail-slower 10 on unchanged code, {len(gates)} ordered pairs",
-            f"{statuses.count(0)} pass, {statuses.count(1)} fail, {statuses.count(2)} no answer; "
-            f"{fmean(doubts):.0%} of rows inconclusive",
-        ],
-    ]
+    return {
+        "Standard deviation of a puzzle time between reports": spreads(times[0]),
+        "The same for a speed-up": spreads(gains[0]),
+        covers.format("times"): coverage(times),
+        covers.format("speed-ups"): coverage(gains),
+    }
 
 
-def catches(unchanged: list[Report], slowed: list[Report]) -> list[list[str]]:
-    lines = []
+def false_alarms(reports: list[Report]) -> dict[str, str]:
+    gates = [judge(Comparison(list(pair)), 10) for pair in permutations(reports, 2)]
+    statuses = Counter(gate.status for gate in gates)
+    verdicts = [row.verdict for gate in gates for row in gate.rows]
+    inconclusive = verdicts.count(Verdict.INCONCLUSIVE) / len(verdicts)
+    question = f"--fail-slower 10 on unchanged code, {len(gates)} ordered pairs"
+    return {
+        question: f"{statuses[Status.PASSED]} pass, {statuses[Status.FAILED]} fail, "
+        f"{statuses[Status.NO_ANSWER]} no answer; {inconclusive:.0%} of rows "
+        "inconclusive"
+    }
+
+
+def catches(unchanged: list[Report], slowed: list[Report]) -> dict[str, str]:
+    answers = {}
     for factor, percent in SLOWDOWNS.items():
-        caught = [
-            any(
-                slowed_in(index).get(change.match.row.backend) == factor
-                for change in gate(Comparison([before, after], gated=True), percent).having(
-                    "slower"
-                )
-            )
-            for before in unchanged
-            for index, after in enumerate(slowed)
-        ]
-        question = f"A backend made {factor} times slower is caught by --fail-slower {percent}"
-        lines.append([question, f"{sum(caught)} of {len(caught)} pairs"])
-    return lines
+        caught = []
+        for before, (index, after) in product(unchanged, enumerate(slowed)):
+            slower = judge(Comparison([before, after]), percent).having(Verdict.SLOWER)
+            planted = [slowed_in(index).get(row.match.row.contender) for row in slower]
+            caught.append(factor in planted)
+        question = (
+            f"A backend made {factor} times slower is caught by --fail-slower {percent}"
+        )
+        answers[question] = f"{sum(caught)} of {len(caught)} pairs"
+    return answers
 
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    runs = [(index, index % 2 == 1) for index in range(REPORTS)]
-    unchanged = [bench(folder / f"unchanged-{i}.json", busy, {}) for i, busy in runs]
-    slowed = [bench(folder / f"slowed-{i}.json", busy, slowed_in(i)) for i, busy in runs]
-    table = Table(["Question", "Result"], repeats(unchanged) + catches(unchanged, slowed), 2)
+    unchanged = series(folder, slowed=False)
+    slowed = series(folder, slowed=True)
+    answers = repeats(unchanged) | false_alarms(unchanged) | catches(unchanged, slowed)
+    columns = {"Question": list(answers), "Result": list(answers.values())}
+    table = Table.of(columns, text_columns=2)
     print(markdown.render([Section("Repeatability", [table])]))
 
 

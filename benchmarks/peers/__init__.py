@@ -1,7 +1,7 @@
 """The plain loop in R, Rcpp and C++, each behind our Simulator interface.
 
-Compiling and starting happen once, before any timing. C++ is then a library call. R stays running
-and answers over a pipe, one line for each batch of games.
+Compiling and starting happen once, before any timing. C++ is then a library call. R
+stays running and answers over a pipe, one line for each batch of games.
 """
 
 import ctypes
@@ -12,7 +12,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from monte import Game, Simulator, Tally
 from monte.backends.base import small_ranks, tally_of
@@ -21,16 +20,17 @@ HERE = Path(__file__).parent
 BATCHES = {"r": 500, "rcpp": 2000, "rcpp-looped": 10_000, "c++": 2**14}
 
 
-class MissingToolchain(Exception):
+class MissingToolchainError(Exception):
     def __init__(self, what: str, packages: str) -> None:
-        super().__init__(f"{what} is missing; on Debian: sudo apt-get install {packages}")
+        remedy = f"sudo apt-get install {packages}"
+        super().__init__(f"{what} is missing; on Debian: {remedy}")
 
 
 class Peer(Simulator):
     _sources = ("*.R", "*.cpp")
 
     def counts(self, games: int) -> list[int]:
-        """How often each outcome came, from a loss on the last turn to a win on the last."""
+        """How often each outcome came, from the latest loss to the latest win."""
         raise NotImplementedError
 
     def play(self) -> int:
@@ -43,11 +43,19 @@ class Peer(Simulator):
 class Cpp(Peer):
     def __init__(self, library: ctypes.CDLL, game: Game, seed: int) -> None:
         super().__init__(game, seed)
-        player, dealer = ((ctypes.c_int * len(deck))(*deck) for deck in small_ranks(game))
-        rules = (player, len(player), dealer, len(dealer), game.target, game.ties == "dealer")
+        player, dealer = small_ranks(game)
         library.open_table.restype = ctypes.c_void_p
+        table = library.open_table(
+            (ctypes.c_int * len(player))(*player),
+            len(player),
+            (ctypes.c_int * len(dealer))(*dealer),
+            len(dealer),
+            game.target,
+            game.ties == "dealer",
+            ctypes.c_uint64(seed),
+        )
         self.library = library
-        self.table = ctypes.c_void_p(library.open_table(*rules, ctypes.c_uint64(seed)))
+        self.table = ctypes.c_void_p(table)
         weakref.finalize(self, library.close_table, self.table)
 
     def counts(self, games: int) -> list[int]:
@@ -59,12 +67,16 @@ class Cpp(Peer):
 class OverAPipe(Peer):
     """Played by another program, which answers a line for each batch of games."""
 
-    def __init__(self, process: "subprocess.Popen[str]", name: str, game: Game, seed: int) -> None:
+    def __init__(
+        self, process: "subprocess.Popen[str]", name: str, game: Game, seed: int
+    ) -> None:
         super().__init__(game, seed)
         player, dealer = small_ranks(game)
         rules = [game.target, int(game.ties == "dealer"), len(player), *player, *dealer]
-        self.process, self.name, self.rules = process, name, " ".join(map(str, rules))
-        self.ask(f"seed {seed % 2**31}")  # it has one generator, which its simulators share
+        self.process = process
+        self.name = name
+        self.rules = " ".join(map(str, rules))
+        self.ask(f"seed {seed % 2**31}")  # its simulators share its one generator
 
     def ask(self, request: str) -> list[int]:
         print(request, file=self.process.stdin, flush=True)
@@ -76,11 +88,15 @@ class OverAPipe(Peer):
         return self.ask(f"{self.name} {games} {self.rules}")
 
 
-def server(command: list[Any]) -> "subprocess.Popen[str]":
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def server(command: list[str | Path]) -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
 
 
-def factory(name: str, folder: Path, lasting: ExitStack) -> Callable[[Game, int], Simulator]:
+def factory(
+    name: str, folder: Path, lasting: ExitStack
+) -> Callable[[Game, int], Simulator]:
     if name == "c++":
         return partial(Cpp, _library(folder / "plain.so"))
     return partial(OverAPipe, _r(lasting, with_rcpp=name != "r"), name)
@@ -89,7 +105,7 @@ def factory(name: str, folder: Path, lasting: ExitStack) -> Callable[[Game, int]
 @cache
 def _library(built: Path) -> ctypes.CDLL:
     if not (compiler := shutil.which("g++") or shutil.which("clang++")):
-        raise MissingToolchain("a C++ compiler", "g++")
+        raise MissingToolchainError("a C++ compiler", "g++")
     flags = ["-O3", "-march=native", "-std=c++17", "-shared", "-fPIC"]
     subprocess.run([compiler, *flags, HERE / "plain.cpp", "-o", built], check=True)
     return ctypes.CDLL(str(built))
@@ -97,9 +113,14 @@ def _library(built: Path) -> ctypes.CDLL:
 
 @cache
 def _r(lasting: ExitStack, with_rcpp: bool) -> "subprocess.Popen[str]":
-    if rscript := shutil.which("Rscript"):
-        sources = [HERE / "serve.R", HERE / "plain.R", *[HERE / "rcpp.cpp"] * with_rcpp]
-        process = lasting.enter_context(server([rscript, *sources]))
-        if any(line.strip() == "ready" for line in process.stdout):
-            return process
-    raise MissingToolchain("Rcpp or its compiler" if rscript else "R", "r-base-dev r-cran-rcpp g++")
+    packages = "r-base-dev r-cran-rcpp g++"
+    rscript = shutil.which("Rscript")
+    if not rscript:
+        raise MissingToolchainError("R", packages)
+    sources = [HERE / "serve.R", HERE / "plain.R"]
+    if with_rcpp:
+        sources.append(HERE / "rcpp.cpp")
+    process = lasting.enter_context(server([rscript, *sources]))
+    if not any(line.strip() == "ready" for line in process.stdout):
+        raise MissingToolchainError("Rcpp or its compiler", packages)
+    return process

@@ -1,1 +1,1 @@
-"""The pure-Python loop as it stands, handed to Numba, to Cython, or to another interpreter."""
+"""The pure-Python loop as it stands, handed to Numba, Cython or another Python."""

@@ -1,6 +1,7 @@
 """The Python loop under @njit, changed only as far as Numba demands.
 
-It draws on Numba's one global generator, which a backend must not touch, so it is only a benchmark.
+It draws on Numba's one global generator, which a backend must not touch, so it is only
+a benchmark.
 """
 
 import numpy as np
@@ -31,7 +32,9 @@ def play_game(player: Array, dealer: Array, target: int, dealer_wins_ties: bool)
 
 @cached
 @njit
-def play_games(player: Array, dealer: Array, target: int, ties: bool, games: int) -> Array:
+def play_games(
+    player: Array, dealer: Array, target: int, ties: bool, games: int
+) -> Array:
     turns = min(len(player), len(dealer))
     counts = np.zeros(2 * turns + 1, np.int64)
     for _ in range(games):

@@ -1,6 +1,6 @@
-"""Plays the pure-Python backend's loop for the suite, in any Python from 3.9 on, with no packages.
+"""Plays the pure-Python backend's loop in any Python from 3.9 on, with no packages.
 
-It is given that backend's file, and answers the same requests as peers/serve.R, a line each.
+It is given that backend's file, and answers the same requests as peers/serve.R.
 """
 
 import ast
@@ -10,16 +10,19 @@ from pathlib import Path
 
 source = ast.parse(Path(sys.argv[1]).read_text(encoding="utf-8"))
 source.body = [node for node in source.body if isinstance(node, ast.FunctionDef)]
-if sys.version_info < (3, 10):  # noqa: UP036
+if sys.version_info < (3, 10):
     for node in ast.walk(source):
         if isinstance(node, ast.Call):  # zip had no strict=False yet
             node.keywords = [word for word in node.keywords if word.arg != "strict"]
 names = {"random": random}
 exec(compile(source, "python_plain.py", "exec"), names)
-play_game, rng = names["play_game"], random.Random()
+play_game = names["play_game"]
+rng = random.Random()
 
 
-def count_games(games: int, target: int, ties: int, size: int, *cards: int) -> list[int]:
+def count_games(
+    games: int, target: int, ties: int, size: int, *cards: int
+) -> list[int]:
     player, dealer = list(cards[:size]), list(cards[size:])
     turns = min(len(player), len(dealer))
     counts = [0] * (2 * turns + 1)
@@ -34,4 +37,5 @@ for line in sys.stdin:
         rng.seed(int(numbers[0]))
         print(flush=True)
     else:
-        print(" ".join(map(str, count_games(*map(int, numbers)))), flush=True)
+        counts = count_games(*map(int, numbers))
+        print(*counts, flush=True)

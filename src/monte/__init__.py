@@ -1,13 +1,15 @@
 """Three Deck Monte, solved exactly and simulated in Python, NumPy, Numba and Cython.
 
-The names below are the whole public interface. The submodules are internal. Each name is loaded
-when first used, so that a script pays only for its own, and the command can take a Ctrl-C at once.
+The names below are the whole public interface. Other submodules are internal. Each name
+is loaded when first used, so that a script pays only for its own, and the command can
+take a Ctrl-C at once.
 """
 
 from importlib import import_module
 
 TYPE_CHECKING = False  # as typing's, without the time to import that
 if TYPE_CHECKING:
+    from monte import testing as testing
     from monte.backends import BackendError, Simulator, backend_names, load_backend
     from monte.exact import Odds, solve
     from monte.game import Game
@@ -15,22 +17,46 @@ if TYPE_CHECKING:
     from monte.simulation import simulate
     from monte.tally import Tally
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
-__all__ = ["Game", "Odds", "Tally", "simulate", "solve"]
-__all__ += ["BackendError", "Simulator", "backend_names", "load_backend"]
-__all__ += ["agree", "race"]
+__all__ = [
+    "BackendError",
+    "Game",
+    "Odds",
+    "Simulator",
+    "Tally",
+    "agree",
+    "backend_names",
+    "load_backend",
+    "race",
+    "simulate",
+    "solve",
+]
 
-_HOMES = ("game", "tally", "backends", "simulation", "exact", "racing.api")  # lightest first
+_MODULE_OF = {
+    "BackendError": "monte.backends",
+    "Game": "monte.game",
+    "Odds": "monte.exact",
+    "Simulator": "monte.backends",
+    "Tally": "monte.tally",
+    "agree": "monte.racing.api",
+    "backend_names": "monte.backends",
+    "load_backend": "monte.backends",
+    "race": "monte.racing.api",
+    "simulate": "monte.simulation",
+    "solve": "monte.exact",
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name == "testing":
+        return import_module("monte.testing")
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'monte' has no attribute {name!r}")
-    modules = (import_module(f"monte.{home}") for home in _HOMES)
-    globals()[name] = found = next(getattr(x, name) for x in modules if hasattr(x, name))
-    return found
+    module = import_module(_MODULE_OF[name])
+    globals()[name] = getattr(module, name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__all__, "testing"})

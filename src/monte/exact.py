@@ -1,9 +1,10 @@
 """The oracle: exact odds in polynomial time. It shares no logic with any backend.
 
-The first k turns are a set of k disjoint (player card, dealer card) pairs, every such set
-equally likely and in any order. So it is enough to count the sets by their size and by how many
-pairs are won and lost. We sweep the ranks upward and make each pair at its higher card: it takes
-a lower card of the other side that is still unpaired, or ties with one of its own rank.
+The first k turns are a set of k disjoint (player card, dealer card) pairs, every such
+set equally likely and in any order. So it is enough to count the sets by their size and
+by how many pairs are won and lost. We sweep the ranks upward and make each pair at its
+higher card: it takes a lower card of the other side that is still unpaired, or ties
+with one of its own rank.
 """
 
 import random
@@ -16,16 +17,17 @@ from math import comb, perm
 from typing import NamedTuple
 
 from monte.game import Game, require_game
+from monte.system.errors import UsageError
 
 ALWAYS_SOLVED = 52  # cards a side
 MAX_STEPS = 100_000_000  # about half a minute
-MAX_STEPS_IN_ALL = 6 * MAX_STEPS  # for one command: any three decks that solve pair by pair
+MAX_STEPS_IN_ALL = 6 * MAX_STEPS  # for one command: any three decks that solve in pairs
 SLOWEST_SMALL_GAME = 8_000_000  # steps really taken; the count below can be far higher
 
 
 @dataclass(frozen=True)
 class Odds:
-    """Index i of `win_by_turn` and `loss_by_turn` is the chance of ending so on turn i + 1."""
+    """Index i of each tuple is the chance of ending so on turn i + 1."""
 
     win_by_turn: tuple[Fraction, ...]
     loss_by_turn: tuple[Fraction, ...]
@@ -62,36 +64,42 @@ def require_solvable(game: Game) -> None:
     require_game(game)
     large = max(len(game.player), len(game.dealer)) > ALWAYS_SOLVED
     if large and steps(game, MAX_STEPS) > MAX_STEPS:
-        raise ValueError(
-            f"game with {len(game.player)} and {len(game.dealer)} cards, first to {game.target}, "
-            "is too large to solve exactly; use simulate, or a lower target"
+        raise UsageError(
+            f"game with {len(game.player)} and {len(game.dealer)} cards, first to "
+            f"{game.target}, is too large to solve exactly; use simulate, or a lower "
+            "target"
         )
 
 
 def require_all_solvable(games: list[Game]) -> None:
     total = 0
-    # Counting takes a while too, so a fair sample that is far over the limit settles it.
+    # Counting takes a while too, so a fair sample far over the limit settles it.
     for done, game in enumerate(random.Random(0).sample(games, len(games)), 1):
         small = max(len(game.player), len(game.dealer)) <= ALWAYS_SOLVED
         needed = steps(game, SLOWEST_SMALL_GAME if small else MAX_STEPS)
         if needed > MAX_STEPS:
             require_solvable(game)
         total += min(needed, SLOWEST_SMALL_GAME) if small else needed
-        if total > MAX_STEPS_IN_ALL * (min(1, 3 * done / len(games)) if done >= 4 else 1):
-            raise ValueError(
-                f"these {len(games)} match-ups are too many of their size to solve exactly in a "
-                "few minutes; use simulate, fewer decks or a lower target"
+        share_allowed = min(1, 3 * done / len(games)) if done >= 4 else 1
+        if total > MAX_STEPS_IN_ALL * share_allowed:
+            raise UsageError(
+                f"these {len(games)} match-ups are too many of their size to solve "
+                "exactly in a few minutes; use simulate, fewer decks or a lower target"
             )
 
 
 def steps(game: Game, enough: int) -> int:
-    """At most so many digits are multiplied to solve it. The count stops once past `enough`."""
+    """At most so many digits are multiplied to solve it. It stops past `enough`."""
     total = most_won = most_lost = most_tied = 0
     for rank in _ranks(game):
         for pairs in range(min(rank.mine_below, rank.his_below) + 1):
             scores = sum(
-                max(0, min(most_lost, pairs - won) - max(0, pairs - won - most_tied) + 1)
-                for won in range(max(0, pairs - most_lost - most_tied), min(most_won, pairs) + 1)
+                max(
+                    0, min(most_lost, pairs - won) - max(0, pairs - won - most_tied) + 1
+                )
+                for won in range(
+                    max(0, pairs - most_lost - most_tied), min(most_won, pairs) + 1
+                )
             )
             moves = sum(
                 (min(rank.mine - tied, rank.his_below - pairs, game.target) + 1)
@@ -109,32 +117,53 @@ def steps(game: Game, enough: int) -> int:
 
 @lru_cache(maxsize=64)
 def _solve(game: Game) -> Odds:
-    target, turns = game.target, range(1, game.turns + 1)
-    every_set = {k: comb(len(game.player), k) * perm(len(game.dealer), k) for k in turns}
+    target = game.target
+    turns = range(1, game.turns + 1)
+    every_set = {
+        k: comb(len(game.player), k) * perm(len(game.dealer), k) for k in turns
+    }
     width = max(every_set.values()).bit_length()
-    sets, wins, losses = _count_sets(game, width), [], []
+    sets = _count_sets(game, width)
+
+    def with_points(won: int, counts: int) -> int:
+        return (counts >> width * won) & ((1 << width) - 1)
+
+    wins = []
+    losses = []
     for turn in turns:
         # The winner has exactly `target` of the pairs, and one of those comes last.
-        chance, digit = Fraction(target, turn * every_set[turn]), 2**width - 1
+        chance = Fraction(target, turn * every_set[turn])
         by_loser = [sets[turn][turn - target - points] for points in range(target)]
-        wins.append(chance * sum(x >> width * target & digit for x in by_loser))
-        losses.append(chance * sum(x >> width * won & digit for won, x in enumerate(by_loser)))
+        winning = sum(with_points(target, counts) for counts in by_loser)
+        losing = sum(with_points(won, counts) for won, counts in enumerate(by_loser))
+        wins.append(chance * winning)
+        losses.append(chance * losing)
     return Odds(tuple(wins), tuple(losses))
 
 
 def _count_sets(game: Game, width: int) -> list[defaultdict[int, int]]:
-    """By their pairs and ties: a number whose digit w, of `width` bits, counts those with w won."""
+    """The counts of sets, by their pairs and then by their ties.
+
+    Each is a number whose digit w, of `width` bits, counts the sets with w pairs won.
+    """
     sets = [defaultdict(int, {0: int(pairs == 0)}) for pairs in range(game.turns + 1)]
     for rank in _ranks(game):
-        before, sets = sets, [defaultdict(int) for _ in sets]
+        before = sets
+        sets = [defaultdict(int) for _ in before]
         for pairs, by_ties in enumerate(before):
-            moves = [*_moves(rank, pairs, game.target)] if any(by_ties.values()) else []
+            if not any(by_ties.values()):
+                continue
+            moves = list(_moves(rank, pairs, game.target))
             for ties, counts in by_ties.items():
                 # Drop the digits of the sets in which either side is past the target.
-                low, high = width * max(0, pairs - ties - game.target), width * (game.target + 1)
+                low = width * max(0, pairs - ties - game.target)
+                high = width * (game.target + 1)
                 counts = (counts & (1 << high) - 1) >> low << low
-                for won, tied, lost, ways in moves if counts else ():
-                    sets[pairs + won + tied + lost][ties + tied] += counts * ways << width * won
+                if not counts:
+                    continue
+                for won, tied, lost, ways in moves:
+                    grown = sets[pairs + won + tied + lost]
+                    grown[ties + tied] += counts * ways << width * won
     return sets
 
 
@@ -151,7 +180,8 @@ def _moves(rank: _Rank, pairs: int, target: int) -> Iterator[tuple[int, int, int
 
 
 def _ranks(game: Game) -> Iterator[_Rank]:
-    half_a_rank = game.ties == "dealer"  # winning ties is the same as standing half a rank higher
+    # Winning ties is the same as standing half a rank higher.
+    half_a_rank = 1 if game.ties == "dealer" else 0
     mine = Counter(2 * rank for rank in game.player)
     his = Counter(2 * rank + half_a_rank for rank in game.dealer)
     mine_below = his_below = 0

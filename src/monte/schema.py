@@ -1,28 +1,41 @@
 """What we add to a pytest-benchmark report, typed once for the writer and the reader.
 
-docs/report-format.md explains each field. Keys say "backend" and "games" for any contender and
-any unit of work, as they did when the card game was the only workload.
+docs/report-format.md explains each field. Keys say "backend" for any contender, and
+"games" for any unit of work.
 """
 
 from dataclasses import asdict, dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
 
-from monte.system.faults import FaultKind
+from monte.system.errors import FailureKind
 
 FORMAT = 2
 
-Document = dict[str, Any]  # a report as JSON
+Document = dict[str, Any]  # a report, or a part of one, as JSON
 Count = Annotated[int, Meta(ge=1, le=10**18)]
-Kind = Literal["throughput", "control", "unchanged", "single", "scaling", "startup", "duel"]
-Step = Literal["", "unchanged", "ported", "tuned"]
+GroupKind = Literal[
+    "throughput", "control", "unchanged", "single", "scaling", "startup", "duel"
+]
+Effort = Literal["", "unchanged", "ported", "tuned"]
+
+Value = TypeVar("Value")
+
+# Few reports have a use for these.
+_SAVED_ONLY_IF_SET = {
+    "dependency_changes",
+    "estimators",
+    "mean",
+    "still_falling",
+    "suite_changes",
+}
 
 
 @dataclass(frozen=True)
 class Group:
     title: str
-    kind: Kind
+    kind: GroupKind
     short: str = ""  # its name inside a sentence
     note: str = ""
 
@@ -30,7 +43,7 @@ class Group:
 @dataclass(frozen=True)
 class Contender:
     tool: str = ""
-    step: Step = ""  # how much effort it stands for
+    step: Effort = ""
     needs_compiler: bool = False
 
 
@@ -53,17 +66,26 @@ class Workload:
     # Their order matters, and a tool that rewrites JSON may sort an object's keys.
     group_order: list[str] = field(default_factory=list)
     contender_order: list[str] = field(default_factory=list)
+    estimators: bool = False  # one contender's trial may be worth many of another's
 
     def __post_init__(self) -> None:
-        for name, order in (("groups", "group_order"), ("contenders", "contender_order")):
-            found = getattr(self, name)
-            ordered = {key: found[key] for key in getattr(self, order) if key in found} | found
-            object.__setattr__(self, name, ordered)
-            object.__setattr__(self, order, list(ordered))
+        groups = _in_order(self.groups, self.group_order)
+        contenders = _in_order(self.contenders, self.contender_order)
+        vars(self).update(
+            groups=groups,
+            group_order=list(groups),
+            contenders=contenders,
+            contender_order=list(contenders),
+        )
+
+
+def _in_order(values: dict[str, Value], order: list[str]) -> dict[str, Value]:
+    listed_first = {key: values[key] for key in order if key in values}
+    return listed_first | values
 
 
 @dataclass(frozen=True)
-class Side:
+class CallInfo:
     """Who was timed, and how much work one timed call did."""
 
     backend: str = ""
@@ -73,11 +95,13 @@ class Side:
 
     @property
     def title(self) -> str:
-        return f"{self.backend}, {self.note}" if self.note else self.backend
+        if self.note:
+            return f"{self.backend}, {self.note}"
+        return self.backend
 
 
 @dataclass(frozen=True)
-class Rival(Side):
+class Rival(CallInfo):
     goal: float | None = None
 
 
@@ -94,16 +118,17 @@ class Verification:
 
 
 @dataclass(frozen=True)
-class Run:
-    """One process's share of a row's rounds."""
+class RunShare:
+    """One run's share of a row's rounds."""
 
     run: int
     rounds: Count
     rival: list[float] = field(default_factory=list)
+    mean: float | None = None  # seconds a call, over every call that was timed
 
 
 @dataclass(frozen=True)
-class RowInfo(Side):
+class RowInfo(CallInfo):
     """A row's `extra_info`."""
 
     workload: str = ""
@@ -112,21 +137,27 @@ class RowInfo(Side):
     revision: str = ""  # of the contender's code
     cold: bool = False  # a start-up that had to compile
     verification: Verification = field(default_factory=Verification)
-    runs: list[Run] = field(default_factory=list)
+    runs: list[RunShare] = field(default_factory=list)
     rival: Rival | None = None
     peak_memory: float | None = None
     first_call: float | None = None
+    still_falling: bool = False  # a larger call would take less time for each unit
 
     @property
     def title(self) -> str:
-        marks = [f"{self.cores} cores"] * (self.cores > 1)
-        marks += ["not verified"] * (self.verification.passed is None)
-        return super().title + f" ({', '.join(marks)})" * bool(marks)
+        marks = []
+        if self.cores > 1:
+            marks.append(f"{self.cores} cores")
+        if self.verification.passed is None:
+            marks.append("not verified")
+        if marks:
+            return f"{super().title} ({', '.join(marks)})"
+        return super().title
 
 
 @dataclass(frozen=True)
 class Machine:
-    """What lasts from run to run, and is not in `machine_info`. None is "not recorded"."""
+    """Lasting facts that `machine_info` lacks. None means "not recorded"."""
 
     usable_cores: float | None = None
     vector_features: list[str] | None = None
@@ -147,7 +178,7 @@ class Machine:
 
 @dataclass(frozen=True)
 class Conditions:
-    """What passes, for one process."""
+    """The state of the machine during one run."""
 
     load: float | None = None
     busy: float | None = None
@@ -158,7 +189,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Failure:
-    kind: FaultKind
+    kind: FailureKind
     cause: str
 
 
@@ -177,9 +208,27 @@ class Header:
     conditions: list[Conditions] = field(default_factory=list)
     failures: dict[str, Failure] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    # What else differs from the report that it took turns with.
+    suite_changes: list[str] = field(default_factory=list)
+    dependency_changes: list[str] = field(default_factory=list)
+
+    def failures_in_words(self) -> dict[str, str]:
+        return {
+            name: f"{self.workload.noun} {name} failed: {failure.cause}"
+            for name, failure in self.failures.items()
+        }
 
     def saved(self) -> Document:
-        """With the failures once more as text, which is all that releases before 1.2 read."""
-        noun = self.workload.noun
-        failed = {name: f"{noun} {name} failed: {x.cause}" for name, x in self.failures.items()}
-        return asdict(self) | {"failed": failed}
+        """Releases before 1.2 read the failures only as words."""
+        return as_json(self) | {"failed": self.failures_in_words()}
+
+
+def as_json(record: Header | RowInfo) -> Document:
+    def to_dict(fields: list[tuple[str, object]]) -> Document:
+        return {
+            key: value
+            for key, value in fields
+            if value or key not in _SAVED_ONLY_IF_SET
+        }
+
+    return asdict(record, dict_factory=to_dict)

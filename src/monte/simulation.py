@@ -1,7 +1,8 @@
 """Long runs: chunks, seeds and workers, written once for every backend.
 
-The games are cut into fixed chunks, each with a seed made from the run's seed and its index.
-Tallies add in any order, so how chunks are shared among workers cannot change the result.
+The games are cut into fixed chunks, each with a seed made from the run's seed and its
+index. Tallies add in any order, so how the workers share the chunks cannot change the
+result.
 """
 
 import hashlib
@@ -20,7 +21,7 @@ from monte.system.arguments import MAX_GAMES, chosen_seed, quoted, whole_number
 from monte.tally import Tally
 
 MAX_WORKERS = 1024
-TASK_SECONDS = 0.2  # long enough to pay for a trip to a cluster, short enough for Ctrl-C
+TASK_SECONDS = 0.2  # enough to pay for a trip to a cluster, and little for a Ctrl-C
 EXECUTOR_TASKS = 16  # in flight on an executor whose size we are not told
 
 
@@ -32,13 +33,15 @@ def simulate(
     workers: int = 1,
     executor: futures.Executor | None = None,
 ) -> Tally:
-    """Play `games` games. One backend, game, count and seed give one tally on any workers.
+    """Play `games` games.
 
-    With an `executor`, `workers` says how many tasks it can run at once, if more than eight.
-    Without a `seed`, every call differs.
+    One backend, game, count and seed give one tally on any workers. Without a `seed`,
+    every call differs. With an `executor`, `workers` says how many tasks it can run at
+    once, if more than eight.
     """
     require_game(game)
-    with closing(simulate_in_parts(game, games, backend, seed, workers, executor)) as parts:
+    parts = simulate_in_parts(game, games, backend, seed, workers, executor)
+    with closing(parts):
         return sum(parts, empty_tally(game))
 
 
@@ -73,14 +76,17 @@ def simulate_in_parts(
     workers: int,
     executor: futures.Executor | None,
 ) -> Generator[Tally, None, None]:
-    """`simulate`, yielding the tally of each part as it ends, or an empty one while waiting."""
+    """`simulate`, yielding each part's tally as it ends, and empty ones meanwhile."""
     games = whole_number("games", games, 0, MAX_GAMES)
     seed = chosen_seed("seed", seed)
     workers = whole_number("workers", workers, 1, MAX_WORKERS)
     if executor is not None and not isinstance(executor, futures.Executor):
-        raise TypeError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {quoted(executor)}"
+        )
     backend = backends.resolve_auto(backend)
-    run = _Run(game, games, backend, seed, scaled_to(game, load_backend(backend).chunk_games))
+    chunk = scaled_to(game, load_backend(backend).chunk_games)
+    run = _Run(game, games, backend, seed, chunk)
 
     if executor is not None:
         yield from _spread(run, executor, max(2 * workers, EXECUTOR_TASKS))
@@ -88,13 +94,18 @@ def simulate_in_parts(
         with own_pool(backend, workers) as pool:
             yield from _spread(run, pool, 2 * workers)
     else:
-        yield from (_play_chunks(run, index, index + 1)[0] for index in range(run.chunks))
+        for index in range(run.chunks):
+            tally, _, _ = _play_chunks(run, index, index + 1)
+            yield tally
 
 
 def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
-    """The tally of these chunks, the seconds that one took, and the release that played them."""
+    """Their tally, the seconds that each took, and the release that played them.
+
+    It is a plain tuple, so that any release on a cluster can read any other's.
+    """
     try:
-        simulator = load_backend(run.backend)
+        new_simulator = load_backend(run.backend)
     except BackendError as error:  # it loaded where the run began
         raise BackendError(f"on a worker, though not here, {error}") from error
     started = time.perf_counter()
@@ -102,8 +113,10 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
     with backends.blame(run.backend):
         for index in range(first, stop):
             games = min(run.chunk, run.games - index * run.chunk)
-            tally += backends.checked_run(simulator(run.game, derive_seed(run.seed, index)), games)
-    return tally, (time.perf_counter() - started) / (stop - first), monte.__version__
+            simulator = new_simulator(run.game, derive_seed(run.seed, index))
+            tally += backends.checked_run(simulator, games)
+    seconds_each = (time.perf_counter() - started) / (stop - first)
+    return tally, seconds_each, monte.__version__
 
 
 @contextmanager
@@ -111,19 +124,25 @@ def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
     """Threads for a backend that releases the GIL, and processes for the rest."""
     from monte.system import pools  # multiprocessing would slow every start-up
 
-    pool = futures.ThreadPoolExecutor if load_backend(backend).releases_gil else pools.process_pool
+    releases_gil = load_backend(backend).releases_gil
+    pool = futures.ThreadPoolExecutor if releases_gil else pools.process_pool
     try:
         with pool(workers) as executor:
             yield executor
     except futures.BrokenExecutor as error:
         cause = "a worker process crashed or was killed"
-        raise BackendError(cause, kind="crashed", who=backends.name_of(backend)) from error
+        raise BackendError(
+            cause, kind="crashed", who=backends.name_of(backend)
+        ) from error
 
 
-def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally, None, None]:
-    """Keep at most `most` tasks in flight, each of as many chunks as fill TASK_SECONDS."""
+def _spread(
+    run: _Run, executor: futures.Executor, most: int
+) -> Generator[Tally, None, None]:
+    """Keep up to `most` tasks in flight, each with chunks enough for TASK_SECONDS."""
     pending: set[futures.Future[tuple[Tally, float, str]]] = set()
-    first, size = 0, 1
+    first = 0
+    size = 1
     try:
         while pending or first < run.chunks:
             while first < run.chunks and len(pending) < most:
@@ -136,14 +155,19 @@ def _spread(run: _Run, executor: futures.Executor, most: int) -> Generator[Tally
             if not done:
                 yield empty_tally(run.game)
             for task in done:
-                tally, seconds, release = (*task.result(), "1.0.0")[:3]  # 1.0.0 did not say
-                if release != monte.__version__:
-                    raise BackendError(
-                        f"a worker has three-deck-monte {release}, not {monte.__version__}, and "
-                        "would give another tally; install the same release everywhere"
-                    )
+                tally, seconds, *release = task.result()
+                _require_our_release(*release)
                 size = int(TASK_SECONDS / max(seconds, 1e-6))
                 yield tally
     finally:
         for task in pending:
             task.cancel()
+
+
+def _require_our_release(release: str = "1.0.0") -> None:
+    """The first release did not say which it was."""
+    if release != monte.__version__:
+        raise BackendError(
+            f"a worker has three-deck-monte {release}, not {monte.__version__}, and "
+            "would give another tally; install the same release everywhere"
+        )

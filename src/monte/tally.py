@@ -11,7 +11,7 @@ from monte.system.arguments import quoted, whole_number
 
 @dataclass(frozen=True, init=False)
 class Tally:
-    """Index i of `wins_by_turn` and `losses_by_turn` counts the games that ended on turn i + 1."""
+    """Index i of each tuple counts the games that ended so on turn i + 1."""
 
     wins_by_turn: tuple[int, ...]
     losses_by_turn: tuple[int, ...]
@@ -21,11 +21,15 @@ class Tally:
         self, wins_by_turn: Iterable[int], losses_by_turn: Iterable[int], draws: int
     ) -> None:
         object.__setattr__(self, "wins_by_turn", _counts("wins_by_turn", wins_by_turn))
-        object.__setattr__(self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn))
+        object.__setattr__(
+            self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn)
+        )
         object.__setattr__(self, "draws", whole_number("draws", draws, 0))
         if len(self.wins_by_turn) != len(self.losses_by_turn):
             lengths = f"{len(self.wins_by_turn)} and {len(self.losses_by_turn)}"
-            raise ValueError(f"wins_by_turn and losses_by_turn must have one length, not {lengths}")
+            raise ValueError(
+                f"wins_by_turn and losses_by_turn must have one length, not {lengths}"
+            )
 
     def __add__(self, other: "Tally") -> "Tally":
         if not isinstance(other, Tally):
@@ -67,14 +71,20 @@ class Tally:
         if not isinstance(confidence, int | float):
             raise TypeError(f"confidence must be a number, not {quoted(confidence)}")
         if not 0 < confidence < 1:
-            raise ValueError(f"confidence must be between 0 and 1, not {quoted(confidence)}")
+            raise ValueError(
+                f"confidence must be between 0 and 1, not {quoted(confidence)}"
+            )
         wins, games = self.wins, self.games
         if not games:
             return 0.0, 1.0
         z = -NormalDist().inv_cdf((1 - confidence) / 2)
-        centre = (wins + z * z / 2) / (games + z * z)
-        half = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
-        return (centre - half if wins else 0.0), (centre + half if wins < games else 1.0)
+        padded_games = games + z * z
+        centre = (wins + z * z / 2) / padded_games
+        variance = wins * (games - wins) / games + z * z / 4
+        half_width = z * math.sqrt(variance) / padded_games
+        low = centre - half_width if wins > 0 else 0.0
+        high = centre + half_width if wins < games else 1.0
+        return low, high
 
 
 def _counts(name: str, values: Iterable[int]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from monte.backends.base import Simulator
 from monte.system.arguments import quoted, whole_number
-from monte.system.faults import Fault, blaming
+from monte.system.errors import ContenderError, UsageError, blaming
 from monte.tally import Tally
 
 __all__ = ["Backend", "BackendError", "Simulator"]
@@ -26,7 +26,10 @@ _BUILT_IN = {
 }
 
 
-class BackendError(Fault):
+_FASTEST_FIRST = ("cython-tuned", "numba-tuned", "numpy-tuned", "python-tuned")
+
+
+class BackendError(ContenderError):
     """A backend could not be loaded, raised, or broke the interface."""
 
     def __str__(self) -> str:
@@ -51,8 +54,9 @@ def load_backend(name: Backend) -> type[Simulator]:
 
 def resolve_auto(backend: Backend) -> Backend:
     """Turn "auto" into the name of the fastest tuned backend that loads."""
-    tuned = (f"{tool}-tuned" for tool in ("cython", "numba", "numpy", "python"))
-    return next(x for x in tuned if not why_unavailable(x)) if backend == "auto" else backend
+    if backend != "auto":
+        return backend
+    return next(name for name in _FASTEST_FIRST if not why_unavailable(name))
 
 
 def why_unavailable(name: str) -> str:
@@ -65,7 +69,9 @@ def why_unavailable(name: str) -> str:
 
 
 def name_of(backend: Backend) -> str:
-    return backend if isinstance(backend, str) else f"{backend.__module__}:{backend.__qualname__}"
+    if isinstance(backend, str):
+        return backend
+    return f"{backend.__module__}:{backend.__qualname__}"
 
 
 def blame(backend: Backend) -> AbstractContextManager[None]:
@@ -81,29 +87,41 @@ def checked_tally(tally: object, games: int, turns: int) -> Tally:
     if not isinstance(tally, Tally):
         raise BackendError(f"run() returned {quoted(tally)}, not a Tally")
     if len(tally.wins_by_turn) != turns:
-        raise BackendError(f"run() counted {len(tally.wins_by_turn)} turns, not {turns}")
+        raise BackendError(
+            f"run() counted {len(tally.wins_by_turn)} turns, not {turns}"
+        )
     if tally.games != games:
         raise BackendError(f"run({games}) returned {tally.games} games")
     return tally
 
 
 def _import(name: str) -> object:
-    module, _, attribute = name.partition(":")
-    if name in _BUILT_IN:
-        module, attribute = f"{__name__}.{_BUILT_IN[name]}".split(":")
-    elif not (module and attribute):
+    path = f"{__name__}.{_BUILT_IN[name]}" if name in _BUILT_IN else name
+    module, _, attribute = path.partition(":")
+    if not (module and attribute):
         choices = f"auto, {', '.join(_BUILT_IN)} or my_module:MyClass"
-        raise ValueError(f"backend must be {choices}, not {quoted(name)}")
-    elif str(Path.cwd()) not in sys.path:  # it stays: the module may import more, as may workers
+        raise UsageError(f"backend must be {choices}, not {quoted(name)}")
+    if name not in _BUILT_IN and str(Path.cwd()) not in sys.path:
+        # It stays there, since the module may import more, and so may workers.
         sys.path.append(str(Path.cwd()))
     try:
         with blaming(name):
             return getattr(importlib.import_module(module), attribute)
-    except Fault as fault:
-        cause, error = fault.cause, fault.__cause__
-        missing = error.name if isinstance(error, ModuleNotFoundError) else None
-        if missing and missing.startswith(f"{__name__}.cython"):
-            cause = "it was not compiled; install a C compiler, then reinstall three-deck-monte"
-        elif missing == "numba":
-            cause = "Numba is not installed; it has no release for some platforms and Pythons"
-        raise BackendError(f"backend {name} cannot load: {cause}") from error
+    except ContenderError as error:
+        original = error.__cause__
+        cause = _what_is_missing(original) or error.cause
+        raise BackendError(f"backend {name} cannot load: {cause}") from original
+
+
+def _what_is_missing(error: BaseException | None) -> str:
+    if not isinstance(error, ModuleNotFoundError) or not error.name:
+        return ""
+    if error.name.startswith(f"{__name__}.cython"):
+        return (
+            "it was not compiled; install a C compiler, then reinstall three-deck-monte"
+        )
+    if error.name == "numba":
+        return (
+            "Numba is not installed; it has no release for some platforms and Pythons"
+        )
+    return ""

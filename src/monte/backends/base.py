@@ -7,20 +7,23 @@ from monte.game import Game, require_game
 from monte.system.arguments import MAX_GAMES, MAX_SEED, quoted, whole_number
 from monte.tally import Tally
 
+PUZZLE_CARDS = 24
+
 
 class Simulator:
-    """Plays one game over and over, from one random stream. Use it from one thread at a time.
+    """Plays one game over and over, from one random stream.
 
-    A backend subclasses this, writes `play`, and may override `run`.
+    A backend subclasses this, writes `play`, and may override `run`. Use a simulator
+    from one thread at a time.
     """
 
     chunk_games: ClassVar[int] = 2**12
-    """Puzzle games that take some tens of milliseconds: `simulate` plays so many per seed."""
+    """Puzzle games that take tens of milliseconds. `simulate` plays so many a seed."""
 
     releases_gil: ClassVar[bool] = False
     """If true, `simulate` uses threads as its workers; otherwise processes."""
 
-    _sources: ClassVar[tuple[str, ...]] = ()  # other files of its folder that hold its code
+    _sources: ClassVar[tuple[str, ...]] = ()  # other files that hold its code
 
     def __init__(self, game: Game, seed: int) -> None:
         require_game(game)
@@ -28,7 +31,7 @@ class Simulator:
         self.seed = whole_number("seed", seed, 0, MAX_SEED)
 
     def play(self) -> int:
-        """One game: +t if the player won on turn t, -t if he lost on turn t, 0 for a draw."""
+        """One game: +t if the player won on turn t, -t if he lost, 0 for a draw."""
         raise NotImplementedError(f"{type(self).__name__} must define play()")
 
     def run(self, games: int) -> Tally:
@@ -44,28 +47,34 @@ def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
             counts[outcome] += 1
         except (KeyError, TypeError):
             wanted = f"a turn from {-turns} to {turns}"
-            raise ValueError(f"play() must return {wanted}, not {quoted(outcome)}") from None
+            raise ValueError(
+                f"play() must return {wanted}, not {quoted(outcome)}"
+            ) from None
     return tally_of(list(counts.values()))
 
 
 def tally_of(counts: Sequence[int]) -> Tally:
-    """The tally of an array that counts each outcome of `play` at index turns + outcome."""
+    """From an array that counts each outcome of `play` at index turns + outcome."""
     turns = len(counts) // 2
     return Tally(counts[turns + 1 :], counts[turns - 1 :: -1], counts[turns])
 
 
 def batches(games: int, size: int) -> Iterator[int]:
-    """Cut a run into short calls: they bound its memory, and Ctrl-C is heard between them."""
+    """Cut a run into short calls, which bound its memory and let Ctrl-C in."""
     for left in range(whole_number("games", games, 0, MAX_GAMES), 0, -size):
         yield min(left, size)
 
 
 def small_ranks(game: Game) -> tuple[list[int], list[int]]:
-    """Both decks with their ranks renumbered from 0, in order, so that each fits a byte."""
-    number = {rank: i for i, rank in enumerate(sorted({*game.player, *game.dealer}))}
-    return [number[rank] for rank in game.player], [number[rank] for rank in game.dealer]
+    """Both decks with their ranks renumbered from 0, so that each fits a byte."""
+    ranks = sorted({*game.player, *game.dealer})
+    number = {rank: index for index, rank in enumerate(ranks)}
+    player = [number[rank] for rank in game.player]
+    dealer = [number[rank] for rank in game.dealer]
+    return player, dealer
 
 
 def scaled_to(game: Game, puzzle_games: int) -> int:
-    """About as many games as take the time of so many puzzle games, which have 24 cards."""
-    return max(1, puzzle_games * 24 // max(24, len(game.player) + len(game.dealer)))
+    """About as many games as take the time of so many puzzle games."""
+    cards = max(PUZZLE_CARDS, len(game.player) + len(game.dealer))
+    return max(1, puzzle_games * PUZZLE_CARDS // cards)

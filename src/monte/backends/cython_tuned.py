@@ -1,12 +1,14 @@
-"""Cython, tuned: 32 or 128 games at once in vector registers. The loop is in cython_lockstep.pyx.
+"""Cython, tuned: 32 or 128 games at once in vector registers.
 
-That file is compiled for any CPU, and again for each of AVX2, AVX-512 and NEON. This one chooses
-between them at run time. Each game gets the same draws on every path, so all give the same tally.
+The loop is in cython_lockstep.pyx, which is compiled for any CPU, and again for each of
+AVX2, AVX-512 and NEON. This file chooses between them at run time. Each game gets the
+same draws on every path, so all give the same tally.
 """
 
 import os
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 
 import numpy as np
 
@@ -15,21 +17,32 @@ from monte.backends.cython_build import CPU_RUNS
 from monte.backends.cython_plain import CythonPlain
 from monte.backends.strips import generators, plan_for
 from monte.game import Game
+from monte.system.errors import UsageError
 from monte.tally import Tally
 
 BATCH = 2**19
 
-KERNELS = {"baseline": import_module("monte.backends.cython_lockstep")}
-for _path, _runs in CPU_RUNS.items():
-    if _runs and find_spec(_module := f"monte.backends.cython_lockstep_{_path}"):
-        KERNELS[_path] = import_module(_module)
+
+def _usable_kernels() -> dict[str, ModuleType]:
+    """Those that were built and that this CPU runs, by their path. The best is last."""
+    kernels = {"baseline": import_module("monte.backends.cython_lockstep")}
+    for path, cpu_runs_it in CPU_RUNS.items():
+        module = f"monte.backends.cython_lockstep_{path}"
+        if cpu_runs_it and find_spec(module):
+            kernels[path] = import_module(module)
+    return kernels
+
+
+KERNELS = _usable_kernels()
 
 
 def simd_path() -> str:
     """The best path that this CPU runs, unless MONTE_SIMD names another."""
     path = os.environ.get("MONTE_SIMD") or list(KERNELS)[-1]
     if path not in KERNELS:
-        raise ValueError(f"MONTE_SIMD must be {' or '.join(KERNELS)} here, not {path!r}")
+        raise UsageError(
+            f"MONTE_SIMD must be {' or '.join(KERNELS)} here, not {path!r}"
+        )
     return path
 
 

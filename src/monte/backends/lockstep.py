@@ -1,15 +1,16 @@
-"""Lockstep dealing: the idea behind the tuned NumPy, Numba and Cython backends, and its set-up.
+"""Lockstep dealing: the idea behind the tuned NumPy, Numba and Cython backends.
 
-Think of a deck as lying sorted. It is then described by its *edges*: for each rank but the top
-one, how many cards are left at or below that rank. To deal, draw a position below the number of
-cards left, and compare it with every edge:
+Think of a deck as lying sorted. It is then described by its *edges*: for each rank but
+the top one, how many cards are left at or below that rank. To deal, draw a position
+below the number of cards left, and compare it with every edge:
 
     red: 7 7 7 7 | 9 9 9 9 | A A A A      edges 4, 8
-    position 5 is below the second edge only, so the card is one step under the top: a nine
+    position 5 is below the second edge only, so is one step under the top: a nine
     each edge above the position moves down by one, which removes the card: edges 4, 7
 
-That is a uniform draw without replacement, with no branch and no card moved in memory. Every
-number fits a byte, so one vector instruction serves many games, all on the same turn.
+That is a uniform draw without replacement, with no branch and no card moved in memory.
+Every number fits a byte, so one vector instruction serves many games, all on the same
+turn.
 """
 
 from collections import Counter
@@ -29,7 +30,7 @@ class Deck(NamedTuple):
 def sorted_decks(game: Game) -> tuple[Deck, Deck]:
     """Both decks with their ranks as levels from 0 to 239. The higher level scores.
 
-    The tie rule is settled here: a dealer who wins ties stands a level above the same rank.
+    That settles ties: a dealer who wins them stands a level above the same rank.
     """
     player = Counter((rank, False) for rank in game.player)
     dealer = Counter((rank, game.ties == "dealer") for rank in game.dealer)

@@ -1,6 +1,7 @@
 """Numba: shuffle both decks, then play the turns.
 
-It steps the same generator as cython_plain.pyx, in the same way, so one seed gives both one tally.
+It steps the same generator as cython_plain.pyx, in the same way, so one seed gives both
+the same tally.
 """
 
 from typing import Any, ClassVar
@@ -14,21 +15,24 @@ from monte.tally import Tally
 
 BATCH = 2**16
 
+Word = Any  # of 64 bits
 u64 = np.uint64  # on every operand: Numba turns a mix of uint64 and int64 into float64
 
 
 @jit
-def random_word(rng: Array) -> Any:
+def random_word(rng: Array) -> Word:
     a, b, c, counter = rng[0], rng[1], rng[2], rng[3]
     word = a + b + counter
-    rng[0], rng[1] = b ^ (b >> u64(11)), c + (c << u64(3))
-    rng[2], rng[3] = ((c << u64(24)) | (c >> u64(40))) + word, counter + u64(1)
+    rng[0] = b ^ (b >> u64(11))
+    rng[1] = c + (c << u64(3))
+    rng[2] = ((c << u64(24)) | (c >> u64(40))) + word
+    rng[3] = counter + u64(1)
     return word
 
 
 @jit
-def below(rng: Array, bound: Any) -> Any:
-    # Lemire's method: the high half of a product, redrawn when the low half marks a left-over.
+def below(rng: Array, bound: Word) -> Word:
+    # Lemire's method: the high half of a product, unless the low half rejects it.
     while True:
         product = (random_word(rng) >> u64(32)) * bound
         low = product & u64(2**32 - 1)
@@ -44,7 +48,9 @@ def shuffle(rng: Array, deck: Array) -> None:
 
 
 @jit
-def play_game(rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool) -> int:
+def play_game(
+    rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool
+) -> int:
     shuffle(rng, player)
     shuffle(rng, dealer)
     won = lost = 0
@@ -63,7 +69,12 @@ def play_game(rng: Array, player: Array, dealer: Array, target: int, dealer_wins
 
 @jit
 def play_games(
-    rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool, games: int
+    rng: Array,
+    player: Array,
+    dealer: Array,
+    target: int,
+    dealer_wins_ties: bool,
+    games: int,
 ) -> Array:
     turns = min(len(player), len(dealer))
     counts = np.zeros(2 * turns + 1, np.int64)

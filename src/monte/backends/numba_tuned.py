@@ -1,24 +1,39 @@
 """Numba, tuned: 32 or 128 games at once in vector registers, as strips.py explains.
 
-This is the twin of cython_lockstep.pyx, part for part. Its vectors come from numba_lanes.py. Each
-of the three kinds of hand is compiled when it is first played, which docs/figures.md times.
+This is the twin of cython_lockstep.pyx, part for part. Its vectors come from
+numba_lanes.py. Each of the three kinds of hand is compiled when it is first played,
+which docs/figures.md times.
 """
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba.types import NamedTuple, int64, literal, uint8, uint32, uint64
 
 from monte.backends import numba_lanes as v
 from monte.backends.base import batches, tally_of
+from monte.backends.llvm_vectors import STRIPS, X86
 from monte.backends.numba_jit import Array, inlined, jit
 from monte.backends.numba_plain import NumbaPlain
-from monte.backends.strips import FEW_EDGES, FEW_RANKS, FEW_TURNS, Plan, generators, plan_for
+from monte.backends.strips import (
+    FEW_EDGES,
+    FEW_RANKS,
+    FEW_TURNS,
+    Plan,
+    generators,
+    plan_for,
+)
+from monte.compat.numba_internals import Dispatcher
 from monte.game import Game
 from monte.tally import Tally
 
 BATCH = 2**19
+
+# The columns of a turn's draws, and the rows of a deck, as a Plan has them.
+MY_CARDS, HIS_CARDS, BOUND, LIMIT, NEEDS_SECOND_WORD, SECOND_LIMIT = range(6)
+EDGES, LEVELS = range(2)
 
 Vector = Any
 Generator = tuple[Vector, Vector, Vector, Vector]  # SFC64 generators side by side
@@ -28,19 +43,28 @@ Generator = tuple[Vector, Vector, Vector, Vector]  # SFC64 generators side by si
 def random_words(rng: Generator) -> tuple[Generator, Vector]:
     a, b, c, counter = rng
     words = a + b + counter
-    rng = b ^ (b >> 11), c + (c << 3), ((c << 24) | (c >> 40)) + words, counter + 1
+    a = b ^ (b >> 11)
+    b = c + (c << 3)
+    c = ((c << 24) | (c >> 40)) + words
+    rng = a, b, c, counter + 1
     return rng, v.as_words(words)
 
 
 @inlined
 def chosen(strips: int, x: Generator, y: Generator) -> Generator:
-    a, b = v.choose(strips, x[0], y[0]), v.choose(strips, x[1], y[1])
-    return a, b, v.choose(strips, x[2], y[2]), v.choose(strips, x[3], y[3])
+    """These strips of x, and the others of y."""
+    a = v.choose(strips, x[0], y[0])
+    b = v.choose(strips, x[1], y[1])
+    c = v.choose(strips, x[2], y[2])
+    counter = v.choose(strips, x[3], y[3])
+    return a, b, c, counter
 
 
 @inlined
-def fair_words(rng: Generator, bound: Vector, limit: Vector) -> tuple[Generator, Vector, Vector]:
-    """A word for each game, in two vectors. None of them favours a number below the bound."""
+def fair_words(
+    rng: Generator, bound: Vector, limit: Vector
+) -> tuple[Generator, Vector, Vector]:
+    """A word for each game, in two vectors. None favours a number below the bound."""
     rng, some = random_words(rng)
     rng, more = random_words(rng)
     while v.unlikely(v.any_below(some * bound, more * bound, limit)):
@@ -48,20 +72,23 @@ def fair_words(rng: Generator, bound: Vector, limit: Vector) -> tuple[Generator,
         ahead, new_some = random_words(rng)
         ahead, new_more = random_words(ahead)
         rng = chosen(rejected, ahead, rng)
-        some, more = v.choose(rejected, new_some, some), v.choose(rejected, new_more, more)
+        some = v.choose(rejected, new_some, some)
+        more = v.choose(rejected, new_more, more)
     return rng, some, more
 
 
 @inlined
 def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
     """A position in each deck, for each game."""
-    n, m = v.all16(draws[0]), v.all16(draws[1])
-    rng, some, more = fair_words(rng, v.all16(draws[2]), v.all16(draws[3]))
+    n = v.all16(draws[MY_CARDS])
+    m = v.all16(draws[HIS_CARDS])
+    rng, some, more = fair_words(rng, v.all16(draws[BOUND]), v.all16(draws[LIMIT]))
     first = v.positions(some, more, n)
-    if draws[4]:
-        rng, some, more = fair_words(rng, m, v.all16(draws[5]))
+    if draws[NEEDS_SECOND_WORD]:
+        rng, some, more = fair_words(rng, m, v.all16(draws[SECOND_LIMIT]))
     else:
-        some, more = some * n, more * n
+        some = some * n
+        more = more * n
     return rng, first, v.positions(some, more, m)
 
 
@@ -69,22 +96,25 @@ def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
 def gather(kind: int, hand: Vector, count: int, deck: Array) -> None:
     if kind != FEW_TURNS:
         for i in range(FEW_EDGES if kind == FEW_RANKS else count):
-            hand[i] = v.fill(deck[0, i])
+            hand[i] = v.fill(deck[EDGES, i])
 
 
 @inlined
 def set_levels(kind: int, levels: Vector, count: int, deck: Array) -> None:
     """The level of the top card, and then that of the card under each edge."""
-    levels[0] = v.fill(deck[1, -1])
+    levels[0] = v.fill(deck[LEVELS, -1])
     for i in range(FEW_EDGES if kind == FEW_RANKS else count):
-        levels[i + 1] = v.fill(deck[1, deck[0, i] - 1])
+        edge = deck[EDGES, i]
+        levels[i + 1] = v.fill(deck[LEVELS, edge - 1])
 
 
 @inlined
-def deal(kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: Vector) -> Vector:
+def deal(
+    kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: Vector
+) -> Vector:
     """Remove the card at each position, and return its level."""
     if kind == FEW_TURNS:
-        return v.look_up(deck[1], at)
+        return v.look_up(deck[LEVELS], at)
     level = levels[0]
     for i in range(FEW_EDGES if kind == FEW_RANKS else count, 0, -1):
         below = hand[i - 1] > at
@@ -93,38 +123,58 @@ def deal(kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: V
     return level
 
 
+@inlined
+def skip_dealt(
+    player: Vector, dealer: Vector, turn: int, first: Vector, second: Vector
+) -> tuple[Vector, Vector]:
+    """From positions among the cards that are left, to places in the full decks."""
+    player[turn] = first - 1
+    dealer[turn] = second - 1
+    # Both decks are in one loop, as each step waits for the one before.
+    for earlier in range(turn - 1, -1, -1):
+        first = v.add_where(first, first > player[earlier], 1)
+        second = v.add_where(second, second > dealer[earlier], 1)
+    return first, second
+
+
 @jit
 def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
     draws, decks, my_edges, his_edges, target = plan
-    turns, my_deck, his_deck = len(draws), decks[0], decks[1]
-    player, dealer, my_levels, his_levels = v.vectors(), v.vectors(), v.vectors(), v.vectors()
+    turns = len(draws)
+    my_deck, his_deck = decks[0], decks[1]
+    player, dealer = v.vectors(), v.vectors()
+    my_levels, his_levels = v.vectors(), v.vectors()
     set_levels(kind, my_levels, my_edges, my_deck)
     set_levels(kind, his_levels, his_edges, his_deck)
+    # Each strip's generators, as they were when its last game ended.
     after = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
     while games > 0:
-        rng, live = after, v.first_games(min(games, 128))
-        playing, turn, games = v.strips_of(live), 0, games - 128
+        rng = after
+        live = v.first_games(min(games, 128))
+        playing = v.strips_of(live)
+        games -= 128
+        turn = 0
         gather(kind, player, my_edges, my_deck)
         gather(kind, dealer, his_edges, his_deck)
         won = lost = v.fill(128 - target)  # a score's top bit comes on at the target
         while True:
             rng, first, second = draw(rng, draws[turn])
-            if kind == FEW_TURNS:  # both decks in one loop, as each step waits for the last
-                player[turn], dealer[turn] = first - 1, second - 1
-                for earlier in range(turn - 1, -1, -1):
-                    first = v.add_where(first, first > player[earlier], 1)
-                    second = v.add_where(second, second > dealer[earlier], 1)
+            if kind == FEW_TURNS:
+                first, second = skip_dealt(player, dealer, turn, first, second)
             mine = deal(kind, player, my_edges, my_deck, my_levels, first)
             his = deal(kind, dealer, his_edges, his_deck, his_levels, second)
             turn += 1
-            won, lost = v.add_where(won, mine > his, 1), v.add_where(lost, his > mine, 1)
+            won = v.add_where(won, mine > his, 1)
+            lost = v.add_where(lost, his > mine, 1)
             if turn >= target:
-                wins, losses = live & v.top_bits(won), live & v.top_bits(lost)
+                wins = live & v.top_bits(won)
+                losses = live & v.top_bits(lost)
                 counts[turns + turn] += v.count_of(wins)
                 counts[turns - turn] += v.count_of(losses)
                 live = live ^ wins ^ losses
                 if v.strips_of(live) != playing or turn == turns:
-                    after, playing = chosen(playing, rng, after), v.strips_of(live)
+                    after = chosen(playing, rng, after)
+                    playing = v.strips_of(live)
                     if not playing or turn == turns:
                         break
         counts[turns] += v.count_of(live)
@@ -133,31 +183,35 @@ def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) 
 
 
 @cache
-def kernel(kind: int) -> Any:
-    """Compiled for one kind of hand, which is then a constant, so that the others cost nothing."""
+def kernel(kind: int) -> Callable[..., None]:
+    """Compiled for one kind of hand, so that the others' branches cost nothing."""
     plan = NamedTuple((uint32[:, ::1], uint8[:, :, ::1], int64, int64, int64), Plan)
     types = literal(kind), uint64[:, :], plan, int64, int64[::1]
-    return play_strips.compile(types)  # type: ignore[attr-defined]
+    compiled: Callable[..., None] = cast(Dispatcher, play_strips).compile(types)
+    return compiled
 
 
 class NumbaTuned(NumbaPlain):
     chunk_games = 2**24
-    _sources = ("lockstep.py", "strips.py", "numba_lanes.py")
+    _sources = ("lockstep.py", "strips.py", "llvm_vectors.py", "numba_lanes.py")
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.state = generators(self.seed)
-        self.kind, self.plan = plan_for(game, can_look_up=bool(v.X86))
+        self.kind, self.plan = plan_for(game, can_look_up=bool(X86))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle from before 1.2 holds another kernel's generators, so those start afresh."""
+        """A pickle from before 1.2 has another kernel's generators, so ours are new."""
         NumbaTuned.__init__(self, state["game"], state["seed"])
-        vars(self).update({key: state[key] for key in ("rng", "rules", "state") if key in state})
+        for name in ("rng", "rules", "state"):
+            if name in state:
+                setattr(self, name, state[name])
 
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         play = kernel(self.kind)
         for batch in batches(games, BATCH):
-            for strip in range(0, 4, v.STRIPS):
-                play(self.kind, self.state[:, 4 * strip :], self.plan, batch - 32 * strip, counts)
+            for strip in range(0, 4, STRIPS):
+                its_generators = self.state[:, 4 * strip :]
+                play(self.kind, its_generators, self.plan, batch - 32 * strip, counts)
         return tally_of(counts.tolist())

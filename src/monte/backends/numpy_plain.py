@@ -1,4 +1,4 @@
-"""NumPy: shuffle both decks, then play the turns, with one game in each row of an array."""
+"""NumPy: shuffle both decks, then play the turns, with a game in each row."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,11 @@ Ints = NDArray[np.int64]
 
 
 def play_game(
-    rng: np.random.Generator, player: Ints, dealer: Ints, target: int, dealer_wins_ties: bool
+    rng: np.random.Generator,
+    player: Ints,
+    dealer: Ints,
+    target: int,
+    dealer_wins_ties: bool,
 ) -> int:
     rng.shuffle(player)
     rng.shuffle(dealer)
@@ -23,20 +27,28 @@ def play_game(
     lost = (mine <= his if dealer_wins_ties else mine < his).cumsum()
     # The index at which each side reaches the target, or `turns` if it never does.
     win, loss = int(won.searchsorted(target)), int(lost.searchsorted(target))
-    return 0 if win == loss else win + 1 if win < loss else -(loss + 1)
+    if win == loss:
+        return 0
+    return win + 1 if win < loss else -(loss + 1)
 
 
 def play_games(
-    rng: np.random.Generator, player: Ints, dealer: Ints, target: int, dealer_wins_ties: bool
+    rng: np.random.Generator,
+    player: Ints,
+    dealer: Ints,
+    target: int,
+    dealer_wins_ties: bool,
 ) -> Ints:
-    # permuted() gives every row its own order; shuffle(axis=1) would give them all the same.
+    # permuted() gives every row its own order; shuffle(axis=1) gives all the same.
     rng.permuted(player, axis=1, out=player)
     rng.permuted(dealer, axis=1, out=dealer)
     turns = min(player.shape[1], dealer.shape[1])
     mine, his = player[:, :turns], dealer[:, :turns]
     won = (mine > his).cumsum(axis=1, dtype=np.uint8)
-    lost = (mine <= his if dealer_wins_ties else mine < his).cumsum(axis=1, dtype=np.uint8)
-    win, loss = (won < target).sum(axis=1), (lost < target).sum(axis=1)
+    he_scores = mine <= his if dealer_wins_ties else mine < his
+    lost = he_scores.cumsum(axis=1, dtype=np.uint8)
+    win = (won < target).sum(axis=1)
+    loss = (lost < target).sum(axis=1)
     outcomes = np.sign(loss - win) * (np.minimum(win, loss) + 1)
     return np.bincount(turns + outcomes, minlength=2 * turns + 1)
 
@@ -47,7 +59,9 @@ class NumpyPlain(Simulator):
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.rng = np.random.default_rng(self.seed)
-        self.player, self.dealer = (np.tile(deck, (BATCH, 1)) for deck in small_ranks(game))
+        self.player, self.dealer = (
+            np.tile(deck, (BATCH, 1)) for deck in small_ranks(game)
+        )
         self.rules = (game.target, game.ties == "dealer")
 
     def play(self) -> int:
@@ -56,5 +70,7 @@ class NumpyPlain(Simulator):
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
-            counts += play_games(self.rng, self.player[:batch], self.dealer[:batch], *self.rules)
+            counts += play_games(
+                self.rng, self.player[:batch], self.dealer[:batch], *self.rules
+            )
         return tally_of(counts.tolist())

@@ -1,10 +1,12 @@
-"""NumPy, tuned: deal a batch of games in lockstep (see lockstep.py), a byte for each game.
+"""NumPy, tuned: deal a batch of games in lockstep (see lockstep.py), a byte a game.
 
-One 16-bit word gives both draws of a turn. The words are cut into n * m equal ranges, one for
-each pair of positions, and a word left over at the top is replaced by a new one. That is exactly
-uniform, and is done for every game, ended or not, so it cannot depend on how a game goes.
+One 16-bit word gives both draws of a turn. The words are cut into n * m equal ranges,
+one for each pair of positions, and a word left over at the top is replaced by a new
+one. That is exactly uniform. It is done for every game, ended or not, so it cannot
+depend on how a game goes.
 
-Results go into rows that are made once, and aligned. docs/choosing.md measures what that saves.
+Results go into rows that are made once, and aligned. docs/choosing.md measures what
+that saves.
 """
 
 import numpy as np
@@ -32,11 +34,14 @@ def random_words(bits: Bits, count: int) -> NDArray[np.uint16]:
 def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) -> None:
     """Fill `first` with positions below n, and `second` with positions below m."""
     width = 0xFFFF // (n * m)
+    limit = width * n * m
     words = random_words(bits, len(first))
-    rejected = np.greater_equal(words, width * n * m, out=spare.view(np.bool_)).nonzero()[0]
+    left_over = np.greater_equal(words, limit, out=spare.view(np.bool_))
+    (rejected,) = left_over.nonzero()
     while rejected.size:
-        words[rejected] = again = random_words(bits, rejected.size)
-        rejected = rejected[again >= width * n * m]
+        new_words = random_words(bits, rejected.size)
+        words[rejected] = new_words
+        rejected = rejected[new_words >= limit]
     words //= width
     second[:] = words  # may wrap, as may the product below; their difference cannot
     words //= m
@@ -44,7 +49,9 @@ def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) 
     second -= np.multiply(first, m, out=spare)
 
 
-def deal(deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes) -> None:
+def deal(
+    deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes
+) -> None:
     """Remove the card at each position, and put its level in `levels`."""
     levels.fill(deck.top)
     mask = below.view(np.bool_)
@@ -56,27 +63,35 @@ def deal(deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes
         levels -= below
 
 
-def play_games(bits: Bits, player: Deck, dealer: Deck, target: int, rows: Bytes) -> Ints:
+def play_games(
+    bits: Bits, player: Deck, dealer: Deck, target: int, rows: Bytes
+) -> Ints:
     """Play one game in each column of `rows`."""
     turns = min(player.size, dealer.size)
     counts = np.zeros(2 * turns + 1, np.int64)
     first, second, mine, his, won, lost, alive, spare = rows[:WORKING_ROWS]
-    live, mask = alive.view(np.bool_), spare.view(np.bool_)
+    live = alive.view(np.bool_)
+    mask = spare.view(np.bool_)
     edges = rows[WORKING_ROWS:]
     edges[:] = np.frombuffer(player.edges + dealer.edges, np.uint8)[:, None]
-    my_edges, his_edges = edges[: len(player.edges)], edges[len(player.edges) :]
-    won[:], lost[:], live[:] = 0, 0, True
+    my_edges = edges[: len(player.edges)]
+    his_edges = edges[len(player.edges) :]
+    won[:] = 0
+    lost[:] = 0
+    live[:] = True
     playing = len(live)
     for turn in range(1, turns + 1):
         draw(bits, player.size - turn + 1, dealer.size - turn + 1, first, second, spare)
         deal(player, my_edges, first, mine, spare)
         deal(dealer, his_edges, second, his, spare)
-        for outcome, points, card, other in (turn, won, mine, his), (-turn, lost, his, mine):
+        sides = (turn, won, mine, his), (-turn, lost, his, mine)
+        for outcome, points, card, other in sides:
             np.greater(card, other, out=mask)
             points += spare
             if turn >= target:
                 live &= np.less(points, target, out=mask)
-                counts[turns + outcome] = ended = playing - int(np.count_nonzero(live))
+                ended = playing - int(np.count_nonzero(live))
+                counts[turns + outcome] = ended
                 playing -= ended
         if not playing:
             break
@@ -91,6 +106,14 @@ def comparisons_per_card(game: Game) -> float:
     return ranks * turns / (len(game.player) + len(game.dealer))
 
 
+def aligned_rows(count: int) -> Bytes:
+    """Each starts on a cache line, which a new array need not."""
+    size = count * BATCH
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].reshape(count, BATCH)
+
+
 class NumpyTuned(NumpyPlain):
     chunk_games = 2**20
     _sources = ("lockstep.py",)
@@ -101,14 +124,14 @@ class NumpyTuned(NumpyPlain):
         self.decks = sorted_decks(game)
         self.lockstep_pays = comparisons_per_card(game) <= MOST_COMPARISONS
         if self.lockstep_pays:
-            size = BATCH * (WORKING_ROWS + sum(len(deck.edges) for deck in self.decks))
-            memory = np.zeros(size + CACHE_LINE, np.uint8)  # which need not start on one
-            self.rows = memory[-memory.ctypes.data % CACHE_LINE :][:size].reshape(-1, BATCH)
+            edges = sum(len(deck.edges) for deck in self.decks)
+            self.rows = aligned_rows(WORKING_ROWS + edges)
 
     def run(self, games: int) -> Tally:
         if not self.lockstep_pays:
             return super().run(games)
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
-            counts += play_games(self.bits, *self.decks, self.game.target, self.rows[:, :batch])
+            rows = self.rows[:, :batch]
+            counts += play_games(self.bits, *self.decks, self.game.target, rows)
         return tally_of(counts.tolist())

@@ -7,7 +7,11 @@ from monte.game import Game
 
 
 def play_game(
-    rng: random.Random, player: list[int], dealer: list[int], target: int, dealer_wins_ties: bool
+    rng: random.Random,
+    player: list[int],
+    dealer: list[int],
+    target: int,
+    dealer_wins_ties: bool,
 ) -> int:
     rng.shuffle(player)
     rng.shuffle(dealer)

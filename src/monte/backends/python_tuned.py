@@ -1,8 +1,8 @@
 """Pure Python, tuned: draw only the cards that are played, both from one random number.
 
-A turn has n * m possible pairs of cards. We take just enough random bits to number them, and
-take new ones while the number is too large. Every pair is then equally likely, and the quotient
-and remainder by m say which card leaves each deck.
+A turn has n * m possible pairs of cards. We take just enough random bits to number
+them, and take new ones while the number is too large. Every pair is then equally
+likely, and the quotient and remainder by m say which card leaves each deck.
 """
 
 import random

@@ -12,12 +12,22 @@ def digest(files: Iterable[Path]) -> str:
 
 
 def revision_of(*backends: type) -> str:
-    """Of the files that define these classes and their bases, and of those that they name."""
+    """Of the files that define these classes and their bases, and those they name."""
     files = set()
-    for base in {base for backend in backends for base in backend.__mro__}:
-        if name := getattr(sys.modules.get(base.__module__), "__file__", None):
-            module = Path(name)
-            source = module.with_name(module.name.partition(".")[0] + ".pyx")
-            files.add(source if source.exists() else module)
-            files.update(*map(module.parent.glob, vars(base).get("_sources", ())))
+    for backend in backends:
+        for base in backend.__mro__:
+            files.update(_files_of(base))
     return digest(file for file in files if file.is_file())
+
+
+def _files_of(kind: type) -> list[Path]:
+    path = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    if not path:
+        return []
+    module = Path(path)
+    # A compiled module differs from machine to machine, and its source does not.
+    cython_source = module.with_name(module.name.partition(".")[0] + ".pyx")
+    files = [cython_source if cython_source.exists() else module]
+    for pattern in vars(kind).get("_sources", ()):
+        files += module.parent.glob(pattern)
+    return files

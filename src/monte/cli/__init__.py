@@ -1,15 +1,21 @@
-"""The `monte` command: its start and its exit codes."""
+"""The `monte` command: its start and its exit statuses."""
 
 import sys
 
-BAD_INPUT, INTERRUPTED = 2, 130
+FINE = 0
+FINDING = 1  # only ever a command's own: a disagreement, a failure or a slow-down
+BAD_INPUT = 2
+NO_ANSWER = 2
+INTERNAL_ERROR = 3
+INTERRUPTED = 130
 
 
 def main() -> None:
-    """Exit 1 is only ever a command's own finding. Whatever else goes wrong is 2."""
     try:
-        from monte.system import streams
+        # Imported here, so that a Ctrl-C meanwhile gives no traceback.
+        from monte.system import signals, streams
 
+        signals.treat_as_ctrl_c()
         streams.prepare()
         from monte.cli.app import app
 
@@ -17,8 +23,21 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        from monte.cli.output import complain
+        sys.exit(_explain(error))
 
-        expected = isinstance(error, ValueError | OSError)
-        complain(str(error) if expected else f"{type(error).__name__}: {error}")
-        sys.exit(BAD_INPUT)
+
+def _explain(error: Exception) -> int:
+    import traceback
+
+    from monte.cli.output import complain
+    from monte.system.errors import UsageError
+
+    if isinstance(error, UsageError | OSError):
+        complain(str(error))
+        return BAD_INPUT
+    traceback.print_exception(error)
+    complain(
+        "internal error. This is a bug in monte, and not in your input. Please report "
+        "it, with the traceback above."
+    )
+    return INTERNAL_ERROR

@@ -8,7 +8,8 @@ import typer
 import monte
 from monte.backends import why_unavailable
 from monte.cli import bench, check, compare, puzzle, race, versus
-from monte.system.watch import patience
+from monte.system.errors import UsageError
+from monte.system.watchdog import idle_timeout
 
 SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
 
@@ -19,31 +20,46 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_TIMING = bench.bench, compare.compare, versus.versus, race.race
-for command in (puzzle.solve, puzzle.simulate, check.check, *_TIMING):
-    app.command()(command)
+app.command()(puzzle.solve)
+app.command()(puzzle.simulate)
+app.command()(check.check)
+app.command()(bench.bench)
+app.command()(compare.compare)
+app.command()(versus.versus)
+app.command()(race.race)
 
 
-def _version(wanted: bool) -> None:
+def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"monte {monte.__version__}")
         raise typer.Exit
 
 
-Version = Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")]
+Version = Annotated[
+    bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+]
 
 
 @app.callback()
-def _options(context: typer.Context, version: Version = False) -> None:
+def _before_any_command(context: typer.Context, version: Version = False) -> None:
     """What do NumPy, Numba and Cython buy you, on your machine?
 
-    Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 130 interrupted.
+    Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 3 a bug of ours,
+    130 interrupted.
     """
-    patience()
-    if (path := os.environ.get("MONTE_SIMD", "")) not in ("", *SIMD_PATHS):
-        raise ValueError(f"MONTE_SIMD must be one of {', '.join(SIMD_PATHS)}, not {path!r}")
-    plays = context.invoked_subcommand in ("simulate", "check", "bench")
-    if path and plays and not why_unavailable("cython-tuned"):
+    idle_timeout()  # a mistyped MONTE_PATIENCE is refused here
+    _check_simd_path(context.invoked_subcommand)
+
+
+def _check_simd_path(command: str | None) -> None:
+    path = os.environ.get("MONTE_SIMD")
+    if not path:
+        return
+    if path not in SIMD_PATHS:
+        choices = ", ".join(SIMD_PATHS)
+        raise UsageError(f"MONTE_SIMD must be one of {choices}, not {path!r}")
+    plays_games = command in ("simulate", "check", "bench")
+    if plays_games and not why_unavailable("cython-tuned"):
         from monte.backends.cython_tuned import simd_path
 
-        simd_path()  # a path that this CPU lacks is bad input, and no fault of the backend
+        simd_path()  # a path that this CPU lacks is bad input

@@ -6,37 +6,56 @@ from typing import Annotated
 
 import typer
 
+from monte.cli import FINDING, FINE
 from monte.cli.options import Full, Seed
 from monte.cli.output import emit_outline, tell, warn
-from monte.cli.saving import Destination, Label, Output, Runs
+from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
-from monte.system.arguments import chosen_seed
+from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number
 from monte.timing.interpreters import identify
-from monte.timing.runner import Process, in_processes
+from monte.timing.runs import Run, in_workers
 
-BACKEND = "Time only these built-in backends and python, or add my_module:MyClass; repeatable."
-PYTHON = "Also time the unchanged loop under it; repeatable."
+Backends = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="Time only these built-in backends and python, or add my_module:MyClass; "
+        "repeatable.",
+    ),
+]
+Pythons = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATH", help="Also time the unchanged loop under it; repeatable."
+    ),
+]
+Quick = Annotated[bool, typer.Option("--quick", help="Under a minute: fewer rounds.")]
+Peers = Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")]
 
 
 def bench(
-    backend: Annotated[list[str] | None, typer.Option(metavar="NAME", help=BACKEND)] = None,
+    backend: Backends = None,
     runs: Runs = 5,
-    quick: Annotated[bool, typer.Option("--quick", help="Under a minute: fewer rounds.")] = False,
-    peers: Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")] = False,
-    python: Annotated[list[str] | None, typer.Option(metavar="PATH", help=PYTHON)] = None,
+    quick: Quick = False,
+    peers: Peers = False,
+    python: Pythons = None,
     seed: Seed = None,
     label: Label = "",
-    output: Output = None,
+    output: ReportFile = None,
     full: Full = False,
 ) -> None:
     """Time the backends in several processes, and save a report."""
-    destination = Destination(output, runs)
-    options = [f"--backend={name}" for name in backend or ()]
-    options += [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
-    options += ["--quick"] * quick + ["--peers"] * peers
-    options += [f"--python={each.path}" for each in identify(python or []).values()]
-    first = Process(runs=runs, failures=require_loadable(backend or []))
+    whole_number("--runs", runs, 1, MAX_RUNS)
+    destination = Destination(output)
+    options = [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
+    options += [f"--backend={name}" for name in backend or []]
+    options += [f"--python={found.path}" for found in identify(python or []).values()]
+    if quick:
+        options.append("--quick")
+    if peers:
+        options.append("--peers")
+    first_run = Run(total=runs, failures=require_loadable(backend or []))
 
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.render import notes, outline
@@ -45,15 +64,22 @@ def bench(
     from monte.timing.suite import run_suite
 
     warn(notes.before_timing(conditions()))
-    finished, more = [], "monte compare REPORT --full"
+    finished = []
     try:
         with progress("Timing", runs) as advance:
-            for document in in_processes(partial(run_suite, options), first, advance):
+            for document in in_workers(partial(run_suite, options), first_run, advance):
                 finished.append(document)
                 if not sys.stderr.isatty():
                     tell(f"Process {len(finished)} of {runs} is done.")
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
-            with destination.saving(report := merged(finished)):
-                emit_outline(outline.for_terminal(Comparison([report]), None, full, more, peers))
-    raise typer.Exit(1 if report.header.failures else 0)
+            report = merged(finished)
+            with destination.saving(report):
+                summary = outline.for_terminal(
+                    Comparison([report]),
+                    full=full,
+                    full_option="monte compare REPORT --full",
+                    goals=peers,
+                )
+                emit_outline(summary)
+    raise typer.Exit(FINDING if report.header.failures else FINE)

@@ -4,39 +4,66 @@ from typing import Annotated
 
 import typer
 
-from monte.backends import backend_names, load_backend, name_of, resolve_auto, why_unavailable
-from monte.cli.options import Json, Seed, parse_games
+from monte import backends
+from monte.cli import FINDING, FINE
+from monte.cli.options import Json, Seed, parse_count
 from monte.cli.output import emit_json, emit_sections, warn
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
 from monte.system.arguments import chosen_seed
 
-BACKEND = "A built-in name or my_module:MyClass; repeatable. Default: all."
-GAMES = "For each backend and game. Default: what fits the time."
+Backends = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A built-in name or my_module:MyClass; repeatable. Default: all.",
+    ),
+]
+Games = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N", help="For each backend and game. Default: what fits the time."
+    ),
+]
 
 
 def check(
-    backend: Annotated[list[str] | None, typer.Option(metavar="NAME", help=BACKEND)] = None,
-    games: Annotated[str | None, typer.Option(metavar="N", help=GAMES)] = None,
-    seed: Seed = None,
-    json: Json = False,
+    backend: Backends = None, games: Games = None, seed: Seed = None, json: Json = False
 ) -> None:
     """Test that the backends agree with the exact odds and each other."""
-    count, seed = None if games is None else parse_games(games), chosen_seed("--seed", seed)
-    from monte.puzzle import check as agreement
-    from monte.puzzle import verdicts as shown
+    count = None if games is None else parse_count("--games", games)
+    seed = chosen_seed("--seed", seed)
+    skipped = {} if backend else _unavailable()
+    warn([f"Skipped: {reason}." for reason in skipped.values()])
+    wanted = backend or [
+        name for name in backends.backend_names() if name not in skipped
+    ]
+    names = _loadable(wanted)
 
-    skipped = {} if backend else {x: why for x in backend_names() if (why := why_unavailable(x))}
-    warn([f"Skipped: {why}." for why in skipped.values()])
-    names = [name_of(resolve_auto(x)) for x in backend or backend_names() if x not in skipped]
-    for name in set(names) & set(backend_names()):
-        load_backend(name)
-    require_loadable(names)
+    from monte.puzzle import check_text
+    from monte.puzzle.check import check as check_backends
+
     with progress("Checking", 1) as report:
-        verdicts = agreement.check(names, count, seed, report)
-
+        checks = check_backends(names, count, seed, report)
     if json:
-        emit_json(shown.as_data(verdicts, seed, skipped))
+        emit_json(check_text.as_data(checks, seed, skipped))
     else:
-        emit_sections(shown.sections(verdicts, seed, repeats=count is not None))
-    raise typer.Exit(1 if any(verdict.faults for verdict in verdicts) else 0)
+        emit_sections(check_text.sections(checks, seed, repeats=count is not None))
+    raise typer.Exit(FINDING if any(result.faults for result in checks) else FINE)
+
+
+def _unavailable() -> dict[str, str]:
+    reasons = {
+        name: backends.why_unavailable(name) for name in backends.backend_names()
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _loadable(wanted: list[str]) -> list[str]:
+    """Their real names. One that does not load is bad input, and no finding."""
+    names = [backends.name_of(backends.resolve_auto(name)) for name in wanted]
+    for name in names:
+        if name in backends.backend_names():
+            backends.load_backend(name)
+    require_loadable(names)
+    return names

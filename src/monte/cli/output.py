@@ -2,14 +2,14 @@
 
 import json
 import sys
-from typing import Any
+from collections.abc import Mapping
 
 from monte.display import terminal
 from monte.display.document import Section
 from monte.display.text import printable
 
 
-def emit_json(document: dict[str, Any]) -> None:
+def emit_json(document: Mapping[str, object]) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
@@ -17,14 +17,14 @@ def emit_sections(sections: list[Section]) -> None:
     sys.stdout.write(terminal.render(sections).lstrip("\n"))
 
 
-def emit_outline(parts: terminal.Outline) -> None:
-    emit_sections(parts.details)
-    warn(parts.warnings)
-    sys.stdout.write(terminal.render(parts.answer))
+def emit_outline(outline: terminal.Outline) -> None:
+    emit_sections(outline.details)
+    warn(outline.warnings)
+    sys.stdout.write(terminal.render(outline.answer))
 
 
-def warn(notes: list[str]) -> None:
-    sys.stderr.write(terminal.render(terminal.warned(notes)))
+def warn(warnings: list[str]) -> None:
+    sys.stderr.write(terminal.render(terminal.warning_sections(warnings)))
 
 
 def tell(message: str) -> None:

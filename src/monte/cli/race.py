@@ -1,36 +1,93 @@
 """`monte race`."""
 
 import ast
-from contextlib import nullcontext, suppress
-from typing import Annotated
+import re
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli.options import Full, Json, Seed
+from monte.cli import FINDING, FINE, NO_ANSWER
+from monte.cli.options import Full, Html, Json, Seed, parse_count
 from monte.cli.output import emit_json, emit_outline, warn
-from monte.cli.saving import Destination, Label, Output, Runs
+from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.text import few
-from monte.system.arguments import quoted
+from monte.system import files
+from monte.system.arguments import MAX_RUNS, quoted, whole_number
+from monte.system.errors import UsageError
 
-WHAT = "Or each as a.py:f, b.pyx:g or pkg.module:h. The first is the reference."
-SECONDS = "For the whole check. Default: 10; quick, 3."
-MEAN = "The true mean. Default: the file's `expected`, if any."
-SET = "A value for the functions that have this parameter; repeatable."
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=SET)]
+if TYPE_CHECKING:
+    from monte.racing.result import Result
+
+SECONDS = 10
+QUICK_SECONDS = 3
+
+Functions = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE [FUNCTION]...",
+        help="Or each as a.py:f, b.pyx:g or pkg.module:h. The first is the reference.",
+    ),
+]
+Expected = Annotated[
+    float | None,
+    typer.Option(
+        metavar="MEAN", help="The true mean. Default: the file's `expected`, if any."
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="A value for the functions that have this parameter; repeatable.",
+    ),
+]
+Sizes = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help="Also time each at these n, as in 100,10k,1M."),
+]
+Sweep = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME=LIST",
+        help="Check and time at these values of a parameter, as in N=10,100,1000.",
+    ),
+]
+Estimators = Annotated[
+    bool,
+    typer.Option(
+        "--estimators",
+        help="Only the means must agree; rank by the time to reach the same error.",
+    ),
+]
+Unit = Annotated[str, typer.Option(metavar="WORD", help="What one trial is called.")]
+CheckOnly = Annotated[bool, typer.Option("--check-only", help="Time nothing.")]
+Seconds = Annotated[
+    float | None,
+    typer.Option(metavar="S", help="For the whole check. Default: 10; quick, 3."),
+]
+Quick = Annotated[bool, typer.Option("--quick", help="Fewer rounds; a shorter check.")]
 
 
 def race(
-    functions: Annotated[list[str], typer.Argument(metavar="FILE [FUNCTION]...", help=WHAT)],
-    expected: Annotated[float | None, typer.Option(metavar="MEAN", help=MEAN)] = None,
+    functions: Functions,
+    expected: Expected = None,
     settings: Settings = None,
-    unit: Annotated[str, typer.Option(metavar="WORD", help="What one trial is called.")] = "trial",
-    check_only: Annotated[bool, typer.Option("--check-only", help="Time nothing.")] = False,
-    seconds: Annotated[float | None, typer.Option(metavar="S", help=SECONDS)] = None,
+    sizes: Sizes = None,
+    sweep: Sweep = None,
+    estimators: Estimators = False,
+    unit: Unit = "trial",
+    check_only: CheckOnly = False,
+    seconds: Seconds = None,
     seed: Seed = None,
     runs: Runs = 5,
-    quick: Annotated[bool, typer.Option("--quick", help="Fewer rounds; a shorter check.")] = False,
+    quick: Quick = False,
     label: Label = "",
-    output: Output = None,
+    output: ReportFile = None,
+    html: Html = None,
     json: Json = False,
     full: Full = False,
 ) -> None:
@@ -38,34 +95,105 @@ def race(
 
     Each takes a number of trials, and returns their outcomes or their mean.
     """
-    from monte.racing import api, contenders
-    from monte.racing.result import Result, as_data, outline_of
+    from monte.racing import discovery, steps
+    from monte.racing.terms import checked_terms
 
-    seconds = (3 if quick else 10) if seconds is None else seconds
-    terms = api.Terms(expected, seconds, seed, 0 if check_only else runs, unit, label, quick)
-    destination = Destination(output, runs) if output or not check_only else None
-    field = contenders.from_arguments(functions, dict(map(_setting, settings or [])))
-    warn([f"Not raced unless named: {few(field.left_out)}."] * bool(field.left_out))
+    whole_number("--runs", runs, 1, MAX_RUNS)
+    if check_only and sizes is not None:
+        raise UsageError(
+            "--sizes times the functions, so it cannot go with --check-only"
+        )
+    if seconds is None:
+        seconds = QUICK_SECONDS if quick else SECONDS
+    terms = checked_terms(
+        seed=seed,
+        expected=expected,
+        seconds=seconds,
+        estimators=estimators,
+        runs=0 if check_only else runs,
+        quick=quick,
+        sizes=None if sizes is None else _parse_sizes(sizes),
+        sweep=None if sweep is None else _parse_sweep(sweep),
+        unit=unit,
+        label=label,
+    )
+    params = terms.starting_params(_parse_settings(settings or []))
+    destination = Destination(output) if output or not check_only else None
+    if html:
+        files.check_page(html)
 
-    def save_and_show(result: Result) -> None:
-        saves = output or result.times
-        with destination.saving(result._saved) if destination and saves else nullcontext():
-            if json:
-                emit_json(as_data(result))
-                warn(outline_of(result).warnings)
-            else:
-                emit_outline(outline_of(result, full))
+    def finish(result: "Result") -> None:
+        with ExitStack() as stack:
+            if destination and (output or result.times):
+                stack.enter_context(destination.saving(result._as_report()))
+            _show(result, html, json, full)
 
-    save_and_show(result := api.run(field, terms, save_and_show))
-    answers = result.agrees.values()
-    raise typer.Exit(1 if False in answers else 2 if None in answers else 0)
+    with tempfile.TemporaryDirectory(
+        prefix="monte-", ignore_cleanup_errors=True
+    ) as builds:
+        lineup = discovery.from_arguments(functions, params, Path(builds))
+        if lineup.left_out:
+            warn([f"Not raced unless named: {few(lineup.left_out)}."])
+        result = steps.check_and_time(lineup, terms, if_stopped=finish)
+    finish(result)
+    raise typer.Exit(_status(result))
 
 
-def _setting(text: str) -> tuple[str, object]:
-    """The value is a Python literal, or else plain text."""
+def _show(result: "Result", html: Path | None, json: bool, full: bool) -> None:
+    from monte.racing.show import page, text
+
+    outline = text.outline(result._outcome, full)
+    if json:
+        emit_json(result.as_dict())
+        warn(outline.warnings)
+    else:
+        emit_outline(outline)
+    if html:
+        files.write_whole(html, page.render(result._outcome).encode())
+
+
+def _status(result: "Result") -> int:
+    if not all(check.may_be_right for check in result._outcome.checks):
+        return FINDING
+    return FINE if result else NO_ANSWER
+
+
+def _parse_settings(texts: list[str]) -> dict[str, object]:
+    settings = {}
+    for text in texts:
+        name, value = _name_and_value("--set", "NAME=VALUE", text)
+        if name in settings:
+            raise UsageError(f"--set gives {quoted(name)} twice")
+        settings[name] = _literal_or_text(value)
+    return settings
+
+
+def _parse_sizes(text: str) -> list[int]:
+    parts = text.split(",")
+    if any(re.fullmatch(r"0\d\d", part) for part in parts):
+        raise UsageError(
+            f"in --sizes a comma starts the next size, so write 10k, not {quoted(text)}"
+        )
+    return [parse_count("each of --sizes", part) for part in parts]
+
+
+def _parse_sweep(text: str) -> dict[str, list[object]]:
+    name, values = _name_and_value("--sweep", "NAME=LIST", text)
+    as_a_list = _literal_or_text(f"[{values}]")
+    if isinstance(as_a_list, list):
+        return {name: as_a_list}
+    return {name: [_literal_or_text(value.strip()) for value in values.split(",")]}
+
+
+def _name_and_value(option: str, form: str, text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
-    if not (equals and name.isidentifier()):
-        raise ValueError(f"--set must be NAME=VALUE, not {quoted(text)}")
-    with suppress(ValueError, SyntaxError):
-        return name, ast.literal_eval(value)
+    if not equals or not name.isidentifier():
+        raise UsageError(f"{option} must be {form}, not {quoted(text)}")
     return name, value
+
+
+def _literal_or_text(text: str) -> object:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError):
+        return text

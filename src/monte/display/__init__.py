@@ -1,1 +1,1 @@
-"""Tables, terminals, Markdown, plot style and escaping. Knows no game and no report."""
+"""Tables, terminals, Markdown, plots and escaping. Knows no game and no report."""

@@ -1,39 +1,58 @@
 """Sections as GitHub-flavoured Markdown."""
 
 import re
+from collections.abc import Iterable
 
 from monte.display.document import Section, Table
 from monte.display.text import printable
 
-_MARKUP = re.compile(r"^(?!\[\S+ to )(.*[\\`*_\[\]~#$!@<>&]|.*://|.*www\.|.*GH-\d)")
+_RANGE = r"\[[\d.,kMG]+ to [\d.,kMG]+\]"  # one of our own, such as [1.2 to 3.4]
+_WORD = r"[^\s|]*[^\s|.,;:]"  # without any punctuation after it
+_MARKUP = re.compile(r"[\\`*_\[\]~#$!@<>&]|://|www\.|GH-\d")
+_LIST_MARKER = re.compile(r"^(\d*)([-+]|(?<=\d)[.)])")
 
 
 def render(sections: list[Section]) -> str:
     parts = []
     for section in sections:
         parts.append(f"### {_text(section.title)}")
-        parts += [_table(x) if isinstance(x, Table) else _paragraph(x) for x in section.blocks]
+        for block in section.blocks:
+            if isinstance(block, Table):
+                parts.append(table(block))
+            else:
+                parts.append(_paragraph(block))
     return "\n\n".join(parts) + "\n"
 
 
-def _table(table: Table) -> str:
-    rule = [":--" if i < table.text_columns else "--:" for i in range(len(table.headers))]
-    lines = [map(_text, table.headers), rule, *(map(_text, row) for row in table.rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def table(content: Table) -> str:
+    columns = range(len(content.headers))
+    rule = [":--" if column < content.text_columns else "--:" for column in columns]
+    lines = [_line(map(_text, content.headers)), _line(rule)]
+    lines += [_line(map(_text, row)) for row in content.rows]
+    return "\n".join(lines)
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def _paragraph(text: str) -> str:
-    """A paragraph may start with a label, which must not start a list."""
-    return re.sub(r"^(\d*)([-+]|(?<=\d)[.)])", r"\1\\\2", _text(text).lstrip())
+    """A paragraph may start with a user's label, which must not start a list."""
+    return _LIST_MARKER.sub(r"\1\\\2", _text(text).lstrip())
 
 
 def _text(text: str) -> str:
-    """A word with any markup in it goes in a code span, where GitHub neither links nor notifies."""
+    escaped = re.sub(f"{_RANGE}|{_WORD}", _as_text, printable(text))
+    return escaped.replace("|", "\\|")
 
-    def quoted(found: re.Match[str]) -> str:
-        word, fence = found[0], "`" * (1 + max(map(len, re.findall("`+", found[0])), default=0))
-        pad = " " * (len(fence) > 1)
-        return f"{fence}{pad}{word}{pad}{fence}" if _MARKUP.search(word) else word
 
-    words = re.sub(r"\[[\d.,kMG]+ to [\d.,kMG]+\]|[^\s|]*[^\s|.,;:]", quoted, printable(text))
-    return words.replace("|", "\\|")
+def _as_text(found: re.Match[str]) -> str:
+    """Markup goes in a code span, where GitHub neither links nor notifies."""
+    word = found[0]
+    if re.fullmatch(_RANGE, word) or not _MARKUP.search(word):
+        return word
+    backticks = re.findall("`+", word)
+    if not backticks:
+        return f"`{word}`"
+    fence = max(backticks, key=len) + "`"
+    return f"{fence} {word} {fence}"

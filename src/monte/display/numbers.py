@@ -2,58 +2,79 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
-WIDEST = 20  # from one end of an interval to the other; a wider one says nothing
+WIDEST_INTERVAL = 20  # its high end over its low one; a wider one says nothing
+
+
+class Unit(NamedTuple):
+    symbol: str
+    size: float
+
+
+_TIME_UNITS = [Unit("ns", 1e-9), Unit("us", 1e-6), Unit("ms", 1e-3), Unit("s", 1.0)]
+_COUNT_UNITS = [Unit("", 1.0), Unit("k", 1e3), Unit("M", 1e6), Unit("G", 1e9)]
 
 
 def number(value: float, digits: int = 3) -> str:
     """So many significant digits, with no exponent in any likely range."""
-    if not value or not 1e-6 < abs(value) < 1e15:
-        return f"{value:.{digits}g}"
-    rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
+    with_any_exponent = f"{value:.{digits}g}"
+    if not 1e-6 < abs(value) < 1e15:
+        return with_any_exponent
+    rounded = float(with_any_exponent)
+    magnitude = math.floor(math.log10(abs(rounded)))
+    decimals = max(0, digits - 1 - magnitude)
+    return f"{rounded:,.{decimals}f}"
 
 
-def _scaled(value: float, units: dict[str, float]) -> tuple[str, float]:
-    fitting = [unit for unit in units.items() if float(f"{value:.3g}") >= unit[1]]
-    return fitting[-1] if fitting else next(iter(units.items()))
+def _largest_fitting(value: float, units: list[Unit]) -> Unit:
+    rounded = float(f"{value:.3g}")
+    fitting = [unit for unit in units if rounded >= unit.size]
+    return fitting[-1] if fitting else units[0]
 
 
-def time_unit(value: float) -> tuple[str, float]:
-    return _scaled(value, {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0})
+def time_unit(value: float) -> Unit:
+    return _largest_fitting(value, _TIME_UNITS)
 
 
 def seconds(value: float, digits: int = 3) -> str:
-    unit, size = time_unit(value)
-    return f"{number(value / size, digits)} {unit}"
+    unit = time_unit(value)
+    return f"{number(value / unit.size, digits)} {unit.symbol}"
 
 
 def amount(value: float, digits: int = 3) -> str:
-    unit, size = _scaled(value, {"": 1.0, "k": 1e3, "M": 1e6, "G": 1e9})
-    return number(value / size, digits) + unit
+    unit = _largest_fitting(value, _COUNT_UNITS)
+    return number(value / unit.size, digits) + unit.symbol
 
 
 def percent(chance: Fraction | float, decimals: int = 1) -> str:
     """A percentage that is never rounded to a certainty."""
     least = 10**-decimals
+    most = 100 - least
     if 0 < chance * 100 < least:
         return f"<{least:.{decimals}f}%"
-    if 100 - least < chance * 100 < 100:
-        return f">{100 - least:.{decimals}f}%"
+    if most < chance * 100 < 100:
+        return f">{most:.{decimals}f}%"
     return f"{float(chance):.{decimals}%}"
 
 
 def short_fraction(chance: Fraction | float) -> str:
-    return str(chance) if isinstance(chance, Fraction) and 1 < chance.denominator < 10**8 else ""
+    """Such as 541/1815, or "" where that would be long or would add nothing."""
+    if isinstance(chance, Fraction) and 1 < chance.denominator < 10**8:
+        return str(chance)
+    return ""
 
 
-def span(low: float, high: float, digits: int = 3, rough: bool = False) -> str:
-    """An interval in round brackets, or a mere range in square ones."""
-    ends = number(low, digits), number(high, digits)
+def span(low: float, high: float, digits: int = 3, mere_range: bool = False) -> str:
+    """A confidence interval in round brackets, or a mere range in square ones."""
     if not math.isfinite(high):
         return "(spread unknown)"
-    if rough:
-        return f"[{' to '.join(ends)}]"
-    if high > WIDEST * low:
+    start = number(low, digits)
+    end = number(high, digits)
+    if mere_range:
+        return f"[{start} to {end}]"
+    if high > WIDEST_INTERVAL * low:
         return "(too few runs to tell)"
-    return f"({(' to ' if 'e' in ''.join(ends) else '-').join(ends)})"  # a hyphen is not a sign
+    if "e" in start + end:  # beside an exponent, a hyphen would read as a sign
+        return f"({start} to {end})"
+    return f"({start}-{end})"

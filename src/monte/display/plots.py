@@ -1,132 +1,206 @@
-"""Drawing with Matplotlib, with no display. It is slow to import, so import this only to draw."""
+"""Drawing charts. This imports Matplotlib, so import it only to draw."""
 
-import io
 import math
-import re
-import textwrap
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
 
-from matplotlib import style
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 
-from monte.display.document import Chart
-from monte.display.numbers import amount, seconds
-from monte.display.text import micro, printable
+from monte.display.document import Bar, BarChart, Chart, Histogram, LineChart, Quantity
+from monte.display.figures import PALETTE, as_file, colour, folded, new_figure
+from monte.display.numbers import amount, number, seconds
+from monte.display.text import micro
 
-PAGE_WIDTH, SLIDE = 3.9, (10, 5.625)  # inches; at the first, text still reads on a phone
-# Okabe and Ito's colours, which stay distinct under colour blindness.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C8B900", "#666666")
+PAGE_WIDTH = 3.9  # inches, at which text still reads on a phone
+SLIDE_SIZE = (10.0, 5.625)
+PLOT_HEIGHT = 2.6  # inches, for a chart whose content does not set it
 MARKERS = "osD^vPX*"
-MOST_LABELLED = 28  # bars; more are drawn thin, and without their figures
+MOST_LABELLED_BARS = 28  # more are drawn thin, and without their figures
+MOST_BARS_IN_LARGE_TYPE = 22
 
-_STYLE: dict[str, Any] = {
-    "text.parse_math": False,  # a name with dollar signs in it is only a name
-    "svg.fonttype": "none",
-    "svg.hashsalt": "monte",
-    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#e3e6ea",
-    "legend.frameon": False,
-}
+_WRITERS = {Quantity.COUNT: amount, Quantity.SECONDS: seconds, Quantity.NUMBER: number}
+
+
+@dataclass(frozen=True)
+class _Canvas:
+    figure: Figure
+    axes: Axes
+    letters: int  # that fit across it
+    legend: list[str]
+
+    def label_axes(self, x_label: str, y_label: str = "") -> None:
+        self.axes.set_xlabel(folded(x_label, self.letters))
+        self.axes.set_ylabel(folded(y_label, 34))
+
+    def add_legend(self, marks: Sequence[Artist]) -> None:
+        if self.legend:
+            labels = [folded(label, 20) for label in self.legend]
+            columns = self.letters // 19
+            self.axes.figure.legend(
+                marks, labels, loc="outside upper center", ncols=columns
+            )
+
+
+def draw(chart: Chart, file_format: str, slide: bool = False) -> bytes:
+    """The chart as a "png", "svg" or "pdf" file, for a page or for a slide."""
+    if isinstance(chart, BarChart):
+        return _draw_bars(chart, file_format, slide)
+    if isinstance(chart, LineChart):
+        return _draw_lines(chart, file_format, slide)
+    return _draw_histogram(chart, file_format, slide)
+
+
+def _letters_across(slide: bool) -> int:
+    return 80 if slide else 38
 
 
 @contextmanager
-def new_figure(width: float, height: float, points: float = 10) -> Iterator[Figure]:
-    with style.context(["default", _STYLE, {"font.size": points}]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield Figure(figsize=(width, height), layout="constrained")
-
-
-def saved(figure: Figure, kind: str) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else None)
-    return buffer.getvalue()
-
-
-def draw(chart: Chart, kind: str, slide: bool = False) -> bytes:
-    """The chart as a "png", "svg" or "pdf" file, for a page or for a slide."""
-    letters = 80 if slide else 38  # across
-    names = [_folded(name, letters * 2 // 5) for name in chart.bars]
-    labelled = sum(map(len, chart.bars.values())) <= MOST_LABELLED
-    rooms = [  # in bars
-        0.4 + max(len(bars), (1 + name.count("\n")) * (0.9 if labelled else 2))
-        for name, bars in zip(names, chart.bars.values(), strict=True)
-    ]
-    legend = [_folded(label, 20) for label in chart.legend or chart.curves]
-    height = 1.5 + 0.13 * len(legend) + ((0.18 if labelled else 0.08) * sum(rooms) or 2.6)
-    width, height = SLIDE if slide else (PAGE_WIDTH, height)
-    with new_figure(width, height, 13 if slide and sum(rooms) <= 22 else 9.5) as figure:
+def _canvas(
+    title: str,
+    legend: list[str],
+    slide: bool,
+    plot_height: float = PLOT_HEIGHT,
+    crowded: bool = False,
+) -> Iterator[_Canvas]:
+    width, height = SLIDE_SIZE
+    if not slide:
+        width = PAGE_WIDTH
+        height = 1.5 + 0.13 * len(legend) + plot_height
+    font_size = 13 if slide and not crowded else 9.5
+    letters = _letters_across(slide)
+    with new_figure(width, height, font_size) as figure:
         grid = figure.add_gridspec(2, height_ratios=(0.45, height))
-        top, body = (figure.add_subfigure(grid[row]) for row in (0, 1))
-        top.suptitle(_folded(chart.title, letters), x=0.01, ha="left", weight="bold")
-        axes = body.subplots()
-        axes.set(xscale="log", xlabel=_folded(chart.across, letters), ylabel=_folded(chart.up, 34))
-        marks = _bars(axes, chart, names, rooms, labelled, slide) if names else _curves(axes, chart)
-        if legend:
-            body.legend(marks, legend, loc="outside upper center", ncols=letters // 19)
-        return saved(figure, kind)
+        heading = figure.add_subfigure(grid[0])
+        heading.suptitle(folded(title, letters), x=0.01, ha="left", weight="bold")
+        body = figure.add_subfigure(grid[1])
+        yield _Canvas(figure, body.subplots(), letters, legend)
 
 
-def _bars(
-    axes: Axes, chart: Chart, names: list[str], rooms: list[float], labelled: bool, slide: bool
-) -> list[Any]:
-    every = [bar for bars in chart.bars.values() for bar in bars]
-    least, most = min(bar.value for bar in every) / 3, max(bar.value for bar in every)
-    middles = [sum(rooms[:index]) + room / 2 for index, room in enumerate(rooms)]
-    for middle, bars in zip(middles, chart.bars.values(), strict=True):
-        for place, (value, (low, high), text, colour, strength) in enumerate(bars):
-            at, shade = middle + place - (len(bars) - 1) / 2, PALETTE[colour % len(PALETTE)]
-            axes.barh(at, value - least, 0.9, left=least, color=shade, alpha=strength)
-            ends = (max(low, least), min(high, 3 * value)) if math.isfinite(high) else (value,)
-            axes.plot(ends, [at] * len(ends), color="black", lw=1, marker="|", ms=2 * len(ends) - 2)
-            axes.text(ends[-1], at, f"\xa0\xa0{micro(text)}" * labelled, va="center")
-    longest = max(len(bar.text) for bar in every) if labelled else 2
-    axes.set_xlim(least, most * (most / least) ** (longest * (0.017 if slide else 0.05)) * 1.2)
-    axes.set(ylim=(sum(rooms), 0), yticks=middles, yticklabels=names)
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x")
-    _log_ticks(axes.xaxis, seconds, 8 if slide else 4)
-    return [Patch(color=colour) for colour in PALETTE[: len(chart.legend)]]
+def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
+    groups = list(chart.bars.values())
+    every_bar = [bar for bars in groups for bar in bars]
+    labelled = len(every_bar) <= MOST_LABELLED_BARS
+    name_width = _letters_across(slide) * 2 // 5
+    names = [folded(name, name_width) for name in chart.bars]
+    middles, total = _places_of_groups(names, groups, labelled)
+    inches = total * (0.18 if labelled else 0.08)
+    crowded = total > MOST_BARS_IN_LARGE_TYPE
+
+    with _canvas(chart.title, chart.legend, slide, inches, crowded) as canvas:
+        axes = canvas.axes
+        axes.set_xscale("log")
+        canvas.label_axes(chart.x_label)
+        left, right = _bar_limits(every_bar, labelled, slide)
+        for middle, bars in zip(middles, groups, strict=True):
+            for index, bar in enumerate(bars):
+                place = middle + index - (len(bars) - 1) / 2
+                _draw_bar(axes, bar, place, left, labelled)
+        axes.set_xlim(left, right)
+        axes.set(ylim=(total, 0), yticks=middles, yticklabels=names)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+        _log_ticks(axes.xaxis, Quantity.SECONDS, most=8 if slide else 4)
+        canvas.add_legend([Patch(color=each) for each in PALETTE[: len(chart.legend)]])
+        return as_file(canvas.figure, file_format)
 
 
-def _curves(axes: Axes, chart: Chart) -> list[Any]:
-    for across, up, colour, dashed in chart.curves.values():
-        look = ("--" if dashed else "-") + MARKERS[colour % len(MARKERS)]
-        shade, every = PALETTE[colour % len(PALETTE)], 0.12 if len(up) > 12 else 1
-        axes.plot(across, up, look, c=shade, mfc="w" if dashed else shade, markevery=every, ms=4)
-    axes.set_yscale("log")
-    axes.set_ylim(min(min(curve.up) for curve in chart.curves.values()) / 1.5, chart.ceiling)
-    axes.grid()
-    _log_ticks(axes.xaxis, amount, 6)
-    _log_ticks(axes.yaxis, seconds, 8)
-    return [*axes.lines]
+def _places_of_groups(
+    names: list[str], groups: list[list[Bar]], labelled: bool
+) -> tuple[list[float], float]:
+    """The middle of each name's bars, and the height of them all, in bars."""
+    line_height = 0.9 if labelled else 2
+    middles = []
+    total = 0.0
+    for name, bars in zip(names, groups, strict=True):
+        lines = 1 + name.count("\n")
+        height = 0.4 + max(len(bars), lines * line_height)
+        middles.append(total + height / 2)
+        total += height
+    return middles, total
 
 
-def _log_ticks(axis: Axis, written: Callable[[float, int], str], most: int) -> None:
+def _bar_limits(bars: list[Bar], labelled: bool, slide: bool) -> tuple[float, float]:
+    """The ends of the axis, with room for the text after the longest bar."""
+    left = min(bar.seconds for bar in bars) / 3
+    longest = max(bar.seconds for bar in bars)
+    letters = max(len(bar.text) for bar in bars) if labelled else 2
+    share_for_text = letters * (0.017 if slide else 0.05)
+    return left, longest * (longest / left) ** share_for_text * 1.2
+
+
+def _draw_bar(axes: Axes, bar: Bar, place: float, left: float, labelled: bool) -> None:
+    length = bar.seconds - left
+    axes.barh(
+        place, length, 0.9, left=left, color=colour(bar.colour), alpha=bar.opacity
+    )
+    low, high = bar.interval
+    end = bar.seconds
+    if math.isfinite(high):
+        end = min(high, 3 * bar.seconds)
+        whisker = [max(low, left), end]
+        axes.plot(whisker, [place, place], color="black", lw=1, marker="|", ms=2)
+    if labelled:
+        axes.text(end, place, f"\xa0\xa0{micro(bar.text)}", va="center")
+
+
+def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
+    with _canvas(chart.title, list(chart.curves), slide) as canvas:
+        axes = canvas.axes
+        categories = chart.x_axis.categories
+        axes.set_xscale("linear" if categories else "log")
+        canvas.label_axes(chart.x_axis.label, chart.y_axis.label)
+        for curve in chart.curves.values():
+            ink = colour(curve.colour)
+            axes.plot(
+                curve.x,
+                curve.y,
+                linestyle="--" if curve.dashed else "-",
+                color=ink,
+                marker=MARKERS[curve.colour % len(MARKERS)],
+                markerfacecolor="w" if curve.dashed else ink,
+                markevery=0.12 if len(curve.y) > 12 else 1,
+                markersize=4,
+            )
+            if curve.intervals:
+                lows, highs = zip(*curve.intervals, strict=True)
+                axes.fill_between(curve.x, lows, highs, color=ink, alpha=0.2, lw=0)
+        lowest = min(min(curve.y) for curve in chart.curves.values())
+        axes.set_yscale("log")
+        axes.set_ylim(lowest / 1.5, chart.y_axis.ceiling)
+        axes.grid()
+        if categories:
+            axes.set_xticks(range(len(categories)), [folded(c, 10) for c in categories])
+        else:
+            _log_ticks(axes.xaxis, chart.x_axis.quantity, most=6)
+        _log_ticks(axes.yaxis, chart.y_axis.quantity, most=8)
+        canvas.add_legend(list(axes.lines))
+        return as_file(canvas.figure, file_format)
+
+
+def _draw_histogram(chart: Histogram, file_format: str, slide: bool) -> bytes:
+    with _canvas(chart.title, list(chart.shares), slide) as canvas:
+        axes = canvas.axes
+        canvas.label_axes(chart.x_label, "Share")
+        below, *above = chart.shares.values()
+        marks = [axes.stairs(below, chart.bin_edges, fill=True, color="#b8c2cc")]
+        for index, shares in enumerate(above):
+            marks.append(axes.stairs(shares, chart.bin_edges, color=colour(5 + index)))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.locator_params(axis="x", nbins=5)
+        canvas.add_legend(marks)
+        return as_file(canvas.figure, file_format)
+
+
+def _log_ticks(axis: DrawnAxis, quantity: Quantity, most: int) -> None:
     low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1, 3) if high < 30 * low else (1,), numticks=most))
-    axis.set_major_formatter(lambda x, _: micro(written(x, 1)))
+    multiples = (1, 3) if high < 30 * low else (1,)
+    write = _WRITERS[quantity]
+    axis.set_major_locator(LogLocator(subs=multiples, numticks=most))
+    axis.set_major_formatter(lambda value, _: micro(write(value, 1)))
     axis.set_minor_locator(NullLocator())
-
-
-def _folded(text: str, width: int) -> str:
-    """On up to three lines. If more must go, the end stays, as that is where names differ."""
-    text = printable(text)
-    if len(text) > 2.5 * width:
-        text = f"{text[:width]}...{text[-width:]}"
-    lines = [""]
-    for piece in re.findall(r"\[?[^\s\[_:/]+[\s_:/]*|.", text):  # a test's name has no spaces
-        for part in textwrap.wrap(piece, width, drop_whitespace=False):
-            if len((lines[-1] + part).rstrip()) > width:
-                lines.append("")
-            lines[-1] += part
-    return "\n".join(line.strip() for line in lines)

@@ -4,13 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
 
+QUIET_SECONDS = 0.3  # a shorter run shows nothing
+BAR_SECONDS = 0.2  # between updates
 LOG_SECONDS = 10
 
 
 @contextmanager
-def progress(label: str, total: float, in_logs: bool = False) -> Iterator[Callable[[float], None]]:
+def progress(
+    label: str, total: float, in_logs: bool = False
+) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with the amount done.
 
     Meanwhile, whatever other people's code prints goes to stderr, clear of our results.
@@ -18,22 +21,27 @@ def progress(label: str, total: float, in_logs: bool = False) -> Iterator[Callab
     from rich.console import Console
     from rich.progress import Progress
 
-    # No refresh thread: the process may fork its workers, or be timing, while the bar is up.
-    how: Any = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), False)
-    bar = Progress(console=Console(stderr=True), transient=True, **how)
-    task, terminal = bar.add_task(label, total=total), sys.stderr.isatty()
-    due = time.monotonic() + 0.3  # a short run shows nothing
+    bar = Progress(
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,  # its thread would disturb timing, and forked workers
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(label, total=total)
+    on_terminal = sys.stderr.isatty()
+    next_update = time.monotonic() + QUIET_SECONDS
 
     def report(done: float) -> None:
-        nonlocal due
-        if time.monotonic() < due:
+        nonlocal next_update
+        if time.monotonic() < next_update:
             return
-        if terminal:
+        if on_terminal:
             bar.start()
             bar.update(task, completed=done, refresh=True)
         elif in_logs:
             print(f"{label}: {done / total:.0%}", file=sys.stderr, flush=True)
-        due = time.monotonic() + (0.2 if terminal else LOG_SECONDS)
+        next_update = time.monotonic() + (BAR_SECONDS if on_terminal else LOG_SECONDS)
 
     try:
         with redirect_stdout(sys.stderr):

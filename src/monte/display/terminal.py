@@ -1,12 +1,14 @@
 """Sections as plain text, within 80 columns."""
 
 import textwrap
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 
-from monte.display.document import GAP, Section, Table
+from monte.display.document import Section, Table
+from monte.display.layout import GAP, FittedTable, fit
 from monte.display.text import printable
 
 WIDTH = 80
@@ -20,48 +22,77 @@ class Outline(NamedTuple):
     answer: list[Section]
 
     def text(self) -> str:
-        return render([*self.details, *warned(self.warnings), *self.answer])
+        return render([*self.details, *warning_sections(self.warnings), *self.answer])
 
 
-def warned(notes: list[str]) -> list[Section]:
-    return [Section("", [f"Warning: {note}"]) for note in notes]
+def warning_sections(warnings: list[str]) -> list[Section]:
+    return [Section("", [f"Warning: {warning}"]) for warning in warnings]
 
 
 def render(sections: list[Section]) -> str:
-    lines: list[str] = []
-    for section in sections:
-        lines += ["", *_wrapped(section.title)] if section.title else []
-        was_short = False  # one-line remarks stay together
-        for block in section.blocks:
-            if isinstance(block, Table):
-                parts = [_table(*part) for part in block.laid_out(WIDTH)]
-            else:
-                parts = [_wrapped(block)]
-            for part in parts:
-                lines += [""] * (not was_short or len(part) > 1) + part
-                was_short = len(part) == 1
+    lines = [line for section in sections for line in _section(section)]
     return "".join(line.rstrip() + "\n" for line in lines)
 
 
+def _section(section: Section) -> list[str]:
+    lines = []
+    if section.title:
+        lines += ["", *_wrapped(section.title)]
+    after_one_liner = False
+    for paragraph in _paragraphs(section):
+        is_one_liner = len(paragraph) == 1
+        if not (is_one_liner and after_one_liner):  # those stay together
+            lines.append("")
+        lines += paragraph
+        after_one_liner = is_one_liner
+    return lines
+
+
+def _paragraphs(section: Section) -> Iterator[list[str]]:
+    for block in section.blocks:
+        if isinstance(block, Table):
+            yield from map(_table, fit(block, WIDTH))
+        else:
+            yield _wrapped(block)
+
+
 def _wrapped(text: str, width: int = WIDTH) -> list[str]:
-    lines = textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(
+        printable(text), width, break_long_words=False, break_on_hyphens=False
+    )
     return [part for line in lines for part in chop_cells(line, width)] or [""]
 
 
-def _table(table: Table, widths: list[int]) -> list[str]:
-    def line(cells: tuple[str, ...]) -> str:
-        found = []
-        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-            pad = " " * (width - cell_len(cell))
-            found.append(cell + pad if column < table.text_columns else pad + cell)
-        return (" " * GAP).join(found)
+def _table(fitted: FittedTable) -> list[str]:
+    width = sum(fitted.widths) + GAP * (len(fitted.widths) - 1)
+    lines = _row(fitted, fitted.table.headers)
+    lines.append("-" * width)
+    for row in fitted.table.rows:
+        lines += _row(fitted, row)
+    return lines
 
-    def lines(row: list[str]) -> list[str]:
-        """A name that is too long gets a line of its own."""
-        above = chop_cells(row[0], WIDTH) if cell_len(row[0]) > widths[0] else []
-        cells = zip(["" if above else row[0], *row[1:]], widths, strict=True)
-        parts = ([x] if cell_len(x) <= width else _wrapped(x, width) for x, width in cells)
-        return above + [line(each) for each in zip_longest(*parts, fillvalue="")]
 
-    rule = "-" * (sum(widths) + GAP * (len(widths) - 1))
-    return [*lines(table.headers), rule, *(x for row in table.rows for x in lines(row))]
+def _row(fitted: FittedTable, row: list[str]) -> list[str]:
+    name, *figures = row
+    lines = []
+    if cell_len(name) > fitted.widths[0]:  # it gets a line of its own
+        lines = chop_cells(name, WIDTH)
+        name = ""
+    wrapped_cells = [
+        [cell] if cell_len(cell) <= width else _wrapped(cell, width)
+        for cell, width in zip([name, *figures], fitted.widths, strict=True)
+    ]
+    for cells in zip_longest(*wrapped_cells, fillvalue=""):
+        lines.append(_line(fitted, cells))
+    return lines
+
+
+def _line(fitted: FittedTable, cells: Sequence[str]) -> str:
+    aligned = []
+    for column, cell in enumerate(cells):
+        padding = " " * (fitted.widths[column] - cell_len(cell))
+        if column < fitted.table.text_columns:
+            aligned.append(cell + padding)
+        else:
+            aligned.append(padding + cell)
+    return (" " * GAP).join(aligned)

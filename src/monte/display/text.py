@@ -1,9 +1,13 @@
-"""Keeping users' text as text."""
+"""Users' text kept as text, and a little English grammar."""
 
 import re
+from collections.abc import Iterable
 
-# Control codes, line separators, direction overrides, and what no encoding can write.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f"  # control codes
+    r"\u2028-\u202e\u2066-\u2069"  # line separators and direction overrides
+    r"\ud800-\udfff\ufffe\uffff]"  # what no encoding can write
+)
 
 
 def printable(text: str) -> str:
@@ -12,19 +16,25 @@ def printable(text: str) -> str:
 
 
 def micro(text: str) -> str:
-    """For outputs that are sure to have the letter."""
+    """With µs for us, in outputs that are sure to have the letter."""
     return re.sub(r"(?<=\d)( ?)us\b", "\\1µs", text)
 
 
-def listed(words: list[str]) -> str:
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 2 else words)
+def listed(words: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = list(words) or [""]
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"
 
 
-def few(words: list[str], most: int = 4, between: str = "") -> str:
+def few(words: Iterable[str], most: int = 4, separator: str = "") -> str:
     """The words listed, or the first of them and a count of the rest."""
-    rest = len(words) - most + 1
-    shown = words if len(words) <= most else [*words[: most - 1], f"{rest:,} more"]
-    return between.join(shown) if between else listed(shown)
+    shown = list(words)
+    if len(shown) > most:
+        kept = most - 1
+        shown = [*shown[:kept], f"{len(shown) - kept:,} more"]
+    return separator.join(shown) if separator else listed(shown)
 
 
 def capitalised(text: str) -> str:
@@ -34,24 +44,30 @@ def capitalised(text: str) -> str:
 def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    if noun.endswith(("s", "x", "ch", "sh")):
+        return noun + "es"
+    return noun + "s"
 
 
 def one(noun: str) -> str:
-    return f"an {noun}" if re.match("[aeio]|u(?!ni|s)", noun, re.IGNORECASE) else f"a {noun}"
+    """With "a" or "an" in front."""
+    if re.match("[aeio]|u(?!ni|s)", noun, re.IGNORECASE):
+        return f"an {noun}"
+    return f"a {noun}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
-def distinct(names: list[str]) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     """The names, with a number added to each repeat."""
-    seen: dict[str, None] = {}
+    taken: dict[str, None] = {}
     for name in names:
-        unique, copy = name, 1
-        while unique in seen:
+        unique = name
+        copy = 1
+        while unique in taken:
             copy += 1
             unique = f"{name} ({copy})"
-        seen[unique] = None
-    return list(seen)
+        taken[unique] = None
+    return list(taken)

@@ -1,67 +1,131 @@
 """What `solve` and `simulate` print."""
 
 from collections import Counter
-from typing import Any
 
 from monte.cards import PACK, PUZZLE_DECKS
-from monte.display.document import Section, Table
+from monte.display.document import NOTHING, Section, Table
 from monte.display.numbers import percent, short_fraction
 from monte.display.text import listed
-from monte.puzzle.matchups import Chance, Decks, Matchup, best_counters, best_picks, verdict
+from monte.puzzle.matchups import (
+    Chance,
+    Decks,
+    Matchup,
+    best_counters,
+    best_picks,
+    verdict,
+)
+from monte.schema import Document
+from monte.tally import Tally
+
+FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 
 def rules(target: int, ties: str) -> str:
     return f"First to {target}, ties to {'the dealer' if ties == 'dealer' else ties}"
 
 
-def as_data(matchups: list[Matchup]) -> dict[str, Any]:
-    def figures(m: Matchup) -> dict[str, Any]:
-        if not m.tally:
-            return {"win": str(m.win), "loss": str(m.loss), "draw": str(m.draw)}
-        keys = "games", "wins", "losses", "draws", "win_rate", "std_error"
-        more = {"interval": m.tally.interval(), "exact": None if m.exact is None else str(m.exact)}
-        return {key: getattr(m.tally, key) for key in keys} | more
-
+def as_data(matchups: list[Matchup]) -> Document:
+    counters = best_counters(matchups)
     return {
-        "matchups": [{"player": m.player, "dealer": m.dealer} | figures(m) for m in matchups],
-        "counters": {m.player: m.dealer for m in best_counters(matchups)},
-        "best_picks": [m.player for m in best_picks(matchups)],
+        "matchups": [_matchup_as_data(matchup) for matchup in matchups],
+        "counters": {counter.player: counter.dealer for counter in counters},
+        "best_picks": [pick.player for pick in best_picks(matchups)],
         "verdict": verdict(matchups),
     }
 
 
-def sections(decks: Decks, title: str, matchups: list[Matchup], *notes: str) -> list[Section]:
-    cells = [_cells(m, any(x.draw for x in matchups)) for m in matchups]
-    figures = Table([*cells[0]], [[*line.values()] for line in cells], 2)
-    counters = [[m.player, m.dealer, percent(m.win)] for m in best_counters(matchups)]
-    picks = [m.player for m in best_picks(matchups)]
-    pick = picks[0] if len(picks) == 1 else f"nothing to choose between {listed(picks)}"
-    table = Table(["if you take", "his best counter", "you win"], counters, 2)
-    as_read = Table(["deck", "cards"], [[name, _written(x)] for name, x in decks.items()], 2)
+def _matchup_as_data(matchup: Matchup) -> Document:
+    decks: Document = {"player": matchup.player, "dealer": matchup.dealer}
+    tally = matchup.tally
+    if tally is None:
+        return decks | {
+            "win": str(matchup.win),
+            "loss": str(matchup.loss),
+            "draw": str(matchup.draw),
+        }
+    return decks | {
+        "games": tally.games,
+        "wins": tally.wins,
+        "losses": tally.losses,
+        "draws": tally.draws,
+        "win_rate": tally.win_rate,
+        "std_error": tally.std_error,
+        "interval": tally.interval(),
+        "exact": None if matchup.exact is None else str(matchup.exact),
+    }
+
+
+def sections(
+    decks: Decks, title: str, matchups: list[Matchup], *notes: str
+) -> list[Section]:
+    any_draws = any(matchup.draw for matchup in matchups)
+    lines = [_cells(matchup, any_draws) for matchup in matchups]
     return [
-        Section("", [as_read] * (not decks.items() <= PUZZLE_DECKS.items())),
-        Section(title, [figures, *notes]),
-        Section("", [table, f"Your best pick: {pick}.", verdict(matchups)]),
+        _decks_as_read(decks),
+        Section(title, [Table.of_rows(lines, text_columns=2), *notes]),
+        _advice(matchups),
     ]
 
 
-def _cells(m: Matchup, draws: bool) -> dict[str, str]:
-    def figure(chance: Chance) -> str:
-        if m.tally:
-            return f"{100 * float(chance):.{max(2, len(str(m.tally.games)) // 2 - 1)}f}"
-        return f"{short_fraction(chance)} {percent(chance, 3):>8}".lstrip()
+def _decks_as_read(decks: Decks) -> Section:
+    if decks.items() <= PUZZLE_DECKS.items():
+        return Section("", [])
+    lines = [[name, _written(cards)] for name, cards in decks.items()]
+    return Section("", [Table(["deck", "cards"], lines, text_columns=2)])
 
-    found = {"you": m.player, "dealer": m.dealer}
-    if not m.tally:
-        return found | {x: figure(getattr(m, x)) for x in ["win", "loss", *["draw"] * draws]}
-    found |= {"win %": figure(m.win), "std error": figure(m.tally.std_error)}
-    found["95% interval"] = "-".join(map(figure, m.tally.interval()))
-    found["exact"] = "-" if m.exact is None else figure(m.exact)
-    return found | ({"draw %": figure(m.draw)} if draws else {})
+
+def _advice(matchups: list[Matchup]) -> Section:
+    lines = [
+        [counter.player, counter.dealer, percent(counter.win)]
+        for counter in best_counters(matchups)
+    ]
+    table = Table(["if you take", "his best counter", "you win"], lines, text_columns=2)
+    picks = [pick.player for pick in best_picks(matchups)]
+    best = picks[0] if len(picks) == 1 else f"nothing to choose between {listed(picks)}"
+    return Section("", [table, f"Your best pick: {best}.", verdict(matchups)])
+
+
+def _cells(matchup: Matchup, with_draws: bool) -> dict[str, str]:
+    cells = {"you": matchup.player, "dealer": matchup.dealer}
+    if matchup.tally:
+        return cells | _simulated_cells(matchup, matchup.tally, with_draws)
+    cells["win"] = _exactly(matchup.win)
+    cells["loss"] = _exactly(matchup.loss)
+    if with_draws:
+        cells["draw"] = _exactly(matchup.draw)
+    return cells
+
+
+def _exactly(chance: Chance) -> str:
+    return f"{short_fraction(chance)} {percent(chance, 3):>8}".lstrip()
+
+
+def _simulated_cells(
+    matchup: Matchup, tally: Tally, with_draws: bool
+) -> dict[str, str]:
+    # A hundred times the games earn one more decimal.
+    decimals = max(2, len(str(tally.games)) // 2 - 1)
+
+    def in_percent(chance: Chance) -> str:
+        return f"{100 * float(chance):.{decimals}f}"
+
+    low, high = tally.interval()
+    cells = {
+        "win %": in_percent(matchup.win),
+        "std error": in_percent(tally.std_error),
+        "95% interval": f"{in_percent(low)}-{in_percent(high)}",
+        "exact": NOTHING if matchup.exact is None else in_percent(matchup.exact),
+    }
+    if with_draws:
+        cells["draw %"] = in_percent(matchup.draw)
+    return cells
 
 
 def _written(cards: tuple[int, ...]) -> str:
-    counts = sorted(Counter(cards).items(), reverse=True)
-    # Letters for a deck that could come from a pack; among other numbers they would puzzle.
-    faces = {11: "J", 12: "Q", 13: "K", 14: "A"} if set(cards) <= set(PACK) else {}
-    return " ".join(f"{n}x" * (n > 1) + faces.get(rank, str(rank)) for rank, n in counts)
+    # Among numbers that no pack has, letters would puzzle.
+    faces = FACES if set(cards) <= set(PACK) else {}
+    words = []
+    for rank, count in sorted(Counter(cards).items(), reverse=True):
+        card = faces.get(rank, str(rank))
+        words.append(f"{count}x{card}" if count > 1 else card)
+    return " ".join(words)

@@ -3,37 +3,57 @@
 import textwrap
 
 import numpy as np
+from matplotlib.axes import Axes
 
+from monte.display.figures import as_file, new_figure
 from monte.display.numbers import percent
-from monte.display.plots import new_figure, saved
 from monte.display.text import printable
 from monte.puzzle.matchups import Matchup
 
+LONGEST_LEVEL_LABEL = 8  # characters; longer ones are slanted
 
-def heatmap(matchups: list[Matchup], title: str, kind: str) -> bytes:
+
+def heatmap(matchups: list[Matchup], title: str, file_format: str) -> bytes:
     """The picture as a "png", "svg" or "pdf" file."""
-    names = list(dict.fromkeys(m.player for m in matchups))
-    labels = [textwrap.fill(printable(name), 14) for name in names]
+    names = list(dict.fromkeys(matchup.player for matchup in matchups))
     chances = np.full((len(names), len(names)), np.nan)
-    side = max(4.2, 1.6 + 0.8 * len(names))
-    with new_figure(side + 1.4, side) as figure:
+    inches = max(4.2, 1.6 + 0.8 * len(names))
+    with new_figure(inches + 1.4, inches) as figure:
         axes = figure.subplots()
-        for m in matchups:
-            row, column = names.index(m.player), names.index(m.dealer)
-            chances[row, column] = 100 * m.win
-            ink = "white" if abs(m.win - 0.5) > 0.3 else "black"
-            axes.text(column, row, percent(m.win), ha="center", va="center", color=ink, size=12)
-            if m.draw:
-                note = f"draw {percent(m.draw)}"
-                axes.text(column, row + 0.27, note, ha="center", va="center", color=ink, size=7)
+        for matchup in matchups:
+            row = names.index(matchup.player)
+            column = names.index(matchup.dealer)
+            chances[row, column] = 100 * matchup.win
+            _write_in_cell(axes, row, column, matchup)
         # Orange to purple stays distinct under every common colour blindness.
         image = axes.imshow(chances, cmap="PuOr", vmin=0, vmax=100)
-        figure.colorbar(image, label="My chance of winning", format="%d%%", ticks=range(0, 101, 25))
-        slant = {"rotation": 40, "ha": "right"} if max(map(len, names)) > 8 else {}
-        axes.set_xticks(range(len(names)), labels, minor=False, **slant)
-        axes.set_yticks(range(len(names)), labels)
-        axes.set(xlabel="His deck", ylabel="My deck", facecolor="#e6e6e6")
-        axes.set_title(title, size=11)
-        axes.tick_params(length=0)
-        axes.spines[:].set_visible(False)
-        return saved(figure, kind)
+        figure.colorbar(
+            image, label="My chance of winning", format="%d%%", ticks=range(0, 101, 25)
+        )
+        _label(axes, names, title)
+        return as_file(figure, file_format)
+
+
+def _write_in_cell(axes: Axes, row: int, column: int, matchup: Matchup) -> None:
+    ink = "white" if abs(matchup.win - 0.5) > 0.3 else "black"
+
+    def write(text: str, height: float, size: int) -> None:
+        axes.text(column, height, text, ha="center", va="center", color=ink, size=size)
+
+    write(percent(matchup.win), row, size=12)
+    if matchup.draw:
+        write(f"draw {percent(matchup.draw)}", row + 0.27, size=7)
+
+
+def _label(axes: Axes, names: list[str], title: str) -> None:
+    places = range(len(names))
+    labels = [textwrap.fill(printable(name), 14) for name in names]
+    if max(len(name) for name in names) > LONGEST_LEVEL_LABEL:
+        axes.set_xticks(places, labels, rotation=40, ha="right")
+    else:
+        axes.set_xticks(places, labels)
+    axes.set_yticks(places, labels)
+    axes.set(xlabel="His deck", ylabel="My deck", facecolor="#e6e6e6")
+    axes.set_title(title, size=11)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

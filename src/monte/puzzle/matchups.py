@@ -1,7 +1,7 @@
-"""The puzzle's question for any decks: which should you pick, and should you bet at all?
+"""The puzzle's question for any decks: which should you pick, and should you bet?
 
-The bet is at even money and a draw returns the stake, so a match-up is worth its chance of a win
-less its chance of a loss: its *edge*.
+The bet is at even money and a draw returns the stake. So a match-up is worth its chance
+of a win less its chance of a loss: its *edge*.
 """
 
 import math
@@ -16,6 +16,7 @@ from monte.display.text import distinct, printable
 from monte.exact import Odds
 from monte.game import Game
 from monte.system.arguments import quoted
+from monte.system.errors import UsageError
 from monte.tally import Tally
 
 MAX_DECKS = 20
@@ -32,9 +33,10 @@ class Matchup:
     win: Chance
     loss: Chance
     draw: Chance
-    error: float = 0.0  # the standard error of a simulated edge
-    tally: Tally | None = None  # of a simulated one,
-    exact: Fraction | None = None  # and its chance of a win, if that is quick to work out
+    # Only for one that was simulated:
+    error: float = 0.0  # the standard error of its edge
+    tally: Tally | None = None
+    exact: Fraction | None = None  # its chance of a win, if that is quick to work out
 
     @property
     def edge(self) -> Chance:
@@ -45,83 +47,125 @@ def exact_matchup(player: str, dealer: str, odds: Odds) -> Matchup:
     return Matchup(player, dealer, odds.win, odds.loss, odds.draw)
 
 
-def simulated_matchup(player: str, dealer: str, tally: Tally, odds: Odds | None) -> Matchup:
-    # Two wins and two losses are added, or a few games that all went one way would look certain.
-    games = tally.games + 4
-    variance = 1 - tally.draws / games - ((tally.wins - tally.losses) / games) ** 2
-    win, loss, draw = (count / tally.games for count in (tally.wins, tally.losses, tally.draws))
-    exact = odds.win if odds else None
-    return Matchup(player, dealer, win, loss, draw, math.sqrt(variance / games), tally, exact)
+def simulated_matchup(
+    player: str, dealer: str, tally: Tally, odds: Odds | None
+) -> Matchup:
+    # With two more wins and losses, a few games that went one way do not look certain.
+    padded_games = tally.games + 4
+    padded_edge = (tally.wins - tally.losses) / padded_games
+    variance = 1 - tally.draws / padded_games - padded_edge**2
+    return Matchup(
+        player,
+        dealer,
+        win=tally.wins / tally.games,
+        loss=tally.losses / tally.games,
+        draw=tally.draws / tally.games,
+        error=math.sqrt(variance / padded_games),
+        tally=tally,
+        exact=odds.win if odds else None,
+    )
 
 
 def named_decks(texts: list[str]) -> Decks:
-    """Decks typed as "red", "4xA 4x9" or "mine=4xA 4x9". None means the puzzle's three."""
+    """Decks typed as "red", "4xA 4x9" or "mine=4xA 4x9". None means the puzzle's."""
     texts = texts or list(PUZZLE_DECKS)
     if not 2 <= len(texts) <= MAX_DECKS:
-        raise ValueError(f"give 2 to {MAX_DECKS} decks, each in quotes, not {len(texts)}")
-    names, decks = [], []
+        raise UsageError(
+            f"give 2 to {MAX_DECKS} decks, each in quotes, not {len(texts)}"
+        )
+    names = []
+    decks = []
     for number, text in enumerate(texts, 1):
-        # Under an ASCII locale, Python leaves a terminal's UTF-8 undecoded.
-        text = text.encode(errors="surrogateescape").decode(errors="replace")
-        name, _, cards = (part.strip() for part in text.rpartition("="))
-        if len(name) > MAX_NAME:
-            raise ValueError(f"the name {quoted(name)} is longer than {MAX_NAME} characters")
-        names.append(name or (cards.lower() if cards.lower() in PUZZLE_DECKS else f"deck {number}"))
-        try:
-            decks.append(parse_deck(cards))
-        except ValueError as error:
-            raise ValueError(f"{names[-1]}: {error}") from None
-        if sorted(decks[names.index(names[-1])]) != sorted(decks[-1]):
-            raise ValueError(f"two different decks are named {quoted(names[-1])}")
+        name, deck = _named_deck(text, number)
+        names.append(name)
+        decks.append(deck)
+        first_of_that_name = decks[names.index(name)]
+        if sorted(first_of_that_name) != sorted(deck):
+            raise UsageError(f"two different decks are named {quoted(name)}")
     return dict(zip(distinct(names), decks, strict=True))
 
 
+def _named_deck(text: str, number: int) -> tuple[str, tuple[int, ...]]:
+    # Under an ASCII locale, Python leaves a terminal's UTF-8 undecoded.
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
+    name, _, cards = text.rpartition("=")
+    name = name.strip()
+    cards = cards.strip()
+    if len(name) > MAX_NAME:
+        raise UsageError(
+            f"the name {quoted(name)} is longer than {MAX_NAME} characters"
+        )
+    if not name:
+        name = cards.lower() if cards.lower() in PUZZLE_DECKS else f"deck {number}"
+    try:
+        return name, parse_deck(cards)
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
 def pairings(decks: Decks, target: int, ties: str) -> dict[tuple[str, str], Game]:
-    return {(a, b): Game(decks[a], decks[b], target, ties) for a, b in permutations(decks, 2)}
+    return {
+        (player, dealer): Game(decks[player], decks[dealer], target, ties)
+        for player, dealer in permutations(decks, 2)
+    }
 
 
 def best_counters(matchups: list[Matchup]) -> list[Matchup]:
-    """For each deck that the player might take, the match-up that the dealer would choose."""
-    return [
-        min((m for m in matchups if m.player == player), key=lambda m: (m.edge, m.win))
-        for player in dict.fromkeys(m.player for m in matchups)
-    ]
+    """For each deck that the player might take, the dealer's best reply."""
+    counters = []
+    for player in dict.fromkeys(matchup.player for matchup in matchups):
+        replies = [matchup for matchup in matchups if matchup.player == player]
+        counters.append(min(replies, key=lambda reply: (reply.edge, reply.win)))
+    return counters
 
 
 def best_picks(matchups: list[Matchup]) -> list[Matchup]:
     """The best of those for the player, and any that cannot be told from it."""
-    counters, z = best_counters(matchups), _z(matchups)
-    top = max(counters, key=lambda m: m.edge)
-    return [m for m in counters if top.edge - m.edge <= z * math.hypot(top.error, m.error)]
+    counters = best_counters(matchups)
+    best = max(counters, key=lambda counter: counter.edge)
+    z = _standard_errors_to_be_sure(matchups)
+    return [
+        counter
+        for counter in counters
+        if best.edge - counter.edge <= z * math.hypot(best.error, counter.error)
+    ]
 
 
 def verdict(matchups: list[Matchup]) -> str:
-    counters, picks, z = best_counters(matchups), best_picks(matchups), _z(matchups)
-    best = max(picks, key=lambda m: m.edge)
-    alike = all(abs(float(m.win - best.win)) <= z * best.error for m in picks)
-    if alike and len(picks) == len(counters):
-        lead = "Whichever deck you take,"
+    counters = best_counters(matchups)
+    picks = best_picks(matchups)
+    best = max(picks, key=lambda pick: pick.edge)
+    z = _standard_errors_to_be_sure(matchups)
+
+    alike = [pick for pick in picks if math.fabs(pick.win - best.win) <= z * best.error]
+    if len(alike) == len(counters):
+        choice = "Whichever deck you take,"
     else:
-        lead = f"Take {printable(best.player)} and he takes {printable(best.dealer)}:"
-    outcome = f"you win {_chance(best.win)}"
+        choice = f"Take {printable(best.player)} and he takes {printable(best.dealer)}:"
+
+    outcome = f"you win {_in_words(best.win)}"
     if best.draw:
-        outcome += f", lose {_chance(best.loss)} and draw {_chance(best.draw)}"
+        outcome += f", lose {_in_words(best.loss)} and draw {_in_words(best.draw)}"
 
     if best.edge > z * best.error:
         advice = "take the bet"
-    elif all(m.edge < -z * m.error for m in counters):
+    elif all(counter.edge < -z * counter.error for counter in counters):
         advice = "decline the bet"
+    elif best.error:
+        advice = "the bet is too close to call"
     else:
-        advice = "the bet is too close to call" if best.error else "the bet is fair"
-    return f"{lead} {outcome}, so {advice}."
+        advice = "the bet is fair"
+    return f"{choice} {outcome}, so {advice}."
 
 
-def _chance(chance: Chance) -> str:
+def _in_words(chance: Chance) -> str:
     if not isinstance(chance, Fraction):
         return f"about {percent(chance)}"
-    return ", ".join(filter(None, (short_fraction(chance), percent(chance))))
+    if fraction := short_fraction(chance):
+        return f"{fraction}, {percent(chance)}"
+    return percent(chance)
 
 
-def _z(matchups: list[Matchup]) -> float:
-    """Standard errors that leave 1% for a wrong call on any of the match-ups."""
+def _standard_errors_to_be_sure(matchups: list[Matchup]) -> float:
+    """So many leave 1% for a wrong call on any of the match-ups."""
     return -NormalDist().inv_cdf(0.005 / len(matchups))

@@ -1,4 +1,4 @@
-"""The games that are timed: which, how many in one call, and the test of what they gave."""
+"""The games that are timed: which, how many in a call, and how they are tested."""
 
 import hashlib
 import json
@@ -22,44 +22,56 @@ GAMES = {
 }
 
 CALLS_A_CHUNK = {"puzzle": 32, "packs": 128, "long": 256}
-LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}  # their arrays' size; less is not full speed
+# The size of their arrays. With fewer games they are not at full speed.
+LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
 
 
 def fingerprint(workload: str, method: str) -> str:
-    """Equal for equal work. A benchmark that changes what it does must change its method."""
+    """Equal for equal work. A benchmark that does other work needs another method."""
     game = GAMES[workload]
     work = [sorted(game.player), sorted(game.dealer), game.target, game.ties, method]
     return hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
 
 
 def batch(backend: str, workload: str = "puzzle") -> int:
-    """Games that take about a millisecond. Never measured, so it is the same in every run."""
+    """Games that take about a millisecond. Not measured, so alike in every run."""
     chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
     return max(chunk // CALLS_A_CHUNK[workload], LEAST_BATCH.get(backend, 1))
 
 
 @dataclass
-class OddsJudge:
-    """Tests the tallies of calls of one size against the exact odds, and against each other."""
+class OddsVerifier:
+    """Tests the tallies of calls of one size against the exact odds and each other."""
 
     workload: str
     games: int
     source: str = "timed games"
     games_before: int = 0
     seeds: list[int] = field(default_factory=list)
-    afterwards: Callable[[], Tally] | None = None  # for calls whose results cannot be kept
+    afterwards: Callable[[], Tally] | None = (
+        None  # for calls whose results are not kept
+    )
     tallies: list[Tally] = field(default_factory=list)
 
     def take(self, result: object) -> None:
-        self.tallies.append(checked_tally(result, self.games, GAMES[self.workload].turns))
+        turns = GAMES[self.workload].turns
+        self.tallies.append(checked_tally(result, self.games, turns))
 
     def verdict(self) -> Verification:
         game = GAMES[self.workload]
         odds = solve(game)
-        total = self.afterwards() if self.afterwards else sum(self.tallies, empty_tally(game))
-        worst = min(significance.against_odds(total, odds), significance.spread(self.tallies, odds))
+        if self.afterwards:
+            total = self.afterwards()
+        else:
+            total = sum(self.tallies, empty_tally(game))
+        worst = min(
+            significance.against_odds(total, odds),
+            significance.spread(self.tallies, odds),
+        )
         if worst.p_value <= WRONGLY_REFUSED:
-            raise BackendError(f"wrong answer on {self.workload}, {self.source}: {worst.detail}")
+            raise BackendError(
+                f"wrong answer on {self.workload}, {self.source}: {worst.detail}"
+            )
         return Verification(
             games_before=self.games_before,
             games_after=total.games,
@@ -67,5 +79,7 @@ class OddsJudge:
             seeds=self.seeds,
             expected=float(odds.win),
             observed=total.win_rate,
-            smallest_bias=significance.smallest_bias(odds, total.games, WRONGLY_REFUSED),
+            smallest_bias=significance.smallest_bias(
+                odds, total.games, WRONGLY_REFUSED
+            ),
         )

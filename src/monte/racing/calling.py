@@ -1,51 +1,66 @@
-"""Calling a user's function as it was written. Start-up is timed through this, so it is light."""
+"""Calling a user's function as it was written. This is light, as start-up is timed."""
 
 import random
 import sys
 from collections.abc import Callable
-from functools import cache
-from typing import Any, NamedTuple
+from enum import Enum, auto
+from functools import cache, partial
+from typing import NamedTuple
 
 Function = Callable[..., object]
+
+
+class Seeding(Enum):
+    SEED = auto()  # a parameter of that name
+    RNG = auto()  # a parameter of that name, for a NumPy Generator
+    POSITIONAL = auto()  # the second parameter, whatever its name
+    GLOBAL = auto()  # none, so we seed the global generators
 
 
 class Call(NamedTuple):
     """How to call one function, given a count and a seed."""
 
-    seeding: str  # by the parameter "seed" or "rng", by the "second" one, or "global"
-    params: dict[str, Any]
-    guessed: str = ""  # a second parameter that is taken for a seed, if the function then repeats
+    seeding: Seeding
+    params: dict[str, object]
+    guessed: str = ""  # a parameter taken for the seed, if the function then repeats
 
-    def of(self, function: Function, seed_globals: bool = True) -> Callable[[int, int], object]:
-        def call(n: int, seed: int) -> object:
-            if self.seeding == "seed":
-                return function(n, seed=seed, **self.params)
-            if self.seeding == "rng":
-                from numpy.random import default_rng
+    def prepared(self, function: Function, n: int, seed: int) -> Callable[[], object]:
+        """With the seeding done, so that it is no part of the time."""
+        if self.seeding is Seeding.GLOBAL:
+            seed_globals(seed)
+        return self.bound(function, n, seed)
 
-                return function(n, rng=default_rng(seed), **self.params)
-            if self.seeding == "second":
-                return function(n, seed, **self.params)
-            if seed_globals:
-                _seed_globals(seed)
-            return function(n, **self.params)
+    def bound(self, function: Function, n: int, seed: int) -> Callable[[], object]:
+        """The same, but the global generators are left alone."""
+        if self.seeding is Seeding.SEED:
+            return partial(function, n, seed=seed, **self.params)
+        if self.seeding is Seeding.POSITIONAL:
+            return partial(function, n, seed, **self.params)
+        if self.seeding is Seeding.RNG:
+            from numpy.random import default_rng
 
-        return call
+            return partial(function, n, rng=default_rng(seed), **self.params)
+        return partial(function, n, **self.params)
 
 
-def _seed_globals(seed: int) -> None:
+def seed_globals(seed: int) -> None:
     import numpy
 
     random.seed(seed)
     numpy.random.seed(seed)
     if "numba" in sys.modules:
-        _for_numba()(seed)
+        _numba_seeder()(seed)
 
 
 @cache
-def _for_numba() -> Any:
-    """Numba's generators can only be seeded from compiled code."""
+def _numba_seeder() -> Callable[[int], None]:
+    """Numba's generators can be seeded only from compiled code."""
     import numba
     import numpy
 
-    return numba.njit(lambda seed: (random.seed(seed), numpy.random.seed(seed ^ 1), seed)[2])
+    def seed_both(seed: int) -> None:
+        random.seed(seed)
+        numpy.random.seed(seed ^ 1)  # or the two would give the same numbers
+
+    compiled: Callable[[int], None] = numba.njit(seed_both)
+    return compiled

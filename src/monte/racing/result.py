@@ -1,176 +1,147 @@
-"""What `monte.agree` and `monte.race` return, and how it reads."""
+"""What `monte.agree` and `monte.race` return."""
 
-import math
 import os
-import sys
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 from monte.display import html, terminal
-from monte.display.document import Section, Table
-from monte.display.numbers import amount, number
-from monte.display.text import listed, plural
-from monte.racing import judging
-from monte.racing.judging import Finding, Verdict
-from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.speedups import speedups_in
+from monte.racing import released
+from monte.racing.checks import Stage
+from monte.racing.outcome import Outcome
+from monte.racing.show import data, page, text
+from monte.racing.terms import Terms
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
-from monte.reports.render import answer, data, outline
-from monte.reports.render.notes import FAILED
-from monte.reports.write import encode
+from monte.reports.write import encode, merged
 from monte.schema import Document, Failure, Header, Workload
-from monte.stats import estimates, samples
-from monte.stats.counts import FALSE_ALARM
 from monte.system import files
+from monte.timing.document import without_private_names
 from monte.timing.session import Session
 
-AGREES = {"agrees": True, "cannot tell": None, "disagrees": False, "failed": False}
-
-# Where a pickle of a Result from 1.1 looks for its parts. It imports this module first.
-sys.modules |= {
-    "monte.checking.functions": judging,
-    "monte.checking.sample_tests": samples,
-    "monte.checking.sampling": cast(Any, SimpleNamespace(Sample=SimpleNamespace)),
-    "monte.reports.analyse.estimates": estimates,
-}
+released.let_old_pickles_open()
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """Use `verdicts`, `agrees`, `times`, `speedups`, `seed` and `save`, or print it."""
+    """It is true only if all the functions agree. Print it for the answer.
+
+    Each property is a dict by the functions' names.
+    """
 
     seed: int
     _workload: Workload
-    _expected: float | None
-    _findings: list[Finding]
-    _remarks: list[str]
-    _label: str
+    _terms: Terms
+    _stages: list[Stage]
     _timings: Document | None = None  # the report, if anything was timed
-    _seconds: float = 10  # the check's budget
+
+    def __bool__(self) -> bool:
+        return all(self.agrees.values())
 
     @property
-    def verdicts(self) -> dict[str, Verdict]:
-        return {finding.name: finding.verdict for finding in self._findings}
+    def functions(self) -> dict[str, Document]:
+        """Everything about each, under the keys that `monte race --json` has."""
+        return {each["name"]: each for each in self.as_dict()["functions"]}
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        return {check.name: check.verdict.value for check in self._outcome.checks}
 
     @property
     def agrees(self) -> dict[str, bool | None]:
         """None where the check cannot tell."""
-        return {name: AGREES[verdict] for name, verdict in self.verdicts.items()}
+        return {check.name: check.verdict.as_answer for check in self._outcome.checks}
+
+    @property
+    def faults(self) -> dict[str, list[str]]:
+        """The reasons for which each disagrees or failed."""
+        return self._of_each("faults")
+
+    @property
+    def means(self) -> dict[str, float]:
+        """Of the first output, for those that have one."""
+        return self._of_each("mean")
+
+    @property
+    def std_errors(self) -> dict[str, float]:
+        return self._of_each("std_error")
 
     @property
     def times(self) -> dict[str, float]:
-        """Undisturbed seconds a trial, for the functions that were timed."""
-        return {x.backend: x.time.value for x in self._report.of_kind("throughput")}
+        """Undisturbed seconds a trial, for those that were timed."""
+        return self._of_each("time", "value")
+
+    @property
+    def time_intervals(self) -> dict[str, tuple[float, float] | None]:
+        return self._of_each("time", "interval")
 
     @property
     def speedups(self) -> dict[str, float]:
         """Over the reference, for the others."""
-        return {name: x.value for name, x in speedups_in(self._report, "throughput").items()}
+        return self._of_each("speedup", "value")
+
+    @property
+    def speedup_intervals(self) -> dict[str, tuple[float, float] | None]:
+        return self._of_each("speedup", "interval")
+
+    @property
+    def efficiencies(self) -> dict[str, float]:
+        """How many times sooner than the reference each reaches the same error."""
+        return self._of_each("efficiency", "value")
+
+    def as_dict(self) -> Document:
+        """What `monte race --json` prints."""
+        return data.as_data(self._outcome)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a report for `monte compare`. Only another report is ever replaced."""
         files.check_report(Path(path))
-        files.write_whole(Path(path), encode(self._saved))
+        files.write_whole(Path(path), encode(self._as_report()))
 
     def __repr__(self) -> str:
-        return outline_of(self).text().strip("\n")
+        return text.outline(self._outcome).text().strip("\n")
 
     def _repr_html_(self) -> str:
-        parts = outline_of(self, full=True)
-        return html.render([*parts.answer, *terminal.warned(parts.warnings), *parts.details])
+        outline = text.outline(self._outcome, full=True)
+        warnings = terminal.warning_sections(outline.warnings)
+        charts = page.charts_for_a_notebook(self._outcome)
+        tables = html.render([*outline.answer, *warnings, *outline.details])
+        return tables + html.render(charts, charts=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({x.name: state[x.name] for x in fields(self) if x.name in state})
-
-    @property
-    def _header(self) -> Header:
-        wrong = (finding for finding in self._findings if finding.faults)
-        failures = {x.name: Failure(x.failure or "wrong", x.faults[0]) for x in wrong}
-        return Header(label=self._label, workload=self._workload, failures=failures)
-
-    @property
-    def _saved(self) -> Report:
-        return parse(self._timings or Session(self._header, self.seed).document())
+        vars(self).update(released.migrated(state) if "_findings" in state else state)
 
     @cached_property
-    def _report(self) -> Report:
-        return parse(self._timings or {"benchmarks": []})
+    def _outcome(self) -> Outcome:
+        report = parse(self._timings or {"benchmarks": []})
+        return Outcome(self._workload, self._terms, self._stages, report)
 
+    def _of_each(self, key: str, part: str = "") -> dict[str, Any]:
+        values = {name: each[key] for name, each in self.functions.items()}
+        known = {name: value for name, value in values.items() if value is not None}
+        return {name: value[part] for name, value in known.items()} if part else known
 
-def as_data(result: Result) -> dict[str, Any]:
-    rows, gains = result._report.by_backend("throughput"), speedups_in(result._report, "throughput")
-    functions = [
-        {
-            "name": x.name,
-            "verdict": x.verdict,
-            "agrees": AGREES[x.verdict],
-            "failure": x.failure,
-            "faults": x.faults,
-            "notes": x.notes,
-            "trials": x.trials,
-            "mean": x.mean and x.mean.value,
-            "std_error": x.mean and x.mean.error,
-            "smallest_bias": x.smallest_bias,
-            "time": data.estimate(rows[x.name].time.estimate()) if x.name in rows else None,
-            "speedup": data.estimate(gains.get(x.name)),
-            "cores": rows[x.name].info.cores if x.name in rows else None,
-        }
-        for x in result._findings
-    ]
-    facts = {"seed": result.seed, "expected": result._expected, "notes": result._remarks}
-    return facts | {"functions": functions}
+    def _as_report(self) -> Report:
+        """A function that is wrong at any value of a sweep keeps no timing in it."""
+        failures = {}
+        skipped = {}
+        for check in self._outcome.checks:
+            if check.faults:
+                cause = self._outcome.faults_of(check.name)[0]
+                failures[check.name] = Failure(check.failure or "wrong", cause)
+            elif check.suspect:
+                skipped[check.name] = "it differs from another, and either may be wrong"
+        header = Header(label=self._terms.label, workload=self._workload)
+        if self._timings is None:
+            header = replace(header, failures=failures, skipped=skipped)
+            return parse(Session(header, self.seed).document())
 
-
-def outline_of(result: Result, full: bool = False) -> terminal.Outline:
-    report = result._report
-    details, said, warnings = [_agreement(result)], _verdicts(result), []
-    if report.rows:
-        comparison = Comparison([replace(report, header=replace(report.header, failures={}))])
-        more = outline.for_terminal(comparison, None, full)
-        details, warnings = details + more.details, more.warnings
-        said = answer.of_contenders(report) + said
-    return terminal.Outline(details, warnings, [Section("The answer", said)])
-
-
-def _verdicts(result: Result) -> list[str]:
-    findings, said = result._findings, []
-    if wrong := [x.name for x in findings if x.verdict == "disagrees"]:
-        so = ", and so not timed" * bool(result.times)
-        said.append(f"Not in agreement{so}: {listed(wrong)}.")
-    if failed := [x for x in findings if x.verdict == "failed"]:
-        words = FAILED | {"wrong": "broke the contract"}
-        causes = [f"{x.name} {words[x.failure or 'wrong']}" for x in failed]
-        said.append(f"Failed: {listed(causes)}.")
-    if unsure := [x for x in findings if x.verdict == "cannot tell"]:
-        more = number(result._seconds * max(x.shortfall for x in unsure), 1)
-        why = "no other function or expected mean is left to compare with"
-        why = f"about {more} seconds would do" if any(x.shortfall for x in unsure) else why
-        said.append(f"Cannot tell for {listed([x.name for x in unsure])}: {why}.")
-    return said + result._remarks or [f"All agree with {result._workload.checked_against}."]
-
-
-def _agreement(result: Result) -> Section:
-    def digits(mean: samples.Mean) -> int:
-        sure = math.log10(abs(mean.value) / mean.error) if mean.value and mean.error else 4
-        return min(15, max(2, int(sure + 3)))
-
-    findings, means = result._findings, [finding.mean for finding in result._findings]
-    columns = {
-        "function": [x.name for x in findings],
-        "verdict": [x.verdict.upper() if x.faults else x.verdict for x in findings],
-        plural(result._workload.unit): [amount(x.trials) if x.trials else "" for x in findings],
-        "mean": [f"{x.value:#.{digits(x)}g}" if x else "" for x in means],
-        "std error": [f"{x.error:.2g}" if x else "" for x in means],
-        "detectable bias": [f"{x.smallest_bias:.2g}" if x.smallest_bias else "" for x in findings],
-    }
-    expected = "" if result._expected is None else f"The expected mean is {result._expected:.9g}. "
-    note = (
-        f"{expected}The detectable bias would be caught nine times in ten. Right functions fail "
-        f"at most {FALSE_ALARM:.1%} of the time. Seed {result.seed}."
-    )
-    remarks = [f"- {x.name}: {text}." for x in findings for text in x.faults + x.notes]
-    return Section("Do they agree?", [Table.of(columns, 2), *remarks, note])
+        header = self._outcome.report.header
+        header = replace(header, failures=failures | header.failures, skipped=skipped)
+        return merged(
+            [self._timings | {"monte": without_private_names(header).saved()}]
+        )

@@ -1,175 +1,214 @@
-"""The race: the functions that passed the check, as rows for the suite's own engine."""
+"""The race: the functions that passed the check, as rows for timing/ to visit."""
 
 import hashlib
 import json
 import pickle
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from monte.racing.contenders import Contender
-from monte.racing.judging import Finding
-from monte.racing.sampling import SIZES, Sample, seeds
-from monte.reports.read.parse import parse
-from monte.schema import Document, Header, Side, Verification
+from monte.racing.batches import LONGEST_CALL
+from monte.racing.checking import Entrant
+from monte.racing.drawing import SIZES, seeds
+from monte.racing.functions import UserFunction
+from monte.racing.terms import Terms
+from monte.racing.tracebacks import explained
+from monte.racing.verifier import SampleVerifier
+from monte.schema import Document, Header, RowInfo, Verification
 from monte.simulation import derive_seed
-from monte.stats import samples as tests
-from monte.system import fresh
-from monte.system.faults import Fault
-from monte.system.watch import cores_used
-from monte.timing.batches import costs
-from monte.timing.probe import in_fresh_process
-from monte.timing.runner import Process, in_processes
-from monte.timing.session import WRONGLY_REFUSED, Session
-from monte.timing.visits import Benchmark, Entry
+from monte.system import fresh, heartbeat
+from monte.system.errors import ContenderError
+from monte.timing.probe import in_new_process
+from monte.timing.runs import Run, in_workers
+from monte.timing.session import Session
+from monte.timing.visits import Benchmark, Measurement, Visits
 
-BATCHES = [4, 20, 40, *(digit * 10**power for power in range(2, 7) for digit in (1, 2, 4))]
-SHORTEST_CALL, LONG_CALL, LONGEST_CALL = 0.001, 0.1, 3  # seconds
+SIZES_GROUP = "sizes"
+STARTUP_GROUP = "startup"
+
+SECONDS_A_ROW = 1.0  # in each run
+SECONDS_A_QUICK_ROW = 0.3
+SECONDS_A_SIZE = 0.1
+LONGEST_IN_A_SWEEP = 0.02  # seconds; a longer call at some size gets a set few visits
 
 _FIRST_CALL = """
 import pickle, sys, time
-saved, sys.path[:] = sys.argv[1], sys.argv[2:]
+saved, *sys.path[:] = sys.argv[1:]
 with open(saved, "rb") as file:
     load, call, n = pickle.load(file)
-function = call.of(load(), seed_globals=False)
+function = load()
 started = time.perf_counter()
-function(n, 1)
+call.bound(function, n, 1)()
 result = time.perf_counter() - started
 """
 
 
 @dataclass(frozen=True)
+class Heat:
+    """The functions that are timed with one set of parameters."""
+
+    group: str
+    entrants: list[Entrant]
+    work: str
+    settings: list[str]
+
+    def fingerprint(self, method: str) -> str:
+        text = json.dumps([self.work, method, *self.settings])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
 class Race:
     header: Header
-    runners: list[tuple[Finding, Contender]]
-    work: list[str]  # what tells it from another race
-    expected: float | None
-    seed: int
-    sides: dict[str, Side] = field(default_factory=dict)  # as the first process found them
+    heats: list[Heat]
+    terms: Terms
+
+    @property
+    def has_entrants(self) -> bool:
+        return any(heat.entrants for heat in self.heats)
+
+    def in_workers(self) -> "Race":
+        """Only the functions that can be sent to one."""
+        heats = []
+        for heat in self.heats:
+            entrants = [
+                replace(entrant, function=entrant.function.for_a_worker())
+                for entrant in heat.entrants
+                if entrant.function.load
+            ]
+            heats.append(replace(heat, entrants=entrants))
+        return replace(self, heats=heats)
+
+    def in_this_process(self) -> "Race":
+        heats = []
+        for heat in self.heats:
+            entrants = [each for each in heat.entrants if not each.function.load]
+            heats.append(replace(heat, entrants=entrants))
+        return replace(self, heats=heats)
 
 
-@dataclass
-class SampleJudge:
-    """Tests the timed calls against the function's own from the check."""
-
-    finding: Finding
-    checked: Sample
-    size: int
-    known: Verification
-    means: list[list[float]] = field(default_factory=list)
-
-    def take(self, result: Any) -> None:
-        found = self.checked.read(result, self.size)
-        self.means.append([found[name].mean() for name in self.checked.outputs])
-
-    def verdict(self) -> Verification:
-        worst, columns, outputs = 1.0, np.transpose(self.means), [*self.checked.outputs.values()]
-        for means, output in zip(columns, outputs, strict=True):
-            n = self.size if self.size in output.means else max(output.means)
-            scale = self.finding.mean.scale if self.finding.mean else 0.0
-            timed, before = tests.mean_of({self.size: means}), tests.mean_of({n: output.means[n]})
-            p_value = tests.compare_means(timed, replace(before, scale=scale), 1)[0]
-            if (worst := min(worst, p_value)) <= WRONGLY_REFUSED:
-                raise Fault(f"its mean was {timed} with n={self.size:,}, but {before} in the check")
-        alike = tests.regrouped(outputs[0].means, self.size, self.size)
-        ratio, p_value = tests.compare_spread(columns[0], alike, scale)
-        if ratio > 1 and p_value <= WRONGLY_REFUSED and not self.finding.dependent:
-            spread = f"{ratio:.2g} times the variance that n={self.size:,} allows"
-            raise Fault(f"its mean had {spread}, as if trials were copied or skipped")
-        games, mean = self.size * len(self.means), float(columns[0].mean())
-        return replace(self.known, games_after=games, p_value=worst, observed=mean)
+def run(race: Race, progress: fresh.Progress) -> Iterator[Document]:
+    """Yield each run's report."""
+    measure = partial(_measure, race.in_workers())
+    staying = race.in_this_process()
+    documents = in_workers(measure, Run(total=race.terms.runs), progress)
+    for index, document in enumerate(documents):
+        if staying.has_entrants:
+            local = _measure(staying, Run(index))
+            document["benchmarks"] += local["benchmarks"]
+            document["monte"]["failures"] |= local["monte"]["failures"]
+        yield document
 
 
-def run_race(race: Race, runs: int, progress: fresh.Progress) -> Iterator[Document]:
-    """Yield each process's report. Functions that cannot travel join it from this process."""
-    staying = [(finding, x) for finding, x in race.runners if not x.load]
-    travelling = [(finding, replace(x, here=None)) for finding, x in race.runners if x.load]
-    measure = partial(_measure, replace(race, runners=travelling))
-    reports = in_processes(measure, Process(0, runs, race.header.failures), progress)
-    for run, report in enumerate(reports):
-        if staying:
-            local = _measure(replace(race, runners=staying), Process(run))
-            report["benchmarks"] += local["benchmarks"]
-            report["monte"]["failures"] |= local["monte"]["failures"]
-        race.sides.update({x.backend: x.info for x in parse(report).of_kind("throughput")})
-        yield report
+def fits(entrant: Entrant, n: int) -> bool:
+    """Whether a call of that size is short enough to time."""
+    assert entrant.batch
+    return entrant.batch.cost.at(n) <= LONGEST_CALL
 
 
-def _measure(race: Race, process: Process) -> Document:
-    session = Session(replace(race.header, failures=process.failures), race.seed + process.run)
-    for finding, contender in race.runners:
-        with suppress(Fault), session.watching(contender.name):
-            seed = derive_seed(session.seed, contender.name) >> 16
-            session.rows.append(_throughput(race, finding, contender, seed))
-            if contender.load and process.is_among(2 if race.header.quick else 3):
-                session.rows.append(_startup(race, finding, contender))
-    session.run((0.3 if race.header.quick else 1.0) * len(race.runners), partial(fresh.pulse, ""))
+def _measure(race: Race, run: Run) -> Document:
+    terms = race.terms
+    session = Session(
+        replace(race.header, failures=run.failures), terms.seed + run.index
+    )
+    for heat in race.heats:
+        for entrant in heat.entrants:
+            with suppress(ContenderError), session.watching(entrant.function.name):
+                session.rows += _rows(terms, heat, entrant, session.seed, run)
+
+    seconds = 0.0
+    for row in session.rows:
+        if row.group == SIZES_GROUP:
+            seconds += SECONDS_A_SIZE
+        elif row.group != STARTUP_GROUP:
+            seconds += SECONDS_A_QUICK_ROW if terms.quick else SECONDS_A_ROW
+    session.run(seconds, partial(heartbeat.beat, ""))
     return session.document()
 
 
-def _throughput(race: Race, finding: Finding, contender: Contender, seed: int) -> Benchmark:
-    assert finding.sample
-    function, supply = contender.call.of(contender.function()), seeds(seed)
+def _rows(
+    terms: Terms, heat: Heat, entrant: Entrant, run_seed: int, run: Run
+) -> list[Benchmark]:
+    batch = entrant.batch
+    assert batch
+    name = entrant.function.name
+    seed = derive_seed(run_seed, name) >> 16  # 48 bits survive any JSON
+    caller = _Caller(entrant.function, seed)
+    verification = Verification(
+        passed=True if entrant.check.has_enough_evidence else None,
+        games_before=entrant.check.trials,
+        seeds=[seed],
+        expected=terms.expected,
+        smallest_bias=entrant.check.smallest_bias,
+    )
 
-    def call(n: int) -> object:
-        return function(n, next(supply))
+    def row(group: str, method: str, n: int, label: str) -> Benchmark:
+        note = "" if entrant.function.load else "in this process"
+        info = RowInfo(
+            name, note, n, method=method, fingerprint=heat.fingerprint(method)
+        )
+        verifier = SampleVerifier(entrant, n, verification)
+        own = Measurement(info, caller.call, verifier, partial(caller.prepare, n))
+        return Benchmark(
+            f"race::{group}[{label}]", group, own, params={"function": name}
+        )
 
-    call(SIZES[0])  # any compiling is no part of its speed
-    first = race.sides.get(contender.name)
-    size = first.games if first else _fixed_size(finding.sample) or suitable_batch(call)
-    cores = first.cores if first else cores_used(partial(call, size))
-    side = Side(contender.name, "" if contender.load else "in this process", size, cores)
-    known = Verification(None if finding.coarse else True, finding.trials, seeds=[seed])
-    known = replace(known, expected=race.expected, smallest_bias=finding.smallest_bias)
-    judge = SampleJudge(finding, finding.sample, size, known)
-    return _row(race, "throughput", Entry(side, partial(call, size), judge))
+    main = row(heat.group, "throughput", batch.n, name)
+    main.own.note(cores=batch.cores, still_falling=batch.still_falling)
+    rows = [main]
+    for n in terms.sizes:
+        if fits(entrant, n):
+            sized = row(SIZES_GROUP, f"n={n}", n, f"{name}-{n}")
+            if batch.cost.at(n) > LONGEST_IN_A_SWEEP:
+                sized.visits = Visits(count=2, rounds=1)
+            rows.append(sized)
+    times_startup = run.is_among(2 if terms.quick else 3) and not terms.sweep
+    if entrant.function.load and times_startup:
+        rows.append(_startup_row(heat, entrant.function, verification.passed))
+    return rows
 
 
-def _fixed_size(sample: Sample) -> int | None:
-    """A result that drifts with n, as a chain's does, can be tested only at an n of the check."""
-    for output in sample.outputs.values():
-        *others, largest = (tests.mean_of({n: means}) for n, means in output.means.items())
-        if not others or any(tests.compare_means(x, largest, 1)[0] < 0.001 for x in others):
-            return max(output.means)
-    return None
+class _Caller:
+    """Calls a function in two steps, so that only the second is timed."""
+
+    def __init__(self, function: UserFunction, seed: int) -> None:
+        self._how = function.call
+        self._function = function.loaded()
+        self._seeds = seeds(seed)
+        self._prepared: Callable[[], object]
+        self.prepare(SIZES[0])
+        self.call()  # any compiling is no part of its speed
+
+    def prepare(self, n: int) -> None:
+        self._prepared = self._how.prepared(self._function, n, next(self._seeds))
+
+    def call(self) -> object:
+        return explained(self._prepared)
 
 
-def _startup(race: Race, finding: Finding, contender: Contender) -> Benchmark:
+def _startup_row(heat: Heat, function: UserFunction, passed: bool | None) -> Benchmark:
     saved = Path(tempfile.mkdtemp(), "call")  # inside the folder that `fresh` removes
-    saved.write_bytes(pickle.dumps((contender.load_alone, contender.call, SIZES[0])))
+    saved.write_bytes(pickle.dumps((function.load_alone, function.call, SIZES[0])))
 
     def first_result() -> None:
-        found = in_fresh_process(_FIRST_CALL, saved, *sys.path)
-        row.info["first_call"], row.info["peak_memory"] = found
+        result = in_new_process(_FIRST_CALL, saved, *sys.path)
+        own.note(first_call=result.value, peak_memory=result.peak_memory)
 
-    row = _row(race, "startup", Entry(Side(contender.name), first_result))
-    row.info["verification"] = Verification(None if finding.coarse else True)
-    return replace(row, visits=1, rounds=1)
-
-
-def _row(race: Race, group: str, entry: Entry) -> Benchmark:
-    work, name = json.dumps([race.work[0], group, *race.work[1:]]).encode(), entry.side.backend
-    info = {"method": group, "fingerprint": hashlib.sha256(work).hexdigest()[:16]}
-    return Benchmark(f"race::{group}[{name}]", group, [entry], info, {"function": name})
-
-
-def suitable_batch(
-    call: Callable[[int], object], clock: Callable[[], float] = time.perf_counter
-) -> int:
-    """The smallest that takes a millisecond, and in which the cost of a call hardly counts."""
-    timed = costs(call, BATCHES, LONG_CALL, clock)
-    size, smallest = next(timed)
-    for size, took in timed if smallest <= LONGEST_CALL / 5 else ():
-        overhead = (smallest - took * BATCHES[0] / size) / max(took, 1e-9)
-        hidden = overhead < (0.1 if took > LONG_CALL else 0.02)
-        if took > LONGEST_CALL or (took > SHORTEST_CALL and hidden):
-            break
-    return size
+    info = RowInfo(
+        function.name,
+        method=STARTUP_GROUP,
+        fingerprint=heat.fingerprint(STARTUP_GROUP),
+        verification=Verification(passed),
+    )
+    own = Measurement(info, first_result)
+    return Benchmark(
+        f"race::{STARTUP_GROUP}[{function.name}]",
+        STARTUP_GROUP,
+        own,
+        visits=Visits(count=1, rounds=1),
+        params={"function": function.name},
+    )

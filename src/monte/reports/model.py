@@ -1,54 +1,75 @@
-"""A report once read, ours or any other project's, and what may be found about it."""
+"""A report once it is read, whether ours or any other project's."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
-from monte.schema import Contender, Document, Group, Header, Kind, RowInfo, Workload
-from monte.stats.estimates import Rounds, Time, typical, undisturbed
+from monte.schema import (
+    Contender,
+    Document,
+    Group,
+    GroupKind,
+    Header,
+    RowInfo,
+    Workload,
+)
+from monte.stats.estimates import Interval, Rounds, Time, typical, undisturbed
 
 NOT_RECORDED = "not recorded"
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
+    """One benchmark's timings."""
+
     fullname: str
     group: str
     stats: dict[str, float]  # seconds a call, as saved, and the number of "rounds"
-    medians: Rounds  # each process's
-    lows: Rounds  # and its undisturbed time, as far as the file tells
+    medians: Rounds  # one for each process
+    lows: Rounds  # each process's undisturbed time, as far as the file tells
     info: RowInfo = field(default_factory=RowInfo)
-    rounds: Rounds = field(default_factory=dict)  # only ours have them
+    rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)
+    means: Rounds = field(default_factory=dict)  # one for each process that took turns
     release: str = ""  # of the code that was timed, where that is our own
     pairing: str = ""
     saved: Document = field(default_factory=dict)
 
     @property
-    def backend(self) -> str:
+    def contender(self) -> str:
         return self.info.backend
 
     @property
     def median(self) -> float:
-        """The typical time: seconds a game, or a call where the report does not count games."""
+        """Seconds a game, or a call where the report does not count games."""
         return self.stats["median"] / self.info.games
 
     @property
-    def quartiles(self) -> tuple[float, float] | None:
-        low, high = (self.stats.get(key, 0) / self.info.games for key in ("q1", "q3"))
-        return (low, high) if low and high and self.stats.get("rounds") != 1 else None
+    def took_time(self) -> bool:
+        """A coarse timer can read zero, which gives no ratio."""
+        return self.median > 0
+
+    @property
+    def quartiles(self) -> Interval | None:
+        low = self.stats.get("q1")
+        high = self.stats.get("q3")
+        if not low or not high or self.stats.get("rounds") == 1:
+            return None
+        return Interval(low / self.info.games, high / self.info.games)
 
     @cached_property
     def time(self) -> Time:
         """The undisturbed time, or the median for a single run of another project."""
         if self.rounds:
             return undisturbed(self.rounds, self.info.games)
-        return typical(self.lows if len(self.lows) > 1 else self.medians, self.info.games)
+        if len(self.lows) > 1:
+            return typical(self.lows, self.info.games)
+        return typical(self.medians, self.info.games)
 
     @cached_property
     def rival_time(self) -> Time | None:
-        rival = self.info.rival
-        return undisturbed(self.rival_rounds, rival.games) if rival and self.rival_rounds else None
+        if self.info.rival and self.rival_rounds:
+            return undisturbed(self.rival_rounds, self.info.rival.games)
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +77,7 @@ class Report:
     label: str
     rows: list[Row]
     header: Header  # its format is 0 for another project's
-    facts: dict[str, str]  # the machine and set-up, by their keys in `monte compare --json`
+    facts: dict[str, str]  # the machine and set-up, by their keys in `compare --json`
     processes: int = 1
     path: str = ""
     date: str = ""
@@ -74,63 +95,53 @@ class Report:
 
     @property
     def cpu(self) -> str:
-        """Cloud machines give one name to many CPUs, which only family and model tell apart."""
-        known = {key: self.facts.get(f"CPU {key}") for key in ("family", "model")}
-        details = ", ".join(f"{key} {value}" for key, value in known.items() if value)
-        return self.facts["CPU"] + f" ({details})" * bool(details)
+        """Cloud machines give many CPUs one name. Family and model tell them apart."""
+        name = self.facts["CPU"]
+        details = []
+        for detail in ("family", "model"):
+            if value := self.facts.get(f"CPU {detail}"):
+                details.append(f"{detail} {value}")
+        return f"{name} ({', '.join(details)})" if details else name
 
     @cached_property
     def fixed_loop(self) -> list[float]:
-        return sorted(time for state in self.header.conditions for time in state.fixed_loop)
+        runs = self.header.conditions
+        return sorted(time for run in runs for time in run.fixed_loop)
 
     @property
     def main_group(self) -> str:
         return next(iter(self.groups("throughput")), "")
 
-    def groups(self, *kinds: Kind) -> dict[str, Group]:
-        return {name: x for name, x in self.workload.groups.items() if x.kind in kinds}
+    def groups(self, *kinds: GroupKind) -> dict[str, Group]:
+        groups = self.workload.groups
+        return {name: group for name, group in groups.items() if group.kind in kinds}
 
     def is_throughput(self, row: Row) -> bool:
         """Whether a row counts towards headlines. All of another project's do."""
         return not self.workload.groups or row.group in self.groups("throughput")
 
-    def contender(self, name: str) -> Contender:
-        return self.workload.contenders.get(name, Contender())
+    def describe(self, contender: str) -> Contender:
+        return self.workload.contenders.get(contender, Contender())
 
-    def place(self, name: str) -> tuple[int, str]:
+    def place(self, contender: str) -> tuple[int, str]:
         """A key for our usual order of contenders, which implies no ranking."""
         known = list(self.workload.contenders)
-        return known.index(name) if name in known else len(known), name
+        index = known.index(contender) if contender in known else len(known)
+        return index, contender
 
-    def group(self, name: str) -> list[Row]:
-        rows = (x for x in self.rows if x.rounds and name == x.group in self.workload.groups)
-        return sorted(rows, key=lambda r: (self.place(r.backend), r.info.cold, r.info.games))
+    def rows_in(self, group: str) -> list[Row]:
+        """Those of one of the workload's groups, in our usual order."""
+        if group not in self.workload.groups:
+            return []
 
-    def of_kind(self, kind: Kind) -> list[Row]:
-        return [row for name in self.groups(kind) for row in self.group(name)]
+        def usual_order(row: Row) -> tuple[object, ...]:
+            return self.place(row.contender), row.info.cold, row.info.games
 
-    def by_backend(self, group: str) -> dict[str, Row]:
-        return {row.backend: row for row in self.group(group)}
+        rows = [row for row in self.rows if row.group == group and row.rounds]
+        return sorted(rows, key=usual_order)
 
+    def rows_of_kind(self, kind: GroupKind) -> list[Row]:
+        return [row for group in self.groups(kind) for row in self.rows_in(group)]
 
-Topic = Literal[
-    # Reasons to doubt a report
-    "stray", "failed", "skipped", "disordered", "no rounds", "mixed", "format 1", "traced",
-    "debug build", "busy", "disturbed", "noisy control", "short calls", "empty", "apart", "loose",
-    # Why a row has no ratio
-    "zero", "no timings", "not loaded", "other work", "not run",
-    # Why the gate has no answer
-    "alone", "other CPU", "other set-up", "unknown CPU", "nothing shared", "single run",
-    "vanished", "took no time", "blind", "suspect", "all inconclusive",
-]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something that a reader should know. render/notes.py has the words for each topic."""
-
-    topic: Topic
-    reports: tuple[Report, ...] = ()  # that it is about
-    names: tuple[str, ...] = ()  # of rows, contenders or facts
-    amount: float = 0.0
-    detail: str = ""  # in the words of whatever went wrong
+    def by_contender(self, group: str) -> dict[str, Row]:
+        return {row.contender: row for row in self.rows_in(group)}

@@ -1,36 +1,50 @@
-"""Our processes' reports as one, which is still an ordinary pytest-benchmark report."""
+"""Writing a report, which is always an ordinary pytest-benchmark report too."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from pytest_benchmark.stats import Stats
 
 from monte.reports.model import Report, Row
 from monte.reports.read.parse import parse
 from monte.reports.read.pool import pooled
-from monte.schema import Document, Run
+from monte.schema import Document, Header, RunShare, as_json
+from monte.stats.estimates import all_rounds
 
 
-def merged(documents: Sequence[Document]) -> Report:
-    """Just as it will read once it is saved."""
-    report = pooled(list(map(parse, documents)))
-    states = [replace(x, fixed_loop=_rounded(x.fixed_loop)) for x in report.header.conditions]
-    rows = sorted(map(_saved, report.rows), key=lambda row: row["fullname"])
-    header = replace(report.header, conditions=states).saved()
-    return parse(report.saved | {"benchmarks": rows, "monte": header})
+def merged(runs: Sequence[Document]) -> Report:
+    """Several runs as one report, just as it will read once it is saved."""
+    report = pooled([parse(run) for run in runs])
+    rows = sorted(report.rows, key=lambda row: row.fullname)
+    changes = {
+        "benchmarks": [_saved_row(row) for row in rows],
+        "monte": _saved_header(report.header),
+    }
+    return parse(report.saved | changes)
 
 
 def encode(report: Report) -> bytes:
     return json.dumps(report.saved, separators=(",", ":")).encode() + b"\n"
 
 
-def _saved(row: Row) -> Document:
+def _saved_header(header: Header) -> Document:
+    conditions = [
+        replace(run, fixed_loop=_rounded(run.fixed_loop)) for run in header.conditions
+    ]
+    return replace(header, conditions=conditions).saved()
+
+
+def _saved_row(row: Row) -> Document:
+    shares = []
+    for run, times in row.rounds.items():
+        rival = _rounded(row.rival_rounds.get(run, []))
+        mean = row.means[run][0] if run in row.means else None
+        shares.append(RunShare(run, len(times), rival, mean))
     stats = Stats()
-    stats.data = _rounded([time for times in row.rounds.values() for time in times])
-    runs = [Run(i, len(x), _rounded(row.rival_rounds.get(i, []))) for i, x in row.rounds.items()]
+    stats.data = _rounded(all_rounds(row.rounds))
     return row.saved | {
-        "extra_info": asdict(replace(row.info, runs=runs)),
+        "extra_info": as_json(replace(row.info, runs=shares)),
         "stats": row.saved["stats"] | stats.as_dict() | {"data": stats.data},
     }
 

@@ -1,8 +1,13 @@
-"""Times and their ratios, with their uncertainty: Student's t between processes, on logarithms."""
+"""Times and their ratios, with intervals from Student's t between processes.
+
+Everything is worked out on logarithms, where a ratio is a difference.
+"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -12,31 +17,47 @@ Rounds = dict[int, list[float]]  # seconds, by the number of their process
 QUANTILE = 0.02  # of a row's rounds: its undisturbed time
 STRETCHES = 5  # of a single process's rounds stand in for processes
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
+LARGEST_LOG = 200  # keeps the ends of an interval finite
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
 class Estimate:
     log: float
     error: float = 0.0  # the standard error of `log`
-    freedom: float = 0.0  # 0 where one measurement gives no idea of its own spread
-    below: float = 0.0  # further room at each end, for what no number of processes would show
-    above: float = 0.0
-    rough: bool = False  # from one process, and so no true interval
+    degrees_of_freedom: float = 0.0
+    # Further room at each end, for what no number of processes would show.
+    room_below: float = 0.0
+    room_above: float = 0.0
+    from_one_process: bool = False  # its interval then understates the noise
 
     @property
     def value(self) -> float:
         return math.exp(self.log)
 
     @property
-    def inverse(self) -> "Estimate":
-        return replace(self, log=-self.log, below=self.above, above=self.below)
+    def has_interval(self) -> bool:
+        """One measurement gives no idea of its own spread."""
+        return self.degrees_of_freedom > 0
 
-    def interval(self, false_alarm: float = 0.05) -> tuple[float, float]:
-        if not self.freedom:
-            return 0.0, math.inf
-        half = stdtrit(self.freedom, 1 - false_alarm / 2) * self.error
-        low, high = self.log - half - self.below, self.log + half + self.above
-        return math.exp(max(low, -200)), math.exp(min(high, 200))
+    @property
+    def inverse(self) -> "Estimate":
+        return replace(
+            self, log=-self.log, room_below=self.room_above, room_above=self.room_below
+        )
+
+    def interval(self, false_alarm: float = 0.05) -> Interval:
+        if not self.has_interval:
+            return Interval(0.0, math.inf)
+        t = stdtrit(self.degrees_of_freedom, 1 - false_alarm / 2)
+        half_width = t * self.error
+        low = max(self.log - half_width - self.room_below, -LARGEST_LOG)
+        high = min(self.log + half_width + self.room_above, LARGEST_LOG)
+        return Interval(math.exp(low), math.exp(high))
 
     def differs_from_one(self, false_alarm: float = 0.05) -> bool:
         low, high = self.interval(false_alarm)
@@ -45,10 +66,13 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Time:
-    """The logarithm of the time that we show, and what each process had to do with it."""
+    """The logarithm of a time, and each process's influence on it.
+
+    The influences scatter as independent measurements of the time would.
+    """
 
     log: float
-    pulls: dict[int, float]  # how each moved it: their spread is that of independent measurements
+    influences: dict[int, float]
     between_processes: bool
 
     @property
@@ -56,83 +80,157 @@ class Time:
         return math.exp(self.log)
 
     def estimate(self) -> Estimate:
-        count = len(self.pulls)
-        variance = sum(x * x for x in self.pulls.values()) / max(1, count * (count - 1))
-        error, freedom = math.sqrt(variance), max(0, count - 1)
-        return Estimate(self.log, error, freedom, rough=not self.between_processes)
+        count = len(self.influences)
+        squares = sum(influence * influence for influence in self.influences.values())
+        variance = squares / max(1, count * (count - 1))
+        return Estimate(
+            self.log,
+            error=math.sqrt(variance),
+            degrees_of_freedom=max(0, count - 1),
+            from_one_process=not self.between_processes,
+        )
 
 
 def log_quantile(times: list[float], level: float = QUANTILE) -> float:
-    return math.log(max(float(np.quantile(times, level)), SHORTEST))
+    quantile = float(np.quantile(times, level))
+    return math.log(max(quantile, SHORTEST))
+
+
+def all_rounds(rounds: Rounds) -> list[float]:
+    return [time for times in rounds.values() for time in times]
 
 
 def undisturbed(rounds: Rounds, games: int = 1) -> Time:
     """A low quantile of all the rounds.
 
-    Its pulls are the jackknife's: how far the quantile moves when one process is left out. So a
-    process that was disturbed throughout counts for as little in the interval as in the time.
+    The influences are the jackknife's: how far the quantile moves when one process is
+    left out. So a process that was disturbed throughout counts for as little in the
+    interval as in the time.
     """
-    pooled = [time for series in rounds.values() for time in series]
-    stretches = np.array_split(pooled, min(STRETCHES, len(pooled)))
-    parts = rounds if len(rounds) > 1 else {i: x.tolist() for i, x in enumerate(stretches)}
-    without = {
-        out: log_quantile([x for key in parts if key != out for x in parts[key]] or pooled)
-        for out in parts
-    }
+    pooled = all_rounds(rounds)
+    between_processes = len(rounds) > 1
+    parts = rounds if between_processes else _stretches(pooled)
+
+    without = {}
+    for left_out in parts:
+        others = {key: times for key, times in parts.items() if key != left_out}
+        without[left_out] = log_quantile(all_rounds(others) or pooled)
     centre = fmean(without.values())
-    pulls = {key: (len(parts) - 1) * (centre - x) for key, x in without.items()}
-    return Time(log_quantile(pooled) - math.log(games), pulls, len(rounds) > 1)
+    factor = len(parts) - 1
+    influences = {key: factor * (centre - log) for key, log in without.items()}
+    return Time(log_quantile(pooled) - math.log(games), influences, between_processes)
+
+
+def _stretches(times: list[float]) -> Rounds:
+    stretches = np.array_split(times, min(STRETCHES, len(times)))
+    return {index: stretch.tolist() for index, stretch in enumerate(stretches)}
 
 
 def typical(rounds: Rounds, games: int = 1) -> Time:
     """The geometric mean of each process's median."""
-    logs = {key: math.log(max(median(x) / games, SHORTEST)) for key, x in rounds.items()}
-    log = fmean(logs.values())
-    return Time(log, {key: x - log for key, x in logs.items()}, len(logs) > 1)
+    logs = {}
+    for process, times in rounds.items():
+        logs[process] = math.log(max(median(times) / games, SHORTEST))
+    mean = fmean(logs.values())
+    influences = {process: log - mean for process, log in logs.items()}
+    return Time(mean, influences, between_processes=len(logs) > 1)
 
 
-def paired(top: Rounds, bottom: Rounds) -> Time:
-    """For rounds that took turns: each pair of processes gives the median of their ratios.
+def paired(top: Rounds, bottom: Rounds) -> Estimate:
+    """For rounds that took turns: each pair of processes gives its median ratio.
 
-    A process can be far off for its whole life, so a fifth of the pairs are trimmed from each end.
-    As in Yuen's test, those still count in the spread, at the nearest value that is kept.
+    A process can be far off for its whole life, so a fifth of the pairs are trimmed
+    from each end. As in Yuen's test, those still count in the spread, at the nearest
+    value that is kept.
     """
-    ratios = {
-        key: [max(a, SHORTEST) / max(b, SHORTEST) for a, b in zip(x, bottom[key], strict=True)]
-        for key, x in top.items()
-    }
-    order, cut = sorted(ratios, key=lambda key: median(ratios[key])), len(ratios) // 5
-    kept = typical({key: ratios[key] for key in order[cut : len(order) - cut]})
-    ends = {key: kept.pulls[key] * math.sqrt(1 + cut) for key in (order[cut], order[-1 - cut])}
-    return replace(kept, pulls=kept.pulls | ends)
+    ratios = _ratios(top, bottom)
+    in_order = sorted(ratios, key=lambda pair: median(ratios[pair]))
+    trimmed = len(in_order) // 5
+    kept = in_order[trimmed : len(in_order) - trimmed]
+    mean = typical({pair: ratios[pair] for pair in kept})
+    influences = dict(mean.influences)
+    for end in {kept[0], kept[-1]}:
+        influences[end] *= math.sqrt(1 + trimmed)
+    return replace(mean, influences=influences).estimate()
 
 
-def for_several(count: int) -> float:
-    """How much wider a 95% interval must be, if only 1 set in 20 of so many may lie too high."""
-    return max(1.0, float(ndtri(0.05 / count) / ndtri(0.025)))
+def paired_untrimmed(top: Rounds, bottom: Rounds) -> Estimate:
+    """The same with every pair counted, for a cost that only some of them met."""
+    return typical(_ratios(top, bottom)).estimate()
+
+
+def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
+    ratios = {}
+    for pair in top:
+        turns = zip(top[pair], bottom[pair], strict=True)
+        ratios[pair] = [max(a, SHORTEST) / max(b, SHORTEST) for a, b in turns]
+    return ratios
+
+
+def widening_for(count: int) -> float:
+    """How much wider 95% intervals must be, if 1 set of so many in 20 may err high."""
+    widening = ndtri(0.05 / count) / ndtri(0.025)
+    return max(1.0, float(widening))
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:
     """For two times of one report, whose processes each give one ratio."""
-    pulls = {i: x - bottom.pulls[i] for i, x in top.pulls.items() if i in bottom.pulls}
-    if top.between_processes != bottom.between_processes or len(pulls) < 2:
+    shared = [process for process in top.influences if process in bottom.influences]
+    if top.between_processes != bottom.between_processes or len(shared) < 2:
         return ratio_between(top, bottom)
-    return Time(top.log - bottom.log, pulls, top.between_processes).estimate()
+    influences = {
+        process: top.influences[process] - bottom.influences[process]
+        for process in shared
+    }
+    ratio = Time(top.log - bottom.log, influences, top.between_processes)
+    return ratio.estimate()
 
 
 def ratio_between(top: Time, bottom: Time) -> Estimate:
-    """For independent times, with Welch's degrees of freedom."""
-    pair = top.estimate(), bottom.estimate()
-    error, freedom = math.hypot(*(x.error for x in pair)), min(x.freedom for x in pair)
-    if freedom and error > 1e-12:
-        freedom = 1 / sum((x.error / error) ** 4 / x.freedom for x in pair)
-    return Estimate(top.log - bottom.log, error, freedom, rough=any(x.rough for x in pair))
+    """For independent times."""
+    return product([top.estimate(), bottom.estimate().inverse])
+
+
+def product(factors: Sequence[Estimate]) -> Estimate:
+    """Of independent estimates, with Welch's degrees of freedom."""
+    errors = [factor.error for factor in factors]
+    each_has = [factor.degrees_of_freedom for factor in factors]
+    error = math.hypot(*errors)
+    degrees_of_freedom = min(each_has)
+    if degrees_of_freedom and error > 1e-12:
+        degrees_of_freedom = welch(errors, each_has)
+    return Estimate(
+        sum(factor.log for factor in factors),
+        error,
+        degrees_of_freedom,
+        from_one_process=any(factor.from_one_process for factor in factors),
+    )
+
+
+def welch(errors: Sequence[float], degrees_of_freedom: Sequence[float]) -> float:
+    """The degrees of freedom of a sum of independent terms, from each term's own."""
+    total = math.hypot(*errors)
+    terms = zip(errors, degrees_of_freedom, strict=True)
+    return 1 / sum((error / total) ** 4 / degrees for error, degrees in terms)
 
 
 def geometric_mean(times: list[Time]) -> Time:
-    """Of several times in one report. A process's pull is its mean over those that it has."""
-    between = any(time.between_processes for time in times)
-    alike = [time.pulls for time in times if time.between_processes == between]
-    processes = sorted({key for pulls in alike for key in pulls})
-    pulls = {key: fmean(x[key] for x in alike if key in x) for key in processes}
-    return Time(fmean(time.log for time in times), pulls, between)
+    """Of several times in one report. A process has the mean of its influences."""
+    between_processes = any(time.between_processes for time in times)
+    by_process: dict[int, list[float]] = {}
+    for time in times:
+        if time.between_processes == between_processes:
+            for process, influence in time.influences.items():
+                by_process.setdefault(process, []).append(influence)
+    influences = {process: fmean(by_process[process]) for process in sorted(by_process)}
+    return Time(fmean(time.log for time in times), influences, between_processes)
+
+
+def cautious_mean(ratios: Sequence[Estimate]) -> Estimate:
+    """A geometric mean that holds even if all the ratios err in the same direction."""
+    return Estimate(
+        log=fmean(ratio.log for ratio in ratios),
+        error=fmean(ratio.error for ratio in ratios),
+        degrees_of_freedom=min(ratio.degrees_of_freedom for ratio in ratios),
+        from_one_process=any(ratio.from_one_process for ratio in ratios),
+    )

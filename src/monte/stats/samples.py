@@ -1,139 +1,170 @@
-"""Tests on samples of a user's function, for outcomes of any distribution.
+"""Means of a user's function, and tests on them, for outcomes of any distribution.
 
-Each takes the call as its independent unit, and allows for rounding, heavy tails and rare events.
+The call is the independent unit, so the trials within a call may depend on each other.
+The tests allow for rounding, heavy tails and rare events. Nothing here squares an
+outcome, which may be too small for that.
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from monte.stats.counts import POWER, Evidence
+from monte.stats.counts import POWER, Evidence, Floats
+from monte.stats.estimates import Estimate, welch
 
-Floats = NDArray[np.float64]
+Calls = dict[int, Floats]  # by their number of trials: each call's mean
 
 ROUNDING = 2e-5  # relative; what a few hundred float32 steps can do to an outcome
 MEAN_ROUNDING = 2e-7  # and what one does to a mean
-UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck, in units of those seen
+UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck
 NEVER_HAPPENS = 20_000  # trials that would have shown an event of one in a thousand
 LEVELS = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
-LEAST_GROUPS = 30
-CLEARLY = 1.3  # a ratio of variances
+ENOUGH_FOR_LEVELS = 20_000  # outcomes
 
 
 @dataclass(frozen=True)
 class Mean:
+    """By default, one that is known exactly."""
+
     value: float
-    variance: float = 0.0  # of one trial, as the batches show it
+    spread: float = 0.0  # one trial's standard deviation, as the calls' means imply it
     trials: float = math.inf
-    freedom: float = math.inf
+    degrees_of_freedom: float = math.inf
     jump: float = 0.0  # the size of the outcomes that skew the sum
-    scale: float = 0.0  # of the numbers added up, which may cancel and leave only their rounding
+    scale: float = 0.0  # of the numbers added, which may cancel and leave only rounding
 
     @property
     def error(self) -> float:
-        return math.sqrt(self.variance / self.trials)
+        return self.spread / math.sqrt(self.trials)
 
     def __str__(self) -> str:
-        return f"{self.value:.7g}" + f" (standard error {self.error:.2g})" * bool(self.error)
+        if self.error:
+            return f"{self.value:.7g} (standard error {self.error:.2g})"
+        return f"{self.value:.7g}"
+
+    def __setstate__(self, state: dict[str, float]) -> None:
+        if "variance" in state:  # it was pickled before 1.3
+            state["spread"] = math.sqrt(state.pop("variance"))
+            state["degrees_of_freedom"] = state.pop("freedom", math.inf)
+        vars(self).update(state)
 
 
-def mean_of(batches: dict[int, Floats]) -> Mean:
-    """From the batches' means, so that it holds for antithetic or copied trials too."""
-    sizes = np.concatenate([np.full(len(x), float(size)) for size, x in batches.items()])
-    means = np.concatenate(list(batches.values()))
-    value = float(means[0] + sizes @ (means - means[0]) / sizes.sum())
+class MeanTest(NamedTuple):
+    p_value: float = 1.0
+    smallest_bias: float | None = None  # that it would have seen; None if none
+
+
+def mean_of(calls: Calls) -> Mean:
+    sizes = np.concatenate([np.full(len(calls[n]), float(n)) for n in calls])
+    means = np.concatenate(list(calls.values()))
+    trials = int(sizes.sum())
+    # Measured from the first, so that equal means give exactly that value.
+    value = float(means[0] + sizes @ (means - means[0]) / trials)
+    effective_calls = float(trials**2 / (sizes @ sizes))
+    degrees_of_freedom = max(effective_calls - 1, 0.1)
+
     excess = sizes * (means - value)
-    squares, count = float(excess @ excess), float(sizes.sum() ** 2 / (sizes @ sizes))
-    trials, freedom = int(sizes.sum()), max(count - 1, 0.1)
-    jump = abs(float(excess**2 / squares @ excess)) if squares else 0.0
-    return Mean(value, squares / trials * count / freedom, trials, freedom, jump)
+    unit = float(abs(excess).max())
+    if not unit:
+        return Mean(value, 0.0, trials, degrees_of_freedom)
+    squares = float(((excess / unit) ** 2).sum())
+    cubes = float(((excess / unit) ** 3).sum())
+    variance = squares / trials * effective_calls / degrees_of_freedom
+    spread = unit * math.sqrt(variance)
+    return Mean(value, spread, trials, degrees_of_freedom, unit * abs(cubes) / squares)
 
 
-def in_proportion(own: dict[int, Floats], other: dict[int, Floats]) -> Iterator[Mean]:
-    """Each over calls of every size that both have, mixed alike, so that a drift with n cancels."""
-    counts = {n: min(len(own[n]), len(other[n])) for n in own.keys() & other.keys()}
-    for batches in (own, other):
-        times = min(len(batches[n]) // count for n, count in counts.items())
-        yield mean_of({n: batches[n][: count * times] for n, count in counts.items()})
+def mean_mixed_like(own: Calls, other: Calls) -> Mean:
+    """Over the sizes that both have, mixed alike, so that a drift with n cancels."""
+    mix = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
+    helpings = min(len(own[n]) // count for n, count in mix.items())
+    return mean_of({n: own[n][: count * helpings] for n, count in mix.items()})
 
 
-def compare_means(
-    own: Mean, other: Mean, false_alarm: float, lender: Mean | None = None
-) -> tuple[float, float | None]:
-    """The p-value of Welch's test, and the smallest difference that it would have seen.
+def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
+    """A small sample may lack the rare large outcomes that a larger one has met."""
+    larger = [other for other in others if mean.trials < other.trials < math.inf]
+    return replace(mean, spread=max(each.spread for each in (mean, *larger)))
 
-    A small sample may lack the rare large outcomes that its variance depends on. So it borrows
-    the variance of a larger one, and the skew of its own sum widens the margin.
-    """
-    pair = own, other
-    larger = [x for x in (*pair, lender) if x and math.isfinite(x.trials)]
-    variances = [
-        max([x.variance] + [y.variance for y in larger if y.trials > x.trials]) / x.trials
-        for x in pair
-    ]
-    size, fewest = max(max(abs(x.value), x.scale) for x in pair), min(x.trials for x in pair)
-    slack = MEAN_ROUNDING * size + UNSEEN * sum(x.jump / x.trials for x in pair)
-    difference, error = abs(own.value - other.value), math.sqrt(sum(variances))
-    if error <= 1e-12 * size:  # nothing ever varied
-        if fewest < NEVER_HAPPENS:
-            return 1.0, None
-        slack += UNSEEN * max(1.0, size) / fewest
-        return float(difference <= slack), slack
-    freedom = 1 / sum((v / error**2) ** 2 / x.freedom for v, x in zip(variances, pair, strict=True))
-    p_value = 2 * float(stdtr(freedom, -max(0.0, difference - slack) / error))
-    needed = float(stdtrit(freedom, POWER) - stdtrit(freedom, false_alarm / 2))
-    return p_value, slack + needed * error
+
+def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
+    """For two samples that should have one distribution."""
+    own_borrowing = borrowing_spread(own, other)
+    other_borrowing = borrowing_spread(other, own)
+    return compare_means(own_borrowing, other_borrowing, false_alarm)
+
+
+def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
+    """Welch's test, with a margin for rounding and for the skew of each sum."""
+    size = max(abs(own.value), abs(other.value), own.scale, other.scale)
+    unseen = UNSEEN * (own.jump / own.trials + other.jump / other.trials)
+    margin = MEAN_ROUNDING * size + unseen
+    difference = abs(own.value - other.value)
+    error = math.hypot(own.error, other.error)
+    each_has = [own.degrees_of_freedom, other.degrees_of_freedom]
+
+    if error <= 1e-12 * size:  # nothing varied
+        fewest_trials = min(own.trials, other.trials)
+        if fewest_trials < NEVER_HAPPENS or min(each_has) < 1:  # nor had it the chance
+            return MeanTest()
+        margin += UNSEEN * max(1.0, size) / fewest_trials
+        return MeanTest(1.0 if difference <= margin else 0.0, margin)
+
+    degrees_of_freedom = welch([own.error, other.error], each_has)
+    t = max(0.0, difference - margin) / error
+    p_value = 2 * float(stdtr(degrees_of_freedom, -t))
+    critical_t = -stdtrit(degrees_of_freedom, false_alarm / 2)
+    detectable_t = float(critical_t + stdtrit(degrees_of_freedom, POWER))
+    return MeanTest(p_value, margin + detectable_t * error)
 
 
 def compare_outcomes(own: Floats, other: Floats) -> Evidence:
-    """The shares of outcomes below some levels, with a row of outcomes for each call."""
-    found, size = [], own.shape[1]
-    both = np.concatenate([own.ravel()[:20_000], other.ravel()[:20_000]])
+    """The shares of outcomes below some levels. Each call is a row of outcomes."""
+    some = [outcomes.ravel()[:ENOUGH_FOR_LEVELS] for outcomes in (own, other)]
+    both = np.concatenate(some)
     levels = np.unique(np.quantile(both, LEVELS, method="lower"))
-    for level in levels + _rounding(levels) + _rounding(both).mean():
-        shares = [mean_of({size: (x <= level).mean(axis=1)}) for x in (own, other)]
-        low, high = sorted(x.value for x in shares)
-        detail = f"{low:.2%} of one's outcomes are at most {level:.4g}, against {high:.2%}"
-        found.append(Evidence(len(levels) * compare_means(shares[0], shares[1], 1)[0], detail))
-    return min(found)
+    evidence = []
+    for level in levels + rounding(levels) + rounding(both).mean():
+        ours = _share_at_most(level, own)
+        theirs = _share_at_most(level, other)
+        p_value = len(levels) * compare_alike(ours, theirs).p_value
+        low, high = sorted([ours.value, theirs.value])
+        detail = (
+            f"{low:.2%} of one's outcomes are at most {level:.4g}, against {high:.2%}"
+        )
+        evidence.append(Evidence(p_value, detail))
+    return min(evidence)
 
 
-def compare_spread(means: Floats, alike: Floats, scale: float) -> tuple[float, float]:
-    """For batches of one size: the ratio of variances, and the p-value for its being off 1."""
-    if min(len(means), len(alike)) < LEAST_GROUPS:
-        return 1.0, 1.0
-    if max(means.std(), alike.std()) <= MEAN_ROUNDING * max(scale, abs(means.mean())):
-        return 1.0, 1.0
-    ratio = float(means.var() / alike.var()) if alike.var() else math.inf
-    if 1 / CLEARLY < ratio < CLEARLY:
-        return ratio, 1.0
-    wide, narrow = (means, alike) if ratio > 1 else (alike, means)
-    centre = np.median(np.concatenate([means, alike]))
-    return ratio, _exceeds(abs(wide - centre) - _rounding(wide) / 10, abs(narrow - centre))
+def _share_at_most(level: float, outcomes: Floats) -> Mean:
+    share = mean_of({outcomes.shape[1]: (outcomes <= level).mean(axis=1)})
+    # By luck, a few large calls can have nearly the same count.
+    binomial = math.sqrt(max(0.0, share.value * (1 - share.value)))
+    return replace(share, spread=max(share.spread, binomial))
 
 
-def grouped(values: Floats, count: int) -> Floats:
-    """The means of consecutive groups."""
-    groups = values[: len(values) // count * count].reshape(-1, count)
-    return groups.mean(axis=1) if len(groups) else np.empty(0)
+def variance_between(means: Floats) -> Estimate | None:
+    """With an error that allows for the tails' weight. None if they never varied."""
+    count = len(means)
+    deviations = means - means.mean()
+    unit = float(abs(deviations).max())
+    if count < 4 or not np.ptp(means):
+        return None
+    squares = (deviations / unit) ** 2
+    log = 2 * math.log(unit) + math.log(squares.sum() / (count - 1))
+    kurtosis = float((squares**2).mean() / squares.mean() ** 2)
+    error = math.sqrt((kurtosis - (count - 3) / count) / (count - 1))  # Bonett's
+    return Estimate(log, error, count - 1)
 
 
-def regrouped(batches: dict[int, Floats], size: int, largest: int) -> Floats:
-    """Means of `size` trials, made from batches of up to `largest`."""
-    fitting = (n for n in batches if n <= largest and size % n == 0)
-    return np.concatenate([np.empty(0), *(grouped(batches[n], size // n) for n in fitting)])
+def deviation(values: Floats) -> float:
+    """The standard deviation, even of numbers too small to square."""
+    unit = float(abs(values).max())
+    return unit * float((values / unit).std()) if unit else 0.0
 
 
-def _exceeds(high: Floats, low: Floats) -> float:
-    """Smirnov's p-value for the first values being larger somewhere."""
-    below = np.searchsorted(np.sort(high), np.sort(low), side="right") / len(high)
-    gap = max(0.0, (np.arange(1, len(low) + 1) / len(low) - below).max())
-    return math.exp(-2 * gap**2 * len(high) * len(low) / (len(high) + len(low)))
-
-
-def _rounding(values: Floats) -> Floats:
+def rounding(values: Floats) -> Floats:
     return np.asarray(ROUNDING * (abs(values) + abs(values).mean() / 10))

@@ -1,1 +1,1 @@
-"""Fresh processes, pools, signals and safe writes: all that differs between operating systems."""
+"""Workers, pools, signals and safe writes: all that differs between systems."""

@@ -8,54 +8,52 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from monte.system.errors import UsageError
+
 PICTURES = (".png", ".svg", ".pdf")
-_NOT_PAGES = (*PICTURES, ".jpg", ".jpeg", ".gif", ".webp", ".csv", ".md", ".py", ".xlsx", ".docx")
+_OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp")
+_DOCUMENTS = (".csv", ".md", ".py", ".xlsx", ".docx")
+_BEFORE_TEXT = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte-order marks and white space
 
 
 def check_writable(path: Path) -> None:
     with _writing(path):
         with suppress(FileNotFoundError):
-            mode = path.stat().st_mode
-            if not stat.S_ISREG(mode):
-                raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
-            if not (mode & 0o222 and os.access(path, os.W_OK)):  # root too respects the mark
-                raise ValueError(f"cannot write {path}: it is read-only")
-        # Not tempfile, which on Windows retries for hours in a folder that it may not write.
-        (draft := _draft_for(path)).touch(exist_ok=False)
+            _check_replaceable(path)
+        # Not tempfile: on Windows it retries for hours in a folder it may not write.
+        draft = _draft_for(path)
+        draft.touch(exist_ok=False)
         draft.unlink()
 
 
-def check_picture(path: Path) -> str:
-    """The kind of picture that the name asks for."""
+def check_picture(path: Path) -> None:
     if path.suffix.lower() not in PICTURES:
-        raise ValueError(f"--plot must end in .png, .svg or .pdf, not {path.name!r}")
+        raise UsageError(f"--plot must end in .png, .svg or .pdf, not {path.name!r}")
     _check_not_a_report(path)
-    return path.suffix.lower()[1:]
+
+
+def picture_format(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
 
 
 def check_page(path: Path) -> None:
-    if path.suffix.lower() in _NOT_PAGES:
-        raise ValueError(f"--html must end in .html, not {path.name!r}; --plot draws a chart")
+    if path.suffix.lower() in PICTURES + _OTHER_PICTURES + _DOCUMENTS:
+        raise UsageError(
+            f"--html must end in .html, not {path.name!r}; --plot draws a chart"
+        )
     _check_not_a_report(path)
 
 
 def check_report(path: Path) -> None:
-    if (start := _start(path)) and b'"machine_info"' not in start:
-        raise ValueError(f"will not write over {path}: it is not a report")
-
-
-def _check_not_a_report(path: Path) -> None:
-    start = _start(path).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-    if path.suffix.lower() == ".json" or start.startswith(b"{"):
-        raise ValueError(f"will not write over {path}: that is a report, or a report's name")
-
-
-def _start(path: Path) -> bytes:
-    """Of the file that would be replaced."""
     check_writable(path)
-    with _writing(path), suppress(FileNotFoundError), path.open("rb") as file:
-        return file.read(4096)
-    return b""
+    start = _first_bytes(path)
+    if start and b'"machine_info"' not in start:
+        raise UsageError(f"will not write over {path}: it is not a report")
+
+
+def make_folder(folder: Path) -> None:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
 
 
 def write_whole(path: Path, content: bytes) -> Path:
@@ -71,20 +69,51 @@ def write_whole(path: Path, content: bytes) -> Path:
 
 def write_new(path: Path, content: bytes) -> Path:
     """Write a file of this name, or of a numbered one if that is taken."""
-    for copy in itertools.count(1):
-        name = path.with_stem(f"{path.stem}-{copy}") if copy > 1 else path
-        with _writing(name), suppress(FileExistsError):
-            name.touch(exist_ok=False)
-            break
+    claimed = _claim_name(path)
     try:
-        return write_whole(name, content)
+        return write_whole(claimed, content)
     except BaseException:
-        name.unlink()
+        claimed.unlink()
         raise
 
 
+def _claim_name(wanted: Path) -> Path:
+    path = wanted
+    numbers = itertools.count(2)
+    while True:
+        with _writing(path), suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            return path
+        path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+
+
+def _check_replaceable(path: Path) -> None:
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise UsageError(f"cannot write {path}: it is a folder or a device, not a file")
+    marked_writable = mode & 0o222  # which root too should respect
+    if not (marked_writable and os.access(path, os.W_OK)):
+        raise UsageError(f"cannot write {path}: it is read-only")
+
+
+def _check_not_a_report(path: Path) -> None:
+    check_writable(path)
+    start = _first_bytes(path).lstrip(_BEFORE_TEXT)
+    if path.suffix.lower() == ".json" or start.startswith(b"{"):
+        raise UsageError(
+            f"will not write over {path}: that is a report, or a report's name"
+        )
+
+
+def _first_bytes(path: Path) -> bytes:
+    with _writing(path), suppress(FileNotFoundError), path.open("rb") as file:
+        return file.read(4096)
+    return b""
+
+
 def _draft_for(path: Path) -> Path:
-    return Path(os.path.realpath(path)).with_name(f".{secrets.token_hex(8)}.tmp")
+    real = Path(os.path.realpath(path))
+    return real.with_name(f".{secrets.token_hex(8)}.tmp")
 
 
 @contextmanager
@@ -92,6 +121,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise ValueError(f"cannot write {path}: its folder does not exist") from None
+        raise UsageError(f"cannot write {path}: its folder does not exist") from None
     except OSError as error:
-        raise ValueError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
+        cause = error.strerror or str(error)
+        raise UsageError(f"cannot write {path}: {cause.lower()}") from None

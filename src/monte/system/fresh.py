@@ -1,124 +1,204 @@
-"""Work in a fresh process, watched from this one, so that a crash or a hang has a name.
+"""Calling a function in a fresh worker, so that a crash or a hang there has a name."""
 
-The worker calls `pulse` to say whose code it is about to run. If the process then dies or hangs,
-that name gets the blame.
-"""
-
-import json
+import base64
 import os
 import pickle
-import signal
 import sys
 import time
+import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from io import FileIO
+from dataclasses import dataclass
 from pathlib import Path
-from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar, cast
 
 import cloudpickle
 
-from monte.system.faults import Fault, fault_of
-from monte.system.watch import Watch, patience
+from monte.system import heartbeat
+from monte.system.channel import Channel
+from monte.system.errors import (
+    ContenderError,
+    InternalError,
+    UsageError,
+    as_contender_error,
+)
+from monte.system.heartbeat import Heartbeat
+from monte.system.worker import Worker
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 Progress = Callable[[float], object]
 
-_START = (  # Its stderr is closed until Ctrl-C can end it with no traceback.
-    "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); os.dup2(1, 2); folder, "
-    "*sys.path[:] = sys.argv[1:]; del sys.argv[1:]; import monte.system.fresh as x; x.serve(folder)"
-)
-_WORKER = "_MONTE_WORKER"
-_PARENT = os.getppid()
-_PULSE_BYTES = 1024
-_pulse_file: FileIO | None = None
-_said = ("", 0.0)
+ANNOUNCE_WAIT_SECONDS = 10
+
+_SCRIPT = """
+folder, *sys.path[:] = sys.argv[1:]
+del sys.argv[1:]
+from monte.system.fresh import serve
+serve(requests, replies, folder)
+"""
+_IN_WORKER = "_MONTE_WORKER"  # an environment variable
+_shown_warnings: set[str] = set()  # or each worker would show the same ones again
+
+
+@dataclass(frozen=True)
+class Work:
+    pickled: str
+
+
+@dataclass(frozen=True)
+class Warned:
+    text: str
+
+
+@dataclass(frozen=True)
+class Returned:
+    pickled: str
+
+
+@dataclass(frozen=True)
+class Raised:
+    pickled: str
 
 
 def is_worker() -> bool:
-    return _WORKER in os.environ
+    return _IN_WORKER in os.environ
 
 
-def pulse(who: str | None = None, done: float | None = None) -> None:
-    """Say that we are alive and, if they changed, whose code runs next and what share is done."""
-    global _said
-    if _pulse_file:
-        if os.getppid() != _PARENT:  # it was killed, so nobody wants this work or would end it
-            os._exit(1)
-        _said = (_said[0] if who is None else who, _said[1] if done is None else done)
-        _pulse_file.seek(0)
-        _pulse_file.write(json.dumps([*_said, time.perf_counter()]).encode().ljust(_PULSE_BYTES))
+def ignore_progress(done: float) -> None:
+    """For callers that show none."""
 
 
-class Job(Generic[Result]):
-    def __init__(self, watch: Watch, folder: Path) -> None:
-        self.watch, self.folder, self.who, self.done, self.beat = watch, folder, "", 0.0, -1
-        self.fault: Fault | None = None
-        self.told = 0.0  # how much of its silence
-
-    def running(self) -> bool:
-        self.fault = self.watch.fault()
-        with suppress(OSError, ValueError):  # not yet written, or half written
-            self.who, self.done, beat = json.loads((self.folder / "pulse").read_bytes())
-            if beat != self.beat:
-                self.beat, self.told = beat, 0.0
-                self.watch.heard()
-        if self.watch.silent > self.told + 10:
-            self.told = self.watch.silent
-            who = ascii(self.who) if self.who else "a process"
-            print(f"Waiting for {who}, perhaps compiling: {self.told:.0f} s", file=sys.stderr)
-        return not (self.fault or (self.folder / "result").exists())
-
-    def result(self) -> Result:
-        """What the work returned, once it has ended. Otherwise, raise a Fault."""
-        fault, value = self.fault, None
-        with suppress(FileNotFoundError):
-            fault, value = pickle.loads((self.folder / "result").read_bytes())
-        if self.watch.process.returncode in (-signal.SIGINT, -signal.SIGTERM):
-            time.sleep(0.2)  # if the signal was for the whole group, ours interrupts this
-        if fault:
-            raise Fault(fault.cause, kind=fault.kind, who=self.who)
-        return cast(Result, value)
-
-
-def start(stack: ExitStack, work: Callable[[], Result]) -> Job[Result]:
-    """Whatever the work prints goes to stderr, and it never outlives the stack."""
-    name = stack.enter_context(TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True))
-    Path(name, "work").write_bytes(cloudpickle.dumps(work))
-    command = [sys.executable, "-P", "-c", _START, name, *map(str, sys.path)]
-    # Its own temporary files go in our folder, which is removed however it ends.
-    settings = {**os.environ, "TMPDIR": name, _WORKER: "1"}
-    watch = Watch(stack, command, stdin=DEVNULL, stdout=2, stderr=DEVNULL, env=settings)
-    return Job(watch, Path(name))
-
-
-def wait(jobs: list[Job[Result]], progress: Progress) -> None:
-    """Wait for all to end. `progress` is told the share done by the one that is furthest behind."""
-    while jobs := [job for job in jobs if job.running()]:
-        progress(min(job.done for job in jobs))
-        time.sleep(0.05)
-
-
-def call(work: Callable[[], Result], progress: Progress = lambda share: None) -> Result:
+def call(work: Callable[[], Value], progress: Progress = ignore_progress) -> Value:
     with ExitStack() as stack:
-        wait([job := start(stack, work)], progress)
+        job = Job(stack, work)
+        wait([job], progress)
         return job.result()
 
 
-def serve(name: str) -> None:
-    global _pulse_file
-    folder = Path(name)
-    _pulse_file = FileIO(folder / "pulse", "w")
-    outcome: tuple[Fault | None, object]
-    try:
-        outcome = None, pickle.loads((folder / "work").read_bytes())()
-    except BaseException as error:
-        outcome = fault_of(error), None
+class Job(Generic[Value]):
+    """A function that is being called in a worker. What it prints goes to stderr."""
+
+    def __init__(self, stack: ExitStack, work: Callable[[], Value]) -> None:
+        temporary = TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True)
+        folder = stack.enter_context(temporary)
+        self.heartbeat = Heartbeat()
+        self._heartbeat_file = Path(folder, "heartbeat")
+        self._announced_silence = 0.0
+        self._value: object = None
+        self._error: Exception | None = None
+        self._worker = Worker(
+            stack,
+            sys.executable,
+            _SCRIPT,
+            arguments=[folder, *map(str, sys.path)],
+            replies=[Warned, Returned, Raised],
+            # Its temporary files go in our folder, which is removed however it ends.
+            environment={**os.environ, "TMPDIR": folder, _IN_WORKER: "1"},
+        )
+        self._worker.send(Work(_pack(work)))
+
+    def is_running(self) -> bool:
+        try:
+            ended = self._take_messages()
+        except ContenderError as crash_or_hang:
+            self._error = crash_or_hang
+            ended = True
+        self._listen_for_heartbeat()
+        return not ended
+
+    def result(self) -> Value:
+        """What the work returned, once it has ended. Or else, raise what went wrong."""
+        if isinstance(self._error, ContenderError):
+            culprit = self.heartbeat.contender
+            raise ContenderError(self._error.cause, kind=self._error.kind, who=culprit)
+        if self._error:
+            raise self._error
+        return cast(Value, self._value)
+
+    def _take_messages(self) -> bool:
+        """Whether one of them ended the work."""
+        while message := self._worker.poll():
+            match message:
+                case Warned(text):
+                    _show_once(text)
+                case Returned(pickled):
+                    self._value = _unpack(pickled)
+                    return True
+                case Raised(pickled):
+                    self._error = cast(Exception, _unpack(pickled))
+                    return True
+        return False
+
+    def _listen_for_heartbeat(self) -> None:
+        watchdog = self._worker.watchdog
+        latest = heartbeat.read(self._heartbeat_file)
+        if latest and latest != self.heartbeat:
+            self.heartbeat = latest
+            self._announced_silence = 0.0
+            watchdog.reset()
+        if watchdog.silence > self._announced_silence + ANNOUNCE_WAIT_SECONDS:
+            self._announced_silence = watchdog.silence
+            contender = self.heartbeat.contender
+            who = ascii(contender) if contender else "a process"
+            waited = f"{watchdog.silence:.0f} s"
+            print(f"Waiting for {who}, perhaps compiling: {waited}", file=sys.stderr)
+
+
+def wait(jobs: list[Job[Value]], progress: Progress) -> None:
+    """Wait for all to end. `progress` follows the one that is furthest behind."""
+    while jobs := [job for job in jobs if job.is_running()]:
+        progress(min(job.heartbeat.done for job in jobs))
+        time.sleep(0.05)
+
+
+def serve(requests: int, replies: int, folder: str) -> None:
+    """The worker's side."""
+    channel = Channel(requests, replies, [Work])
+    heartbeat.start(Path(folder, "heartbeat"))
+
+    def forward_warning(
+        message: str, category: type[Warning], file: str, line: int, *_: object
+    ) -> None:
+        channel.send(Warned(warnings.formatwarning(message, category, file, line)))
+
+    warnings.showwarning = forward_warning  # type: ignore[assignment]
+    reply = _reply_to(cast(Work, channel.receive()))
     with suppress(OSError, ValueError):
         sys.stdout.flush()
-    (folder / "draft").write_bytes(pickle.dumps(outcome))
-    (folder / "draft").replace(folder / "result")
-    time.sleep(patience())  # to be killed, together with any processes that the work left behind
-    os._exit(0)
+    channel.send(reply)
+    # Wait to be killed, together with any processes that the work left behind.
+    channel.receive()
+
+
+def _reply_to(work: Work) -> Returned | Raised:
+    try:
+        function = cast(Callable[[], object], _unpack(work.pickled))
+        value = function()
+    except BaseException as error:
+        return Raised(_pack(_attributed(error)))
+    return Returned(_pack(value))
+
+
+def _attributed(error: BaseException) -> Exception:
+    """An error as the contender's, the user's or our own."""
+    if heartbeat.running_contender():
+        return as_contender_error(error)
+    if isinstance(error, UsageError | OSError | InternalError):
+        return error
+    return InternalError("".join(traceback.format_exception(error)))
+
+
+def _show_once(warning: str) -> None:
+    if warning not in _shown_warnings:
+        _shown_warnings.add(warning)
+        sys.stderr.write(warning)
+
+
+def _pack(value: object) -> str:
+    return base64.b64encode(cloudpickle.dumps(value)).decode()
+
+
+def _unpack(text: str) -> object:
+    return pickle.loads(base64.b64decode(text))

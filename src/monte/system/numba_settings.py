@@ -2,11 +2,18 @@
 
 import os
 import sys
+from collections.abc import Mapping
 
 
 def numba_settings() -> dict[str, str]:
     """From the environment and, once Numba is loaded, from .numba_config.yaml too."""
-    reloader = getattr(sys.modules.get("numba.core.config"), "_env_reloader", None)
-    settings = getattr(reloader, "old_environ", os.environ)
-    names = (x for x in sorted(settings) if x.startswith("NUMBA_") and x != "NUMBA_CACHE_DIR")
-    return {name: str(settings[name]) for name in names}
+    settings: Mapping[str, object] = os.environ
+    if "numba" in sys.modules:
+        from monte.compat import numba_internals
+
+        settings = numba_internals.settings()
+    return {
+        name: str(settings[name])
+        for name in sorted(settings)
+        if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR"
+    }

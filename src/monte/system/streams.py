@@ -1,18 +1,22 @@
-"""The command's signals and streams, whatever state its caller left them in."""
+"""The command's standard streams, whatever state its caller left them in."""
 
 import errno
 import os
 import sys
-from typing import Any, TextIO, cast
+from typing import TextIO, cast
 
-from monte.system import stops
+from monte.system.errors import UsageError
+
+STDOUT = 1
+STDERR = 2
 
 
-class _Guarded:
-    """A stream that goes quiet when it fails. A reader that has had enough is never an error."""
+class GuardedStream:
+    """A stream that goes quiet when it fails. If it is vital, that is an error too."""
 
     def __init__(self, stream: TextIO, vital: bool) -> None:
-        self._stream, self._vital = stream, vital
+        self._stream = stream
+        self._vital = vital
 
     def write(self, text: str) -> int:
         try:
@@ -20,32 +24,52 @@ class _Guarded:
             self._stream.flush()
         except OSError as error:
             _discard(self._stream.fileno())
-            closed = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
-            if self._vital and error.errno not in closed:
-                raise ValueError(f"cannot write the results: {error.strerror}") from None
+            if self._vital and not _reader_has_left(error):
+                cause = f"cannot write the results: {error.strerror}"
+                raise UsageError(cause) from None
         return len(text)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         if name == "buffer":  # or a library would write round the guard
             raise AttributeError(name)
         return getattr(self._stream, name)
 
 
 def prepare() -> None:
-    stops.take_as_ctrl_c()
-    if sys.stderr is None:
-        _discard(2)
-        sys.stderr = _Guarded(os.fdopen(2, "w", closefd=False), vital=False)
-    elif (errors := sys.stderr) is sys.__stderr__:
-        sys.stderr = _Guarded(cast(TextIO, errors), vital=False)
+    _guard_stderr()
+    _guard_stdout()
+
+
+def _guard_stderr() -> None:
+    if sys.stderr is not sys.__stderr__:
+        return
+    stream = sys.stderr or _nowhere(STDERR)
+    sys.stderr = cast(TextIO, GuardedStream(stream, vital=False))
+
+
+def _nowhere(descriptor: int) -> TextIO:
+    _discard(descriptor)
+    return os.fdopen(descriptor, "w", closefd=False)
+
+
+def _guard_stdout() -> None:
+    """Keep stdout for our results. What other code prints, even C, goes to stderr."""
     if sys.stdout is None:
-        raise ValueError("cannot write the results: standard output is closed")
+        raise UsageError("cannot write the results: standard output is closed")
     encoding = getattr(sys.stdout, "encoding", None)
-    if sys.stdout is sys.__stdout__:
-        # Results keep the real stdout. What others' code prints, even from C, goes to stderr.
-        results = os.fdopen(os.dup(1), "w", encoding=encoding, errors="backslashreplace")
-        os.dup2(2, 1)
-        sys.stdout = _Guarded(results, vital=True)
+    if sys.stdout is not sys.__stdout__:
+        return
+    descriptor = os.dup(STDOUT)
+    results = os.fdopen(descriptor, "w", encoding=encoding, errors="backslashreplace")
+    os.dup2(STDERR, STDOUT)
+    sys.stdout = cast(TextIO, GuardedStream(results, vital=True))
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """As `head` does when it has had enough, which is no error."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return True
+    return error.errno == errno.EPIPE
 
 
 def _discard(descriptor: int) -> None:

@@ -1,7 +1,7 @@
-"""A fixed piece of work, visited like any row, to tell a machine that was slower as a whole.
+"""A fixed piece of work, visited like any row, to tell when a machine was slower.
 
-FROZEN: reports of every format hold its time. It shares no code with any contender, so a slower
-contender cannot hide behind it.
+FROZEN: reports of every format hold its time. It shares no code with any contender,
+so a slower contender cannot hide behind it.
 """
 
 import random

@@ -5,15 +5,20 @@ import subprocess
 from typing import NamedTuple
 
 from monte.display.text import distinct
+from monte.system.errors import UsageError
 
 OLDEST = (3, 9)
 ANSWER_SECONDS = 20
 
-_QUESTION = (
-    "import platform, sys, sysconfig; sys.stdout.write('monte %s %d.%d %s' % ("
-    "platform.python_implementation(), sys.version_info[0], sys.version_info[1], "
-    "sysconfig.get_config_var('Py_GIL_DISABLED') or 0))"
-)
+# Even Python 2 can run this, and so be told that it is too old.
+_QUESTION = """
+import platform, sys, sysconfig
+name = platform.python_implementation()
+major, minor = sys.version_info[:2]
+mark = "t" if sysconfig.get_config_var("Py_GIL_DISABLED") else ""
+sys.stdout.write("monte %s %d.%d%s" % (name, major, minor, mark))
+"""
+_ANSWER = re.compile(r"^monte (?P<title>\w+ (?P<major>\d+)\.(?P<minor>\d+)t?)$", re.M)
 
 
 class Interpreter(NamedTuple):
@@ -23,23 +28,42 @@ class Interpreter(NamedTuple):
 
 def identify(paths: list[str]) -> dict[str, Interpreter]:
     """By names such as "pypy-3.9". Anything that is no suitable Python is refused."""
-    paths = [*dict.fromkeys(paths)]
-    titles = distinct([_title(path) for path in paths])
-    names = (re.sub(r"[ ()]+", "-", title.lower()).rstrip("-") for title in titles)
-    return dict(zip(names, map(Interpreter, paths, titles), strict=True))
+    paths = list(dict.fromkeys(paths))
+    titles = distinct(title_of(path) for path in paths)
+    interpreters = {}
+    for path, title in zip(paths, titles, strict=True):
+        name = re.sub(r"[ ()]+", "-", title.lower()).rstrip("-")
+        interpreters[name] = Interpreter(path, title)
+    return interpreters
 
 
-def _title(path: str) -> str:
+def title_of(path: str) -> str:
+    answer = _ANSWER.search(_ask(path))
+    if not answer:
+        raise UsageError(f"--python {path} is not a Python interpreter")
+    major = int(answer["major"])
+    minor = int(answer["minor"])
+    if (major, minor) < OLDEST:
+        raise UsageError(
+            f"--python {path} is Python {major}.{minor}; it must be 3.9 or newer"
+        )
+    return answer["title"]
+
+
+def _ask(path: str) -> str:
     try:
-        asked = [path, "-E", "-c", _QUESTION]
-        done = subprocess.run(asked, input=b"", capture_output=True, timeout=ANSWER_SECONDS)
+        process = subprocess.run(
+            [path, "-E", "-c", _QUESTION],
+            input=b"",
+            capture_output=True,
+            timeout=ANSWER_SECONDS,
+            check=False,
+        )
     except OSError as error:
-        raise ValueError(f"--python {path} cannot be run: {str(error.strerror).lower()}") from None
+        cause = str(error.strerror).lower()
+        raise UsageError(f"--python {path} cannot be run: {cause}") from None
     except subprocess.TimeoutExpired:
-        raise ValueError(f"--python {path} is not a Python: it did not answer") from None
-    if not (found := re.search(rb"^monte (\w+) (\d+)\.(\d+) ([01])$", done.stdout, re.MULTILINE)):
-        raise ValueError(f"--python {path} is not a Python interpreter")
-    name, major, minor, free_threaded = (x.decode() for x in found.groups())
-    if (int(major), int(minor)) < OLDEST:
-        raise ValueError(f"--python {path} is Python {major}.{minor}; it must be 3.9 or newer")
-    return f"{name} {major}.{minor}" + "t" * int(free_threaded)
+        raise UsageError(
+            f"--python {path} is not a Python: it did not answer"
+        ) from None
+    return process.stdout.decode(errors="replace")

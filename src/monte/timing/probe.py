@@ -1,39 +1,54 @@
-"""Start-up: a fresh process that computes one result, and says what memory that took."""
+"""Start-up: a new process that computes one result, and says what memory that took.
+
+It is no Worker, because all that it imports and does is inside the time.
+"""
 
 import ast
 import os
 import subprocess
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
-from monte.system.faults import Fault
-from monte.system.watch import crash
+from monte.system.errors import ContenderError
+from monte.system.watchdog import crash
 
-# It imports nothing that the client's script does not need, as every import would be timed.
-_AFTERWARDS = """
+_MARK = "\nmonte: "
+_EPILOGUE = f"""
 import os, sys
-if sys.platform == "linux":  # its getrusage() would include the peak of this one's parent
+if sys.platform == "linux":  # its getrusage() would include the peak of our parent
     with open("/proc/self/status") as status:
-        peak = 1024 * int(status.read().partition("VmHWM:")[2].partition("kB")[0] or 0)
+        kilobytes = status.read().partition("VmHWM:")[2].partition("kB")[0]
+    peak = 1024 * int(kilobytes or 0)
 elif sys.platform == "win32":
-    peak = __import__("psutil").Process().memory_info().peak_wset
+    import psutil
+    peak = psutil.Process().memory_info().peak_wset
 else:
     from resource import RUSAGE_SELF, getrusage
     peak = getrusage(RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print("\\nmonte:", repr((result, peak)), flush=True)
-for child in getattr(sys.modules.get("multiprocessing"), "active_children", list)():
-    child.kill()  # a pool that is left would keep our output open
-os._exit(0)  # the time that Python takes to shut down is no part of reaching the result
+print({_MARK!r} + repr((result, peak)), flush=True)
+if "multiprocessing" in sys.modules:  # a pool that is left would keep our output open
+    for child in sys.modules["multiprocessing"].active_children():
+        child.kill()
+os._exit(0)  # Python's shutting down is no part of reaching the result
 """
 
 
-def in_fresh_process(script: str, *arguments: object, **settings: str) -> tuple[Any, int]:
-    """The literal that a script leaves in `result`, and the process's peak memory in bytes."""
-    command = [sys.executable, "-P", "-c", script + _AFTERWARDS, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, env=os.environ | settings, check=False)
-    _, found, answer = done.stdout.decode(errors="replace").rpartition("\nmonte: ")
-    if not found:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise Fault(f"in a fresh process, {last_words or crash(done.returncode)}", kind="crashed")
-    result, peak = ast.literal_eval(answer.splitlines()[0])
-    return result, peak
+class FirstResult(NamedTuple):
+    value: Any  # the literal that the script left in `result`
+    peak_memory: int  # bytes
+
+
+def in_new_process(script: str, *arguments: object, **environment: str) -> FirstResult:
+    process = subprocess.run(
+        [sys.executable, "-P", "-c", script + _EPILOGUE, *map(str, arguments)],
+        capture_output=True,
+        env=os.environ | environment,
+        check=False,
+    )
+    output = process.stdout.decode(errors="replace")
+    if _MARK not in output:
+        errors = process.stderr.decode(errors="replace").strip()
+        cause = errors.rpartition("\n")[2] or crash(process.returncode)
+        raise ContenderError(f"in a fresh process, {cause}", kind="crashed")
+    answer = output.rpartition(_MARK)[2].splitlines()[0]
+    return FirstResult(*ast.literal_eval(answer))

@@ -1,165 +1,179 @@
-"""One process's timing. pytest-benchmark times each visit, and no wrong answer keeps a timing."""
+"""One run: pytest-benchmark times each visit, and no wrong answer keeps a timing."""
 
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
-from types import SimpleNamespace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pytest_benchmark.fixture import BenchmarkFixture
-from pytest_benchmark.logger import Logger
-from pytest_benchmark.plugin import pytest_benchmark_generate_json
-from pytest_benchmark.timers import default_timer
-from pytest_benchmark.utils import NameWrapper
-
 import monte
-from monte.schema import Document, Failure, Header, Machine, Rival, RowInfo, Run, Side, Verification
-from monte.system import fresh
-from monte.system.faults import Fault, blaming
+from monte.compat.benchmark_internals import DEFAULT_OPTIONS, Metadata, new_fixture
+from monte.schema import (
+    Document,
+    Failure,
+    Header,
+    Machine,
+    Rival,
+    RowInfo,
+    RunShare,
+    as_json,
+)
+from monte.system import fresh, heartbeat
+from monte.system.errors import ContenderError, blaming
 from monte.timing import machine
+from monte.timing.document import run_document
 from monte.timing.fixed_loop import fixed_loop
-from monte.timing.visits import Benchmark, Entry, schedule
+from monte.timing.visits import Benchmark, Measurement, Visits, schedule
 
-WRONGLY_REFUSED = 1e-7  # the false-alarm rate of one test by a Judge; a report has thousands
-STOCK_OPTIONS: dict[str, Any] = {
-    **{"timer": NameWrapper(default_timer), "disable_gc": False, "calibration_precision": 10},
-    **{"min_rounds": 5, "min_time": 5e-6, "max_time": 1.0, "precision": None, "confidence": None},
-    **{"warmup": False, "warmup_iterations": 100_000},
-    **{"cprofile": False, "cprofile_loops": 1, "cprofile_dump": False},
-}
+# The false-alarm rate of one test by a Verifier. A report has thousands.
+WRONGLY_REFUSED = 1e-7
 
 
 @dataclass
 class Session:
     header: Header  # its failures and skips are filled in on the way
     seed: int
-    options: dict[str, Any] = field(default_factory=STOCK_OPTIONS.copy)
-    records: list[Any] = field(default_factory=list)  # of the rows that were timed and are right
-    facts: Callable[[], Machine] = machine.identity  # asked last, as imports can change them
+    options: dict[str, Any] = field(default_factory=DEFAULT_OPTIONS.copy)
+    records: list[Metadata] = field(default_factory=list)  # of the rows that are right
+    facts: Callable[[], Machine] = machine.identity  # asked last, after any imports
     rows: list[Benchmark] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.conditions = replace(machine.conditions(), seed=self.seed)
         self.failures = self.header.failures
-        self._loop = Entry(Side(), fixed_loop)
+        self._fixed_loop = Measurement(RowInfo(), fixed_loop)
 
     @contextmanager
-    def watching(self, name: str) -> Iterator[None]:
+    def watching(self, contender: str) -> Iterator[None]:
         """Run a contender's code. If anything goes wrong, it loses all its rows."""
-        if failure := self.failures.get(name):
-            raise Fault(failure.cause, kind=failure.kind, who=name)
-        fresh.pulse(name)
+        if failure := self.failures.get(contender):
+            raise ContenderError(failure.cause, kind=failure.kind, who=contender)
+        heartbeat.beat(contender)
         try:
-            with blaming(name):
+            with blaming(contender):
                 yield
-        except Fault as fault:
-            self.failures[name] = Failure(fault.kind, fault.cause)
+        except ContenderError as error:
+            self.failures[contender] = Failure(error.kind, error.cause)
             raise
         finally:
-            fresh.pulse("")
+            heartbeat.beat("")
 
     def culprit_in(self, row: Benchmark) -> str:
-        return next((x.side.backend for x in row.entries if x.side.backend in self.failures), "")
+        """The contender whose failure costs a row its timing, if there is one."""
+        for measurement in row.measurements:
+            if measurement.contender in self.failures:
+                return measurement.contender
+        return ""
 
     def run(self, seconds: float, progress: fresh.Progress, spare: float = 0.0) -> None:
-        """Visit the rows, and then test the very results that were timed, even after Ctrl-C."""
-        rows = [*self.rows, Benchmark("", "", [self._loop], weight=3)] if self.rows else []
+        """Visit the rows, then test the results that were timed, even on Ctrl-C."""
+        if not self.rows:
+            return
+        fixed_row = Benchmark("", "", self._fixed_loop, visits=Visits(weight=3))
+        rng = random.Random(self.seed)
         try:
-            for row, done in schedule(rows, seconds, random.Random(self.seed), spare):
+            for row, done in schedule([*self.rows, fixed_row], seconds, rng, spare):
                 progress(done)
-                with suppress(Fault):
+                with suppress(ContenderError):
                     self._visit(row)
             for row in self.rows:
-                with suppress(Fault):
-                    self._oblige_flags(row)
+                with suppress(ContenderError):
+                    self._honour_flags(row)
         finally:
-            timed = [row for row in self.rows if all(x.record is not None for x in row.entries)]
-            for row in timed:
-                with suppress(Fault):
-                    self._confirm(row)
-            self.records += [row.entries[0].record for row in timed if not self.culprit_in(row)]
+            self._keep_what_is_right()
 
     def try_once(self, row: Benchmark) -> None:
         """Call and test a row, and keep no time."""
-        self._visit(replace(row, rounds=1))
-        self._confirm(row)
+        self._visit(replace(row, visits=replace(row.visits, rounds=1)))
+        self._verify(row)
 
     def document(self) -> Document:
         """The session as `--benchmark-json` would write it."""
-        loop = [] if self._loop.record is None else self._loop.record.stats.data
-        scrub = machine.scrub
         header = replace(
             self.header,
             version=monte.__version__,
             runs=1,
             machine=self.facts(),
-            conditions=[replace(self.conditions, fixed_loop=loop)],
-            failures={name: Failure(x.kind, scrub(x.cause)) for name, x in self.failures.items()},
-            skipped={name: scrub(why) for name, why in self.header.skipped.items()},
+            conditions=[replace(self.conditions, fixed_loop=self._fixed_loop.rounds)],
         )
-        facts = machine.anonymous_info(), machine.commit()
-        stock: Document = pytest_benchmark_generate_json(None, self.records, True, *facts)
-        return stock | {"monte": header.saved()}
+        machine_info = machine.anonymous_info()
+        return run_document(header, self.records, machine_info, machine.commit())
 
     def _visit(self, row: Benchmark) -> None:
-        for entry in row.entries:
-            record = self._time(row, entry)
-            if entry.record is None:
-                entry.record = record
+        for measurement in row.measurements:
+            record = self._time(row, measurement)
+            if measurement.record is None:
+                measurement.record = record
             else:
-                entry.record.stats.data += record.stats.data
+                measurement.record.stats.data += record.stats.data
 
-    def _time(self, row: Benchmark, entry: Entry, profiled: bool = False) -> Any:
-        """pytest-benchmark's record of one visit. Its fixture is good for one use."""
+    def _time(
+        self, row: Benchmark, measurement: Measurement, profiled: bool = False
+    ) -> Metadata:
+        """pytest-benchmark's record of one visit."""
         results: list[object] = []
-        call, keep = entry.call, results.append
+        call = measurement.call
+        keep = results.append
+
+        def call_and_keep() -> None:
+            keep(call())
 
         def hand_over() -> None:
             """Between rounds, since the next one may write into the same array."""
             result = results.pop()
-            if entry.judge:
-                entry.judge.take(result)
+            if measurement.verifier:
+                measurement.verifier.take(result)
 
-        fixture = BenchmarkFixture(
-            SimpleNamespace(name=row.fullname.partition("::")[2], nodeid=row.fullname),
-            add_stats=lambda record: None,
-            logger=Logger(Logger.QUIET),
-            warner=None,
-            disabled=False,
-            group=row.group,
-            **self.options | {"cprofile": profiled},
-        )
-        with self.watching(entry.side.backend):
+        options = self.options | {"cprofile": profiled}
+        fixture = new_fixture(row.fullname, row.group, options)
+        warms_up = self.options["warmup"] and row.visits.rounds > 1
+        with self.watching(measurement.contender):
             fixture.pedantic(
-                call if entry.bare else lambda: keep(call()),
-                teardown=None if entry.bare else hand_over,
-                rounds=row.rounds,
-                iterations=row.iterations,
-                warmup_rounds=int(self.options["warmup"] and row.rounds > 1),
+                call if measurement.bare else call_and_keep,
+                setup=measurement.prepare,
+                teardown=None if measurement.bare else hand_over,
+                rounds=row.visits.rounds,
+                iterations=row.visits.iterations,
+                warmup_rounds=1 if warms_up else 0,
             )
         return fixture.stats
 
-    def _oblige_flags(self, row: Benchmark) -> None:
+    def _honour_flags(self, row: Benchmark) -> None:
         """--benchmark-min-rounds, where it was given, and --benchmark-cprofile."""
-        least, own = self.options["min_rounds"], row.entries[0]
-        given = least != STOCK_OPTIONS["min_rounds"]
-        while given and not self.culprit_in(row) and len(own.record.stats.data) < least:
-            self._visit(row)
+        min_rounds = self.options["min_rounds"]
+        if min_rounds != DEFAULT_OPTIONS["min_rounds"]:
+            while not self.culprit_in(row) and len(row.own.rounds) < min_rounds:
+                self._visit(row)
         if self.options["cprofile"]:
-            own.record.cprofile_stats = self._time(row, own, profiled=True).cprofile_stats
+            profiled = self._time(row, row.own, profiled=True)
+            row.own.record.cprofile_stats = profiled.cprofile_stats
 
-    def _confirm(self, row: Benchmark) -> None:
-        verdicts = []
-        for entry in row.entries:
-            with self.watching(entry.side.backend):
-                verdicts.append(entry.judge.verdict() if entry.judge else Verification())
-        own, *rivals = row.entries
-        record, rival_rounds = own.record, [time for x in rivals for time in x.record.stats.data]
-        info = RowInfo(
-            **{**asdict(own.side), "verification": verdicts[0], **row.info},
-            runs=[Run(0, len(record.stats.data), rival_rounds)],
-            rival=Rival(**asdict(rivals[0].side), goal=row.goal) if rivals else None,
-        )
-        record.extra_info, record.params = asdict(info), row.params
-        record.param = record.name.partition("[")[2].removesuffix("]") or None
+    def _keep_what_is_right(self) -> None:
+        timed = [row for row in self.rows if row.was_visited]
+        for row in timed:
+            with suppress(ContenderError):
+                self._verify(row)
+        # Only now, as a contender that is wrong in its last row loses its first too.
+        for row in timed:
+            if not self.culprit_in(row):
+                self.records.append(_completed_record(row))
+
+    def _verify(self, row: Benchmark) -> None:
+        for measurement in row.measurements:
+            with self.watching(measurement.contender):
+                if measurement.verifier:
+                    measurement.note(verification=measurement.verifier.verdict())
+
+
+def _completed_record(row: Benchmark) -> Metadata:
+    share = RunShare(run=0, rounds=len(row.own.rounds))
+    rival = None
+    if row.rival:
+        theirs = row.rival.info
+        rival = Rival(theirs.backend, theirs.note, theirs.games, theirs.cores, row.goal)
+        share = replace(share, rival=row.rival.rounds)
+    record = row.own.record
+    record.extra_info = as_json(replace(row.own.info, runs=[share], rival=rival))
+    record.params = row.params
+    record.param = record.name.partition("[")[2].removesuffix("]") or None
+    return record

@@ -1,37 +1,68 @@
-"""What is visited, and in what order: every row again and again, a few rounds at a time.
+"""What is visited, and in what order: every row often, a few rounds at a time.
 
-Other work on a machine comes in stretches of seconds, and only ever adds time. Rounds that are
-spread over the run give each row the same chance of some undisturbed moments.
+Other work on a machine comes in stretches of seconds, and only ever adds time. Rounds
+that are spread over the run give each row the same chance of some undisturbed moments.
 """
 
 import random
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
 
-from monte.schema import Side, Verification
+from monte.compat.benchmark_internals import Metadata
+from monte.schema import RowInfo, Verification
+from monte.timing.calibration import Clock
 
 LEAST_SWEEPS = 2
 
 
-class Judge(Protocol):
-    """Tests what was timed. Either method raises a Fault for a wrong answer."""
+class Verifier(Protocol):
+    """Tests what was timed. Either method raises ContenderError for a wrong answer."""
 
-    def take(self, result: Any) -> None: ...
+    def take(self, result: object) -> None: ...
 
     def verdict(self) -> Verification: ...
 
 
 @dataclass(eq=False)
-class Entry:
+class Measurement:
     """Something to time. One round is one call."""
 
-    side: Side
+    info: RowInfo
     call: Callable[[], object]
-    judge: Judge | None = None
+    verifier: Verifier | None = None
+    prepare: Callable[[], None] | None = None  # before each call, and not timed
     bare: bool = False  # so short that keeping its results would show in its time
-    record: Any = None  # pytest-benchmark's, with the rounds so far
+    record: Metadata = None
+
+    @property
+    def contender(self) -> str:
+        return self.info.backend
+
+    @property
+    def rounds(self) -> list[float]:
+        """The seconds of each one so far."""
+        return [] if self.record is None else list(self.record.stats.data)
+
+    def note(self, **fields: object) -> None:
+        """Set some fields of its info."""
+        self.info = replace(self.info, **fields)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Visits:
+    """How often a row is visited, and what a visit is."""
+
+    count: int | None = None  # None for a row that is in every sweep
+    weight: int = 1  # the visits of such a row in each sweep
+    rounds: int = 2  # the first finds the caches cold
+    iterations: int = 1  # calls in a round
+
+    @property
+    def in_a_sweep(self) -> int:
+        return self.weight if self.count is None else 0
 
 
 @dataclass(eq=False)
@@ -40,14 +71,24 @@ class Benchmark:
 
     fullname: str
     group: str
-    entries: list[Entry]  # a second is its rival, and is visited right after it
-    info: dict[str, Any] = field(default_factory=dict)  # more fields of its RowInfo
-    params: dict[str, Any] | None = None
-    goal: float | None = None  # its speed-up over the rival
-    rounds: int = 2  # a visit; the first finds the caches cold
-    iterations: int = 1  # a round
-    visits: int | None = None  # None for a row that is in every sweep
-    weight: int = 1  # its visits in a sweep
+    own: Measurement
+    rival: Measurement | None = None  # it is visited right after its row's own
+    goal: float | None = None  # the speed-up over the rival
+    visits: Visits = field(default_factory=Visits)
+    params: dict[str, object] | None = None
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [self.own, self.rival] if self.rival else [self.own]
+
+    @property
+    def was_visited(self) -> bool:
+        return all(measurement.rounds for measurement in self.measurements)
+
+
+class Visit(NamedTuple):
+    row: Benchmark
+    done: float  # the share of the run that comes before it
 
 
 def schedule(
@@ -55,32 +96,43 @@ def schedule(
     seconds: float,
     rng: random.Random,
     spare: float = 0.0,
-    clock: Callable[[], float] = time.perf_counter,
-) -> Iterator[tuple[Benchmark, float]]:
-    """Yield each row to visit, with the share of the run that is done.
+    clock: Clock = time.perf_counter,
+) -> Iterator[Visit]:
+    """Yield the visits, one after another.
 
-    Shuffled sweeps go on until they have taken `seconds`. Rows that are too long or too many for
-    that have a set number of visits, which are spread evenly between the others. If all the
-    visits together would be over in less than `spare` seconds, the sweeps go on until then.
+    Shuffled sweeps go on until they have taken `seconds`. Rows that are too long or too
+    many for that have a set number of visits, spread evenly between the others. If all
+    the visits would be over in less than `spare` seconds, the sweeps go on until then.
     """
-    sweep = [row for row in rows if row.visits is None for _ in range(row.weight)]
-    counted = [(row, row.visits) for row in rows if row.visits]
-    planned = [((visit + rng.random()) / n, row) for row, n in counted for visit in range(n)]
-    planned.sort(key=lambda plan: -plan[0])
-    spent, sweeps, began = 0.0, 0, clock()
+    sweep = [row for row in rows for _ in range(row.visits.in_a_sweep)]
+    planned = _spread_evenly(rows, rng)
+    began = clock()
+    spent_on_sweeps = 0.0
+    sweeps = 0
 
     def share_done() -> float:
+        if not seconds:
+            return 0.0
         of_spare = (clock() - began) / spare if spare > 0 else 1.0
-        return min(1.0, spent / seconds, of_spare) if seconds else 0.0
+        return min(1.0, spent_on_sweeps / seconds, of_spare)
 
     while sweep and (sweeps < LEAST_SWEEPS or (seconds and share_done() < 1)):
         sweeps += 1
         for row in rng.sample(sweep, len(sweep)):
             done = share_done()
-            while planned and planned[-1][0] <= done:
-                yield planned.pop()[1], done
+            while planned and planned[0].done <= done:
+                yield Visit(planned.popleft().row, done)
             started = clock()
-            yield row, done
-            spent += clock() - started
-    for due, row in reversed(planned):
-        yield row, 1.0 if spent else due
+            yield Visit(row, done)
+            spent_on_sweeps += clock() - started
+    for visit in planned:
+        yield Visit(visit.row, 1.0) if spent_on_sweeps else visit
+
+
+def _spread_evenly(rows: Sequence[Benchmark], rng: random.Random) -> deque[Visit]:
+    """Each of a row's set visits falls at random in a part of the run of its own."""
+    visits = []
+    for row in rows:
+        parts = row.visits.count or 0
+        visits += [Visit(row, (part + rng.random()) / parts) for part in range(parts)]
+    return deque(sorted(visits, key=lambda visit: visit.done))

@@ -16,44 +16,85 @@ class Cost(NamedTuple):
     start: float
 
     @property
+    def contender(self) -> str:
+        return self.startup.contender
+
+    @property
     def per_game(self) -> float:
         return self.throughput.time.value
 
 
 class Crossover(NamedTuple):
-    games: float  # 0 for "from the start"
+    games: float
     low: float  # the least and the most that single processes gave
     high: float
 
 
+FROM_THE_START = Crossover(0, 0, 0)
+
+
+class Choice(NamedTuple):
+    cost: Cost
+    leads_from: Crossover
+
+
 def costs(report: Report) -> list[Cost]:
-    """Starts that cannot be told apart are made equal here, for the words and the chart alike."""
-    speeds, start, found = report.by_backend(report.main_group), 0.0, {}
-    rows = [row for row in report.of_kind("startup") if row.backend in speeds]
+    """Starts that cannot be told apart are made equal, for words and chart alike."""
+    throughput = report.by_contender(report.main_group)
+    rows = [
+        row for row in report.rows_of_kind("startup") if row.contender in throughput
+    ]
+    starts = {}
+    start = 0.0
     for row in sorted(rows, key=lambda row: row.time.log):
-        start = start if row.time.value <= SAME_START * start else row.time.value
-        found[row] = Cost(row, speeds[row.backend], start)
-    return [found[row] for row in rows]
+        if row.time.value > SAME_START * start:
+            start = row.time.value
+        starts[row] = start
+    return [Cost(row, throughput[row.contender], starts[row]) for row in rows]
+
+
+def warm_costs(report: Report) -> list[Cost]:
+    return [cost for cost in costs(report) if not cost.startup.info.cold]
 
 
 def crossover(slow: Cost, fast: Cost) -> Crossover | None:
-    """From how many games `fast` finishes before `slow`. None if it never surely pulls ahead."""
-    saved = slow.per_game - fast.per_game
-    if saved <= 0 or not speedup(fast.throughput, slow.throughput).differs_from_one():
+    """From how many games `fast` finishes first. None if it never surely does."""
+    saving = slow.per_game - fast.per_game
+    if saving <= 0 or not speedup(fast.throughput, slow.throughput).differs_from_one():
         return None
     if fast.start <= slow.start:
-        return Crossover(0, 0, 0)
-    theirs, ours = slow.startup.rounds, fast.startup.rounds
-    delays = [fast.start - slow.start]
-    delays += [max(0.0, min(ours[key]) - min(theirs[key])) for key in ours.keys() & theirs.keys()]
-    return Crossover(delays[0] / saved, min(delays) / saved, max(delays) / saved)
+        return FROM_THE_START
+
+    delay = fast.start - slow.start
+    delays = [delay]
+    for process in fast.startup.rounds.keys() & slow.startup.rounds.keys():
+        fast_start = min(fast.startup.rounds[process])
+        slow_start = min(slow.startup.rounds[process])
+        delays.append(max(0.0, fast_start - slow_start))
+    return Crossover(delay / saving, min(delays) / saving, max(delays) / saving)
 
 
-def quickest(candidates: list[Cost]) -> list[tuple[Cost, Crossover | None]]:
-    """The quickest choices as N grows, each but the first with the N from which it leads."""
-    outclassed = [a for a in candidates for b in candidates if crossover(a, b) == (0, 0, 0)]
-    candidates = [cost for cost in candidates if cost not in outclassed]
-    chain: list[tuple[Cost, Crossover | None]] = [(min(candidates, key=lambda c: c.start), None)]
-    while ahead := [(cost, at) for cost in candidates if (at := crossover(chain[-1][0], cost))]:
-        chain.append(min(ahead, key=lambda pair: (pair[1].games, pair[0].per_game)))
-    return chain
+def quickest(candidates: list[Cost]) -> list[Choice]:
+    """The quickest choices as the number of games grows."""
+    candidates = [cost for cost in candidates if not _is_outclassed(cost, candidates)]
+    first = min(candidates, key=lambda cost: cost.start)
+    choices = [Choice(first, FROM_THE_START)]
+    while following := _first_to_overtake(choices[-1].cost, candidates):
+        choices.append(following)
+    return choices
+
+
+def _is_outclassed(cost: Cost, others: list[Cost]) -> bool:
+    return any(crossover(cost, other) == FROM_THE_START for other in others)
+
+
+def _first_to_overtake(leader: Cost, candidates: list[Cost]) -> Choice | None:
+    overtaking = []
+    for cost in candidates:
+        if leads_from := crossover(leader, cost):
+            overtaking.append(Choice(cost, leads_from))
+    return min(
+        overtaking,
+        key=lambda choice: (choice.leads_from.games, choice.cost.per_game),
+        default=None,
+    )

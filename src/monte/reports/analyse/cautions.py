@@ -1,12 +1,15 @@
-"""Reasons to doubt a report."""
+"""Reasons to doubt a report, or a comparison."""
 
 import math
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+from monte.reports.analyse import overall
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.speedups import control
-from monte.reports.model import Finding, Report, Row, Topic
+from monte.reports.findings import Caution, Finding
+from monte.reports.model import Report, Row
 
 BUSY = 0.25  # of all the cores
 DISTURBED = 0.15  # two standard errors of the usual undisturbed time
@@ -14,35 +17,83 @@ NOISY_CONTROL = 0.05
 SHORT_CALL = 1e-4  # seconds
 
 
-def about(report: Report) -> Iterator[Finding]:
-    header, same = report.header, control(report)
-    rows = [] if header.pairing else report.of_kind("throughput")
-    for name, failure in header.failures.items():
-        yield Finding("failed", (report,), (name,), detail=failure.cause)
-    for name, why in header.skipped.items():
-        yield Finding("skipped", (report,), (name,), detail=why)
+def about_comparison(comparison: Comparison) -> list[Finding]:
+    findings = list(comparison.strays)
+    for report in comparison.reports:
+        findings += about_report(report)
+    for index, report in enumerate(comparison.reports):
+        if not report.rows:
+            findings.append(Finding(Caution.EMPTY, (report,)))
+        elif index > 0 and not overall.shared(comparison, index):
+            baseline = comparison.baseline.label
+            findings.append(Finding(Caution.NOTHING_SHARED, (report,), (baseline,)))
+    if loose := [match.name for match in comparison.matches if match.loose]:
+        findings.append(Finding(Caution.LOOSE_MATCH, names=tuple(loose)))
+    return findings
+
+
+def about_report(report: Report) -> list[Finding]:
+    return [
+        *_about_what_was_timed(report),
+        *_about_the_file(report),
+        *_about_python(report),
+        *_about_noise(report),
+    ]
+
+
+def _about_what_was_timed(report: Report) -> Iterator[Finding]:
+    for name, failure in report.header.failures.items():
+        yield Finding(Caution.FAILED, (report,), (name,), detail=failure.cause)
+    for name, reason in report.header.skipped.items():
+        yield Finding(Caution.SKIPPED, (report,), (name,), detail=reason)
     if report.mixed:
-        yield Finding("mixed", (report,), report.mixed)
-    short = {row.backend: None for row in rows if row.stats["median"] < SHORT_CALL}
+        yield Finding(Caution.MIXED_RUNS, (report,), report.mixed)
+    rows = _undisturbed_rows(report)
+    short = [row.contender for row in rows if row.stats["median"] < SHORT_CALL]
     if short and report.workload.command == "bench":
-        yield Finding("short calls", (report,), tuple(short))
-
-    errors = [row.time.estimate().error for row in rows]  # large if some met no quiet moment
-    amounts_and_limits: dict[Topic, tuple[float, float]] = {
-        "disordered": (sum(map(_disordered, report.rows)), 0),
-        "no rounds": (sum(report.ours and not row.rounds for row in report.rows), 0),
-        "format 1": (header.format == 1, 0),
-        "traced": (any(state.traced for state in header.conditions), 0),
-        "debug build": (header.machine.debug_build, 0),
-        "busy": (median([state.busy or 0 for state in header.conditions] or [0]), BUSY),
-        "disturbed": (math.expm1(2 * median(errors or [0])), DISTURBED),
-        "noisy control": (math.expm1(abs(same.log)) if same else 0, NOISY_CONTROL),
-    }
-    for topic, (amount, limit) in amounts_and_limits.items():
-        if amount > limit:
-            yield Finding(topic, (report,), amount=amount)
+        yield Finding(Caution.SHORT_CALLS, (report,), tuple(dict.fromkeys(short)))
 
 
-def _disordered(row: Row) -> bool:
-    stats = [row.stats[key] for key in ("min", "q1", "median", "q3", "max") if key in row.stats]
-    return any(a > b and not math.isclose(a, b) for a, b in pairwise(stats))
+def _about_the_file(report: Report) -> Iterator[Finding]:
+    if disordered := [row for row in report.rows if _is_disordered(row)]:
+        yield Finding(Caution.DISORDERED, (report,), amount=len(disordered))
+    without_rounds = [row for row in report.rows if not row.rounds]
+    if report.ours and without_rounds:
+        yield Finding(Caution.NO_ROUNDS, (report,), amount=len(without_rounds))
+    if report.header.format == 1:
+        yield Finding(Caution.FORMAT_1, (report,))
+
+
+def _about_python(report: Report) -> Iterator[Finding]:
+    if any(run.traced for run in report.header.conditions):
+        yield Finding(Caution.TRACED, (report,))
+    if report.header.machine.debug_build:
+        yield Finding(Caution.DEBUG_BUILD, (report,))
+
+
+def _about_noise(report: Report) -> Iterator[Finding]:
+    busy = median([run.busy or 0 for run in report.header.conditions] or [0])
+    if busy > BUSY:
+        yield Finding(Caution.BUSY, (report,), amount=busy)
+
+    # An error is large where some processes met no quiet moment.
+    errors = [row.time.estimate().error for row in _undisturbed_rows(report)]
+    usual_doubt = math.expm1(2 * median(errors or [0]))
+    if usual_doubt > DISTURBED:
+        yield Finding(Caution.DISTURBED, (report,), amount=usual_doubt)
+
+    if over_itself := control(report):
+        difference = math.expm1(abs(over_itself.log))
+        if difference > NOISY_CONTROL:
+            yield Finding(Caution.NOISY_CONTROL, (report,), amount=difference)
+
+
+def _undisturbed_rows(report: Report) -> list[Row]:
+    """Those whose figures need quiet moments, which rows that took turns do not."""
+    return [] if report.header.pairing else report.rows_of_kind("throughput")
+
+
+def _is_disordered(row: Row) -> bool:
+    rising = ("min", "q1", "median", "q3", "max")
+    times = [row.stats[key] for key in rising if key in row.stats]
+    return any(a > b and not math.isclose(a, b) for a, b in pairwise(times))

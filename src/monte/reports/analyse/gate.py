@@ -1,115 +1,233 @@
-"""Is anything slower than in the first report? Answered only where the reports can answer it."""
+"""Is anything slower than in the baseline? Answered only where the reports can."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum, StrEnum
 from functools import cached_property
-from math import inf
-from typing import Literal
 
-from monte.reports.analyse.comparison import IN_THE_CPU, Comparison
+from monte.reports.analyse import setups
+from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
-from monte.reports.model import NOT_RECORDED, Finding, Report, Topic
+from monte.reports.findings import Finding, Obstacle
+from monte.reports.model import NOT_RECORDED, Report
 from monte.stats.estimates import Estimate
+from monte.system.arguments import MAX_RUNS
 
-Verdict = Literal["slower", "faster", "inconclusive", "unchanged"]
-
-# A pass means that no throughput row can be so many times as slow, and that no other row looks it.
+# To pass, no throughput row may possibly be so many times as slow, nor another look it.
 RULED_OUT = 1.5
 
-CPU_FACTS = ("CPU", *IN_THE_CPU, "Vector features")
+CPU_FACTS = ("CPU", *setups.CPU_DETAILS, "Vector features")
 # Python is among these because the fixed loop runs on it.
 SAME_MACHINE = (*CPU_FACTS, "Architecture", "Cores", "SIMD path", "OS", "Python")
+
+
+class Verdict(StrEnum):
+    SLOWER = "slower"
+    FASTER = "faster"
+    INCONCLUSIVE = "inconclusive"
+    UNCHANGED = "unchanged"
+
+
+class Status(IntEnum):
+    """Also the command's exit status."""
+
+    PASSED = 0
+    FAILED = 1
+    NO_ANSWER = 2
 
 
 def verdict(ratio: Estimate, limit: float) -> Verdict:
     """From the interval that is shown, and from nothing else."""
     low, high = ratio.interval()
     if low > limit:
-        return "slower"
+        return Verdict.SLOWER
     if high < 1 / limit:
-        return "faster"
-    return "unchanged" if high <= limit else "inconclusive"
+        return Verdict.FASTER
+    if high <= limit:
+        return Verdict.UNCHANGED
+    return Verdict.INCONCLUSIVE
 
 
 @dataclass(frozen=True)
-class Change:
+class JudgedRow:
     match: Match
     index: int  # of the report
     verdict: Verdict
-    ratio: Estimate
+
+    @property
+    def ratio(self) -> Estimate:
+        return self.match.ratios[self.index]
 
 
 @dataclass(frozen=True)
 class Gate:
     comparison: Comparison
     percent: float
-    changes: list[Change]
-    missing: int  # rows of the first report that a later one gives no ratio for
-    wrong: list[Report]  # the later ones in which a contender failed
+    rows: list[JudgedRow]
+    missing: int  # rows of the baseline that a later report gives no ratio for
     obstacles: list[Finding]  # why the question has no answer, or only part of one
 
-    def having(self, verdict: Verdict) -> list[Change]:
-        return [change for change in self.changes if change.verdict == verdict]
+    def having(self, verdict: Verdict) -> list[JudgedRow]:
+        return [row for row in self.rows if row.verdict is verdict]
 
     @cached_property
-    def verdicts(self) -> dict[tuple[str, int], Verdict]:
-        return {(change.match.name, change.index): change.verdict for change in self.changes}
+    def verdicts(self) -> dict[tuple[Match, int], Verdict]:
+        return {(row.match, row.index): row.verdict for row in self.rows}
 
     @property
-    def status(self) -> int:
-        return 1 if self.having("slower") or self.wrong else 2 if self.obstacles else 0
+    def with_failures(self) -> list[Report]:
+        later = self.comparison.later.values()
+        return [report for report in later if report.header.failures]
+
+    @property
+    def status(self) -> Status:
+        if self.having(Verdict.SLOWER) or self.with_failures:
+            return Status.FAILED
+        if self.obstacles:
+            return Status.NO_ANSWER
+        return Status.PASSED
+
+    @property
+    def runs_to_tell(self) -> int | None:
+        """About how many runs would settle the inconclusive rows, if a report may."""
+        runs = self.comparison.baseline.processes
+        limit = as_ratio(self.percent)
+        ratios = [row.ratio for row in self.having(Verdict.INCONCLUSIVE)]
+        for more in range(runs + 1, MAX_RUNS + 1):
+            verdicts = [verdict(_after(ratio, more / runs), limit) for ratio in ratios]
+            if Verdict.INCONCLUSIVE not in verdicts:
+                return min(2 * more, MAX_RUNS)  # just enough tells only half the time
+        return None
 
 
-def gate(comparison: Comparison, percent: float) -> Gate:
-    reports, limit = comparison.reports, 1 + percent / 100
-    rows = [(x, i) for x in comparison.matches if x.rows[0] for i in range(1, len(reports))]
-    ratios = [(x, i, ratio) for x, i in rows if x.base == 0 and (ratio := x.ratios[i])]
-    obstacles = [*_before_judging(comparison)]
-    changes = [] if obstacles else [Change(x, i, verdict(r, limit), r) for x, i, r in ratios]
-    for index in range(1, 1 if obstacles else len(reports)):
-        own = [change for change in changes if change.index == index]
-        obstacles += _doubts(comparison, index, own, max(RULED_OUT, limit))
-    wrong = [report for report in reports[1:] if report.header.failures]
-    return Gate(comparison, percent, changes, len(rows) - len(ratios), wrong, obstacles)
+def _after(ratio: Estimate, times_the_runs: float) -> Estimate:
+    return replace(
+        ratio,
+        error=ratio.error / math.sqrt(times_the_runs),
+        degrees_of_freedom=ratio.degrees_of_freedom * times_the_runs,
+    )
 
 
-def _before_judging(comparison: Comparison) -> Iterator[Finding]:
-    reports = comparison.reports
-    if len(reports) < 2:
-        yield Finding("alone")
+def as_ratio(percent: float) -> float:
+    return 1 + percent / 100
+
+
+def judge(comparison: Comparison, percent: float) -> Gate:
+    limit = as_ratio(percent)
+    comparison = replace(comparison, limit=limit)
+    in_baseline = [match for match in comparison.matches if match.rows[0]]
+    rows = []
+    for match in in_baseline:
+        for index in comparison.later:
+            if match.base == 0 and index in match.ratios:
+                ratio = match.ratios[index]
+                rows.append(JudgedRow(match, index, verdict(ratio, limit)))
+    missing = len(in_baseline) * len(comparison.later) - len(rows)
+
+    if obstacles := list(_why_not_comparable(comparison)):
+        return Gate(comparison, percent, [], missing, obstacles)
+    for index in comparison.later:
+        own_rows = [row for row in rows if row.index == index]
+        obstacles += _why_not_passed(comparison, index, own_rows, max(RULED_OUT, limit))
+    return Gate(comparison, percent, rows, missing, obstacles)
+
+
+def _why_not_comparable(comparison: Comparison) -> Iterator[Finding]:
+    if not comparison.later:
+        yield Finding(Obstacle.ONE_REPORT)
         return
-    mixed = {fact for report in reports for fact in report.mixed}
-    differing = tuple(x for x in SAME_MACHINE if comparison.differ_in(x) or x in mixed)
+    # For a pair, one machine ran both, and a difference in Python is the question.
+    if not comparison.paired:
+        yield from _other_machine(comparison.reports)
+
+    strangers = []
+    for index, report in comparison.later.items():
+        if not any(match.rows[0] and match.rows[index] for match in comparison.matches):
+            strangers.append(report)
+    if strangers:
+        baseline = comparison.baseline.label
+        yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline,))
+
+    if single := [report for report in comparison.reports if report.processes < 2]:
+        yield Finding(Obstacle.SINGLE_RUN, tuple(single))
+
+
+def _other_machine(reports: list[Report]) -> Iterator[Finding]:
+    changed = set(setups.known_to_differ(setups.recorded_facts(reports)))
+    for report in reports:
+        changed.update(report.mixed)
+    differing = tuple(fact for fact in SAME_MACHINE if fact in changed)
     unknown = tuple(report for report in reports if report.cpu == NOT_RECORDED)
-    if comparison.paired:
-        pass  # one machine ran both, and a difference in Python is then the question
-    elif set(differing) & set(CPU_FACTS):
+
+    if changed.intersection(CPU_FACTS):
         cpus = tuple(dict.fromkeys(report.cpu for report in reports))
-        yield Finding("other CPU", names=cpus if cpus[1:] else differing)
-    elif differing or unknown:
-        yield Finding("other set-up" if differing else "unknown CPU", unknown, differing)
-    shared = [any(x.rows[0] and x.rows[i] for x in comparison.matches) for i in range(len(reports))]
-    if strangers := tuple(x for x, some in zip(reports[1:], shared[1:], strict=True) if not some):
-        yield Finding("nothing shared", strangers, (reports[0].label,))
-    if single := tuple(report for report in reports if report.processes < 2):
-        yield Finding("single run", single)
+        yield Finding(Obstacle.OTHER_CPU, names=cpus if len(cpus) > 1 else differing)
+    elif differing:
+        yield Finding(Obstacle.OTHER_SET_UP, names=differing)
+    elif unknown:
+        yield Finding(Obstacle.UNKNOWN_CPU, unknown)
 
 
-def _doubts(both: Comparison, index: int, changes: list[Change], worst: float) -> list[Finding]:
+def _why_not_passed(
+    comparison: Comparison, index: int, rows: list[JudgedRow], far: float
+) -> list[Finding]:
     """What keeps one report from passing, though none of its rows may be slower."""
-    first, report = both.reports[0], both.reports[index]
-    main = [x for x in both.matches if x.rows[0] and first.is_throughput(x.row)]
-    judged = [x for x in changes if first.is_throughput(x.match.row) or not main]
-    unsure = [x for x in judged if x.verdict == "inconclusive"]
-    failed = report.header.failures
-    reach = ((x, x.ratio.interval()[1] if x in unsure else x.ratio.value) for x in changes)
-    rows: dict[Topic, list[Match]] = {
-        "vanished": [x for x in main if not x.rows[index] and x.row.backend not in failed],
-        "took no time": [x for x in main if x.rows[index] and (x.base or not x.ratios[index])],
-        "blind": [x.match for x in unsure if not x.ratio.freedom],
-        "suspect": [x.match for x, end in reach if worst <= end < inf and x.verdict != "slower"],
+    baseline = comparison.baseline
+    report = comparison.reports[index]
+    main = [
+        match
+        for match in comparison.matches
+        if match.rows[0] and baseline.is_throughput(match.row)
+    ]
+    decisive = [row for row in rows if baseline.is_throughput(row.match.row)]
+    if not main:
+        decisive = rows
+    unsure = [row for row in decisive if row.verdict is Verdict.INCONCLUSIVE]
+
+    doubted = _without_a_ratio(main, report, index)
+    doubted[Obstacle.NO_INTERVAL] = [
+        row.match for row in unsure if not row.ratio.has_interval
+    ]
+    doubted[Obstacle.MAY_BE_FAR_SLOWER] = [
+        row.match for row in rows if _may_be_slower_by(far, row, row in unsure)
+    ]
+    findings = []
+    for obstacle, matches in doubted.items():
+        if matches:
+            names = tuple(match.name for match in matches)
+            findings.append(Finding(obstacle, (report,), names, amount=far))
+    if not findings and unsure and len(unsure) == len(decisive):
+        findings.append(Finding(Obstacle.ALL_INCONCLUSIVE, (report,)))
+    if changed_files := tuple(report.header.suite_changes):
+        findings.append(Finding(Obstacle.SUITE_CHANGED, (report,), changed_files))
+    return findings
+
+
+def _without_a_ratio(
+    matches: list[Match], report: Report, index: int
+) -> dict[Obstacle, list[Match]]:
+    vanished = []
+    skipped = []
+    zero = []
+    for match in matches:
+        contender = match.row.contender
+        if match.rows[index]:
+            if match.base > 0 or index not in match.ratios:
+                zero.append(match)
+        elif report.header.pairing and contender in report.header.skipped:
+            skipped.append(match)
+        elif contender not in report.header.failures:
+            vanished.append(match)
+    return {
+        Obstacle.VANISHED: vanished,
+        Obstacle.SKIPPED: skipped,
+        Obstacle.ZERO_TIME: zero,
     }
-    names = {topic: tuple(match.name for match in each) for topic, each in rows.items() if each}
-    if not names and 0 < len(unsure) == len(judged):
-        names["all inconclusive"] = ()
-    return [Finding(topic, (report,), each, worst) for topic, each in names.items()]
+
+
+def _may_be_slower_by(factor: float, row: JudgedRow, at_its_worst: bool) -> bool:
+    if row.verdict is Verdict.SLOWER:  # that is a failure, and no mere doubt
+        return False
+    ratio = row.ratio.interval().high if at_its_worst else row.ratio.value
+    return factor <= ratio < math.inf

@@ -4,117 +4,163 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from enum import StrEnum
+from typing import NamedTuple
 
 from monte.display.text import distinct
+from monte.reports.analyse.ratios import Pair
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate
 
-Code = Literal["same", "differs", "unknown"]
 
-
-def code_between(first: Row, other: Row) -> Code:
-    """Whether two rows timed the same code. Before 1.2, reports named only the release."""
-    if first.info.revision and other.info.revision:
-        return "same" if first.info.revision == other.info.revision else "differs"
-    return "same" if first.release == other.release else "unknown"
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Match:
     """One piece of work, and its row in each report that has it."""
 
     name: str
     rows: list[Row | None]
     loose: bool = False  # matched on less than its file and test name
-    ratios: list[Estimate | None] = field(default_factory=list)  # each time over its base's
+    # By the index of the report: its time over the base's.
+    ratios: dict[int, Estimate] = field(default_factory=dict)
+    # Where one of those is a ratio of total times, the typical call's.
+    typical_ratios: dict[int, Estimate] = field(default_factory=dict)
 
     @property
     def row(self) -> Row:
-        return next(filter(None, self.rows))
+        """The first that there is."""
+        return next(row for row in self.rows if row)
 
     @property
     def base(self) -> int:
         """The first report with a time for it, which the others are compared with."""
-        return next((i for i, row in enumerate(self.rows) if row and row.median), 0)
+        for index, row in enumerate(self.rows):
+            if row and row.took_time:
+                return index
+        return 0
+
+    def pair(self, index: int) -> Pair:
+        """The rows behind one of its ratios."""
+        base = self.rows[self.base]
+        other = self.rows[index]
+        assert base
+        assert other
+        return Pair(base, other)
 
 
-def quartile_spread(top: Row | None, bottom: Row | None) -> tuple[float, float] | None:
-    """A ratio's range as the rounds go between their quartiles. It proves nothing."""
-    if top and bottom and (ours := top.quartiles) and (theirs := bottom.quartiles):
-        return ours[0] / theirs[1], ours[1] / theirs[0]
-    return None
+class Code(StrEnum):
+    SAME = "same"
+    DIFFERS = "differs"
+    UNKNOWN = "unknown"
+
+
+def code_in(pair: Pair) -> Code:
+    """Whether two rows timed the same code. Before 1.2, they named only the release."""
+    base, other = pair
+    if base.info.revision and other.info.revision:
+        return Code.SAME if base.info.revision == other.info.revision else Code.DIFFERS
+    return Code.SAME if base.release == other.release else Code.UNKNOWN
+
+
+class _NodeId(NamedTuple):
+    """pytest's name for a test, such as tests/test_a.py::test_b[1]."""
+
+    path: tuple[str, ...]
+    test: str
+
+    @property
+    def within_folder(self) -> "_NodeId":
+        return _NodeId(self.path[-1:], self.test)
+
+    def shortened(self, depth: int) -> str:
+        path = "/".join(self.path[-depth:])
+        return f"{path}::{self.test}" if self.test else path
+
+
+class _Key(NamedTuple):
+    name: str
+    fingerprint: str
+
+
+def _node_id(row: Row) -> _NodeId:
+    path, _, test = row.fullname.replace("::()::", "::").partition("::")
+    if not test:
+        return _NodeId((row.fullname,), "")
+    return _NodeId(tuple(re.split(r"[\\/]", path)), test)
 
 
 def name_of_test(row: Row) -> str:
-    return _split(row.fullname)[1].removeprefix("::") or row.fullname
+    return _node_id(row).test or row.fullname
+
+
+def _name_of_function(row: Row) -> str:
+    """Without its file and class, and however its words are joined."""
+    qualified, bracket, parameters = name_of_test(row).partition("[")
+    function = qualified.rpartition("::")[2]
+    return function.casefold().replace("_", "") + bracket + parameters
 
 
 def match_rows(reports: list[Report]) -> list[Match]:
-    found: dict[tuple[str, str], list[Row | None]] = {}
-    for index, keyed in enumerate(_keyed(reports)):
-        for key, row in keyed.items():
-            found.setdefault(key, [None] * len(reports))[index] = row
-    matches = [
-        Match(name_of_test(next(filter(None, rows))) if fingerprint else name, rows)
-        for (name, fingerprint), rows in found.items()
+    matches = _exact_matches(reports)
+    matches = _joined_by(name_of_test, matches)
+    matches = _joined_by(_name_of_function, matches)
+    names = distinct(match.name for match in matches)
+    return [
+        replace(match, name=name) for match, name in zip(matches, names, strict=True)
     ]
-    for loosened in (name_of_test, _function_name):
-        matches = _joined(matches, loosened)
-    names = distinct([match.name for match in matches])
-    return [replace(match, name=name) for match, name in zip(matches, names, strict=True)]
 
 
-def _function_name(row: Row) -> str:
-    """Without its file and class, and however its words are joined."""
-    path, bracket, parameters = name_of_test(row).partition("[")
-    return path.rpartition("::")[2].casefold().replace("_", "") + bracket + parameters
+def _exact_matches(reports: list[Report]) -> list[Match]:
+    depths = _path_depths(reports)
+    matches: dict[_Key, Match] = {}
+    for index, report in enumerate(reports):
+        names = distinct(_identity(row, depths) for row in report.rows)
+        for name, row in zip(names, report.rows, strict=True):
+            key = _Key(name, row.info.fingerprint)
+            if key not in matches:
+                shown = name_of_test(row) if key.fingerprint else name
+                matches[key] = Match(shown, [None] * len(reports))
+            matches[key].rows[index] = row
+    return list(matches.values())
 
 
-def _joined(matches: list[Match], key: Callable[[Row], str]) -> list[Match]:
-    """Join matches that lack some report, where no report offers a choice of rows."""
-    buckets: dict[object, list[Match]] = defaultdict(list)
-    for index, match in enumerate(matches):
-        settled = all(match.rows) or match.row.info.fingerprint
-        buckets[index if settled else key(match.row)].append(match)
-    found = []
-    for bucket in buckets.values():
-        offers = [list(filter(None, rows)) for rows in zip(*(x.rows for x in bucket), strict=True)]
-        if len(bucket) > 1 and all(len(rows) < 2 for rows in offers):
-            found.append(Match(bucket[0].name, [next(iter(x), None) for x in offers], loose=True))
-        else:
-            found += bucket
-    return found
+def _identity(row: Row, depths: dict[_NodeId, int]) -> str:
+    """Our rows match on what was measured, and others on the end of their name."""
+    if row.info.fingerprint:
+        return f"{row.contender}\0{row.info.fingerprint}"
+    node = _node_id(row)
+    return node.shortened(depths[node.within_folder])
 
 
-def _keyed(reports: list[Report]) -> list[dict[tuple[str, str], Row]]:
-    """Our rows match on what was measured, and others on the end of their name.
-
-    A name keeps as much of its file's path as tells it from others in the same report.
-    """
-    split = [[_split(row.fullname) for row in report.rows] for report in reports]
-    depth: dict[tuple[str, str], int] = defaultdict(lambda: 1)
-    for names in split:
+def _path_depths(reports: list[Report]) -> dict[_NodeId, int]:
+    """How much of its path tells each test from its namesakes in the same report."""
+    depths: dict[_NodeId, int] = defaultdict(lambda: 1)
+    for report in reports:
         namesakes = defaultdict(set)
-        for path, test in names:
-            namesakes[path[-1], test].add(path)
-        for name, paths in namesakes.items():
-            while len({path[-depth[name] :] for path in paths}) < len(paths):
-                depth[name] += 1
-
-    keyed = []
-    for report, names in zip(reports, split, strict=True):
-        keys = [
-            f"{row.backend}\0{row.info.fingerprint}"
-            if row.info.fingerprint
-            else "/".join(path[-depth[path[-1], test] :]) + test
-            for row, (path, test) in zip(report.rows, names, strict=True)
-        ]
-        pairs = zip(distinct(keys), report.rows, strict=True)
-        keyed.append({(key, row.info.fingerprint): row for key, row in pairs})
-    return keyed
+        for node in map(_node_id, report.rows):
+            namesakes[node.within_folder].add(node)
+        for name, nodes in namesakes.items():
+            while len({node.shortened(depths[name]) for node in nodes}) < len(nodes):
+                depths[name] += 1
+    return depths
 
 
-def _split(fullname: str) -> tuple[tuple[str, ...], str]:
-    path, separator, test = fullname.replace("::()::", "::").partition("::")
-    return (tuple(re.split(r"[\\/]", path)), separator + test) if test else ((fullname,), "")
+def _joined_by(loose_name: Callable[[Row], str], matches: list[Match]) -> list[Match]:
+    """Join the matches that lack some report, and whose loose names are the same."""
+    candidates: dict[Match | str, list[Match]] = defaultdict(list)
+    for match in matches:
+        settled = all(match.rows) or match.row.info.fingerprint
+        candidates[match if settled else loose_name(match.row)].append(match)
+    return [match for alike in candidates.values() for match in _joined(alike)]
+
+
+def _joined(alike: list[Match]) -> list[Match]:
+    """As one match, unless some report offers a choice of rows."""
+    if len(alike) == 1:
+        return alike
+    rows = []
+    for in_one_report in zip(*(match.rows for match in alike), strict=True):
+        offered = [row for row in in_one_report if row]
+        if len(offered) > 1:
+            return alike
+        rows.append(offered[0] if offered else None)
+    return [Match(alike[0].name, rows, loose=True)]

@@ -1,47 +1,105 @@
-"""One row's time over another report's: its one interval, with every allowance inside it."""
+"""One row's time over another report's, with every allowance inside its interval."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from monte.reports.model import Report, Row
 from monte.stats import estimates
-from monte.stats.estimates import Estimate, geometric_mean
+from monte.stats.estimates import Estimate, Interval, log_quantile
 
-Pair = tuple[Row, Row]  # the first report's row, and another's
-
-
-def mean_ratio(pairs: list[Pair]) -> Estimate:
-    """The geometric mean of the second times over the first."""
-    if all(a.pairing and a.pairing == b.pairing and _shape(a) == _shape(b) for a, b in pairs):
-        return geometric_mean([estimates.paired(b.rounds, a.rounds) for a, b in pairs]).estimate()
-    first, other = (geometric_mean([pair[side].time for pair in pairs]) for side in (0, 1))
-    return estimates.ratio_between(other, first)
+LEAST_CHANGE = 0.005  # a smaller one would show as 1.00
 
 
-def for_the_gate(ratio: Estimate, pair: Pair, reports: Sequence[Report], rows: int) -> Estimate:
-    """Wider for so many rows and, unless the two took turns, for a machine that changed."""
-    ratio = replace(ratio, error=ratio.error * estimates.for_several(rows))
+class Pair(NamedTuple):
+    """One piece of work, in two reports."""
+
+    base: Row
+    other: Row
+
+    @property
+    def took_turns(self) -> bool:
+        if not self.base.pairing or self.base.pairing != self.other.pairing:
+            return False
+        return _shape(self.base) == _shape(self.other)
+
+
+def _shape(row: Row) -> tuple[int, dict[int, int]]:
+    rounds = {process: len(times) for process, times in row.rounds.items()}
+    return row.info.games, rounds
+
+
+def typical_ratio(pair: Pair) -> Estimate:
+    if pair.took_turns and pair.base.rounds:
+        return estimates.paired(pair.other.rounds, pair.base.rounds)
+    return estimates.ratio_between(pair.other.time, pair.base.time)
+
+
+def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
+    """The ratio of total times, if it shows a cost that the typical call hides."""
+    base, other = pair
+    if not (pair.took_turns and base.means and base.means.keys() == other.means.keys()):
+        return None
+    total = estimates.paired_untrimmed(other.means, base.means)
+    if total.interval().low > typical.interval().high:
+        return total
+    # A cost that is merely likely is still enough to withhold "unchanged".
+    if limit is not None and typical.interval().low <= limit < total.value:
+        return total
+    return None
+
+
+def for_the_gate(
+    ratio: Estimate, pair: Pair, before: Report, after: Report, rows_judged: int
+) -> Estimate:
+    """Wider for the number of rows, and for a machine whose speed may have changed."""
+    ratio = replace(ratio, error=ratio.error * estimates.widening_for(rows_judged))
     if not all(row.time.between_processes for row in pair):
-        return replace(ratio, freedom=0)
-    if not (reports[0].fixed_loop and reports[1].fixed_loop and pair[0].rounds and pair[1].rounds):
+        return replace(ratio, degrees_of_freedom=0)
+    if not (before.fixed_loop and after.fixed_loop):
         return ratio
-    # A row may have felt any change in the fixed loop up to twice over, as tools do not slow alike.
-    loops = [estimates.log_quantile(report.fixed_loop) for report in reports]
-    moved = 2 * (loops[1] - loops[0])
-    before, after = (_unlucky(row, report) for row, report in zip(pair, reports, strict=True))
-    return replace(ratio, below=max(0, moved) + after, above=max(0, -moved) + before)
+    if not (pair.base.rounds and pair.other.rounds):
+        return ratio
+
+    # Tools do not slow alike, so a row may have felt up to twice what the loop did.
+    loop_change = log_quantile(after.fixed_loop) - log_quantile(before.fixed_loop)
+    slowed = max(0, 2 * loop_change)
+    sped_up = max(0, -2 * loop_change)
+    return replace(
+        ratio,
+        room_below=slowed + _bad_luck(pair.other, after),
+        room_above=sped_up + _bad_luck(pair.base, before),
+    )
 
 
-def _unlucky(row: Row, report: Report) -> float:
-    """How much too high a row's time is, once in twenty, as it had only so many chances.
+def _bad_luck(row: Row, report: Report) -> float:
+    """How much too high a row's time is, once in twenty, for want of a quiet moment."""
+    chances = len(row.rounds)
+    if report.is_throughput(row):  # only these rounds are spread over the whole run
+        chances = len(estimates.all_rounds(row.rounds))
+    level = -math.expm1(math.log(0.05) / chances)
+    excess = log_quantile(report.fixed_loop, level) - log_quantile(report.fixed_loop)
+    return max(0.0, excess)
 
-    Only throughput rounds are spread over the whole run. Any others count as one for each process.
-    """
-    chances = sum(map(len, row.rounds.values())) if report.is_throughput(row) else len(row.rounds)
-    loop, level = report.fixed_loop, -math.expm1(math.log(0.05) / chances)
-    return max(0.0, estimates.log_quantile(loop, level) - estimates.log_quantile(loop))
+
+def quartile_spread(pair: Pair) -> Interval | None:
+    """A ratio's range as the rounds go between their quartiles. It proves nothing."""
+    top = pair.other.quartiles
+    bottom = pair.base.quartiles
+    if top and bottom:
+        return Interval(top.low / bottom.high, top.high / bottom.low)
+    return None
 
 
-def _shape(row: Row) -> object:
-    return row.info.games, {key: len(times) for key, times in row.rounds.items()}
+def ends(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> Interval:
+    """A ratio's interval or, for rows that give none, their spread."""
+    if pair and not ratio.has_interval and (spread := quartile_spread(pair)):
+        return spread
+    return ratio.interval(0.05 / among)
+
+
+def is_clear(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> bool:
+    """Whether it shows as other than 1, and no noise that we know of explains that."""
+    low, high = ends(ratio, pair, among)
+    explained = low <= 1 <= high and math.isfinite(high)
+    return abs(ratio.log) > LEAST_CHANGE and not explained

@@ -1,62 +1,114 @@
-"""A report's machine and set-up, as text by name. What it does not record is left out."""
+"""A report's machine and set-up, as text by name, as far as it records them."""
 
 from monte.reports.model import NOT_RECORDED
 from monte.reports.read.fields import Fields
-from monte.schema import Header
+from monte.schema import Header, Machine
 
 ROUND_OPTIONS = {
-    "warmup": "Warm-up",
-    "min_rounds": "Minimum rounds",
-    "min_time": "Minimum time",
-    "max_time": "Maximum time",
+    "Warm-up": "warmup",
+    "Minimum rounds": "min_rounds",
+    "Minimum time": "min_time",
+    "Maximum time": "max_time",
 }
 
 
-def facts_of(top: Fields, header: Header, entries: list[Fields]) -> dict[str, str]:
-    info, commit, machine = top.part("machine_info"), top.part("commit_info"), header.machine
+def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
+    """Those that most often change a time come first."""
+    info = top.part("machine_info")
     cpu = info.part("cpu")
-
-    def option(key: str) -> str:
-        return ", ".join(sorted({entry.part("options").text(key) for entry in entries} - {""}))
-
-    def joined(*words: str | None) -> str:
-        return " ".join(filter(None, words))
-
-    builds = {"debug": machine.debug_build, "free-threaded": machine.free_threaded}
-    builds["optimised"] = machine.optimised_build
-    build = ", ".join(name for name, is_so in builds.items() if is_so)
-    revision = commit.text("id").replace("unversioned", "")[:8]
-    features, settings = machine.vector_features, machine.numba_settings
-    changed = (f"{name}={value}" for name, value in sorted((settings or {}).items()))
-    version = info.text("python_implementation_version", "python_version")
-    facts = {  # those that most often change a time come first
+    machine = header.machine
+    facts = {
         "CPU": cpu.text("brand_raw", "brand") or info.text("cpu"),
         "CPU family": cpu.text("family"),
         "CPU model": cpu.text("model"),
         "OS": info.text("system"),
-        "Python": joined(info.text("python_implementation"), version, build and f"({build})"),
-        "Garbage collection": option("disable_gc").replace("True", "off").replace("False", "on"),
-        "Numba's settings": "" if settings is None else " ".join(changed) or "default",
+        "Python": _python(info, machine),
+        "Garbage collection": _garbage_collection(rows),
+        "Numba's settings": _numba_settings(machine),
         "SIMD path": machine.simd,
-        "Commit": revision and joined(revision, "(dirty)" if commit.values.get("dirty") else ""),
+        "Commit": _commit(top.part("commit_info")),
         "three-deck-monte": header.version,
         "NumPy": machine.numpy,
         "Numba": machine.numba,
         "Cython": machine.cython,
-        "Compiler": joined(machine.compiler, machine.compiler_flags),
+        "Compiler": _joined(machine.compiler, machine.compiler_flags),
         "Architecture": info.text("machine"),
-        "Cores": f"{machine.usable_cores:g}" if machine.usable_cores else cpu.text("count"),
-        "GIL": {True: "on", False: "off", None: ""}[machine.gil],
+        "Cores": _cores(cpu, machine),
+        "GIL": _either(machine.gil, "on", "off"),
         "Numba's target": machine.numba_target,
         "LLVM": machine.llvm,
         "OS release": info.text("release"),
         "Python's compiler": info.text("python_compiler"),
-        "Vector features": "" if features is None else " ".join(features) or "none",
-        "Timer": option("timer"),
-        **{name: option(key) for key, name in ROUND_OPTIONS.items()},
-        "Rounds": {True: "quick", False: "full", None: ""}[header.quick],
+        "Vector features": _vector_features(machine),
+        "Timer": _option(rows, "timer"),
+        **{name: _option(rows, key) for name, key in ROUND_OPTIONS.items()},
+        "Rounds": _either(header.quick, "quick", "full"),
         "Processes": str(header.runs or ""),
         "pytest-benchmark": top.text("version"),
     }
-    known = {name: x for name, x in facts.items() if x and x.lower() != "unknown"}
-    return {"CPU": NOT_RECORDED} | known
+    known = {"CPU": NOT_RECORDED}
+    for name, value in facts.items():
+        if value and value.lower() != "unknown":
+            known[name] = value
+    return known
+
+
+def _option(rows: list[Fields], key: str) -> str:
+    """Every value that a row gave to one of pytest-benchmark's options."""
+    values = {row.part("options").text(key) for row in rows}
+    return ", ".join(sorted(values - {""}))
+
+
+def _garbage_collection(rows: list[Fields]) -> str:
+    disabled = _option(rows, "disable_gc")
+    return disabled.replace("True", "off").replace("False", "on")
+
+
+def _python(info: Fields, machine: Machine) -> str:
+    implementation = info.text("python_implementation")
+    version = info.text("python_implementation_version", "python_version")
+    builds = []
+    if machine.debug_build:
+        builds.append("debug")
+    if machine.free_threaded:
+        builds.append("free-threaded")
+    if machine.optimised_build:
+        builds.append("optimised")
+    build = f"({', '.join(builds)})" if builds else ""
+    return _joined(implementation, version, build)
+
+
+def _commit(commit: Fields) -> str:
+    short_id = commit.text("id").replace("unversioned", "")[:8]
+    if short_id and commit.values.get("dirty"):
+        return f"{short_id} (dirty)"
+    return short_id
+
+
+def _cores(cpu: Fields, machine: Machine) -> str:
+    if machine.usable_cores:
+        return f"{machine.usable_cores:g}"
+    return cpu.text("count")
+
+
+def _numba_settings(machine: Machine) -> str:
+    if machine.numba_settings is None:
+        return ""
+    changed = sorted(machine.numba_settings.items())
+    return " ".join(f"{name}={value}" for name, value in changed) or "default"
+
+
+def _vector_features(machine: Machine) -> str:
+    if machine.vector_features is None:
+        return ""
+    return " ".join(machine.vector_features) or "none"
+
+
+def _either(fact: bool | None, if_true: str, if_false: str) -> str:
+    if fact is None:
+        return ""
+    return if_true if fact else if_false
+
+
+def _joined(*words: str | None) -> str:
+    return " ".join(word for word in words if word)

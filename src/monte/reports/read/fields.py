@@ -1,58 +1,80 @@
-"""Typed access to a JSON document that anyone may have written. Errors say where and what."""
+"""Typed access to JSON that anyone may have written. Errors say where and what."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from monte.schema import Document
 from monte.system.arguments import quoted
+from monte.system.errors import UsageError
 
-SMALLEST, LARGEST = 1e-30, 1e30  # keep every ratio of two times finite
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
+
+# Seconds. Within these, every ratio of two times is finite.
+SHORTEST = 1e-30
+LONGEST = 1e30
 
 
 @dataclass(frozen=True)
 class Fields:
-    """Only `time`, `times` and the vital fields of a `record` ever refuse a document."""
+    """Only `time`, `times` and the vital fields of a `record` refuse a document."""
 
-    values: dict[str, Any]
+    values: Document
     where: str = ""
 
     def part(self, key: str) -> "Fields":
         value = self.values.get(key)
-        return Fields(value if isinstance(value, dict) else {}, f"{self.where}{key}.")
+        inner = value if isinstance(value, dict) else {}
+        return Fields(inner, f"{self.where}{key}.")
 
     def text(self, *keys: str) -> str:
         """The first of these fields that says something, for display only."""
-        found = (self.values.get(key) for key in keys)
-        said = (str(x).strip() for x in found if isinstance(x, str | int | float))
-        return next(filter(None, said), "")
+        for key in keys:
+            value = self.values.get(key)
+            if isinstance(value, str | int | float) and str(value).strip():
+                return str(value).strip()
+        return ""
 
     def time(self, key: str) -> float:
         return checked_time(self.values.get(key), self.where + key)
 
     def times(self, key: str) -> list[float]:
-        if type(values := self.values.get(key) or []) is not list:
-            raise ValueError(f"{self.where}{key} is {quoted(values)}, not a list")
+        values = self.values.get(key) or []
+        if not isinstance(values, list):
+            raise UsageError(f"{self.where}{key} is {quoted(values)}, not a list")
         return [checked_time(value, self.where + key) for value in values]
 
-    def record(self, kind: Any, vital: Collection[str] = ()) -> Any:
-        """One of schema.py's records. A damaged field that is not vital takes its default."""
-        found = {}
-        for each in (each for each in fields(kind) if self.values.get(each.name) is not None):
+    def record(self, kind: type[Record], vital: Collection[str] = ()) -> Record:
+        """One of schema.py's. A damaged field that is not vital takes its default."""
+        arguments = {}
+        for field in fields(kind):
+            value = self.values.get(field.name)
+            if value is None:
+                continue
             try:
-                found[each.name] = msgspec.convert(self.values[each.name], each.type, strict=False)
+                arguments[field.name] = msgspec.convert(value, field.type, strict=False)
             except msgspec.ValidationError as error:
-                if each.name in vital:
-                    raise ValueError(f"{self.where}{each.name} is damaged: {error}") from None
-                if is_dataclass(each.type):
-                    found[each.name] = self.part(each.name).record(each.type)
-        return kind(**found)
+                if field.name in vital:
+                    cause = f"{self.where}{field.name} is damaged: {error}"
+                    raise UsageError(cause) from None
+                if isinstance(field.type, type) and is_dataclass(field.type):
+                    arguments[field.name] = self.part(field.name).record(field.type)
+        return kind(**arguments)
 
 
-def checked_time(value: Any, where: str) -> float:
-    if type(value) in (int, float) and (SMALLEST <= value <= LARGEST or value == 0):
-        return float(value)
-    negative = "negative: " * (type(value) in (int, float) and value < 0)
-    found = "missing" if value is None else f"{negative}{quoted(value)}, not a believable time"
-    raise ValueError(f"{where} is {found}")
+def checked_time(value: object, where: str) -> float:
+    if value is None:
+        raise UsageError(f"{where} is missing")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if SHORTEST <= value <= LONGEST or value == 0:
+            return float(value)
+        if value < 0:
+            raise UsageError(
+                f"{where} is negative: {quoted(value)}, not a believable time"
+            )
+    raise UsageError(f"{where} is {quoted(value)}, not a believable time")

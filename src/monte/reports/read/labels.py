@@ -8,43 +8,63 @@ from monte.display.text import distinct
 
 LONG = 24  # characters
 
-_AUTOSAVED = re.compile(r"(\d+_(?:[0-9a-f]{8}|unversioned))[0-9a-f]*_\d{8}_\d{6}(_uncommit.*)?")
+# As --benchmark-autosave names a file: a counter, a commit, a date and a time.
+_AUTOSAVED = re.compile(
+    r"(?P<short>\d+_(?:[0-9a-f]{8}|unversioned))[0-9a-f]*_\d{8}_\d{6}(_uncommit.*)?"
+)
+_WORD = re.compile(r"[^-_. ]+[-_. ]*|[-_. ]+")  # with any separators after it
 
 
 def default_label(path: Path) -> str:
     name = path.resolve().name if path.is_dir() else path.stem
-    return found[1] if (found := _AUTOSAVED.fullmatch(name)) else name
+    autosaved = _AUTOSAVED.fullmatch(name)
+    return autosaved["short"] if autosaved else name
 
 
 def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
-    long = [x for x in map(default_label, paths) if len(x) > LONG and x in labels]
-    words = [re.findall(r"[^-_. ]+[-_. ]*|[-_. ]+", label) for label in long]
-    short = {x: "".join(rest).strip("-_. ") for x, rest in zip(long, _unshared(words), strict=True)}
-    labels = [short.get(label) or label for label in labels]
-
+    labels = _shortened(labels, paths)
     namesakes = defaultdict(list)
     for index, label in enumerate(labels):
         namesakes[label].append(index)
     for label, indices in namesakes.items():
-        places = [[*paths[i].resolve().parent.parts, default_label(paths[i])] for i in indices]
-        for index, detail in zip(indices, _telling(places), strict=True):
-            labels[index] = f"{label} ({detail})" if detail not in ("", label) else label
+        details = _telling_names([paths[index] for index in indices])
+        for index, detail in zip(indices, details, strict=True):
+            if detail not in ("", label):
+                labels[index] = f"{label} ({detail})"
     return distinct(labels)
 
 
-def _unshared(lists: list[list[str]]) -> list[list[str]]:
-    """The lists without the start and the end that all of them have."""
-    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
-        while all(lists) and len({each[end] for each in lists}) == 1:
-            lists = [each[rest] for each in lists]
+def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
+    """Long labels that are files' names lose the words that all of them have."""
+    file_names = [default_label(path) for path in paths]
+    long_ones = [name for name in file_names if len(name) > LONG and name in labels]
+    own_words = _without_shared_ends([_WORD.findall(name) for name in long_ones])
+    short = {}
+    for name, words in zip(long_ones, own_words, strict=True):
+        short[name] = "".join(words).strip("-_. ")
+    return [short.get(label) or label for label in labels]
+
+
+def _telling_names(paths: list[Path]) -> list[str]:
+    """One name from each path that tells them apart, or else all that differs."""
+    routes = [[*path.resolve().parent.parts, default_label(path)] for path in paths]
+    routes = _without_shared_ends(routes)
+    different = len({tuple(route) for route in routes})
+    shortest = min(len(route) for route in routes)
+    for depth in range(1, shortest + 1):
+        names = [route[-depth] for route in routes]
+        if len(set(names)) == different:
+            return names
+    return ["/".join(route) for route in routes]
+
+
+def _without_shared_ends(lists: list[list[str]]) -> list[list[str]]:
+    while _all_share(lists, 0):
+        lists = [words[1:] for words in lists]
+    while _all_share(lists, -1):
+        lists = [words[:-1] for words in lists]
     return lists
 
 
-def _telling(paths: list[list[str]]) -> list[str]:
-    """One name from each path that is enough to tell them apart, or else all that differs."""
-    paths = _unshared(paths)
-    for depth in range(1, min(map(len, paths)) + 1):
-        names = [path[-depth] for path in paths]
-        if len(set(names)) == len(set(map(tuple, paths))):
-            return names
-    return ["/".join(path) for path in paths]
+def _all_share(lists: list[list[str]], position: int) -> bool:
+    return all(lists) and len({words[position] for words in lists}) == 1

@@ -1,82 +1,123 @@
-"""From the names on a command line to reports, whatever editor or shell saved the files."""
+"""From the names on a command line to reports, whichever editor or shell saved them."""
 
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from monte.reports.model import Finding, Report
+from monte.reports.findings import Caution, Finding
+from monte.reports.model import Report
 from monte.reports.read.labels import default_label, unique_labels
-from monte.reports.read.parse import NewerFormat, parse
+from monte.reports.read.parse import NewerFormatError, parse
 from monte.reports.read.pool import pooled
+from monte.system.errors import UsageError
 
 MAX_BYTES = 256_000_000
 
 
-def load_reports(paths: list[Path], pool: bool = False) -> tuple[list[Report], list[Finding]]:
-    """The reports, each with a label that no other has, and why any stray file was skipped."""
+def load_reports(
+    paths: list[Path], pool: bool = False
+) -> tuple[list[Report], list[Finding]]:
+    """The reports, each with a label of its own, and the files that were skipped."""
     reports: list[Report] = []
     strays: list[Finding] = []
     for path in paths:
         if not path.is_dir():
             reports.append(load(path))
-        elif pool:
-            runs = _load_folder(path, strays)
-            if len({run.workload.title for run in runs}) > 1:
-                raise ValueError(f"{path}: its files measure different work, so cannot be pooled")
-            reports.append(replace(pooled(runs), label=default_label(path), path=str(path)))
-        else:
-            reports += _load_folder(path, strays)
-    labels = unique_labels([r.label for r in reports], [Path(r.path) for r in reports])
-    return [replace(r, label=label) for r, label in zip(reports, labels, strict=True)], strays
+            continue
+        runs, skipped = _load_folder(path)
+        strays += [Finding(Caution.STRAY_FILE, detail=why) for why in skipped]
+        reports += [_pool_folder(path, runs)] if pool else runs
+    return _with_unique_labels(reports), strays
 
 
 def load(file: Path) -> Report:
     try:
-        return replace(parse(_document(file), default_label(file)), path=str(file))
+        report = parse(_read_json(file), default_label(file))
     except OSError as error:
-        raise ValueError(f"{file}: {(error.strerror or str(error)).lower()}") from None
-    except ValueError as error:
-        error.args = (f"{file}: {error}",)
-        raise
+        cause = error.strerror or str(error)
+        raise UsageError(f"{file}: {cause.lower()}") from None
+    except UsageError as error:
+        raise type(error)(f"{file}: {error}") from None
+    return replace(report, path=str(file))
 
 
-def _load_folder(folder: Path, strays: list[Finding]) -> list[Report]:
-    files = [x for x in folder.rglob("*") if x.suffix.lower() == ".json" and x.is_file()]
-    reports, skipped = [], []
-    for file in sorted(files, key=_as_people_count):
+def _load_folder(folder: Path) -> tuple[list[Report], list[str]]:
+    """Its reports, and why each other JSON file in it is not one."""
+    reports = []
+    skipped = []
+    for file in sorted(folder.rglob("*"), key=_natural_order):
+        if file.suffix.lower() != ".json" or not file.is_file():
+            continue
         try:
             reports.append(load(file))
-        except NewerFormat:
+        except NewerFormatError:
             raise
-        except ValueError as error:
+        except UsageError as error:
             skipped.append(str(error))
-    if not reports:
-        raise ValueError("; ".join(skipped[:3]) or f"{folder}: the folder holds no .json file")
-    strays += [Finding("stray", detail=why) for why in skipped]
-    return reports
+    if reports:
+        return reports, skipped
+    if skipped:
+        raise UsageError("; ".join(skipped[:3]))
+    raise UsageError(f"{folder}: the folder holds no .json file")
 
 
-def _as_people_count(file: Path) -> list[list[Any]]:
-    """So that run2 comes before run10."""
-    parts = (re.split("([0-9]+)", part.casefold()) for part in file.with_suffix("").parts)
-    return [[int(x) if i % 2 else x for i, x in enumerate(part)] for part in parts]
+def _pool_folder(folder: Path, runs: list[Report]) -> Report:
+    if len({run.workload.title for run in runs}) > 1:
+        raise UsageError(
+            f"{folder}: its files measure different work, so cannot be pooled"
+        )
+    return replace(pooled(runs), label=default_label(folder), path=str(folder))
 
 
-def _document(file: Path) -> Any:
-    with file.open("rb") as stream:  # a pipe does not tell its size
-        content = stream.read(MAX_BYTES + 1) if file.stat().st_size <= MAX_BYTES else None
-    if content is None or len(content) > MAX_BYTES:
-        raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+def _with_unique_labels(reports: list[Report]) -> list[Report]:
+    paths = [Path(report.path) for report in reports]
+    labels = unique_labels([report.label for report in reports], paths)
+    return [
+        replace(report, label=label)
+        for report, label in zip(reports, labels, strict=True)
+    ]
+
+
+def _natural_order(file: Path) -> list[list[str | int]]:
+    """A key by which run2 comes before run10."""
+    key = []
+    for name in (*file.parent.parts, file.stem):
+        pieces: list[str | int] = []
+        for piece in re.split("([0-9]+)", name.casefold()):
+            pieces.append(int(piece) if re.match("[0-9]", piece) else piece)
+        key.append(pieces)
+    return key
+
+
+def _read_json(file: Path) -> object:
+    content = _read_within_limit(file)
     try:
         return json.loads(content)
     except UnicodeDecodeError:
-        raise ValueError("not a report: it is not whole UTF-8 or UTF-16 text") from None
+        raise UsageError("not a report: it is not whole UTF-8 or UTF-16 text") from None
     except RecursionError:
-        raise ValueError("not a report: it is nested too deeply") from None
+        raise UsageError("not a report: it is nested too deeply") from None
     except json.JSONDecodeError as error:
-        if not (text := error.doc.strip()):
-            raise ValueError("the file is empty") from None
-        cause = "truncated or damaged JSON" if text[0] == "{" else "not a JSON report"
-        raise ValueError(f"{cause} (line {error.lineno}, column {error.colno})") from None
+        raise UsageError(_why_not_json(error)) from None
+    except ValueError as error:  # such as a number with thousands of digits
+        raise UsageError(str(error)) from None
+
+
+def _read_within_limit(file: Path) -> bytes:
+    if file.stat().st_size <= MAX_BYTES:
+        with file.open("rb") as stream:  # a pipe does not tell its size
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) <= MAX_BYTES:
+            return content
+    raise UsageError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+
+
+def _why_not_json(error: json.JSONDecodeError) -> str:
+    text = error.doc.strip()
+    where = f"line {error.lineno}, column {error.colno}"
+    if not text:
+        return "the file is empty"
+    if text.startswith("{"):
+        return f"truncated or damaged JSON ({where})"
+    return f"not a JSON report ({where})"

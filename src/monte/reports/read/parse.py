@@ -1,61 +1,49 @@
-"""From a pytest-benchmark document to a Report. docs/report-format.md describes our additions."""
+"""From a pytest-benchmark document to a Report. See also docs/report-format.md."""
 
 import contextlib
 import re
 from dataclasses import replace
-from typing import Any
 
 from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Report, Row
 from monte.reports.read import released
 from monte.reports.read.facts import facts_of
 from monte.reports.read.fields import Fields, checked_time
-from monte.schema import FORMAT, Failure, Header, RowInfo
-from monte.stats.estimates import QUANTILE
+from monte.reports.read.other_tools import tool_that_wrote
+from monte.schema import FORMAT, Failure, Header, RowInfo, RunShare
+from monte.stats.estimates import QUANTILE, Rounds
 from monte.system.arguments import quoted
+from monte.system.errors import UsageError
 
-_STATS = ("min", "q1", "mean", "q3", "max", "rounds")
-_VITAL_IN_HEADER = ("format", "failures")
+_OPTIONAL_STATS = ("min", "q1", "mean", "q3", "max", "rounds")
+_VITAL_IN_HEADER = ("format", "failures", "suite_changes")
 _VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification")
+_NOT_A_REPORT = "not a pytest-benchmark report"
 
 
-class NewerFormat(ValueError):
+class NewerFormatError(UsageError):
     """A report of ours, and so no stray file, but from a later release."""
 
 
-def parse(document: Any, default_label: str = "this machine") -> Report:
-    if tool := _other_tool(document):
-        raise ValueError(f"not a pytest-benchmark report: it was written by {tool}")
+def parse(document: object, default_label: str = "this machine") -> Report:
+    if tool := tool_that_wrote(document):
+        raise UsageError(f"{_NOT_A_REPORT}: it was written by {tool}")
     if not isinstance(document, dict):
-        raise ValueError("not a pytest-benchmark report: it is not a JSON object")
-    top = Fields(document)
-    ours = bool(top.part("monte").values)
-    header = top.part("monte").record(Header, _VITAL_IN_HEADER) if ours else Header(format=0)
-    if header.format > FORMAT:
-        raise NewerFormat(f"format {header.format} is newer than we read; upgrade three-deck-monte")
-    listed = document.get("benchmarks")
-    if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
-        raise ValueError("not a pytest-benchmark report: it has no list of benchmarks")
+        raise UsageError(f"{_NOT_A_REPORT}: it is not a JSON object")
 
-    entries = [_named(Fields(entry, f"benchmarks[{i}].")) for i, entry in enumerate(listed)]
-    rows = [_row(entry, header) for entry in entries]
+    top = Fields(document)
+    header = _header(top.part("monte"))
+    saved_rows = _saved_rows(top)
+    rows = [_row(saved, header) for saved in saved_rows]
     if header.format == 1:
         header, rows = released.from_format_1(header, rows)
-    if header.workload.title == CARD_GAME.title:  # in today's words
-        header = replace(header, workload=replace(header.workload, groups=CARD_GAME.groups))
-    wrong = (row.backend for row in rows if row.info.verification.passed is False)
-    failed = top.part("monte").part("failed")
-    failures = dict.fromkeys(wrong, Failure("wrong", "its answers were wrong"))
-    failures |= {name: released.failure_in(failed.text(name)) for name in failed.values}
-    header = replace(header, failures=failures | header.failures)
-    for state in header.conditions:
-        Fields(vars(state), "monte.conditions.").times("fixed_loop")
+    header = replace(header, failures=_failures(top, header, rows))
     date = re.match(r"\d{4}-\d\d-\d\d", top.text("datetime"))
     return Report(
         label=header.label.strip() or default_label,
-        rows=[row for row in rows if row.backend not in header.failures],
+        rows=[row for row in rows if row.contender not in header.failures],
         header=header,
-        facts=facts_of(top, header, entries),
+        facts=facts_of(top, header, saved_rows),
         processes=max([1] + [len(row.rounds) for row in rows]),
         date=date[0] if date else "",
         interpreter=top.part("machine_info").text("python_implementation"),
@@ -63,55 +51,111 @@ def parse(document: Any, default_label: str = "this machine") -> Report:
     )
 
 
-def _other_tool(document: Any) -> str:
-    top = document if isinstance(document, dict) else {"benchmarks": document}
-    listed = top.get("benchmarks") or top.get("results")
-    first = listed[0] if isinstance(listed, list) and listed else None
-    keys = set(first) if isinstance(first, dict) else set()
-    if "machine_info" in top:
-        return ""
-    signs = {
-        "pytest-codspeed (CodSpeed)": {"creator", "instrument"} <= top.keys(),
-        "Google Benchmark": "context" in top and "benchmarks" in top,
-        "pyperf": "runs" in keys and "stats" not in keys,
-        "hyperfine": "command" in keys,
-        "JMH": "primaryMetric" in keys,
-        "asv": {"commit_hash", "results"} <= top.keys(),
-        "BenchmarkDotNet": "HostEnvironmentInfo" in top,
-        "monte compare --json": {"reports", "rows"} <= top.keys(),
-    }
-    return next((tool for tool, found in signs.items() if found), "")
+def _header(saved: Fields) -> Header:
+    if not saved.values:
+        return Header(format=0)
+    header = saved.record(Header, _VITAL_IN_HEADER)
+    if header.format > FORMAT:
+        raise NewerFormatError(
+            f"format {header.format} is newer than we read; upgrade three-deck-monte"
+        )
+    for run in header.conditions:
+        _checked_times(run.fixed_loop, "monte.conditions.fixed_loop")
+    if header.workload.title == CARD_GAME.title:
+        in_todays_words = replace(header.workload, groups=CARD_GAME.groups)
+        return replace(header, workload=in_todays_words)
+    return header
 
 
-def _named(entry: Fields) -> Fields:
-    if not (name := entry.text("fullname", "name")):
-        raise ValueError(f"{entry.where}name is missing")
-    return Fields(entry.values, f"benchmark {quoted(name.rpartition('::')[2])}: ")
+def _failures(top: Fields, header: Header, rows: list[Row]) -> dict[str, Failure]:
+    failures = {}
+    for row in rows:
+        if row.info.verification.passed is False:
+            failures[row.contender] = Failure("wrong", "its answers were wrong")
+    in_words = top.part("monte").part("failed")
+    for name in in_words.values:
+        failures[name] = released.failure_in(in_words.text(name))
+    return failures | header.failures
 
 
-def _row(entry: Fields, header: Header) -> Row:
-    saved = entry.part("stats")
-    stats = {"median": saved.time("median")}
-    for key in _STATS:
-        with contextlib.suppress(ValueError):
-            stats[key] = saved.time(key)
-    low = stats.get("min")
-    with contextlib.suppress(ValueError, IndexError):
-        low = sorted(data := saved.times("data"))[int(QUANTILE * len(data))]
-    medians, lows = {0: [stats["median"]]}, {0: [low or stats["median"]]}
-    row = Row(entry.text("fullname", "name"), entry.text("group"), stats, medians, lows)
-    if not header.format:
-        return row
+def _saved_rows(top: Fields) -> list[Fields]:
+    listed = top.values.get("benchmarks")
+    if not isinstance(listed, list) or not all(isinstance(row, dict) for row in listed):
+        raise UsageError(f"{_NOT_A_REPORT}: it has no list of benchmarks")
+    rows = []
+    for index, values in enumerate(listed):
+        name = Fields(values).text("fullname", "name")
+        if not name:
+            raise UsageError(f"benchmarks[{index}].name is missing")
+        test = name.rpartition("::")[2]
+        rows.append(Fields(values, where=f"benchmark {quoted(test)}: "))
+    return rows
 
-    info, data = entry.part("extra_info").record(RowInfo, _VITAL_IN_ROW), saved.times("data")
-    rounds, start = {}, 0
-    for run in info.runs if data else ():
-        rounds[run.run] = data[start : start + run.rounds]
-        start += run.rounds
-    if rounds and start != len(data):
-        raise ValueError(f"{entry.where}runs count {start} rounds, but stats.data has {len(data)}")
-    where = f"{entry.where}rival"
-    rivals = {x.run: [checked_time(time, where) for time in x.rival] for x in info.runs if x.rival}
-    ours = header.workload.command == "bench" and not header.pairing
-    row = replace(row, release=header.version if ours else "", pairing=header.pairing)
-    return replace(row, info=info, rounds=rounds, rival_rounds=rivals, saved=entry.values)
+
+def _row(saved: Fields, header: Header) -> Row:
+    saved_stats = saved.part("stats")
+    median = saved_stats.time("median")
+    stats = {"median": median}
+    for key in _OPTIONAL_STATS:
+        with contextlib.suppress(UsageError):
+            stats[key] = saved_stats.time(key)
+    low = _low_time(saved_stats, stats.get("min")) or median
+    row = Row(
+        fullname=saved.text("fullname", "name"),
+        group=saved.text("group"),
+        stats=stats,
+        medians={0: [median]},
+        lows={0: [low]},
+    )
+    return _with_our_additions(row, saved, header) if header.format else row
+
+
+def _low_time(stats: Fields, least: float | None) -> float | None:
+    """The undisturbed time if the rounds were saved, or else the least one."""
+    with contextlib.suppress(UsageError):
+        if rounds := sorted(stats.times("data")):
+            return rounds[int(QUANTILE * len(rounds))]
+    return least
+
+
+def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
+    info = saved.part("extra_info").record(RowInfo, _VITAL_IN_ROW)
+    rounds = _rounds_by_run(saved, info.runs)
+    rival_rounds = {}
+    means = {}
+    for share in info.runs:
+        if share.rival:
+            rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
+        if share.mean is not None:
+            means[share.run] = [checked_time(share.mean, f"{saved.where}mean")]
+    timed_our_code = header.workload.command == "bench" and not header.pairing
+    return replace(
+        row,
+        info=info,
+        rounds=rounds,
+        rival_rounds=rival_rounds,
+        means=means,
+        release=header.version if timed_our_code else "",
+        pairing=header.pairing,
+        saved=saved.values,
+    )
+
+
+def _rounds_by_run(saved: Fields, shares: list[RunShare]) -> Rounds:
+    data = saved.part("stats").times("data")
+    if not data or not shares:
+        return {}
+    rounds = {}
+    start = 0
+    for share in shares:
+        rounds[share.run] = data[start : start + share.rounds]
+        start += share.rounds
+    if start != len(data):
+        raise UsageError(
+            f"{saved.where}runs count {start} rounds, but stats.data has {len(data)}"
+        )
+    return rounds
+
+
+def _checked_times(times: list[float], where: str) -> list[float]:
+    return [checked_time(time, where) for time in times]

@@ -1,88 +1,166 @@
-"""Several reports as the processes of one: those of `monte bench`, or saved runs in a folder."""
+"""Several reports as the runs of one: those of `monte bench`, or files in a folder."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from statistics import median
+from typing import NamedTuple
 
 from monte.reports.model import NOT_RECORDED, Report, Row
-from monte.schema import Conditions, Verification
+from monte.schema import Conditions, Failure, RowInfo, Verification
 from monte.stats.estimates import Rounds
 
-_EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max, "rounds": sum}
+Parts = dict[int, Row]  # one benchmark's rows, by the number of their first process
+
+
+class _Benchmark(NamedTuple):
+    fullname: str
+    fingerprint: str
+    occurrence: int  # a report may use one name twice
 
 
 def pooled(runs: list[Report]) -> Report:
-    """A contender that was wrong in one process is wrong in all."""
-    failures = {name: x for run in runs for name, x in run.header.failures.items()}
-    rows: dict[object, dict[int, Row]] = defaultdict(dict)  # by the number of their first process
+    """A contender that was wrong in one run is wrong in all."""
+    failures: dict[str, Failure] = {}
+    skipped: dict[str, str] = {}
     conditions: list[Conditions] = []
     for run in runs:
-        seen: Counter[str] = Counter()
-        for row in run.rows:
-            seen[row.fullname] += 1
-            if not any(x.backend in failures for x in (row.info, row.info.rival) if x):
-                rows[row.fullname, row.info.fingerprint, seen[row.fullname]][len(conditions)] = row
-        conditions += (run.header.conditions + [Conditions()] * run.processes)[: run.processes]
-    names = dict.fromkeys(name for run in runs for name in run.facts)
-    values = {x: [*dict.fromkeys(run.facts.get(x, NOT_RECORDED) for run in runs)] for x in names}
-    facts = {name: " or ".join(each) for name, each in values.items()}
+        failures |= run.header.failures
+        skipped |= run.header.skipped
+        conditions += _conditions_of_each_process(run)
     header = replace(
         runs[0].header,
         format=min(run.header.format for run in runs),
         runs=len(conditions),
         conditions=conditions,
         failures=failures,
-        skipped={name: why for run in runs for name, why in run.header.skipped.items()},
+        skipped=skipped,
     )
+    values = _values_of_each_fact(runs)
+    facts = {name: " or ".join(seen) for name, seen in values.items()}
+    facts["Processes"] = str(len(conditions))
     return replace(
         runs[0],
-        rows=list(map(_pooled_row, rows.values())),
+        rows=[_pooled_row(parts) for parts in _parts_of_each_row(runs, failures)],
         header=header,
-        facts=facts | {"Processes": str(len(conditions))},
+        facts=facts,
         processes=len(conditions),
-        mixed=tuple(name for name, each in values.items() if len(each) > 1),
+        mixed=tuple(name for name, seen in values.items() if len(seen) > 1),
     )
 
 
-def _pooled_row(parts: dict[int, Row]) -> Row:
+def _conditions_of_each_process(run: Report) -> list[Conditions]:
+    padded = run.header.conditions + [Conditions()] * run.processes
+    return padded[: run.processes]
+
+
+def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
+    values = {}
+    for name in dict.fromkeys(name for run in runs for name in run.facts):
+        seen = [run.facts.get(name, NOT_RECORDED) for run in runs]
+        values[name] = list(dict.fromkeys(seen))
+    return values
+
+
+def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list[Parts]:
+    parts: dict[_Benchmark, Parts] = defaultdict(dict)
+    first_process = 0
+    for run in runs:
+        uses: Counter[str] = Counter()
+        for row in run.rows:
+            uses[row.fullname] += 1
+            rival = row.info.rival
+            if row.contender in failures or (rival and rival.backend in failures):
+                continue
+            key = _Benchmark(row.fullname, row.info.fingerprint, uses[row.fullname])
+            parts[key][first_process] = row
+        first_process += run.processes
+    return list(parts.values())
+
+
+def _pooled_row(parts: Parts) -> Row:
     """Calls are scaled to the first part's size."""
-    first, infos = next(iter(parts.values())), [row.info for row in parts.values()]
-    row, stats = replace(first, rounds={}, rival_rounds={}, medians={}, lows={}), defaultdict(list)
+    rows = list(parts.values())
+    first = rows[0]
+    rounds: Rounds = {}
+    rival_rounds: Rounds = {}
+    medians: Rounds = {}
+    means: Rounds = {}
+    lows: Rounds = {}
     for start, part in parts.items():
         scale = first.info.games / part.info.games
-        for kind in ("rounds", "medians", "lows"):
-            getattr(row, kind).update(_renumbered(getattr(part, kind), start, scale))
+        rounds |= _renumbered(part.rounds, start, scale)
+        medians |= _renumbered(part.medians, start, scale)
+        means |= _renumbered(part.means, start, scale)
+        lows |= _renumbered(part.lows, start, scale)
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
-            row.rival_rounds.update(_renumbered(part.rival_rounds, start, rival_scale))
-        for key, value in part.stats.items():
-            stats[key].append(value if key == "rounds" else value * scale)
-    info = replace(
-        first.info,
-        verification=_pooled_check([each.verification for each in infos]),
-        peak_memory=max((x.peak_memory for x in infos if x.peak_memory), default=None),
-        first_call=min((x.first_call for x in infos if x.first_call), default=None),
+            rival_rounds |= _renumbered(part.rival_rounds, start, rival_scale)
+    return replace(
+        first,
+        stats=_pooled_stats(rows),
+        info=_pooled_info([row.info for row in rows]),
+        rounds=rounds,
+        rival_rounds=rival_rounds,
+        medians=medians,
+        means=means,
+        lows=lows,
     )
-    combined = {key: _EXTREMES.get(key, median)(values) for key, values in stats.items()}
-    combined["median"] *= all(stats["median"])  # a run that took no time leaves no ratio
-    return replace(row, stats=combined, info=info)
 
 
 def _renumbered(rounds: Rounds, start: int, scale: float) -> Rounds:
-    return {start + key: [time * scale for time in times] for key, times in rounds.items()}
+    renumbered = {}
+    for process, times in rounds.items():
+        renumbered[start + process] = [time * scale for time in times]
+    return renumbered
 
 
-def _pooled_check(checks: list[Verification]) -> Verification:
+def _pooled_stats(rows: list[Row]) -> dict[str, float]:
+    values = defaultdict(list)
+    for row in rows:
+        scale = rows[0].info.games / row.info.games
+        for key, value in row.stats.items():
+            values[key].append(value if key == "rounds" else value * scale)
+    return {key: _combined(key, seen) for key, seen in values.items()}
+
+
+def _combined(statistic: str, values: list[float]) -> float:
+    if statistic == "min":
+        return min(values)
+    if statistic == "max":
+        return max(values)
+    if statistic == "rounds":
+        return sum(values)
+    if statistic == "median" and 0 in values:
+        return 0.0  # a run that took no time leaves no ratio
+    return median(values)
+
+
+def _pooled_info(infos: list[RowInfo]) -> RowInfo:
+    peaks = [info.peak_memory for info in infos if info.peak_memory]
+    first_calls = [info.first_call for info in infos if info.first_call]
+    return replace(
+        infos[0],
+        verification=_pooled_verification([info.verification for info in infos]),
+        peak_memory=max(peaks, default=None),
+        first_call=min(first_calls, default=None),
+    )
+
+
+def _pooled_verification(checks: list[Verification]) -> Verification:
     games = sum(check.games_after for check in checks)
-    seen = [check.observed * check.games_after for check in checks if check.observed is not None]
+    totals = [
+        check.observed * check.games_after
+        for check in checks
+        if check.observed is not None
+    ]
+    least_p_value = min(check.p_value for check in checks)
+    biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(
         checks[0],
         games_before=sum(check.games_before for check in checks),
         games_after=games,
-        p_value=min(1.0, len(checks) * min(check.p_value for check in checks)),
+        p_value=min(1.0, len(checks) * least_p_value),
         seeds=[seed for check in checks for seed in check.seeds],
-        observed=sum(seen) / games if seen and games else None,
-        # Each process is tested by itself.
-        smallest_bias=min((x.smallest_bias for x in checks if x.smallest_bias), default=None),
+        observed=sum(totals) / games if totals and games else None,
+        smallest_bias=min(biases, default=None),  # each run is tested by itself
     )

@@ -1,4 +1,4 @@
-"""What earlier releases left unsaid in their reports, kept elsewhere, or said only in words."""
+"""What earlier releases' reports left unsaid, kept elsewhere, or said only in words."""
 
 import contextlib
 import math
@@ -10,12 +10,14 @@ from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Row
 from monte.reports.read.fields import Fields
 from monte.schema import Conditions, Failure, Header
-from monte.system.faults import FaultKind
+from monte.system.errors import FailureKind, UsageError
 
 WIN_RATE = 1274 / 1815  # of the puzzle
-STANDARD_ERRORS = 6.93  # a bias that its test, at a false-alarm rate of 1e-7, saw 9 times in 10
 
-_SIGNS: dict[FaultKind, str] = {
+# Format 1's test, at a false-alarm rate of 1e-7, saw a bias of so many 9 times in 10.
+STANDARD_ERRORS = 6.93
+
+_OPENING_WORDS: dict[FailureKind, str] = {
     "hung": "it hung",
     "crashed": "it crashed|it ended its process",
     "raised": r"it raised|\w+(Error|Exception): ",
@@ -24,27 +26,38 @@ _SIGNS: dict[FaultKind, str] = {
 
 def failure_in(text: str) -> Failure:
     cause = text.partition(" failed: ")[2] or text
-    return Failure(next((x for x in _SIGNS if re.match(_SIGNS[x], cause)), "wrong"), cause)
+    for kind, pattern in _OPENING_WORDS.items():
+        if re.match(pattern, cause):
+            return Failure(kind, cause)
+    return Failure("wrong", cause)
 
 
 def from_format_1(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
     """It knew only the card game, and timed the fixed loop inside every row."""
-    loops: dict[int, list[float]] = defaultdict(list)
+    fixed_loops = _fixed_loops(rows)
+    unrecorded = len(fixed_loops) - len(header.conditions)
+    conditions = []
+    for run, state in enumerate(header.conditions + [Conditions()] * unrecorded):
+        conditions.append(replace(state, fixed_loop=fixed_loops[run]))
+    header = replace(header, workload=CARD_GAME, conditions=conditions)
+    return header, [_completed(row) for row in rows]
+
+
+def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
+    by_run: dict[int, list[float]] = defaultdict(list)
     for row in rows:
-        saved = Fields(row.saved).part("extra_info").values.get("runs") or []
-        for run, fields in zip(row.info.runs, saved, strict=True):
-            with contextlib.suppress(ValueError):
-                loops[run.run] += Fields(fields).times("yardstick")
-    states = header.conditions + [Conditions()] * (len(loops) - len(header.conditions))
-    states = [replace(state, fixed_loop=loops[run]) for run, state in enumerate(states)]
-    return replace(header, workload=CARD_GAME, conditions=states), list(map(_row, rows))
+        saved_shares = Fields(row.saved).part("extra_info").values.get("runs") or []
+        for share, saved in zip(row.info.runs, saved_shares, strict=True):
+            with contextlib.suppress(UsageError):
+                by_run[share.run] += Fields(saved).times("yardstick")
+    return by_run
 
 
-def _row(row: Row) -> Row:
+def _completed(row: Row) -> Row:
     check = row.info.verification
     if row.info.workload == "puzzle" and check.games_after:
-        games = check.games_after / max(1, len(row.info.runs))
-        bias = STANDARD_ERRORS * math.sqrt(WIN_RATE * (1 - WIN_RATE) / games)
+        games_a_run = check.games_after / max(1, len(row.info.runs))
+        bias = STANDARD_ERRORS * math.sqrt(WIN_RATE * (1 - WIN_RATE) / games_a_run)
         check = replace(check, expected=WIN_RATE, smallest_bias=min(1.0, bias))
-    info = replace(row.info, cold=row.info.note == "cold cache", verification=check)
-    return replace(row, info=info)
+    cold = row.info.note == "cold cache"
+    return replace(row, info=replace(row.info, cold=cold, verification=check))

@@ -1,11 +1,14 @@
 """What each chart shows, and how it is described to someone who cannot see it."""
 
-from monte.display.document import Bar, Chart, Curve
+from typing import NamedTuple
+
+from monte.display.document import Axis, Bar, BarChart, Curve, LineChart, Quantity
 from monte.display.numbers import amount, number, seconds
 from monte.display.text import capitalised, counted, few, plural
-from monte.reports.analyse import speedups
+from monte.reports.analyse import grouping, overall, speedups
 from monte.reports.analyse.breakeven import Cost
 from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.matching import Match
 from monte.reports.model import Report, Row
 from monte.reports.render.wording import row_names, time_a_unit
 from monte.stats.estimates import Time
@@ -13,86 +16,150 @@ from monte.stats.estimates import Time
 MOST_REPORTS = 8  # more would share colours
 MOST_BARS = 24  # for another project's rows
 
-_STRENGTH = {"": 0.35, "unchanged": 0.35, "ported": 0.62, "tuned": 1.0}
+_OPACITY = {"": 0.35, "unchanged": 0.35, "ported": 0.62, "tuned": 1.0}
+
+Bars = dict[str, list[Bar]]
 
 
-def lead(comparison: Comparison) -> Chart | None:
+class Look(NamedTuple):
+    colour: int
+    opacity: float = 1.0
+
+
+def lead(comparison: Comparison) -> BarChart | None:
     """Times, so that the shorter bar is always the faster one."""
-    reports, first = comparison.reports, comparison.reports[0]
-    legend = [report.label for report in reports if 1 < len(reports) <= MOST_REPORTS]
-    axis = f"{capitalised(time_a_unit(first))} (log scale; shorter is faster)"
-    names, matches = row_names(comparison), comparison.ranked_groups.get(first.main_group)
-    if matches:
-        title = first.workload.groups[first.main_group].title
-        names = {match.name: match.row.info.title for match in matches}
-    else:
-        every = [match for match in comparison.by_change if match.row.median]
-        matches = every[: max(3, MOST_BARS // max(2, len(reports)))]
-        title = "Time of each benchmark"
-        if len(matches) < len(every):
-            which = "most changed" if legend else "slowest"
-            title = f"The {len(matches)} {which} of {counted(len(every), 'benchmark')}"
-    bars = {
-        names[x.name]: [_bar(row.time, i) for i, row in enumerate(x.rows) if row and row.median]
-        for x in matches
-    }
-    if len(reports) > MOST_REPORTS:
-        title = "Average time in each report"
-        bars = {label: [_bar(time, 0)] for label, time in comparison.mean_times().items()}
-    elif len(reports) == 1 and (rows := speedups.main_rows(first)):
-        gains = speedups.speedups_in(first, first.main_group, *first.groups("unchanged"))
-        axis += f", and speed-up over {first.workload.reference}" * bool(gains)
-        texts = {name: f", {number(gain.value)}x" for name, gain in gains.items()}
-        look = _looks(first, [*rows])
-        bars = {x.info.title: [_bar(x.time, *look[k], texts.get(k, ""))] for k, x in rows.items()}
-    bars = {name: each for name, each in bars.items() if each}
-    said = (f"{x}, {' and '.join(seconds(bar.value) for bar in each)}" for x, each in bars.items())
-    text = f"Bar chart. {title}{f', for {few(legend, 8)}' * bool(legend)}: {'; '.join(said)}."
-    return Chart(title, text, axis, bars=bars, legend=legend) if bars else None
+    baseline = comparison.baseline
+    x_label = f"{capitalised(time_a_unit(baseline))} (log scale; shorter is faster)"
+    if len(comparison.reports) > MOST_REPORTS:
+        means = overall.mean_times(comparison)
+        bars = {label: [_bar(time, Look(0))] for label, time in means.items()}
+        return _bar_chart("Average time in each report", x_label, bars, legend=[])
+
+    title, bars = _bars_of_rows(comparison)
+    if comparison.later:
+        legend = [report.label for report in comparison.reports]
+        return _bar_chart(title, x_label, bars, legend)
+    if speedups.main_speedups(baseline):
+        x_label += f", and speed-up over {baseline.workload.reference}"
+    return _bar_chart(title, x_label, _bars_of_contenders(baseline) or bars, legend=[])
 
 
-def _bar(time: Time, colour: int, strength: float = 1.0, more: str = "") -> Bar:
-    return Bar(time.value, time.estimate().interval(), seconds(time.value) + more, colour, strength)
+def _bars_of_rows(comparison: Comparison) -> tuple[str, Bars]:
+    """A title, and a bar for each report beside each row's name."""
+    main_group = comparison.baseline.main_group
+    if matches := grouping.ranked_groups(comparison).get(main_group):
+        title = comparison.baseline.workload.groups[main_group].title
+        return title, {match.row.info.title: _bars_of(match) for match in matches}
+
+    every = [match for match in grouping.by_change(comparison) if match.row.took_time]
+    room = max(3, MOST_BARS // max(2, len(comparison.reports)))
+    title = "Time of each benchmark"
+    if len(every) > room:
+        which = "most changed" if comparison.later else "slowest"
+        title = f"The {room} {which} of {counted(len(every), 'benchmark')}"
+    names = row_names(comparison)
+    return title, {names[match.name]: _bars_of(match) for match in every[:room]}
 
 
-def scaling(report: Report, rows: list[Row]) -> Chart:
-    curves = _curves(report, [(row.backend, row.info.games, row.time.value) for row in rows])
-    falls = (
-        f"{name} from {seconds(x.up[0])} to {seconds(x.up[-1])} at {amount(x.across[-1], 1)}"
-        for name, x in curves.items()
+def _bars_of(match: Match) -> list[Bar]:
+    return [
+        _bar(row.time, Look(index))
+        for index, row in enumerate(match.rows)
+        if row and row.took_time
+    ]
+
+
+def _bars_of_contenders(report: Report) -> Bars:
+    rows = speedups.main_rows(report)
+    gains = speedups.main_speedups(report)
+    looks = looks_of(report, list(rows))
+    bars = {}
+    for name, row in rows.items():
+        speedup = f", {number(gains[name].value)}x" if name in gains else ""
+        bars[row.info.title] = [_bar(row.time, looks[name], speedup)]
+    return bars
+
+
+def _bar(time: Time, look: Look, more_text: str = "") -> Bar:
+    text = seconds(time.value) + more_text
+    return Bar(time.value, time.estimate().interval(), text, look.colour, look.opacity)
+
+
+def _bar_chart(
+    title: str, x_label: str, bars: Bars, legend: list[str]
+) -> BarChart | None:
+    bars = {name: group for name, group in bars.items() if group}
+    if not bars:
+        return None
+    figures = []
+    for name, group in bars.items():
+        times = " and ".join(seconds(bar.seconds) for bar in group)
+        figures.append(f"{name}, {times}")
+    subject = f"{title}, for {few(legend, 8)}" if legend else title
+    description = f"Bar chart. {subject}: {'; '.join(figures)}."
+    return BarChart(title, description, x_label, bars, legend)
+
+
+def scaling(report: Report, rows: list[Row]) -> LineChart:
+    curves = empty_curves(report, [row.contender for row in rows])
+    for row in rows:
+        curves[row.contender].x.append(row.info.games)
+        curves[row.contender].y.append(row.time.value)
+    falls = []
+    for name, curve in curves.items():
+        fall = f"from {seconds(curve.y[0])} to {seconds(curve.y[-1])}"
+        falls.append(f"{name} {fall} at {amount(curve.x[-1], 1)}")
+    cost = time_a_unit(report)
+    units = plural(report.workload.unit)
+    return LineChart(
+        title="Larger calls spread the cost of calling",
+        description=f"Line chart. The {cost} as calls get larger: {'; '.join(falls)}.",
+        x_axis=Axis(f"{capitalised(units)} in one call", Quantity.COUNT),
+        y_axis=Axis(capitalised(cost), Quantity.SECONDS),
+        curves=curves,
     )
-    cost, size = time_a_unit(report), f"{capitalised(plural(report.workload.unit))} in one call"
-    text = f"Line chart. The {cost} as calls get larger: {'; '.join(falls)}."
-    title = "Larger calls spread the cost of calling"
-    return Chart(title, text, size, capitalised(cost), curves=curves)
 
 
-def breakeven(report: Report, costs: list[Cost]) -> Chart:
+def breakeven(report: Report, costs: list[Cost]) -> LineChart:
     ceiling = 15 * max(cost.start for cost in costs)
+    sizes = _sizes_up_to(ceiling, costs)
+    curves = empty_curves(report, [cost.contender for cost in costs])
+    for cost in costs:
+        curves[cost.contender].x.extend(sizes)
+        curves[cost.contender].y.extend(cost.start + n * cost.per_game for n in sizes)
+    units = plural(report.workload.unit)
+    starts = [f"{cost.contender} starts at {seconds(cost.start)}" for cost in costs]
+    return LineChart(
+        title="The lowest line finishes first",
+        description=f"Line chart. A whole script's time against its number of {units}: "
+        f"{'; '.join(starts)}.",
+        x_axis=Axis(f"{capitalised(units)} in a script that runs once", Quantity.COUNT),
+        y_axis=Axis("Time, with start-up", Quantity.SECONDS, ceiling),
+        curves=curves,
+    )
+
+
+def _sizes_up_to(ceiling: float, costs: list[Cost]) -> list[float]:
+    """From where every line is still flat, to where the last one nears the ceiling."""
     least = max(1.0, min(cost.start / cost.per_game for cost in costs) / 100)
     most = max(100 * least, max(ceiling / cost.per_game for cost in costs) / 2)
-    sizes = [least * (most / least) ** (step / 100) for step in range(101)]
-    points = [(c.startup.backend, n, c.start + n * c.per_game) for c in costs for n in sizes]
-    units = plural(report.workload.unit)
-    starts = [f"{cost.startup.backend} starts at {seconds(cost.start)}" for cost in costs]
-    text = f"Line chart. A whole script's time against its number of {units}: {'; '.join(starts)}."
-    axes = f"{capitalised(units)} in a script that runs once", "Time, with start-up"
-    curves = _curves(report, points)
-    return Chart("The lowest line finishes first", text, *axes, curves=curves, ceiling=ceiling)
+    return [least * (most / least) ** (step / 100) for step in range(101)]
 
 
-def _curves(report: Report, points: list[tuple[str, float, float]]) -> dict[str, Curve]:
-    looks = _looks(report, [name for name, _, _ in points])
-    curves = {name: Curve([], [], colour, shade < 1) for name, (colour, shade) in looks.items()}
-    for name, across, up in points:
-        curves[name].across.append(across)
-        curves[name].up.append(up)
-    return curves
+def empty_curves(report: Report, contenders: list[str]) -> dict[str, Curve]:
+    return {
+        name: Curve(look.colour, dashed=look.opacity < 1)
+        for name, look in looks_of(report, contenders).items()
+    }
 
 
-def _looks(report: Report, names: list[str]) -> dict[str, tuple[int, float]]:
-    """A colour for each tool, or contender of no known tool, and a strength for each step."""
-    known = {name: report.contender(name) for name in (*report.workload.contenders, *names)}
-    colours = [*dict.fromkeys(x.tool or name for name, x in known.items())]
-    strengths = {name: _STRENGTH[x.step] if x.tool else 1.0 for name, x in known.items()}
-    return {name: (colours.index(known[name].tool or name), strengths[name]) for name in names}
+def looks_of(report: Report, contenders: list[str]) -> dict[str, Look]:
+    """A colour for each tool, or contender of none, and an opacity for each effort."""
+    everyone = [*report.workload.contenders, *contenders]
+    owners = [*dict.fromkeys(report.describe(name).tool or name for name in everyone)]
+    looks = {}
+    for name in contenders:
+        contender = report.describe(name)
+        colour = owners.index(contender.tool or name)
+        looks[name] = Look(colour, _OPACITY[contender.step] if contender.tool else 1.0)
+    return looks

@@ -1,92 +1,155 @@
 """A comparison as the document that `--json` prints."""
 
-from typing import Any
-
-from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import IN_THE_CPU, RANKED, Comparison
-from monte.reports.analyse.gate import Gate
-from monte.reports.analyse.matching import Match, code_between, quartile_spread
+from monte.reports.analyse import cautions, grouping, overall, setups, speedups
+from monte.reports.analyse.comparison import RANKED, Comparison
+from monte.reports.analyse.gate import Gate, Verdict
+from monte.reports.analyse.matching import Code, Match, code_in
+from monte.reports.analyse.ratios import Pair, quartile_spread
+from monte.reports.analyse.unmatched import unmatched
+from monte.reports.model import Report, Row
 from monte.reports.render import gate_text, notes
-from monte.stats.estimates import Estimate
+from monte.schema import Document
+from monte.stats.estimates import Estimate, Interval
 
 
-def as_data(comparison: Comparison, gate: Gate | None) -> dict[str, Any]:
-    differences = {key: x for key, x in comparison.every_fact.items() if len(set(x)) > 1}
-    if any(map(comparison.differ_in, IN_THE_CPU)):
-        differences["CPU"] = comparison.facts["CPU"]
-    swaps = [
-        {"group": group, "backends": [a, b], "first_faster_in": ahead, "second_faster_in": behind}
-        for group, (a, b, ahead, behind, sure) in comparison.swaps
-        if sure
-    ]
-    lacking = [{"reason": notes.worded(why), "rows": why.names} for why in comparison.unmatched]
+def as_data(comparison: Comparison, gate: Gate | None) -> Document:
+    indices = range(len(comparison.reports))
     return {
-        "reports": [_report(comparison, index) for index in range(len(comparison.reports))],
-        "differences": differences,
+        "reports": [_report(comparison, index) for index in indices],
+        "differences": _differences(comparison.reports),
         "rows": [_row(match, gate) for match in comparison.matches],
-        "swaps": swaps,
-        "not_compared": lacking,
-        "warnings": notes.warnings(comparison.warnings),
-        "gate": gate and _gate(gate),
+        "swaps": _swaps(comparison),
+        "not_compared": [
+            {"reason": notes.worded(finding), "rows": finding.names}
+            for finding in unmatched(comparison)
+        ],
+        "warnings": notes.warnings(cautions.about_comparison(comparison)),
+        "gate": _gate(gate) if gate else None,
     }
 
 
-def _gate(gate: Gate) -> dict[str, Any]:
+def estimate(figure: Estimate | None) -> Document | None:
+    if figure is None:
+        return None
+    return {"value": figure.value, "interval": interval(figure)}
+
+
+def interval(figure: Estimate | None) -> Interval | None:
+    return figure.interval() if figure and figure.has_interval else None
+
+
+def _differences(reports: list[Report]) -> setups.Facts:
+    facts = setups.recorded_facts(reports)
+    differences = {
+        name: values for name, values in facts.items() if len(set(values)) > 1
+    }
+    if set(setups.known_to_differ(facts)) & set(setups.CPU_DETAILS):
+        differences["CPU"] = [report.cpu for report in reports]
+    return differences
+
+
+def _swaps(comparison: Comparison) -> list[Document]:
+    return [
+        {
+            "group": swap.group,
+            "backends": [swap.first, swap.second],
+            "first_faster_in": swap.ahead,
+            "second_faster_in": swap.behind,
+        }
+        for swap in grouping.swaps(comparison)
+        if swap.sure
+    ]
+
+
+def _gate(gate: Gate) -> Document:
     return {
         "status": gate.status,
         "problems": gate_text.problems(gate),
         "answer": " ".join(gate_text.outcome(gate)),
-        "baseline": gate.comparison.reports[0].label,
+        "baseline": gate.comparison.baseline.label,
         "limit": gate.percent,
-        "slower": len(gate.having("slower")),
-        "inconclusive": len(gate.having("inconclusive")),
+        "slower": len(gate.having(Verdict.SLOWER)),
+        "inconclusive": len(gate.having(Verdict.INCONCLUSIVE)),
         "missing": gate.missing,
     }
 
 
-def estimate(found: Estimate | None) -> dict[str, Any] | None:
-    return {"value": found.value, "interval": interval(found)} if found else None
-
-
-def interval(found: Estimate | None) -> tuple[float, float] | None:
-    return found.interval() if found and found.freedom else None
-
-
-def _row(match: Match, gate: Gate | None) -> dict[str, Any]:
-    ratios, indices = match.ratios, range(len(match.rows))
-    first, base = match.rows[0], match.rows[match.base]
-    unit = first and first.median
-    return {
+def _row(match: Match, gate: Gate | None) -> Document:
+    """Each list has an entry for each report."""
+    indices = range(len(match.rows))
+    first = match.rows[0]
+    ratios = [match.ratios.get(index) for index in indices]
+    intervals = [interval(ratio) for ratio in ratios]
+    intervals[match.base] = None
+    data: Document = {
         "name": match.name,
-        "times": [row and (row.time.value if row.median else 0.0) for row in match.rows],
-        "time_ratios": [ratio and ratio.value for ratio in ratios],
-        "time_ratio_intervals": [None if i == match.base else interval(ratios[i]) for i in indices],
-        "code": [base and row and code_between(base, row) for row in match.rows],
-        "medians": [row and row.median for row in match.rows],
-        "ratios": [x.median / unit if x and unit else None for x in match.rows],
-        "spreads": [None, *(quartile_spread(row, first) for row in match.rows[1:])],
-    } | ({"verdicts": [gate.verdicts.get((match.name, i)) for i in indices]} if gate else {})
+        "times": [_time(row) for row in match.rows],
+        "time_ratios": [ratio.value if ratio else None for ratio in ratios],
+        "time_ratio_intervals": intervals,
+        "code": [_code(match.rows[match.base], row) for row in match.rows],
+        "medians": [row.median if row else None for row in match.rows],
+        "ratios": [_ratio_of_medians(first, row) for row in match.rows],
+        "spreads": [None] + [_spread(first, row) for row in match.rows[1:]],
+    }
+    if match.typical_ratios:
+        typical = [match.typical_ratios.get(index) for index in indices]
+        data["typical_ratios"] = [estimate(ratio) for ratio in typical]
+    if gate:
+        data["verdicts"] = [gate.verdicts.get((match, index)) for index in indices]
+    return data
 
 
-def _report(comparison: Comparison, index: int) -> dict[str, Any]:
-    report, medians = comparison.reports[index], comparison.mean_of_medians(index)
-    ratio = comparison.time_ratios[index]
-    backends = []
-    for group in report.groups(*RANKED):
-        gains = speedups.speedups_in(report, group)
-        for name, row in report.by_backend(group).items():
-            figures = {"time": estimate(row.time.estimate()), "speedup": estimate(gains.get(name))}
-            backends.append({"group": group, "name": name} | figures)
+def _time(row: Row | None) -> float | None:
+    if row is None:
+        return None
+    return row.time.value if row.took_time else 0.0
+
+
+def _code(base: Row | None, row: Row | None) -> Code | None:
+    return code_in(Pair(base, row)) if base and row else None
+
+
+def _ratio_of_medians(first: Row | None, row: Row | None) -> float | None:
+    if first and first.took_time and row:
+        return row.median / first.median
+    return None
+
+
+def _spread(first: Row | None, row: Row | None) -> Interval | None:
+    return quartile_spread(Pair(first, row)) if first and row else None
+
+
+def _report(comparison: Comparison, index: int) -> Document:
+    report = comparison.reports[index]
+    medians = overall.mean_of_medians(comparison, index)
+    time_ratio = overall.time_ratio(comparison, index)
+    if time_ratio and report is comparison.baseline:
+        time_ratio = Estimate(log=0)
     return {
         "label": report.label,
         "path": report.path,
         "facts": report.facts,
         "processes": report.processes,
-        "time_ratio": estimate(ratio if index else ratio and Estimate(0)),
-        "common_rows": len(comparison.common(index)),
-        "geometric_mean": medians and medians.value,
+        "time_ratio": estimate(time_ratio),
+        "common_rows": len(overall.shared(comparison, index)),
+        "geometric_mean": medians.value if medians else None,
         "geometric_mean_interval": interval(medians),
         "control": estimate(speedups.control(report)),
-        "backends": backends,
-        "failed": report.header.saved()["failed"],
+        "backends": _contenders(report),
+        "failed": report.header.failures_in_words(),
     }
+
+
+def _contenders(report: Report) -> list[Document]:
+    contenders = []
+    for group in report.groups(*RANKED):
+        gains = speedups.speedups_in(report, group)
+        for name, row in report.by_contender(group).items():
+            figures = {
+                "group": group,
+                "name": name,
+                "time": estimate(row.time.estimate()),
+                "speedup": estimate(gains.get(name)),
+            }
+            contenders.append(figures)
+    return contenders

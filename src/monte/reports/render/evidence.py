@@ -1,53 +1,101 @@
 """What shows that the timed answers were right."""
 
-from monte.display.document import NOTHING, Section, Table
+from monte.display.document import NOTHING, Block, Section, Table
 from monte.display.numbers import amount, number
 from monte.display.text import few, plural
-from monte.reports.model import Report
+from monte.reports.model import Report, Row
 from monte.reports.render.notes import FAILED
+from monte.schema import Workload
 
 
 def sections(reports: list[Report], in_full: bool) -> list[Section]:
-    if not (reports := [x for x in reports if x.workload.checked_against and _contenders(x)]):
+    checked = [
+        report
+        for report in reports
+        if report.workload.checked_against and _contenders(report)
+    ]
+    if not checked:
         return []
-    work = reports[0].workload
-    note = (
-        f"Each {work.noun} was tested against {work.checked_against} before timing, and so were "
-        f"the timed {plural(work.unit)} counted here. One that fails keeps no timing. The smallest "
-        f"detectable bias is an error in the {work.statistic} that is caught nine times in ten."
-    )
+    method = _method(checked[0].workload)
     if not in_full:
-        lines = [[report.label, _in_short(report)] for report in reports]
-        return [Section("Verification", [Table(["report", "result"], lines, 2), note])]
-    found: list[Section] = []
-    for report in reports:
-        own, title = report.workload, "Verification" + f": {report.label}" * (len(reports) > 1)
-        figures = plural(own.unit), f"exact {own.statistic}", "observed", "smallest detectable bias"
-        lines = [_line(report, name) for name in _contenders(report)]
-        table = Table([own.noun, "result", *figures], lines, 2)
-        found.append(Section(title, [table] if found else [table, note]))
+        lines = [[report.label, _in_short(report)] for report in checked]
+        table = Table(["report", "result"], lines, text_columns=2)
+        return [Section("Verification", [table, method])]
+
+    found = []
+    for report in checked:
+        title = f"Verification: {report.label}" if len(checked) > 1 else "Verification"
+        blocks: list[Block] = [_table(report)]
+        if report is checked[0]:
+            blocks.append(method)
+        found.append(Section(title, blocks))
     return found
+
+
+def _method(workload: Workload) -> str:
+    return (
+        f"Each {workload.noun} was tested against {workload.checked_against} before "
+        f"timing, and so were the timed {plural(workload.unit)} counted here. One that "
+        "fails keeps no timing. The smallest detectable bias is an error in the "
+        f"{workload.statistic} that is caught nine times in ten."
+    )
 
 
 def _in_short(report: Report) -> str:
     if report.header.failures:
-        return f"FAILED: {few([*report.header.failures])}"
-    return "all passed" if all(x.info.verification.passed for x in report.rows) else "cannot tell"
+        return f"FAILED: {few(report.header.failures)}"
+    if all(row.info.verification.passed for row in report.rows):
+        return "all passed"
+    return "cannot tell"
 
 
 def _contenders(report: Report) -> list[str]:
-    names = {*(row.backend for row in report.rows), *report.header.failures, *report.header.skipped}
-    return sorted(filter(None, names), key=report.place)
+    names = {row.contender for row in report.rows}
+    names.update(report.header.failures, report.header.skipped)
+    return sorted(names - {""}, key=report.place)
+
+
+def _table(report: Report) -> Table:
+    workload = report.workload
+    headers = [
+        workload.noun,
+        "result",
+        plural(workload.unit),
+        f"exact {workload.statistic}",
+        "observed",
+        "smallest detectable bias",
+    ]
+    lines = [_line(report, name) for name in _contenders(report)]
+    return Table(headers, lines, text_columns=2)
 
 
 def _line(report: Report, name: str) -> list[str]:
-    """From the main work's row if there is one, or else from the row with the most games."""
-    if (failure := report.header.failures.get(name)) or name in report.header.skipped:
-        return [name, FAILED[failure.kind].upper() if failure else "skipped", *[NOTHING] * 4]
-    rows = (row for row in report.rows if row.backend == name)
-    best = max(rows, key=lambda r: (r.group == report.main_group, r.info.verification.games_after))
-    scale, mark = (100, "%") if report.workload.percent else (1, "")
-    check = best.info.verification
-    figures = (check.expected, 5), (check.observed, 5), (check.smallest_bias, 2)
-    cells = (NOTHING if x is None else number(x * scale, digits) + mark for x, digits in figures)
-    return [name, "passed" if check.passed else "cannot tell", amount(check.games_after), *cells]
+    no_figures = [NOTHING] * 4
+    if failure := report.header.failures.get(name):
+        return [name, FAILED[failure.kind].upper(), *no_figures]
+    if name in report.header.skipped:
+        return [name, "skipped", *no_figures]
+    check = _best_evidence(report, name).info.verification
+    return [
+        name,
+        "passed" if check.passed else "cannot tell",
+        amount(check.games_after),
+        _figure(report.workload, check.expected, digits=5),
+        _figure(report.workload, check.observed, digits=5),
+        _figure(report.workload, check.smallest_bias, digits=2),
+    ]
+
+
+def _best_evidence(report: Report, name: str) -> Row:
+    """The main work's row if there is one, or else the row with the most games."""
+    rows = [row for row in report.rows if row.contender == name]
+    main_rows = [row for row in rows if row.group == report.main_group]
+    return max(main_rows or rows, key=lambda row: row.info.verification.games_after)
+
+
+def _figure(workload: Workload, value: float | None, digits: int) -> str:
+    if value is None:
+        return NOTHING
+    if workload.percent:
+        return f"{number(value * 100, digits)}%"
+    return number(value, digits)

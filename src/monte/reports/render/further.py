@@ -1,6 +1,6 @@
-"""Our own reports' further measurements: single calls, calls of each size, and rivals."""
+"""Our reports' further measurements: single calls, calls of each size, and rivals."""
 
-from monte.display.document import Section, Table
+from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount, number, seconds
 from monte.display.text import one
 from monte.reports.analyse.speedups import reaches
@@ -10,47 +10,73 @@ from monte.reports.render.wording import rival_name, times, with_its_work
 from monte.schema import Group
 from monte.stats.estimates import ratio_within
 
-_STATS = {"min": "min", "lq": "q1", "mean": "mean", "median": "median", "uq": "q3", "max": "max"}
+# As R's microbenchmark heads them, and as pytest-benchmark saves them.
+_STATS = {
+    "min": "min",
+    "lq": "q1",
+    "mean": "mean",
+    "median": "median",
+    "uq": "q3",
+    "max": "max",
+}
 _GOAL = {True: "met", False: "missed", None: "unsure"}
 
 
 def sections(report: Report, goals: bool = False) -> list[Section]:
     found = startup.sections(report)
     for name, group in report.groups("single", "scaling", "duel").items():
-        if (rows := report.group(name)) and group.kind == "duel":
+        rows = report.rows_in(name)
+        if not rows:
+            continue
+        if group.kind == "single":
+            found.append(_single_calls(report, rows, group))
+        elif group.kind == "scaling":
+            found.append(_scaling(report, rows, group))
+        else:
             found += _duels(report, rows, group, goals)
-        elif rows:
-            found.append((_single if group.kind == "single" else _scaling)(report, rows, group))
     return found
 
 
-def _single(report: Report, rows: list[Row], group: Group) -> Section:
-    columns = {report.workload.noun: [row.backend for row in rows]}
-    for heading, key in _STATS.items():
-        columns[heading] = [number(x.stats[key] * 1e6) if key in x.stats else "" for x in rows]
-    columns["calls"] = [f"{row.stats.get('rounds', 0):.0f}" for row in rows]
+def _single_calls(report: Report, rows: list[Row], group: Group) -> Section:
+    lines = []
+    for row in rows:
+        cells = {report.workload.noun: row.contender}
+        for heading, key in _STATS.items():
+            cells[heading] = number(row.stats[key] * 1e6) if key in row.stats else ""
+        cells["calls"] = f"{row.stats.get('rounds', 0):.0f}"
+        lines.append(cells)
+    title = f"{group.title}: all the calls, in microseconds"
     note = "lq and uq are the lower and upper quartiles."
-    return Section(f"{group.title}: all the calls, in microseconds", [Table.of(columns), note])
+    return Section(title, [Table.of_rows(lines), note])
 
 
 def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
     sizes = sorted({row.info.games for row in rows})
-    cells = {(r.backend, r.info.games): seconds(r.time.value).replace(" ", "") for r in rows}
-    names = dict.fromkeys(row.backend for row in rows)
-    lines = [[name, *(cells.get((name, size), "") for size in sizes)] for name in names]
-    table = Table([report.workload.noun, *(amount(size, 1) for size in sizes)], lines)
-    return Section(group.title, [table, *filter(None, [group.note])], charts.scaling(report, rows))
+    cells = {row.contender: dict.fromkeys(sizes, "") for row in rows}
+    for row in rows:
+        cells[row.contender][row.info.games] = seconds(row.time.value).replace(" ", "")
+    headers = [report.workload.noun] + [amount(size, 1) for size in sizes]
+    lines = [[name, *by_size.values()] for name, by_size in cells.items()]
+    blocks: list[Block] = [Table(headers, lines)]
+    if group.note:
+        blocks.append(group.note)
+    return Section(group.title, blocks, charts.scaling(report, rows))
 
 
 def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[Section]:
     lines = []
     for row in rows:
-        if row.info.rival and row.rival_time:
-            rival, goal = f"{rival_name(row)}: {seconds(row.rival_time.value)}", row.info.rival.goal
-            figures = with_its_work(report, row), seconds(row.time.value), rival
-            gain = ratio_within(row.rival_time, row.time)
-            met = f"{goal:.3g}x {_GOAL[reaches(gain, goal)]}" if goals and goal else ""
-            lines.append([*figures, times(gain), met])
-    headers = ["timed", one(report.workload.unit), "against", "speed-up", "our goal"]
-    table = Table.of(dict(zip(headers, zip(*lines, strict=True), strict=False)))
-    return [Section(group.title, [table])] * bool(lines)
+        if not row.info.rival or not row.rival_time:
+            continue
+        gain = ratio_within(row.rival_time, row.time)
+        cells = {
+            "timed": with_its_work(report, row),
+            one(report.workload.unit): seconds(row.time.value),
+            "against": f"{rival_name(row)}: {seconds(row.rival_time.value)}",
+            "speed-up": times(gain),
+        }
+        goal = row.info.rival.goal
+        if goals and goal:
+            cells["our goal"] = f"{goal:.3g}x {_GOAL[reaches(gain, goal)]}"
+        lines.append(cells)
+    return [Section(group.title, [Table.of_rows(lines)])] if lines else []

@@ -3,48 +3,103 @@
 from monte.display.document import Section, Table
 from monte.display.text import counted, few
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import Change, Gate
-from monte.reports.render.notes import FAILED, more_processes, worded
-from monte.reports.render.wording import change, row_names
+from monte.reports.analyse.gate import Gate, JudgedRow, Status, Verdict
+from monte.reports.render import notes
+from monte.reports.render.wording import change, row_names, total_note, verb
+from monte.system.arguments import MAX_RUNS
 
 CAUSES_SHOWN = 8
-_FINE = "unchanged", "faster"
+
+_STATUS = {
+    Status.PASSED: "Passed",
+    Status.FAILED: "Failed",
+    Status.NO_ANSWER: "No answer",
+}
 
 
 def problems(gate: Gate) -> list[str]:
-    failures = [(report, *each) for report in gate.wrong for each in report.header.failures.items()]
-    wrong = [f"{name} {FAILED[x.kind]} in {report.label}" for report, name, x in failures]
-    return wrong + list(map(worded, gate.obstacles))
+    failures = [
+        f"{name} {notes.FAILED[failure.kind]} in {report.label}"
+        for report in gate.with_failures
+        for name, failure in report.header.failures.items()
+    ]
+    return failures + obstacles(gate)
+
+
+def obstacles(gate: Gate) -> list[str]:
+    remedy = _runs_that_would_tell(gate)
+    return [notes.worded(obstacle, remedy=remedy) for obstacle in gate.obstacles]
 
 
 def outcome(gate: Gate) -> list[str]:
-    limit, causes, doubts = f"{gate.percent:g}%", problems(gate), len(gate.having("inconclusive"))
-    if slower := sorted(gate.having("slower"), key=lambda x: -x.ratio.log):
-        causes.insert(0, f"{_names(gate.comparison, slower)[0]} is {change(slower[0].ratio)}")
-    but = (
-        f", but {counted(doubts, 'row')} {'is' if doubts == 1 else 'are'} inconclusive, with too "
-        f"much noise to rule that out; {more_processes(gate.comparison.reports)}"
-    ) * bool(doubts)
-    said = few(causes, CAUSES_SHOWN, "; ") or f"nothing is surely slower by more than {limit}{but}"
-    counts = f"{len(slower)} slower, {doubts} inconclusive and {gate.missing} missing"
+    """Whether it passed and why, and then the counts."""
+    slower = gate.having(Verdict.SLOWER)
+    inconclusive = gate.having(Verdict.INCONCLUSIVE)
+    causes = problems(gate)
+    if slower:
+        worst = max(slower, key=lambda row: row.ratio.log)
+        [name] = _names(gate.comparison, [worst])
+        causes.insert(0, f"{name} is {_change(worst)}")
+    reason = few(causes, CAUSES_SHOWN, "; ") or _why_it_passed(gate)
     return [
-        f"{('Passed', 'Failed', 'No answer')[gate.status]}: {said}.",
-        f"Against {gate.comparison.reports[0].label}, with a limit of {limit}: {counts}, of "
-        f"{counted(len(gate.changes) + gate.missing, 'row')} judged.",
+        f"{_STATUS[gate.status]}: {reason}.",
+        f"Against {gate.comparison.baseline.label}, with a limit of {gate.percent:g}%: "
+        f"{len(slower)} slower, {len(inconclusive)} inconclusive and {gate.missing} "
+        f"missing, of {counted(len(gate.rows) + gate.missing, 'row')} judged.",
     ]
 
 
+def _why_it_passed(gate: Gate) -> str:
+    reason = f"nothing is surely slower by more than {gate.percent:g}%"
+    doubts = len(gate.having(Verdict.INCONCLUSIVE))
+    if not doubts:
+        return reason
+    remedy = _runs_that_would_tell(gate) or notes.more_runs(gate.comparison.reports)
+    return (
+        f"{reason}, but {counted(doubts, 'row')} {verb(doubts, 'is', 'are')} "
+        f"inconclusive, with too much noise to rule that out; {remedy}"
+    )
+
+
+def _runs_that_would_tell(gate: Gate) -> str:
+    """Only for a pair. Otherwise much of the doubt is about the machine's speed."""
+    if not gate.comparison.paired or not gate.having(Verdict.INCONCLUSIVE):
+        return ""
+    if runs := gate.runs_to_tell:
+        return f"about {runs} runs would tell (--runs {runs})"
+    return (
+        f"even {MAX_RUNS} runs may not tell, so use a quieter machine or another limit"
+    )
+
+
 def sections(gate: Gate, most: int | None = None) -> list[Section]:
-    """The slower rows first, and then the inconclusive, each by how slow it surely is."""
-    ranked = sorted(gate.changes, key=lambda x: (x.verdict in _FINE, -x.ratio.interval()[0]))
-    names = _names(gate.comparison, ranked[:most])
-    lines = [[name, x.verdict, change(x.ratio)] for name, x in zip(names, ranked, strict=False)]
-    some = f" The {len(lines)} likeliest of {len(ranked):,} rows" * (len(lines) < len(ranked))
-    table = Table(["row", "verdict", "change"], lines, 2)
-    return [Section(f"Slower by more than {gate.percent:g}%?{some}", [table])] * bool(lines)
+    """The slower rows first, then the inconclusive, each by how slow it surely is."""
+
+    def worst_first(row: JudgedRow) -> tuple[bool, float]:
+        is_fine = row.verdict in (Verdict.UNCHANGED, Verdict.FASTER)
+        return is_fine, -row.ratio.interval().low
+
+    shown = sorted(gate.rows, key=worst_first)[:most]
+    if not shown:
+        return []
+    title = f"Slower by more than {gate.percent:g}%?"
+    if len(shown) < len(gate.rows):
+        title += f" The {len(shown)} likeliest of {len(gate.rows):,} rows"
+    columns = {
+        "row": _names(gate.comparison, shown),
+        "verdict": [row.verdict.value for row in shown],
+        "change": [_change(row) for row in shown],
+    }
+    return [Section(title, [Table.of(columns, text_columns=2)])]
 
 
-def _names(comparison: Comparison, changes: list[Change]) -> list[str]:
+def _change(row: JudgedRow) -> str:
+    return change(row.ratio) + total_note(row.match, row.index)
+
+
+def _names(comparison: Comparison, rows: list[JudgedRow]) -> list[str]:
     names = row_names(comparison)
-    where = [f" in {report.label}" * (len(comparison.reports) > 2) for report in comparison.reports]
-    return [names[each.match.name] + where[each.index] for each in changes]
+    if len(comparison.later) == 1:
+        return [names[row.match.name] for row in rows]
+    labels = [report.label for report in comparison.reports]
+    return [f"{names[row.match.name]} in {labels[row.index]}" for row in rows]

@@ -2,46 +2,84 @@
 
 from collections import Counter
 
-from monte.display.document import Section, Table
+from monte.display.document import Block, Section, Table
 from monte.display.text import few
-from monte.reports.analyse.comparison import Comparison
-from monte.reports.model import NOT_RECORDED
+from monte.reports.analyse import setups
+from monte.reports.model import NOT_RECORDED, Report
 
 ESSENTIALS = ("CPU", "Cores", "SIMD path", "OS", "Python")
-LABELS = {"SIMD path": "cython-tuned's vectors", "three-deck-monte": "monte's version"}
-LABELS |= {"Rounds": "Quick or full run"}
+LABELS = {
+    "SIMD path": "cython-tuned's vectors",
+    "three-deck-monte": "monte's version",
+    "Rounds": "Quick or full run",
+}
 NOTHING_DIFFERS = "Nothing that they record about machine or set-up differs."
-MOST_COLUMNS, MOST_SAID = 12, 4
+MOST_COLUMNS = 12
+MOST_SAID = 4
 
 
-def section(comparison: Comparison, every_fact: bool) -> Section:
-    reports, facts = comparison.reports, comparison.facts
-    wanted = (key for key in facts if every_fact or key in ESSENTIALS)
-    same = {LABELS.get(key, key): facts[key][0] for key in wanted if len(set(facts[key])) == 1}
+def section(reports: list[Report], every_fact: bool) -> Section:
+    facts = setups.shown_facts(reports)
+    in_common = {}
+    for name, values in facts.items():
+        if len(set(values)) == 1 and (every_fact or name in ESSENTIALS):
+            in_common[_label(name)] = values[0]
     if len(reports) == 1:
-        return Section("Machine", [Table.of({"fact": [*same], "value": [*same.values()]}, 2)])
+        columns = {"fact": list(in_common), "value": list(in_common.values())}
+        return Section("Machine", [Table.of(columns, text_columns=2)])
 
-    ordered = {key: facts[key] for key in comparison.causes} | facts
-    headers = [report.label for report in reports]
-    lines = [[LABELS.get(key, key), *x] for key, x in ordered.items() if len(set(x)) > 1]
-    if len(reports) > MOST_COLUMNS:
-        counts = {name: Counter(values).most_common() for name, *values in lines}
-        lines = [[name, few([f"{x} ({n})" for x, n in each])] for name, each in counts.items()]
-        headers = ["values (reports)"]
-    table = Table(["what differs", *headers], lines, 1 + len(headers))
-    blocks = [table if lines else NOTHING_DIFFERS]
+    blocks: list[Block] = [_differences(reports, facts) or NOTHING_DIFFERS]
     if set(facts["CPU"]) == {NOT_RECORDED}:
         blocks.append("The CPU is not recorded, so these may be different machines.")
-    if known := [f"{label}: {fact}" for label, fact in same.items() if fact != NOT_RECORDED]:
+    known = [
+        f"{label}: {value}"
+        for label, value in in_common.items()
+        if value != NOT_RECORDED
+    ]
+    if known:
         blocks.append(f"In common: {'; '.join(known)}.")
     return Section("Machines", blocks)
 
 
-def what_differs(comparison: Comparison) -> list[str]:
-    """The likeliest causes, each with its values."""
-    values = {LABELS.get(x, x): [*dict.fromkeys(comparison.facts[x])] for x in comparison.causes}
-    said = [f"{key}: {few(x) if x[2:] else ' against '.join(x)}" for key, x in values.items()]
-    found = [f"What differs, likeliest cause first. {few(said, MOST_SAID, '; ')}."] * bool(said)
-    if NOT_RECORDED in comparison.facts["CPU"] and "CPU" not in values:
-        return [*found, "The CPU is not recorded in every report, so the machines may differ."]
-    return found or [NOTHING_DIFFERS]
+def _differences(reports: list[Report], facts: setups.Facts) -> Table | None:
+    likeliest_first = dict.fromkeys([*setups.causes(reports), *facts])
+    differing = [name for name in likeliest_first if len(set(facts[name])) > 1]
+    if not differing:
+        return None
+    if len(reports) > MOST_COLUMNS:
+        headers = ["what differs", "values (reports)"]
+        lines = [[_label(name), _tallied(facts[name])] for name in differing]
+    else:
+        headers = ["what differs"] + [report.label for report in reports]
+        lines = [[_label(name), *facts[name]] for name in differing]
+    return Table(headers, lines, text_columns=len(headers))
+
+
+def _tallied(values: list[str]) -> str:
+    return few(f"{value} ({count})" for value, count in Counter(values).most_common())
+
+
+def what_differs(reports: list[Report]) -> list[str]:
+    causes = setups.causes(reports)
+    said = []
+    if causes:
+        said.append(with_their_values(reports, causes))
+    if "CPU" not in causes and any(report.cpu == NOT_RECORDED for report in reports):
+        said.append(
+            "The CPU is not recorded in every report, so the machines may differ."
+        )
+    return said or [NOTHING_DIFFERS]
+
+
+def with_their_values(reports: list[Report], causes: list[str]) -> str:
+    facts = setups.shown_facts(reports)
+    said = []
+    for name in causes:
+        values = list(dict.fromkeys(facts[name]))
+        in_words = few(values) if len(values) > 2 else " against ".join(values)
+        said.append(f"{_label(name)}: {in_words}")
+    return f"What differs, likeliest cause first. {few(said, MOST_SAID, '; ')}."
+
+
+def _label(fact: str) -> str:
+    return LABELS.get(fact, fact)

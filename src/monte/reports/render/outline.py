@@ -1,133 +1,181 @@
-"""Which sections a comparison gets, and in what order on a page, in Markdown and in a terminal."""
+"""Which sections a comparison gets, and in what order, in a terminal and on a page."""
 
 from dataclasses import replace
 
-from monte.display import markdown
-from monte.display.document import Section
+from monte.display.document import Block, Section
 from monte.display.terminal import Outline
+from monte.reports.analyse import cautions, grouping
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate
-from monte.reports.render import answer, evidence, further, gate_text, machines, notes, tables
+from monte.reports.analyse.unmatched import unmatched
+from monte.reports.render import (
+    answer,
+    evidence,
+    further,
+    gate_text,
+    group_tables,
+    machines,
+    notes,
+    summary_tables,
+)
 from monte.reports.render.answer import IN_FULL
 from monte.reports.render.wording import row_names
 
-MARKDOWN_LIMIT = 65_536  # characters in a GitHub comment
 BRIEF = 10  # rows of the one table
 DETAILED = 3  # reports whose further measurements a page shows
+EVIDENCE = "Were the answers right?"
+FURTHER = "Further measurements"
 
 Parts = dict[str, list[Section]]  # by title
 
 
 def for_terminal(
-    comparison: Comparison, gate: Gate | None, full: bool, more: str = "--full", goals: bool = False
+    comparison: Comparison,
+    gate: Gate | None = None,
+    full: bool = False,
+    full_option: str = "--full",
+    goals: bool = False,
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
-    reports, results = comparison.reports, speeds(comparison)
-    said = answer.sentences(comparison) + (gate_text.outcome(gate)[::-1] if gate else [])
-    if len(reports) <= 2 and not (full or goals) and (brief := _one_table(comparison, gate)):
-        lacking = [x for each in _not_compared(comparison) for x in each.blocks][:2]
-        note = f"{answer.brackets(comparison)} {more} shows the rest."
-        sections = [replace(brief[0], blocks=[brief[0].blocks[0], *lacking, note])]
-    else:
-        sections = [
-            machines.section(comparison, every_fact=False),
-            *(further.sections(reports[0], goals=goals) if len(reports) == 1 else []),
-            *_not_compared(comparison),
-            *(results[::-1] if comparison.one_workload else results),
-            *(gate_text.sections(gate) if gate else []),
-            _measured(comparison),
-        ]
-    return Outline(sections, warnings(comparison), [Section("The answer", said)])
+    details = []
+    if len(comparison.reports) <= 2 and not full and not goals:
+        details = _in_brief(comparison, gate, full_option)
+    details = details or _in_full(comparison, gate, goals)
+
+    said = answer.sentences(comparison)
+    if gate:
+        said += reversed(gate_text.outcome(gate))
+    if comparison.paired:  # a maintainer's log starts with the verdict
+        verdict = Section("", first_screen(comparison, gate))
+        return Outline([verdict, *details], warnings(comparison), answer=[])
+    return Outline(details, warnings(comparison), [Section("The answer", said)])
 
 
-def _one_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
-    if gate and gate.changes:
+def _in_brief(
+    comparison: Comparison, gate: Gate | None, full_option: str
+) -> list[Section]:
+    sections = _most_telling_table(comparison, gate)
+    if not sections:
+        return []
+    table = sections[0].blocks[0]
+    lacking = _why_not_compared(comparison)[:2]
+    note = f"{answer.brackets(comparison)} {full_option} shows the rest."
+    return [replace(sections[0], blocks=[table, *lacking, note])]
+
+
+def _most_telling_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
+    if gate and gate.rows:
         return gate_text.sections(gate, BRIEF)
     if comparison.one_workload:
-        first, alone = comparison.reports[0], len(comparison.reports) == 1
-        best = tables.efforts(first) if alone else tables.by_contender(comparison)
-        return best or tables.groups(comparison)[:1] * bool(comparison.ranked_groups)
-    count, kept = len(comparison.matches), comparison.by_change[:BRIEF]
-    which = "most changed" if comparison.reports[1:] else "slowest"
-    title = f"The {BRIEF} {which} of {count:,} benchmarks" if count > BRIEF else "Benchmarks"
-    table = tables.changes(comparison, kept, row_names(comparison))
-    return [Section(title, [table])] * (len(comparison.reports) > 1 or count > 3 * BRIEF)
+        if comparison.later:
+            summary = summary_tables.by_contender(comparison)
+        else:
+            summary = summary_tables.by_effort(comparison.baseline)
+        return summary or group_tables.of_our_groups(comparison)
+
+    count = len(comparison.matches)
+    if not comparison.later and count <= 3 * BRIEF:
+        return []
+    title = "Benchmarks"
+    if count > BRIEF:
+        which = "most changed" if comparison.later else "slowest"
+        title = f"The {BRIEF} {which} of {count:,} benchmarks"
+    shown = grouping.by_change(comparison)[:BRIEF]
+    table = group_tables.changes(comparison, shown, row_names(comparison))
+    return [Section(title, [table])]
 
 
-def _measured(comparison: Comparison) -> Section:
+def _in_full(comparison: Comparison, gate: Gate | None, goals: bool) -> list[Section]:
+    sections = [machines.section(comparison.reports, every_fact=False)]
+    if not comparison.later:
+        sections += further.sections(comparison.baseline, goals)
+    sections += _not_compared(comparison)
+    results = speeds(comparison)
+    if comparison.one_workload:
+        results.reverse()  # so that the main group is the one left on the screen
+    sections += results
+    if gate:
+        sections += gate_text.sections(gate)
+    return [*sections, what_was_measured(comparison)]
+
+
+def what_was_measured(comparison: Comparison) -> Section:
     blocks = [*answer.background(comparison), answer.brackets(comparison)]
     return Section("What was measured", blocks)
 
 
 def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
-    return (gate_text.outcome(gate) if gate else []) + answer.sentences(comparison)
+    outcome = gate_text.outcome(gate) if gate else []
+    said = answer.sentences(comparison)
+    if comparison.paired:
+        return [said[0], *outcome, *said[1:]]
+    return outcome + said
 
 
-def for_page(comparison: Comparison, gate: Gate | None, most: int | None = None) -> Parts:
+def for_page(
+    comparison: Comparison, gate: Gate | None, most_rows: int | None = None
+) -> Parts:
     """What follows the answer."""
     reports = comparison.reports
-    text = f"These are shown for up to {DETAILED} reports. --csv has every row of all of them."
-    left_out = [Section("Left out of this page", [text])] * comparison.one_workload
-    more = [
-        replace(section, title=section.title + f": {report.label}" * (len(reports) > 1))
-        for report in (reports if len(reports) <= DETAILED else [])
-        for section in further.sections(report)
-    ]
     parts = {
-        "The gate": gate_text.sections(gate, most) if gate else [],
-        "Speed": speeds(comparison, most) + _not_compared(comparison),
-        "Were the answers right?": evidence.sections(reports, len(reports) <= IN_FULL),
-        "Further measurements": more if len(reports) <= DETAILED else left_out,
-        "Machines and set-up": [machines.section(comparison, every_fact=True)],
+        "The gate": gate_text.sections(gate, most_rows) if gate else [],
+        "Speed": speeds(comparison, most_rows) + _not_compared(comparison),
+        EVIDENCE: evidence.sections(reports, len(reports) <= IN_FULL),
+        FURTHER: _further_measurements(comparison),
+        "Machines and set-up": [machines.section(reports, every_fact=True)],
     }
     return {title: sections for title, sections in parts.items() if sections}
 
 
-def as_markdown(comparison: Comparison, gate: Gate | None) -> str:
-    """Short enough for a comment: rows with the smallest changes make way, and are counted."""
-    head = [Section("The answer", first_screen(comparison, gate)), _measured(comparison)]
-    head += [Section("Warnings", notes) for notes in [warnings(comparison)] if notes]
-    most = len(comparison.matches)
-    while True:
-        parts = for_page(comparison, gate, most)
-        if len(comparison.reports) > 1:
-            parts.pop("Further measurements", None)
-        text = markdown.render(head + [x for sections in parts.values() for x in sections])
-        size = len(text.encode())  # never less than its characters, however they are counted
-        if size < MARKDOWN_LIMIT:
-            return text
-        if most <= 1:
-            break
-        most = max(1, int(most * min(0.9, MARKDOWN_LIMIT / size + 0.1)))
-    kept = text.encode()[: MARKDOWN_LIMIT - 200].decode(errors="ignore").rpartition("\n")[0]
-    lost = text.count("\n") - kept.count("\n")
-    return f"{kept}\n\n{lost:,} more lines do not fit a comment. --csv and --html have all.\n"
+def _further_measurements(comparison: Comparison) -> list[Section]:
+    if not comparison.later:
+        return further.sections(comparison.baseline)
+    if len(comparison.reports) <= DETAILED:
+        return [
+            replace(section, title=f"{section.title}: {report.label}")
+            for report in comparison.reports
+            for section in further.sections(report)
+        ]
+    if not comparison.one_workload:
+        return []
+    note = (
+        f"These are shown for up to {DETAILED} reports. --csv has every row of all of "
+        "them."
+    )
+    return [Section("Left out of this page", [note])]
 
 
 def warnings(comparison: Comparison) -> list[str]:
-    return _at_most(notes.warnings(comparison.warnings))
+    return _cut_short(notes.warnings(cautions.about_comparison(comparison)))
 
 
-def speeds(comparison: Comparison, most: int | None = None) -> list[Section]:
+def speeds(comparison: Comparison, most_rows: int | None = None) -> list[Section]:
     if len(comparison.reports) > IN_FULL:
         note = f"For every row, use --csv, or compare at most {IN_FULL} reports."
-        lines = Section("Reports", [tables.one_line_each(comparison), note])
-        return [lines, *tables.ranking(comparison)]
-    groups = tables.groups(comparison, most)
-    if len(comparison.reports) == 1:
-        return groups[:1] + tables.efforts(comparison.reports[0]) + groups[1:]
-    return tables.by_contender(comparison) + groups + tables.ranking(comparison)
+        blocks: list[Block] = [summary_tables.one_line_each(comparison), note]
+        return [Section("Reports", blocks), *summary_tables.ranking(comparison)]
+    groups = group_tables.sections(comparison, most_rows)
+    if not comparison.later:
+        return groups[:1] + summary_tables.by_effort(comparison.baseline) + groups[1:]
+    by_contender = summary_tables.by_contender(comparison)
+    return by_contender + groups + summary_tables.ranking(comparison)
 
 
 def _not_compared(comparison: Comparison) -> list[Section]:
+    reasons = _why_not_compared(comparison)
+    return [Section("Not compared", reasons)] if reasons else []
+
+
+def _why_not_compared(comparison: Comparison) -> list[str]:
     names = row_names(comparison)
-    lines = [
-        f"{notes.worded(why)}{', such as' if why.names[1:] else ':'} {names[why.names[0]]}."
-        for why in comparison.unmatched
-    ]
-    return [Section("Not compared", _at_most(lines))] if lines else []
+    reasons = []
+    for finding in unmatched(comparison):
+        link = ", such as" if len(finding.names) > 1 else ":"
+        reasons.append(f"{notes.worded(finding)}{link} {names[finding.names[0]]}.")
+    return _cut_short(reasons)
 
 
-def _at_most(lines: list[str]) -> list[str]:
-    extra = len(lines) - IN_FULL
-    return lines if extra <= 0 else [*lines[:IN_FULL], f"And {extra} more, which --json lists."]
+def _cut_short(lines: list[str]) -> list[str]:
+    if len(lines) <= IN_FULL:
+        return lines
+    return [*lines[:IN_FULL], f"And {len(lines) - IN_FULL} more, which --json lists."]

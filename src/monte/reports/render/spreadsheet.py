@@ -2,43 +2,79 @@
 
 import csv
 import io
+from collections.abc import Iterator
 
 from monte.display.text import printable
 from monte.reports.analyse import speedups
-from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.comparison import RANKED, Comparison
 from monte.reports.analyse.gate import Gate
 from monte.reports.render.data import interval
 from monte.stats.estimates import Estimate
 
-_ESTIMATES = [x + end for x in ("time", "time_ratio", "speedup") for end in ("", "_low", "_high")]
-_FACTS = ["report", "benchmark", "group", "backend", "unit", "batch", "processes", "median"]
+COLUMNS = (
+    *("report", "benchmark", "group", "backend", "unit"),
+    *("batch", "processes", "median"),
+    *("time", "time_low", "time_high"),
+    *("time_ratio", "time_ratio_low", "time_ratio_high"),
+    *("speedup", "speedup_low", "speedup_high"),
+)
+
+Line = dict[str, object]  # a column that it lacks is left empty
 
 
 def as_csv(comparison: Comparison, gate: Gate | None) -> str:
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(_FACTS + _ESTIMATES + ["verdict"] * bool(gate))
-    for index, report in enumerate(comparison.reports):
-        ranked = report.groups("throughput", "single", "unchanged", "control")
-        gains = {group: speedups.speedups_in(report, group) for group in ranked}
-        for match in comparison.matches:
-            if row := match.rows[index]:
-                names = report.label, match.name, row.group, row.backend, report.workload.unit
-                line: list[object] = [*map(_never_a_formula, names), row.info.games]
-                line += len(row.rounds or row.medians) or 1, row.median
-                line += _figures(row.time.estimate()) if row.median else (0, None, None)
-                ratio = match.ratios[index]
-                line += _figures(ratio) if index != match.base else (ratio and 1, None, None)
-                line += _figures(gains.get(row.group, {}).get(row.backend))
-                writer.writerow(line + ([gate.verdicts.get((match.name, index))] if gate else []))
+    columns = [*COLUMNS, "verdict"] if gate else COLUMNS
+    writer = csv.DictWriter(output, columns, lineterminator="\n")
+    writer.writeheader()
+    for index in range(len(comparison.reports)):
+        writer.writerows(_lines(comparison, index, gate))
     return output.getvalue()
 
 
-def _figures(found: Estimate | None) -> tuple[float | None, ...]:
-    return found.value if found else None, *(interval(found) or (None, None))
+def _lines(comparison: Comparison, index: int, gate: Gate | None) -> Iterator[Line]:
+    report = comparison.reports[index]
+    groups = report.groups(*RANKED, "control")
+    gains = {group: speedups.speedups_in(report, group) for group in groups}
+    for match in comparison.matches:
+        row = match.rows[index]
+        if row is None:
+            continue
+        line: Line = {
+            "report": _never_a_formula(report.label),
+            "benchmark": _never_a_formula(match.name),
+            "group": _never_a_formula(row.group),
+            "backend": _never_a_formula(row.contender),
+            "unit": _never_a_formula(report.workload.unit),
+            "batch": row.info.games,
+            "processes": len(row.rounds or row.medians),
+            "median": row.median,
+            "time": 0,
+        }
+        if row.took_time:
+            line |= _figures("time", row.time.estimate())
+            if index == match.base:
+                line["time_ratio"] = 1
+            else:
+                line |= _figures("time_ratio", match.ratios[index])
+        if gain := gains.get(row.group, {}).get(row.contender):
+            line |= _figures("speedup", gain)
+        if gate:
+            line["verdict"] = gate.verdicts.get((match, index))
+        yield line
+
+
+def _figures(column: str, figure: Estimate) -> Line:
+    cells: Line = {column: figure.value}
+    if ends := interval(figure):
+        cells[f"{column}_low"] = ends.low
+        cells[f"{column}_high"] = ends.high
+    return cells
 
 
 def _never_a_formula(text: str) -> str:
     """Spreadsheets take a leading apostrophe to mean "this is text"."""
     text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{text}"
+    return text

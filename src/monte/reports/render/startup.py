@@ -1,57 +1,100 @@
 """Start-up, and from how much work on each contender pays for it."""
 
-from monte.display.document import Section, Table
+from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount, seconds
 from monte.display.text import plural
-from monte.reports.analyse import breakeven
+from monte.reports.analyse import breakeven, speedups
 from monte.reports.analyse.breakeven import Cost, Crossover
-from monte.reports.model import Report
+from monte.reports.model import Report, Row
 from monte.reports.render import charts
 
 
 def sections(report: Report) -> list[Section]:
-    rows, work, costs = report.of_kind("startup"), report.workload, breakeven.costs(report)
+    rows = report.rows_of_kind("startup")
     if not rows:
         return []
-    reference = next((x for x in costs if x.startup.backend == work.reference), None)
-    crossings = {x.startup: breakeven.crossover(reference, x) for x in costs if reference}
-    columns = {
-        work.noun: [row.info.title for row in rows],
-        "first result": [seconds(row.time.value * row.info.games) for row in rows],
-        "first call": [seconds(x) if (x := row.info.first_call) else "" for row in rows],
-        "memory": [f"{x / 1e6:.0f} MB" if (x := row.info.peak_memory) else "" for row in rows],
-        "pays off from": [_crossover(report, at) if (at := crossings.get(x)) else "" for x in rows],
-    }
-    note = "The first result includes starting Python, the imports and any compiling."
-    if any(row.info.first_call for row in rows):
-        note += " The first call is the part of that spent inside the function."
-    if any(crossings.values()):
-        note += f" One pays off once a whole script would end sooner than with {work.reference}."
-        note += " Square brackets give the range over the processes."
-    warm = [cost for cost in costs if not cost.startup.info.cold]
-    uncompiled = [x for x in warm if not report.contender(x.startup.backend).needs_compiler]
-    blocks: list[str | Table] = [Table.of(columns), note]
+    title = report.workload.groups[rows[0].group].title
+    payoffs = _payoffs(report)
+    table = Table.of_rows([_line(report, row, payoffs.get(row)) for row in rows])
+    blocks: list[Block] = [table, _how_to_read(report, rows, bool(payoffs))]
+
+    warm = breakeven.warm_costs(report)
+    if not warm or not speedups.can_be_ranked(report):
+        return [Section(title, blocks)]
+    uncompiled = [
+        cost for cost in warm if not report.describe(cost.contender).needs_compiler
+    ]
     if 1 < len(uncompiled) < len(warm):
         blocks.append(f"Without a C compiler, pick {_choices(report, uncompiled)}.")
-    if warm[1:] and work.startup_assumes:
-        blocks.append(f"The advice on what to pick assumes that {work.startup_assumes}.")
-    title = next(iter(report.groups("startup").values())).title
-    return [Section(title, blocks, charts.breakeven(report, warm) if warm else None)]
+    assumption = report.workload.startup_assumes
+    if len(warm) > 1 and assumption:
+        blocks.append(f"The advice on what to pick assumes that {assumption}.")
+    return [Section(title, blocks, charts.breakeven(report, warm))]
 
 
 def advice(report: Report) -> list[str]:
-    warm = [cost for cost in breakeven.costs(report) if not cost.startup.info.cold]
-    return [f"Counting start-up, pick {_choices(report, warm)}."] if warm[1:] else []
+    warm = breakeven.warm_costs(report)
+    if len(warm) < 2:
+        return []
+    return [f"Counting start-up, pick {_choices(report, warm)}."]
+
+
+def _payoffs(report: Report) -> dict[Row, Crossover]:
+    """From where each start-up is made up for, against the reference."""
+    costs = breakeven.costs(report)
+    references = [cost for cost in costs if cost.contender == report.workload.reference]
+    if not references or not speedups.can_be_ranked(report):
+        return {}
+    payoffs = {}
+    for cost in costs:
+        if crossover := breakeven.crossover(references[0], cost):
+            payoffs[cost.startup] = crossover
+    return payoffs
+
+
+def _line(report: Report, row: Row, payoff: Crossover | None) -> dict[str, str]:
+    info = row.info
+    return {
+        report.workload.noun: info.title,
+        "first result": seconds(row.time.value * info.games),
+        "first call": seconds(info.first_call) if info.first_call else "",
+        "memory": f"{info.peak_memory / 1e6:.0f} MB" if info.peak_memory else "",
+        "pays off from": _crossover(report, payoff) if payoff else "",
+    }
+
+
+def _how_to_read(report: Report, rows: list[Row], any_pays_off: bool) -> str:
+    note = "The first result includes starting Python, the imports and any compiling."
+    if any(row.info.first_call for row in rows):
+        note += " The first call is the part of that spent inside the function."
+    if any_pays_off:
+        note += (
+            " One pays off once a whole script would end sooner than with "
+            f"{report.workload.reference}. Square brackets give the range over the "
+            "processes."
+        )
+    return note
 
 
 def _choices(report: Report, candidates: list[Cost]) -> str:
-    (first, _), *later = breakeven.quickest(candidates)
-    steps = [f"{cost.startup.backend} from {_crossover(report, at)}" for cost, at in later if at]
-    lead = f"{first.startup.backend} for {'a short script' if steps else 'any amount of work'}"
-    return ", then ".join([lead, *steps])
+    first, *later = breakeven.quickest(candidates)
+    if not later:
+        return f"{first.cost.contender} for any amount of work"
+    steps = [f"{first.cost.contender} for a short script"]
+    for choice in later:
+        start = _crossover(report, choice.leads_from)
+        steps.append(f"{choice.cost.contender} from {start}")
+    return ", then ".join(steps)
 
 
-def _crossover(report: Report, at: Crossover) -> str:
-    games, low, high = (amount(round(x), 2) if x >= 10 else f"{x:.0f}" for x in at)
-    size = f"{games} {plural(report.workload.unit)}" + f" [{low} to {high}]" * (low != high)
-    return size if at.games else "the start"
+def _crossover(report: Report, crossover: Crossover) -> str:
+    if not crossover.games:
+        return "the start"
+    size = f"{_count(crossover.games)} {plural(report.workload.unit)}"
+    low = _count(crossover.low)
+    high = _count(crossover.high)
+    return size if low == high else f"{size} [{low} to {high}]"
+
+
+def _count(games: float) -> str:
+    return amount(round(games), 2) if games >= 10 else f"{games:.0f}"

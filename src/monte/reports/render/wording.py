@@ -1,100 +1,116 @@
 """Estimates and rows in words. No ratio is written without its uncertainty."""
 
-import math
 from collections import Counter
 
 from monte.display.numbers import number, seconds, span, time_unit
 from monte.display.text import counted, one
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.matching import Match, code_between, name_of_test, quartile_spread
+from monte.reports.analyse.matching import Code, Match, code_in, name_of_test
+from monte.reports.analyse.ratios import Pair, ends, is_clear
 from monte.reports.model import Report, Row
-from monte.stats.estimates import Estimate
+from monte.stats.estimates import Estimate, Interval
 
-_CODE = {"same": "", "differs": ", code differs", "unknown": ", code may differ"}
+Names = dict[str, str]  # what to call each match, by its own name
+
+CODE_NOTES = {
+    Code.SAME: "",
+    Code.DIFFERS: ", code differs",
+    Code.UNKNOWN: ", code may differ",
+}
 
 
 def time_cell(row: Row) -> str:
     """With an interval, or else the quartiles of the rounds, where there are any."""
-    if not row.median:
+    if not row.took_time:
         return seconds(0)
-    time, size = row.time.estimate(), time_unit(row.time.value)[1]
-    low, high = time.interval() if time.freedom else row.quartiles or (0, math.inf)
-    return f"{seconds(time.value)} {span(low / size, high / size, rough=time.rough)}"
+    time = row.time.estimate()
+    return time_with_doubt(time, None if time.has_interval else row.quartiles)
 
 
-def _ends(ratio: Estimate, *rows: Row | None, among: int = 1) -> tuple[float, float]:
-    """A ratio's interval or, for two rows that have none, its range between their quartiles."""
-    return (rows and not ratio.freedom and quartile_spread(*rows)) or ratio.interval(0.05 / among)
+def time_with_doubt(time: Estimate, instead: Interval | None = None) -> str:
+    low, high = instead or time.interval()
+    unit = time_unit(time.value).size
+    spread = span(low / unit, high / unit, mere_range=time.from_one_process)
+    return f"{seconds(time.value)} {spread}"
 
 
-def doubt(ratio: Estimate, *rows: Row | None) -> str:
-    return span(*_ends(ratio, *rows), rough=ratio.rough)
+def doubt(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
+    low, high = ends(ratio, pair)
+    return span(low, high, digits, mere_range=ratio.from_one_process)
 
 
-def is_clear(ratio: Estimate, *rows: Row | None, among: int = 1) -> bool:
-    """Whether it shows as other than 1, and no noise that we know of would explain that."""
-    low, high = _ends(ratio, *rows, among=among)
-    return abs(ratio.log) > 0.005 and not (low <= 1 <= high and math.isfinite(high))
-
-
-def times(ratio: Estimate, digits: int = 3) -> str:
-    return f"{number(ratio.value, digits)}x {span(*ratio.interval(), digits, ratio.rough)}"
+def times(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
+    return f"{number(ratio.value, digits)}x {doubt(ratio, pair, digits)}"
 
 
 def as_fast(gain: Estimate, than: str) -> str:
     return f"{number(gain.value)} times as fast as {than} {doubt(gain)}"
 
 
-def change(ratio: Estimate, row: Row | None = None, base: Row | None = None) -> str:
-    """A ratio of times as so many times slower or faster, where the direction is clear."""
-    if not is_clear(ratio, row, base):
-        return f"{number(ratio.value)}x the time {doubt(ratio, row, base)}"
+def change(ratio: Estimate, pair: Pair | None = None) -> str:
+    """A ratio of times as so many times slower or faster, where that is clear."""
+    if not is_clear(ratio, pair):
+        return f"{number(ratio.value)}x the time {doubt(ratio, pair)}"
     if ratio.log > 0:
-        return f"{number(ratio.value)}x slower {doubt(ratio, row, base)}"
-    return f"{number(1 / ratio.value)}x faster {doubt(ratio.inverse, base, row)}"
-
-
-def code_note(first: Row, other: Row) -> str:
-    return _CODE[code_between(first, other)]
+        return f"{number(ratio.value)}x slower {doubt(ratio, pair)}"
+    swapped = Pair(pair.other, pair.base) if pair else None
+    return f"{number(1 / ratio.value)}x faster {doubt(ratio.inverse, swapped)}"
 
 
 def change_in(match: Match, index: int) -> str:
-    ratio, base, other = match.ratios[index], match.rows[match.base], match.rows[index]
-    if ratio and base and other and index != match.base:
-        return change(ratio, other, base) + code_note(base, other)
-    return ""
+    """For a table's cell. It is "" for the base, or where there is no ratio."""
+    if index == match.base or index not in match.ratios:
+        return ""
+    pair = match.pair(index)
+    words = change(match.ratios[index], pair)
+    return words + total_note(match, index) + CODE_NOTES[code_in(pair)]
 
 
-def row_names(comparison: Comparison) -> dict[str, str]:
-    """What to call each match. A test's file is named only where it tells two tests apart."""
-    plain = {}
+def total_note(match: Match, index: int) -> str:
+    return " in total" if index in match.typical_ratios else ""
+
+
+def row_names(comparison: Comparison) -> Names:
+    """A test's file is named only where it tells two tests apart."""
+    short = {}
     for match in comparison.matches:
-        report = next(r for r, row in zip(comparison.reports, match.rows, strict=True) if row)
-        plain[match.name] = _row_name(report, match.row)
-    uses = Counter(plain.values())
-    return {key: name if uses[name] == 1 else key for key, name in plain.items()}
+        report = comparison.reports[match.rows.index(match.row)]
+        short[match.name] = _row_name(report, match.row)
+    uses = Counter(short.values())
+    return {full: name if uses[name] == 1 else full for full, name in short.items()}
 
 
 def _row_name(report: Report, row: Row) -> str:
-    group, info = report.workload.groups.get(row.group), row.info
-    if not (group and info.backend):
+    group = report.workload.groups.get(row.group)
+    title = row.info.title
+    if not group or not row.contender:
         return name_of_test(row)
     if group.kind == "scaling":
-        return f"{info.title}, {counted(info.games, report.workload.unit)} a call"
-    if info.rival:
+        return f"{title}, {counted(row.info.games, report.workload.unit)} a call"
+    if row.info.rival:
         return f"{with_its_work(report, row)}, against {rival_name(row)}"
-    return f"{info.title}, {group.short}" if group.short else info.title
+    if group.short:
+        return f"{title}, {group.short}"
+    return title
 
 
 def rival_name(row: Row) -> str:
     rival = row.info.rival
-    return "" if not rival else rival.note if rival.backend == row.backend else rival.title
+    assert rival
+    return rival.note if rival.backend == row.contender else rival.title
 
 
 def with_its_work(report: Report, row: Row) -> str:
-    usual = {x.info.workload for x in report.group(report.main_group)} == {row.info.workload}
-    return row.info.title + f", {row.info.workload}" * (not usual)
+    """A row's title, and its work unless that is the main one."""
+    main_work = {main.info.workload for main in report.rows_in(report.main_group)}
+    if main_work == {row.info.workload}:
+        return row.info.title
+    return f"{row.info.title}, {row.info.workload}"
 
 
 def time_a_unit(report: Report) -> str:
     return f"time {one(report.workload.unit)}"
+
+
+def verb(count: int, singular: str, plural: str) -> str:
+    return singular if count == 1 else plural

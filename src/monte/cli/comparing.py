@@ -1,0 +1,115 @@
+"""What `compare` and `versus` share: the gate, and the forms of output."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from monte.cli import FINE
+from monte.cli.output import complain, emit_json, emit_outline, warn
+from monte.system import files
+from monte.system.arguments import quoted
+from monte.system.errors import UsageError
+
+if TYPE_CHECKING:
+    from monte.reports.analyse.comparison import Comparison
+    from monte.reports.analyse.gate import Gate
+
+FailSlower = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PERCENT",
+        help="Exit 1 if a row is surely over PERCENT slower or failed; 2 if there is "
+        "no answer.",
+    ),
+]
+Markdown = Annotated[
+    bool, typer.Option("--markdown", help="Print what fits a GitHub comment.")
+]
+Csv = Annotated[
+    bool, typer.Option("--csv", help="Print a line for each report and benchmark.")
+]
+
+_PERCENTAGE = re.compile(r"\s*([0-9]{1,6}\.?[0-9]*|\.[0-9]+)%?\s*")
+
+
+@dataclass(kw_only=True)
+class ComparisonOutputs:
+    """Checked when made, so that no work is done for one that cannot be written."""
+
+    fail_slower: str | None
+    html: Path | None
+    plot: Path | None = None
+    markdown: bool
+    csv: bool
+    json: bool
+    full: bool
+
+    def __post_init__(self) -> None:
+        if [self.markdown, self.json, self.csv].count(True) > 1:
+            raise UsageError("choose one of --markdown, --json and --csv")
+        self.percent = None if self.fail_slower is None else _percent(self.fail_slower)
+        if self.plot:
+            files.check_picture(self.plot)
+        if self.html:
+            files.check_page(self.html)
+
+    def show(self, comparison: "Comparison") -> int:
+        """Print and write them all. Returns the exit status."""
+        from monte.reports.analyse.gate import judge
+        from monte.reports.render import charts, page
+
+        gate = None
+        if self.percent is not None:
+            gate = judge(comparison, self.percent)
+            comparison = gate.comparison
+        chart = charts.lead(comparison) if self.plot else None
+        if self.plot and not chart:
+            raise UsageError(
+                "there is nothing to plot: the reports hold no times in common"
+            )
+
+        self._print(comparison, gate)
+        if self.html:
+            files.write_whole(self.html, page.render(comparison, gate).encode())
+        if self.plot and chart:
+            from monte.display.plots import draw
+
+            picture = draw(chart, files.picture_format(self.plot), slide=True)
+            files.write_whole(self.plot, picture)
+        if gate is None:
+            return FINE
+        self._explain_status(gate)
+        return gate.status.value
+
+    def _print(self, comparison: "Comparison", gate: "Gate | None") -> None:
+        from monte.reports.render import comment, data, outline, spreadsheet
+
+        if self.json:
+            emit_json(data.as_data(comparison, gate))
+        elif self.csv:
+            print(spreadsheet.as_csv(comparison, gate), end="")
+        elif self.markdown:
+            print(comment.render(comparison, gate), end="")
+        else:
+            emit_outline(outline.for_terminal(comparison, gate, self.full))
+            return
+        warn(outline.warnings(comparison))
+
+    def _explain_status(self, gate: "Gate") -> None:
+        from monte.reports.analyse.gate import Status
+        from monte.reports.render import gate_text
+
+        if self.csv:  # a spreadsheet has no place for a sentence
+            complain(" ".join(gate_text.outcome(gate)))
+        elif gate.status is Status.NO_ANSWER:
+            complain("; ".join(gate_text.obstacles(gate)))
+
+
+def _percent(text: str) -> float:
+    percentage = _PERCENTAGE.fullmatch(text)
+    if not percentage:
+        raise UsageError(f"--fail-slower must be a percentage, not {quoted(text)}")
+    return float(percentage[1])

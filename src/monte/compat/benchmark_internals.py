@@ -1,0 +1,114 @@
+"""What we need of pytest-benchmark's private parts.
+
+`FixtureInternals` and `run_rounds_with` also run in other projects' environments, so
+they must suit every release from 4.0 on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, cast
+
+import pytest
+from pytest_benchmark.fixture import BenchmarkFixture
+from pytest_benchmark.logger import Logger
+from pytest_benchmark.timers import default_timer
+from pytest_benchmark.utils import NameWrapper
+
+# The plugin has no type annotations.
+BenchmarkSession = Any
+Fixture = Any
+Metadata = Any  # its record of one benchmark, with the rounds in `stats.data`
+Runner = Callable[[range], float]
+
+DEFAULT_OPTIONS: dict[str, Any] = {
+    "timer": NameWrapper(default_timer),
+    "disable_gc": False,
+    "calibration_precision": 10,
+    "min_rounds": 5,
+    "min_time": 5e-6,
+    "max_time": 1.0,
+    "precision": None,
+    "confidence": None,
+    "warmup": False,
+    "warmup_iterations": 100_000,
+    "cprofile": False,
+    "cprofile_loops": 1,
+    "cprofile_dump": False,
+}
+
+
+def session_of(config: pytest.Config) -> BenchmarkSession | None:
+    """The plugin's state, or None if it is not loaded."""
+    return getattr(config, "_benchmarksession", None)
+
+
+def new_fixture(fullname: str, group: str | None, options: dict[str, Any]) -> Fixture:
+    """A `benchmark` fixture that belongs to no test. It is good for one use."""
+    name = fullname.partition("::")[2]
+    return BenchmarkFixture(
+        SimpleNamespace(name=name, nodeid=fullname),
+        add_stats=lambda metadata: None,
+        logger=Logger(Logger.QUIET),
+        warner=None,
+        disabled=False,
+        group=group,
+        **options,
+    )
+
+
+class FixtureInternals:
+    """The options that a test's fixture was given, and the steps that it times with."""
+
+    def __init__(self, fixture: Fixture) -> None:
+        self.fixture = fixture
+        self.max_time: float = fixture._max_time
+        self.warmup_iterations: int = fixture._warmup or 0
+
+    def saved_options(self) -> dict[str, Any]:
+        """As a report has them."""
+        timer = self.fixture._timer
+        return {
+            "disable_gc": self.fixture._disable_gc,
+            "timer": getattr(timer, "__name__", type(timer).__name__),
+            "min_rounds": self.fixture._min_rounds,
+            "max_time": self.fixture._max_time,
+            "min_time": self.fixture._min_time,
+            "warmup": self.fixture._warmup,
+        }
+
+    def runner(
+        self, function: Callable[..., object], args: object, kwargs: object
+    ) -> Runner:
+        """What times one round: a call for each item of the range that it is given."""
+        return cast(Runner, self.fixture._make_runner(function, args, kwargs))
+
+    def calibrate(self, runner: Runner) -> tuple[float, int]:
+        """The seconds and the iterations of a round that is long enough to time."""
+        seconds, iterations, _ = self.fixture._calibrate_timer(runner)
+        return seconds, iterations
+
+    def start_stats(self, iterations: int) -> Metadata:
+        """Make `benchmark.stats`. Its `update` takes the seconds of each round."""
+        return self.fixture._make_stats(iterations)
+
+
+def run_rounds_with(
+    calibrated: Callable[..., object],
+    on_first_round: Callable[[Fixture, Metadata], None],
+) -> None:
+    """Take a hand in how every fixture runs its rounds.
+
+    `calibrated` stands in for the body of `benchmark(...)`. `on_first_round` is called
+    once `benchmark.stats` is made, which `benchmark.pedantic(...)` does too.
+    """
+    make_stats = BenchmarkFixture._make_stats
+
+    def make_stats_and_tell(fixture: Fixture, iterations: int) -> Metadata:
+        metadata = make_stats(fixture, iterations)
+        on_first_round(fixture, metadata)
+        return metadata
+
+    BenchmarkFixture._make_stats = make_stats_and_tell
+    BenchmarkFixture._raw = calibrated

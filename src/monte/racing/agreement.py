@@ -1,0 +1,140 @@
+"""Do a user's functions agree? The steps from their samples to their verdicts."""
+
+from itertools import combinations
+
+from monte.racing import blame, dependence, differences
+from monte.racing.checks import FunctionCheck
+from monte.racing.differences import Examination
+from monte.racing.ports import Port, line_up
+from monte.racing.samples import Sample
+from monte.stats.counts import FALSE_ALARM
+from monte.stats.samples import Mean, variance_between
+
+FAMILIES = 4  # of tests: the mean twice, the distribution, the spread
+
+# With fewer calls, trials could be copied unseen.
+LEAST_CALLS_WITH_OUTCOMES = 30
+LEAST_CALLS_WITH_MEANS = 100
+
+LEAST_SHORTFALL = 3  # with little evidence, how much more it takes is itself unsure
+
+TRY_ESTIMATORS = (
+    "If they are meant to differ in spread, as with importance sampling or a faster "
+    "chain, use --estimators, or in Python, estimators=True."
+)
+
+
+def judge(
+    checks: list[FunctionCheck],
+    samples: dict[str, Sample],
+    expected: float | None,
+    estimators: bool = False,
+    false_alarm: float = FALSE_ALARM,
+) -> list[str]:
+    """Fill in the check of each function that has a sample. Returns remarks on all."""
+    sampled = [check for check in checks if check.name in samples]
+    ports = [
+        Port(check, samples[check.name], place) for place, check in enumerate(sampled)
+    ]
+    ports = line_up(ports, only_first_output=estimators)
+    each_family = false_alarm / FAMILIES / len(checks)
+
+    alone = []
+    if expected is not None:
+        alone = _against_expected(ports, expected, estimators, each_family)
+    pairs = _in_pairs(ports, estimators, each_family)
+    remarks = blame.assign(ports, pairs)
+    if _all_miss_the_expected(alone, pairs):
+        remarks.append(
+            "They agree with each other, but not with the expected mean. Is it exact?"
+        )
+
+    if not estimators:
+        _examine_dependence(ports, each_family)
+        if _differ_only_in_spread(ports, alone + pairs):
+            which = " of their first output" if len(ports[0].outputs) > 1 else ""
+            remarks.append(f"The means{which} do not differ. {TRY_ESTIMATORS}")
+    for port in ports:
+        port.check.variance = variance_between(port.first.means[port.first.largest_n])
+        _weigh_the_evidence(port, alone + pairs, estimators)
+    return remarks
+
+
+def _against_expected(
+    ports: list[Port], expected: float, estimators: bool, false_alarm: float
+) -> list[Examination]:
+    examinations = []
+    lenders: list[Mean] = []
+    for port in sorted(ports, key=lambda port: port.mean.trials, reverse=True):
+        examination = differences.against_expected(port, expected, lenders, false_alarm)
+        examinations.append(examination)
+        if examination.differences:
+            port.check.faults.append(examination.differences[0].words[port])
+        elif not lenders and not estimators:
+            lenders.append(port.mean)
+    return examinations
+
+
+def _in_pairs(
+    ports: list[Port], estimators: bool, false_alarm: float
+) -> list[Examination]:
+    compare = differences.between_estimators if estimators else differences.between
+    each_pair = 2 * false_alarm / max(1, len(ports) - 1)
+    return [compare(a, b, each_pair) for a, b in combinations(ports, 2)]
+
+
+def _all_miss_the_expected(alone: list[Examination], pairs: list[Examination]) -> bool:
+    if len(alone) < 2 or any(pair.differences for pair in pairs):
+        return False
+    return all(examination.differences for examination in alone)
+
+
+def _examine_dependence(ports: list[Port], false_alarm: float) -> None:
+    right_so_far = [port for port in ports if port.check.may_be_right]
+    for port in right_so_far:
+        others = [other for other in right_so_far if other is not port]
+        dependence.examine(port, others, false_alarm)
+
+
+def _differ_only_in_spread(ports: list[Port], examinations: list[Examination]) -> bool:
+    """Whether some port is faulted although its first output's mean is not."""
+    off_in_the_mean: set[Port] = set()
+    for examination in examinations:
+        for difference in examination.differences:
+            if difference.in_the_mean and difference.output == 0:
+                off_in_the_mean.update(examination.ports)
+    return any(port.check.faults and port not in off_in_the_mean for port in ports)
+
+
+def _weigh_the_evidence(
+    port: Port, examinations: list[Examination], estimators: bool
+) -> None:
+    """Whether the tests that it passed could have shown a fault that matters."""
+    check = port.check
+    powers = []
+    for examination in examinations:
+        others = [other for other in examination.ports if other is not port]
+        if port in examination.ports and all(
+            each.check.may_be_right for each in others
+        ):
+            powers += examination.powers
+    biases = [power.smallest_bias for power in powers if power.output == 0]
+    check.smallest_bias = min((bias for bias in biases if bias), default=None)
+    if not powers or check.suspect:
+        return
+
+    shortfalls = []
+    for index, output in enumerate(port.outputs):
+        own = [power for power in powers if power.output == index]
+        is_a_constant = index > 0 and not output.ever_varied
+        if own and not is_a_constant and not any(power.is_enough for power in own):
+            shortfalls.append(min(power.shortfall for power in own))
+    least_calls = LEAST_CALLS_WITH_MEANS
+    if port.first.outcomes or estimators:
+        least_calls = LEAST_CALLS_WITH_OUTCOMES
+    if port.first.calls < least_calls:
+        shortfalls.append(least_calls / port.first.calls)
+
+    check.has_enough_evidence = not shortfalls
+    if shortfalls:
+        check.shortfall = max(LEAST_SHORTFALL, 2 * max(shortfalls))

@@ -1,0 +1,80 @@
+"""What the check finds out about each function."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from monte.display.document import Histogram
+from monte.stats.estimates import Estimate
+from monte.stats.samples import Mean
+from monte.system.errors import ContenderError, FailureKind
+
+
+class Verdict(StrEnum):
+    """From the best to the worst."""
+
+    AGREES = "agrees"
+    CANNOT_TELL = "cannot tell"
+    DISAGREES = "disagrees"
+    FAILED = "failed"
+
+    @property
+    def as_answer(self) -> bool | None:
+        return None if self is Verdict.CANNOT_TELL else self is Verdict.AGREES
+
+
+@dataclass
+class FunctionCheck:
+    name: str
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failure: FailureKind | None = None  # if it broke down, and did not merely disagree
+
+    trials: int = 0
+    means: dict[str, Mean | None] = field(default_factory=dict)  # of each output
+    means_at: dict[str, int] = field(default_factory=dict)  # the n, where that matters
+    smallest_bias: float | None = None  # in the first output
+    picture: Histogram | None = None  # of an output that disagrees
+
+    has_enough_evidence: bool = False
+    shortfall: float = 0.0  # how many times the budget would give enough, if any would
+    suspect: bool = False  # either it or another is wrong, and we cannot tell which
+
+    dependent: bool = False  # its trials are, as in a chain
+    varies_less: bool = False  # than independent trials would
+    largest_n: int = 0
+    variance: Estimate | None = None  # of the first output's mean, in calls of that n
+
+    @property
+    def mean(self) -> Mean | None:
+        """Of its first output."""
+        return next(iter(self.means.values()), None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.failure:
+            return Verdict.FAILED
+        if self.faults:
+            return Verdict.DISAGREES
+        if self.suspect or not self.has_enough_evidence:
+            return Verdict.CANNOT_TELL
+        return Verdict.AGREES
+
+    @property
+    def may_be_right(self) -> bool:
+        """Whether nothing speaks against it, so it can be timed or be a witness."""
+        return not self.faults and not self.suspect
+
+    def fail(self, error: ContenderError) -> None:
+        self.failure = error.kind
+        raised = error.kind == "raised"
+        self.faults = [f"it raised {error.cause}" if raised else error.cause]
+
+
+@dataclass
+class Stage:
+    """The check of all the functions, with one set of parameters."""
+
+    checks: list[FunctionCheck]
+    remarks: list[str]
+    group: str = "throughput"  # of its rows in the report
+    value: object = None  # of the parameter that is swept

@@ -1,0 +1,181 @@
+"""Looking for differences: between two ports, or between one and the expected mean.
+
+Two right versions give the same distribution of results at one n, whether those are
+means of independent trials, the states of a chain, or standard errors.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from monte.racing.ports import Port
+from monte.racing.samples import OutputSample
+from monte.stats import samples
+from monte.stats.samples import Mean, MeanTest
+
+NOTICEABLE = 0.25  # a bias, against the mean or one trial's spread, that must be seen
+TRIALS_TO_SEE_A_SPREAD = 100  # a bias of one trial's spread takes about so many
+
+
+class Difference(NamedTuple):
+    p_value: float
+    words: dict[Port, str]  # as a fault of each of the two
+    output: int = 0  # by its index
+    n: int | None = None  # None for all sizes together
+    in_the_mean: bool = True
+
+
+class Power(NamedTuple):
+    """What one test of a mean could have shown."""
+
+    output: int
+    smallest_bias: float | None
+    noticeable_bias: float
+    shortfall: float  # how many times the trials it would take to see that
+
+    @property
+    def is_enough(self) -> bool:
+        return (
+            self.smallest_bias is not None
+            and self.smallest_bias <= self.noticeable_bias
+        )
+
+
+@dataclass
+class Examination:
+    """All the tests of one pair of ports, or of one port against the expected mean."""
+
+    ports: tuple[Port, ...]
+    differences: list[Difference] = field(default_factory=list)
+    powers: list[Power] = field(default_factory=list)
+
+
+def against_expected(
+    port: Port, expected: float, lenders: list[Mean], false_alarm: float
+) -> Examination:
+    """`lenders` are larger samples that should have the same spread."""
+    examination = Examination((port,))
+    own = samples.borrowing_spread(port.mean, *lenders)
+    if not lenders:
+        own = _allowing_for_the_unmet(own)
+    truth = Mean(expected)
+    test = samples.compare_means(own, truth, false_alarm)
+    examination.powers.append(_power(0, test, [port.mean], [port.first]))
+    if test.p_value <= false_alarm:
+        words = {port: _differs(port.mean, "the expected", truth)}
+        examination.differences.append(Difference(test.p_value, words))
+    return examination
+
+
+def between_estimators(a: Port, b: Port, false_alarm: float) -> Examination:
+    """Only their means need agree."""
+    examination = Examination((a, b))
+    ours = _allowing_for_the_unmet(a.mean)
+    theirs = _allowing_for_the_unmet(b.mean)
+    test = samples.compare_means(ours, theirs, false_alarm)
+    examination.powers.append(_power(0, test, [ours, theirs], [a.first, b.first]))
+    if test.p_value <= false_alarm:
+        words = _in_words("", a, ours, b, theirs)
+        examination.differences.append(Difference(test.p_value, words))
+    return examination
+
+
+def between(a: Port, b: Port, false_alarm: float) -> Examination:
+    examination = Examination((a, b))
+    sizes = sorted(a.first.means.keys() & b.first.means.keys(), reverse=True)
+    each = false_alarm / len(a.outputs) / (len(sizes) + 1)
+    for index in range(len(a.outputs)):
+        _test_means(examination, index, None, each)
+        for n in sizes:
+            _test_means(examination, index, n, each)
+            _test_distributions(examination, index, n, each)
+    return examination
+
+
+def _test_means(
+    examination: Examination, index: int, n: int | None, false_alarm: float
+) -> None:
+    a, b = examination.ports
+    outputs = [a.outputs[index], b.outputs[index]]
+    if n is None:
+        ours = samples.mean_mixed_like(outputs[0].means, outputs[1].means)
+        theirs = samples.mean_mixed_like(outputs[1].means, outputs[0].means)
+    else:
+        ours, theirs = (output.mean_at(n) for output in outputs)
+    if index == 0:
+        ours = replace(ours, scale=a.scale)
+    test = samples.compare_alike(ours, theirs, false_alarm)
+    examination.powers.append(_power(index, test, [ours, theirs], outputs))
+    if test.p_value <= false_alarm:
+        words = _in_words(_where(a, index, n), a, ours, b, theirs)
+        examination.differences.append(Difference(test.p_value, words, index, n))
+
+
+def _test_distributions(
+    examination: Examination, index: int, n: int, false_alarm: float
+) -> None:
+    a, b = examination.ports
+    ours = a.outputs[index].outcomes.get(n)
+    theirs = b.outputs[index].outcomes.get(n)
+    if ours is None or theirs is None:
+        return
+    p_value, detail = samples.compare_outcomes(ours, theirs)
+    if p_value <= false_alarm:
+        differs = f"{_where(a, index, n)}its distribution differs from"
+        words = {
+            a: f"{differs} {b.name}'s: {detail}",
+            b: f"{differs} {a.name}'s: {detail}",
+        }
+        difference = Difference(p_value, words, index, n, in_the_mean=False)
+        examination.differences.append(difference)
+
+
+def _allowing_for_the_unmet(mean: Mean) -> Mean:
+    """A sample that never varied may simply not have met a rare outcome."""
+    if mean.spread:
+        return mean
+    return replace(mean, jump=max(1.0, abs(mean.value)))
+
+
+def _power(
+    index: int, test: MeanTest, means: list[Mean], outputs: list[OutputSample]
+) -> Power:
+    spread = max(mean.spread for mean in means)
+    size = max(abs(mean.value) for mean in means)
+    # Copied trials inflate the spread that the calls imply, but not the outcomes' own.
+    yardstick = max(output.spread_of_outcomes for output in outputs) or spread or size
+    if size and all(output.is_never_negative for output in outputs):
+        yardstick = min(yardstick, size)  # a rare event's spread is far above its mean
+    noticeable = NOTICEABLE * yardstick
+
+    shortfalls = []
+    for mean in means:
+        needed = float(samples.NEVER_HAPPENS)
+        if noticeable and spread:
+            spread_to_allow = mean.spread or spread
+            needed = TRIALS_TO_SEE_A_SPREAD * math.pow(spread_to_allow / noticeable, 2)
+        shortfalls.append(needed / mean.trials)
+    return Power(index, test.smallest_bias, noticeable, max(shortfalls))
+
+
+def _where(port: Port, index: int, n: int | None) -> str:
+    where = f"with n={n:,}, " if n else ""
+    if len(port.outputs) > 1:
+        where += f"in output {port.output_names[index]}, "
+    return where
+
+
+def _in_words(
+    where: str, a: Port, ours: Mean, b: Port, theirs: Mean
+) -> dict[Port, str]:
+    return {
+        a: where + _differs(ours, f"{b.name}'s", theirs),
+        b: where + _differs(theirs, f"{a.name}'s", ours),
+    }
+
+
+def _differs(mean: Mean, whose: str, other: Mean) -> str:
+    words = f"its mean, {mean}, differs from {whose} {other}"
+    if other.value:
+        words += f", by {(mean.value - other.value) / abs(other.value):+.2%}"
+    return words

@@ -1,0 +1,191 @@
+"""From the command line's files and names to functions. All is imported in a worker."""
+
+import numbers
+import re
+import sys
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+
+from monte.display.text import few
+from monte.racing import compiling, loading
+from monte.racing.calling import Function
+from monte.racing.functions import Lineup, UserFunction
+from monte.racing.loading import Source
+from monte.racing.signatures import WHAT_TO_WRITE, Params, how_to_call, names_in
+from monte.racing.tracebacks import in_one_line
+from monte.system import fresh, heartbeat
+from monte.system.arguments import quoted
+from monte.system.errors import ContenderError, UsageError
+
+USUAL_PARAMETERS = ["n", "seed"]  # of the functions that are raced when none is named
+LONGEST_ABOUT = 500  # characters
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    source: Source
+    name: str = ""  # of one function; without it, all that have the usual parameters
+
+
+def from_arguments(arguments: list[str], params: Params, scratch: Path) -> Lineup:
+    """FILE [FUNCTION ...], or each as SOURCE:FUNCTION. Builds go in `scratch`."""
+    wanted = _parse(arguments)
+    try:
+        return fresh.call(partial(_survey, wanted, params, scratch))
+    except ContenderError as error:
+        where = f"{error.who}: " if error.who else ""
+        raise UsageError(where + error.cause) from None
+
+
+def _parse(arguments: list[str]) -> list[_Wanted]:
+    wanted: list[_Wanted] = []
+    for text in arguments:
+        where, _, name = text.rpartition(":")
+        if wanted and text.isidentifier():
+            wanted.append(_Wanted(wanted[-1].source, text))
+        elif where and name.isidentifier():
+            source = Source(module=where) if _is_module_name(where) else _file(where)
+            wanted.append(_Wanted(source, name))
+        else:
+            wanted.append(_Wanted(_file(text)))
+    with_names = {each.source for each in wanted if each.name}
+    return [
+        each
+        for each in dict.fromkeys(wanted)
+        if each.name or each.source not in with_names
+    ]
+
+
+def _is_module_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w.]+", text)) and not text.endswith((".py", ".pyx"))
+
+
+def _file(text: str) -> Source:
+    path = Path(text)
+    if path.is_dir():
+        raise UsageError(f"{path}: it is a folder")
+    if not path.is_file():
+        raise UsageError(f"{path}: no such file")
+    if path.suffix == ".ipynb":
+        raise UsageError(
+            f'{path}: in a notebook, call monte.race({{"python": f, "numpy": g}})'
+        )
+    return Source(file=path.resolve())
+
+
+def _survey(wanted: list[_Wanted], params: Params, scratch: Path) -> Lineup:
+    sources = _built({each.source: None for each in wanted}, scratch)
+    given_names = [each.name for each in wanted]
+    functions = []
+    left_out = []
+    for each in wanted:
+        source = sources[each.source]
+        heartbeat.beat(source.title)
+        module = _imported(source)
+        names = _chosen_names(module, each.name)
+        if not each.name:
+            left_out += _plausible_others(module, names)
+        for name in names:
+            function = _user_function(source, module, name, params)
+            if given_names.count(name) > 1:
+                function = replace(function, name=f"{source.title}:{name}")
+            functions.append(function)
+    heartbeat.beat("")
+
+    title = few(dict.fromkeys(source.title for source in sources))
+    first = _imported(sources[wanted[0].source])
+    about = _first_paragraph(first.__doc__ or "")
+    return Lineup(title, functions, params, title, about, _expected(first), left_out)
+
+
+def _built(sources: dict[Source, None], scratch: Path) -> dict[Source, Source]:
+    built = {}
+    for index, source in enumerate(sources):
+        built[source] = source
+        if source.file and source.file.suffix == ".pyx":
+            heartbeat.beat(source.title)
+            extension = compiling.build(source.file, scratch / str(index))
+            built[source] = source._replace(extension=extension)
+    return built
+
+
+def _imported(source: Source) -> ModuleType:
+    try:
+        return loading.imported(source)
+    except BaseException as error:
+        raise ContenderError(f"it cannot be imported: {in_one_line(error)}") from None
+
+
+def _chosen_names(module: ModuleType, name: str) -> list[str]:
+    public = _public_functions(module)
+    if name and not hasattr(module, name):
+        has = few(public, 8) or "none"
+        raise ContenderError(f"it has no function {quoted(name)}; it has {has}")
+    if name:
+        return [name]
+
+    usual: dict[int, str] = {}  # a function with two names is raced under the first
+    for public_name, function in public.items():
+        if names_in(function) == USUAL_PARAMETERS:
+            usual.setdefault(id(function), public_name)
+    if usual:
+        return list(usual.values())
+    remedy = WHAT_TO_WRITE
+    if others := _own_signatures(module):
+        remedy = f"Name those to race, out of: {few(others.values(), 12)}"
+    raise ContenderError(f"it has no function of (n, seed). {remedy}")
+
+
+def _plausible_others(module: ModuleType, chosen: list[str]) -> list[str]:
+    return [
+        signature
+        for name, signature in _own_signatures(module).items()
+        if name not in chosen and re.search(r"\(.*(seed|rng)|\(n\)", signature)
+    ]
+
+
+def _public_functions(module: ModuleType) -> dict[str, Function]:
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if callable(value) and not isinstance(value, type) and not name.startswith("_")
+    }
+
+
+def _own_signatures(module: ModuleType) -> dict[str, str]:
+    """Of the functions that it defines, and does not merely import."""
+    return {
+        name: f"{name}({', '.join(names_in(function))})"
+        for name, function in _public_functions(module).items()
+        if getattr(function, "__module__", "") == module.__name__
+    }
+
+
+def _user_function(
+    source: Source, module: ModuleType, name: str, params: Params
+) -> UserFunction:
+    function = getattr(module, name)
+    try:
+        call = how_to_call(name, function, params)
+    except UsageError as error:
+        raise ContenderError(str(error)) from None
+    load = partial(loading.load, source, name)
+    home = getattr(function, "__module__", None) or ""
+    own_name = getattr(function, "__name__", "")
+    is_found_there = getattr(sys.modules.get(home), own_name, None) is function
+    if is_found_there and home != module.__name__:
+        load_alone = partial(loading.load_from_its_home, source, name, home, own_name)
+        return UserFunction(name, call, load, load_alone)
+    return UserFunction(name, call, load, load)
+
+
+def _first_paragraph(text: str) -> str:
+    paragraph = text.strip().partition("\n\n")[0]
+    return " ".join(paragraph.split())[:LONGEST_ABOUT]
+
+
+def _expected(module: ModuleType) -> float | None:
+    expected = getattr(module, "expected", None)
+    return float(expected) if isinstance(expected, numbers.Real) else None

@@ -1,0 +1,72 @@
+"""Estimators: which reaches a given standard error soonest.
+
+A call's variance times its seconds is the time to reach a standard error of 1.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+from monte.racing.checks import Stage
+from monte.reports.analyse.speedups import WRONG_ORDER, speedup
+from monte.reports.model import Report, Row
+from monte.stats.estimates import Estimate, product
+
+
+@dataclass(frozen=True)
+class Estimator:
+    row: Row
+    variance: Estimate  # of the result of one of the row's calls
+
+    @property
+    def n(self) -> int:
+        return self.row.info.games
+
+    @property
+    def seconds_a_call(self) -> Estimate:
+        per_trial = self.row.time.estimate()
+        return replace(per_trial, log=per_trial.log + math.log(self.n))
+
+    @property
+    def cost(self) -> Estimate:
+        return product([self.variance, self.seconds_a_call])
+
+    def seconds_to_reach(self, error: float) -> Estimate:
+        return replace(self.cost, log=self.cost.log - 2 * math.log(error))
+
+    def error_after(self, seconds: float) -> float:
+        return math.exp((self.cost.log - math.log(seconds)) / 2)
+
+    def efficiency_over(self, other: "Estimator") -> Estimate:
+        """How many times sooner it reaches the same error."""
+        per_trial = speedup(self.row, other.row)
+        per_call = replace(per_trial, log=per_trial.log + math.log(other.n / self.n))
+        return product([per_call, other.variance, self.variance.inverse])
+
+
+def estimators_in(report: Report, stage: Stage) -> dict[str, Estimator]:
+    """Those that were timed, and whose results varied."""
+    rows = report.by_contender(stage.group)
+    return {
+        check.name: Estimator(rows[check.name], check.variance)
+        for check in stage.checks
+        if check.name in rows and check.variance
+    }
+
+
+def most_efficient(estimators: dict[str, Estimator]) -> list[str]:
+    """The best, and any that is not surely worse."""
+    if not estimators:
+        return []
+    best, *others = sorted(estimators, key=lambda name: estimators[name].cost.log)
+    leaders = [best]
+    for name in others:
+        gain = estimators[best].efficiency_over(estimators[name])
+        if not gain.differs_from_one(WRONG_ORDER / len(others)):
+            leaders.append(name)
+    return leaders
+
+
+def error_to_aim_at(estimators: dict[str, Estimator]) -> float:
+    """A round figure that the first one reaches in some seconds."""
+    first = next(iter(estimators.values()))
+    return float(10.0 ** math.floor(math.log10(first.error_after(seconds=1))))

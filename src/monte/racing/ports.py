@@ -1,0 +1,156 @@
+"""Lining up the functions that ran to the end, to compare their outputs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from monte.display.text import few
+from monte.racing.checks import FunctionCheck
+from monte.racing.samples import OutputSample, Sample
+from monte.stats.samples import Mean
+from monte.system.errors import ContenderError
+
+LEAST_CALLS_ALIKE = 20
+NEVER_VARIES = 10**6  # trials; fewer may only have missed a rare event
+
+
+@dataclass(eq=False)
+class Port:
+    check: FunctionCheck
+    sample: Sample
+    place: int  # among the others; the reference has 0
+    scale: float = 0.0  # of the numbers that any port's first output adds up
+
+    @property
+    def name(self) -> str:
+        return self.check.name
+
+    @property
+    def outputs(self) -> list[OutputSample]:
+        return list(self.sample.outputs.values())
+
+    @property
+    def output_names(self) -> list[str]:
+        return list(self.sample.outputs)
+
+    @property
+    def first(self) -> OutputSample:
+        return self.sample.first
+
+    @property
+    def mean(self) -> Mean:
+        return replace(self.first.mean, scale=self.scale)
+
+
+def line_up(ports: list[Port], only_first_output: bool) -> list[Port]:
+    """Those that can be compared, each with its outputs in the same order.
+
+    The others are marked as failed.
+    """
+    for index, port in enumerate(ports):
+        earlier = [other for other in ports[:index] if not other.check.failure]
+        _put_outputs_in_order(port, earlier)
+        if not only_first_output and (mismatch := _mismatch(port, earlier)):
+            port.check.fail(ContenderError(mismatch))
+    ports = [port for port in ports if not port.check.failure]
+    _divide_totals(ports)
+
+    scale = max((port.first.mean.spread for port in ports), default=0.0)
+    for port in ports:
+        port.scale = scale
+        _summarise(port, ports)
+        if _ignores_the_seed(port, ports, only_first_output):
+            cause = "the seed is ignored: every seed gave the same result"
+            port.check.fail(ContenderError(cause))
+    return [port for port in ports if not port.check.failure]
+
+
+def _first_with_own_names(ports: list[Port]) -> Port | None:
+    return next((port for port in ports if port.sample.reader.has_own_names), None)
+
+
+def _put_outputs_in_order(port: Port, earlier: list[Port]) -> None:
+    model = _first_with_own_names(earlier)
+    outputs = port.sample.outputs
+    if model and set(model.output_names) <= outputs.keys():
+        port.sample.outputs = {
+            name: outputs[name] for name in model.output_names
+        } | outputs
+
+
+def _mismatch(port: Port, earlier: list[Port]) -> str:
+    model = _first_with_own_names(earlier)
+    if model and port.sample.reader.has_own_names:
+        if port.output_names == model.output_names:
+            return ""
+        return (
+            f"its keys are {few(port.output_names, 8)}, but {model.name}'s are "
+            f"{few(model.output_names, 8)}"
+        )
+    if earlier and len(port.outputs) != len(earlier[0].outputs):
+        reference = earlier[0]
+        return (
+            f"it returns {len(port.outputs)} outputs, but {reference.name} "
+            f"{len(reference.outputs)}"
+        )
+    return ""
+
+
+def _divide_totals(ports: list[Port]) -> None:
+    """Where all return a total, each becomes a mean. Otherwise they must disagree."""
+    shared_outputs = min((len(port.outputs) for port in ports), default=0)
+    for index in range(shared_outputs):
+        outputs = [port.outputs[index] for port in ports]
+        can_tell = [output for output in outputs if len(output.means) > 1]
+        if not can_tell or not all(output.is_a_total for output in can_tell):
+            continue
+        for port in ports:
+            name = port.output_names[index]
+            port.sample.outputs[name] = port.outputs[index].divided_by_n()
+            port.sample.reader.totals.add(name)
+            what = f"its output {name} is" if len(port.outputs) > 1 else "it returns"
+            port.check.notes.append(f"{what} a total, which is shown divided by n")
+
+
+def _summarise(port: Port, ports: list[Port]) -> None:
+    check = port.check
+    check.trials = int(port.mean.trials)
+    check.largest_n = port.first.largest_n
+    shared_n = min(other.first.largest_n for other in ports)
+    for index, (name, output) in enumerate(port.sample.outputs.items()):
+        alike = [other.outputs[index] for other in ports if index < len(other.outputs)]
+        if output.is_a_total:
+            check.means[name] = None
+            check.notes.append("it returns a total, which grows with n and has no mean")
+        elif index > 0 and any(other.drifts for other in alike):
+            check.means[name] = output.mean_at(shared_n)
+            check.means_at[name] = shared_n
+        else:
+            check.means[name] = output.mean
+
+
+def _ignores_the_seed(port: Port, ports: list[Port], are_estimators: bool) -> bool:
+    """A rare event can make all calls alike, so there must be another sign."""
+    first = port.first
+    if len(first.means[first.largest_n]) < LEAST_CALLS_ALIKE:
+        return False
+    if any(output.ever_varied for output in port.outputs):
+        return False
+    at_each_n = [means[0] for means in first.means.values()]
+    if np.ptp(at_each_n) > 1e-6 * abs(port.mean.value):
+        return True
+    if are_estimators:  # a plain one may never meet what the others are made to find
+        return False
+    if port.mean.trials >= NEVER_VARIES:
+        return True
+    return any(_mostly_differ(other.first, n) for other in ports for n in first.means)
+
+
+def _mostly_differ(output: OutputSample, n: int) -> bool:
+    """Whether its means of n trials do, by more than rounding."""
+    means = output.independent_means(n)
+    if len(means) < LEAST_CALLS_ALIKE or not means.any():
+        return False
+    rounded = (means / abs(means).max()).astype(np.float32)
+    _, counts = np.unique(rounded, return_counts=True)
+    return bool(counts.max() < len(means) / 2)

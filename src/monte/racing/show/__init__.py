@@ -1,0 +1,1 @@
+"""A race's outcome as JSON, as text and as a page."""

@@ -1,0 +1,92 @@
+"""The check's own numbers."""
+
+import math
+
+from monte.display.document import Block, Section, Table
+from monte.display.numbers import amount
+from monte.display.text import plural
+from monte.racing.checks import FunctionCheck, Stage
+from monte.racing.outcome import Outcome
+from monte.stats.counts import FALSE_ALARM
+from monte.stats.samples import Mean
+
+
+def sections(outcome: Outcome) -> list[Section]:
+    found = []
+    for stage in outcome.stages:
+        title = "Do they agree?"
+        if outcome.terms.sweep:
+            title = f"Do they agree with {outcome.label_of(stage)}?"
+        blocks: list[Block] = [_table(outcome, stage), *_reasons(stage)]
+        if stage is outcome.stages[-1]:
+            blocks.append(_how_to_read(outcome))
+        found.append(Section(title, blocks))
+    return found
+
+
+def _table(outcome: Outcome, stage: Stage) -> Table:
+    has_several_outputs = any(len(check.means) > 1 for check in stage.checks)
+    units = plural(outcome.workload.unit)
+    lines = []
+    for check in stage.checks:
+        first, *others = check.means or [""]
+        cells = {
+            "function": check.name,
+            "verdict": _verdict(check),
+            "output": first if has_several_outputs else "",
+            units: amount(check.trials) if check.trials else "",
+        }
+        cells |= _figures(check.mean)
+        if check.mean and check.smallest_bias:
+            cells["detectable bias"] = f"{check.smallest_bias:.2g}"
+        lines.append(cells)
+        lines += [_further_output(check, name) for name in others]
+    return Table.of_rows(lines, text_columns=3 if has_several_outputs else 2)
+
+
+def _further_output(check: FunctionCheck, name: str) -> dict[str, str]:
+    label = name
+    if name in check.means_at:
+        label += f" (n={amount(check.means_at[name], 1)})"
+    return {"function": check.name, "output": label} | _figures(check.means[name])
+
+
+def _figures(mean: Mean | None) -> dict[str, str]:
+    if mean is None:
+        return {"mean": "", "std error": ""}
+    return {"mean": _sure_digits(mean), "std error": f"{mean.error:.2g}"}
+
+
+def _verdict(check: FunctionCheck) -> str:
+    return check.verdict.upper() if check.faults else check.verdict.value
+
+
+def _sure_digits(mean: Mean) -> str:
+    """Those that are sure, and two or three more."""
+    sure = 4.0
+    if mean.value and mean.error:
+        sure = math.log10(abs(mean.value) / mean.error)
+    digits = min(15, max(2, int(sure + 3)))
+    return f"{mean.value:#.{digits}g}"
+
+
+def _reasons(stage: Stage) -> list[str]:
+    return [
+        f"- {check.name}: {reason}."
+        for check in stage.checks
+        for reason in check.faults + check.notes
+    ]
+
+
+def _how_to_read(outcome: Outcome) -> str:
+    terms = outcome.terms
+    said = []
+    if terms.expected is not None:
+        said.append(f"The expected mean is {terms.expected:.9g}.")
+    if terms.estimators:
+        said.append("Only the first output's mean is compared.")
+    said.append(
+        "The detectable bias would be caught nine times in ten. Right functions fail "
+        f"at most {FALSE_ALARM:.1%} of the time. Seed {terms.seed}."
+    )
+    return " ".join(said)

@@ -1,0 +1,241 @@
+"""Which function to keep: at each size or value, or for the least error in the time."""
+
+import math
+from itertools import pairwise
+from typing import cast
+
+from monte.display.document import (
+    NOTHING,
+    Axis,
+    Block,
+    LineChart,
+    Quantity,
+    Section,
+    Table,
+)
+from monte.display.numbers import number
+from monte.display.text import capitalised, few, listed
+from monte.racing import efficiency, points
+from monte.racing.batches import LONGEST_CALL
+from monte.racing.efficiency import Estimator
+from monte.racing.outcome import Outcome
+from monte.racing.points import Lead, Point
+from monte.reports.render import charts
+from monte.reports.render.wording import doubt, time_a_unit, time_with_doubt, times
+
+
+def sections(outcome: Outcome) -> list[Section]:
+    found = []
+    if outcome.points:
+        found.append(_at_each_point(outcome))
+    if outcome.estimators:
+        found.append(_of_estimators(outcome))
+    return found
+
+
+def sentences(outcome: Outcome) -> list[str]:
+    said = []
+    if outcome.points:
+        said += _who_leads_where(outcome)
+    if outcome.terms.estimators and not outcome.terms.sweep:
+        said += _most_efficient(outcome)
+    return said
+
+
+def _at_each_point(outcome: Outcome) -> Section:
+    what = time_a_unit(outcome.report) if outcome.terms.sweep else "time of a call"
+    across = outcome.terms.sweep.name if outcome.terms.sweep else "n"
+    title = f"{capitalised(what)}, by {across}"
+    names = _timed_anywhere(outcome)
+    lines = []
+    for point in outcome.points:
+        found = [point.times.get(name) for name in names]
+        cells = [time_with_doubt(time) if time else NOTHING for time in found]
+        lines.append([point.label, *cells])
+    blocks: list[Block] = [Table(["at", *names], lines), *_left_out(outcome)]
+    return Section(title, blocks, _chart_of_points(outcome, title, across, what))
+
+
+def _timed_anywhere(outcome: Outcome) -> list[str]:
+    timed = {name for point in outcome.points for name in point.times}
+    return [name for name in outcome.names if name in timed]
+
+
+def _left_out(outcome: Outcome) -> list[str]:
+    if outcome.terms.sweep:
+        return []
+    said = []
+    for name in outcome.report.by_contender(outcome.report.main_group):
+        if sizes := [
+            point.label for point in outcome.points if name not in point.times
+        ]:
+            said.append(
+                f"{name} is left out at {few(sizes)}, where a call would take over "
+                f"{LONGEST_CALL} s."
+            )
+    return said
+
+
+def _chart_of_points(
+    outcome: Outcome, title: str, across: str, what: str
+) -> LineChart | None:
+    places = _on_a_log_scale(outcome.points)
+    categories = []
+    if places is None:
+        categories = [point.label.partition("=")[2] for point in outcome.points]
+        places = list(range(len(categories)))
+
+    timed = _timed_anywhere(outcome)
+    if not timed:
+        return None
+    curves = charts.empty_curves(outcome.report, timed)
+    for place, point in sorted(zip(places, outcome.points, strict=True), key=_place):
+        for name, time in point.times.items():
+            curves[name].x.append(place)
+            curves[name].y.append(time.value)
+            ends = time.interval() if time.has_interval else (time.value, time.value)
+            curves[name].intervals.append(ends)
+    quantity = Quantity.COUNT if min(places) >= 1 else Quantity.NUMBER
+    return LineChart(
+        title="The lowest line is the fastest",
+        description=f"Line chart. {title}. {' '.join(_who_leads_where(outcome))}",
+        x_axis=Axis(across, quantity, categories=categories),
+        y_axis=Axis(capitalised(what), Quantity.SECONDS),
+        curves=curves,
+    )
+
+
+def _place(placed: tuple[float, Point]) -> float:
+    return placed[0]
+
+
+def _on_a_log_scale(every_point: list[Point]) -> list[float] | None:
+    """Their values, if all are positive numbers."""
+    values = []
+    for point in every_point:
+        value = point.value
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        if not is_number or not 0 < cast(float, value) < math.inf:
+            return None
+        values.append(cast(float, value))
+    return values
+
+
+def _who_leads_where(outcome: Outcome) -> list[str]:
+    leads = points.leads(outcome.points)
+    if not leads:
+        return []
+    said = ["; ".join(_lead(lead) for lead in leads) + "."]
+    clear = [lead for lead in leads if len(lead.leaders) == 1]
+    changes = [
+        f"between {earlier.last.label} and {later.first.label}"
+        for earlier, later in pairwise(clear)
+        if earlier.leaders != later.leaders
+    ]
+    if changes:
+        said.append(f"The lead changes {listed(changes)}.")
+    elif len(leads) == 1 and len(outcome.points) > 1:
+        said.append("The lead does not change.")
+    if outcome.terms.estimators and outcome.terms.sweep:
+        said.append("That is by the time to reach the same standard error.")
+    elif outcome.workload.estimators:
+        said.append("That is by time alone, though their errors differ.")
+    return said
+
+
+def _lead(lead: Lead) -> str:
+    where = f"at {lead.first.label}"
+    if lead.first is not lead.last:
+        where = f"from {lead.first.label} to {lead.last.label}"
+    if len(lead.leaders) == 1:
+        return f"{lead.leaders[0]} leads {where}"
+    return f"{listed(lead.leaders)} are level {where}"
+
+
+def _of_estimators(outcome: Outcome) -> Section:
+    estimators = outcome.estimators
+    target = efficiency.error_to_aim_at(estimators)
+    reference = estimators.get(outcome.workload.reference)
+    lines = []
+    for name in sorted(estimators, key=lambda name: estimators[name].cost.log):
+        estimator = estimators[name]
+        cells = {
+            "function": estimator.row.info.title,
+            "time": time_with_doubt(estimator.seconds_to_reach(target)),
+            "efficiency": _efficiency(estimator, reference),
+            "at n": f"{estimator.n:,}",
+        }
+        lines.append(cells)
+    title = f"Time to reach a standard error of {target:g}"
+    if outcome.terms.sweep:
+        title += f", with {outcome.label_of(outcome.stages[0])}"
+    note = (
+        "This is for many calls of that n, from the variance between calls and the "
+        "time of one. Quasi-random draws do better in fewer, larger calls."
+    )
+    return Section(title, [Table.of_rows(lines), note], _chart_of_errors(outcome))
+
+
+def _efficiency(estimator: Estimator, reference: Estimator | None) -> str:
+    if reference is None:
+        return ""
+    if estimator is reference:
+        return "reference"
+    return times(estimator.efficiency_over(reference))
+
+
+def _chart_of_errors(outcome: Outcome) -> LineChart:
+    estimators = outcome.estimators
+    curves = charts.empty_curves(outcome.report, list(estimators))
+    longest = max(
+        100.0, *(10 * each.seconds_a_call.value for each in estimators.values())
+    )
+    for name, estimator in estimators.items():
+        for seconds in (estimator.seconds_a_call.value, longest):
+            curves[name].x.append(seconds)
+            curves[name].y.append(estimator.error_after(seconds))
+    after_a_second = [
+        f"{name}, {estimator.error_after(1):.2g}"
+        for name, estimator in estimators.items()
+    ]
+    return LineChart(
+        title="The lowest line is the most accurate",
+        description="Line chart. Standard error against time. After a second: "
+        f"{'; '.join(after_a_second)}.",
+        x_axis=Axis("Time spent", Quantity.SECONDS),
+        y_axis=Axis("Standard error", Quantity.NUMBER),
+        curves=curves,
+    )
+
+
+def _most_efficient(outcome: Outcome) -> list[str]:
+    estimators = outcome.estimators
+    timed = outcome.report.by_contender(outcome.report.main_group)
+    said = []
+    if len(estimators) > 1:
+        said.append(_best_estimator(estimators, outcome.workload.reference))
+    if constant := [name for name in timed if name not in estimators]:
+        said.append(
+            f"No efficiency is known for {listed(constant)}, whose results hardly had "
+            "the chance to vary."
+        )
+    return said
+
+
+def _best_estimator(estimators: dict[str, Estimator], reference: str) -> str:
+    leaders = efficiency.most_efficient(estimators)
+    best = leaders[0]
+    lead = f"{best} is the most efficient: it"
+    if len(leaders) > 1:
+        lead = (
+            f"{listed(leaders)} are the most efficient, in an order that the noise "
+            f"hides: {best}"
+        )
+    others = [name for name in estimators if name != best]
+    runner_up = min(others, key=lambda name: estimators[name].cost.log)
+    rival = reference if reference in others else runner_up
+    gain = estimators[best].efficiency_over(estimators[rival])
+    return (
+        f"{lead} reaches the same standard error {number(gain.value)} times sooner "
+        f"than {rival} {doubt(gain)}."
+    )

@@ -1,0 +1,84 @@
+"""A race's answer in sentences, and the order of its tables."""
+
+from dataclasses import replace
+
+from monte.display.document import Section
+from monte.display.numbers import number
+from monte.display.terminal import Outline
+from monte.display.text import listed
+from monte.racing.checks import FunctionCheck, Verdict
+from monte.racing.outcome import Outcome
+from monte.racing.show import check_tables, decisions
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.render import answer
+from monte.reports.render import outline as report_outline
+from monte.reports.render.notes import FAILED
+
+_HOW_IT_FAILED = FAILED | {"wrong": "broke the contract"}
+
+
+def outline(outcome: Outcome, full: bool = False) -> Outline:
+    details = check_tables.sections(outcome)
+    warnings = []
+    if outcome.report.rows:
+        timing = report_outline.for_terminal(timings(outcome), full=full)
+        warnings = timing.warnings
+        decisive = decisions.sections(outcome)
+        if full or not decisive:
+            details += timing.details
+        details += decisive
+        if decisive and not full:
+            details.append(Section("", [answer.brackets(timings(outcome))]))
+    return Outline(details, warnings, [Section("The answer", sentences(outcome))])
+
+
+def timings(outcome: Outcome) -> Comparison:
+    """The report without its failures, which the check's table tells of."""
+    report = outcome.report
+    return Comparison([replace(report, header=replace(report.header, failures={}))])
+
+
+def sentences(outcome: Outcome) -> list[str]:
+    said = []
+    if outcome.report.rows:
+        said = decisions.sentences(outcome) or answer.of_contenders(outcome.report)
+    doubts = (
+        _disagreeing(outcome) + _failed(outcome) + outcome.remarks + _unsure(outcome)
+    )
+    return said + (doubts or [f"All agree with {outcome.workload.checked_against}."])
+
+
+def _having(outcome: Outcome, verdict: Verdict) -> list[FunctionCheck]:
+    return [check for check in outcome.checks if check.verdict is verdict]
+
+
+def _disagreeing(outcome: Outcome) -> list[str]:
+    wrong = listed(check.name for check in _having(outcome, Verdict.DISAGREES))
+    if not wrong:
+        return []
+    if outcome.terms.sweep:
+        return [f"Not in agreement at every value: {wrong}."]
+    if outcome.report.rows:
+        return [f"Not in agreement, and so not timed: {wrong}."]
+    return [f"Not in agreement: {wrong}."]
+
+
+def _failed(outcome: Outcome) -> list[str]:
+    causes = [
+        f"{check.name} {_HOW_IT_FAILED[check.failure]}"
+        for check in outcome.checks
+        if check.failure
+    ]
+    return [f"Failed: {listed(causes)}."] if causes else []
+
+
+def _unsure(outcome: Outcome) -> list[str]:
+    unsure = _having(outcome, Verdict.CANNOT_TELL)
+    if not unsure:
+        return []
+    remedy = "no other function or expected mean is left to compare with"
+    if shortfall := max(check.shortfall for check in unsure):
+        remedy = (
+            f"about {number(outcome.terms.seconds * shortfall, 1)} seconds would do"
+        )
+    return [f"Cannot tell for {listed(check.name for check in unsure)}: {remedy}."]

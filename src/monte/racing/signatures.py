@@ -1,0 +1,82 @@
+"""Working out from a function's signature how to call it."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from inspect import Parameter
+
+from monte.racing.calling import Call, Function, Seeding
+from monte.system.arguments import quoted
+from monte.system.errors import UsageError
+
+Params = Mapping[str, object]
+
+WHAT_TO_WRITE = "Each version takes the number of trials first, as in def name(n, seed)"
+
+_LOOKS_LIKE_A_SEED = re.compile("seed|^random_state$|^s$")
+_VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+_POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+
+
+def parameters_of(function: Function) -> list[Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # compiled functions need not tell
+        return [Parameter("args", Parameter.VAR_POSITIONAL)]
+
+
+def names_in(function: Function) -> list[str]:
+    return [parameter.name for parameter in parameters_of(function)]
+
+
+def how_to_call(name: str, function: object, params: Params) -> Call:
+    if not callable(function):
+        raise UsageError(
+            f"{name} is {quoted(function)}, not a function. {WHAT_TO_WRITE}"
+        )
+    parameters = parameters_of(function)
+    if not parameters or parameters[0].name in ("seed", "rng"):
+        takes = ", ".join(names_in(function))
+        raise UsageError(f"{name} takes ({takes}). {WHAT_TO_WRITE}")
+
+    named = {each.name: each for each in parameters[1:] if each.kind not in _VARIADIC}
+    settable = named.keys() - {"seed", "rng"}
+    given = {key: value for key, value in params.items() if key in settable}
+    required = [
+        key
+        for key in named
+        if named[key].default is Parameter.empty and key not in given
+    ]
+    second = _second_positional(parameters, given)
+    # Compiled functions often hide their signature, and show only *args.
+    takes_any = any(each.kind is Parameter.VAR_POSITIONAL for each in parameters)
+
+    if (takes_any and not named) or _LOOKS_LIKE_A_SEED.search(second):
+        call, seed_name = Call(Seeding.POSITIONAL, given), second
+    elif "seed" in named:
+        call, seed_name = Call(Seeding.SEED, given), "seed"
+    elif "rng" in named:
+        call, seed_name = Call(Seeding.RNG, given), "rng"
+    elif required == [second]:
+        # A guess, which the check confirms by seeing the function repeat itself.
+        call, seed_name = Call(Seeding.POSITIONAL, given, guessed=second), second
+    else:
+        call, seed_name = Call(Seeding.GLOBAL, given), ""
+
+    if unset := [key for key in required if key != seed_name]:
+        raise missing_parameter(name, unset[0])
+    return call
+
+
+def missing_parameter(function: str, parameter: str) -> UsageError:
+    return UsageError(
+        f"{function} needs {parameter}; give --set {parameter}=VALUE, or in Python, "
+        "params="
+    )
+
+
+def _second_positional(parameters: list[Parameter], given: Params) -> str:
+    """Its name, or "" if there is none that is still free."""
+    if len(parameters) < 2 or parameters[1].kind not in _POSITIONAL:
+        return ""
+    return "" if parameters[1].name in given else parameters[1].name

@@ -1,0 +1,136 @@
+"""A race from start to end: check at each value of any sweep, and then time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from monte.display.progress import progress
+from monte.racing import timed
+from monte.racing.checking import check_all
+from monte.racing.checks import Stage
+from monte.racing.functions import Lineup
+from monte.racing.result import Result
+from monte.racing.terms import Terms
+from monte.racing.timed import Heat, Race
+from monte.reports.write import merged
+from monte.schema import Contender, Document, Group, Header, Workload
+from monte.system import fresh
+from monte.system.arguments import quoted
+from monte.system.errors import UsageError
+
+
+def check_and_time(
+    lineup: Lineup, terms: Terms, if_stopped: Callable[[Result], None] | None = None
+) -> Result:
+    """`if_stopped` gets what was done before a Ctrl-C, or an error, in the timing."""
+    if fresh.is_worker():
+        raise UsageError(
+            "importing this module starts a race; put that call under "
+            'if __name__ == "__main__":'
+        )
+    if terms.expected is None and not terms.sweep:  # a file's holds for one value only
+        terms = replace(terms, expected=lineup.expected)
+
+    lineups = _for_each_value(lineup, terms)
+    stages, heats = _check(lineups, terms)
+    workload = _described(lineups, stages, terms)
+    checked = Result(terms.seed, workload, terms, stages)
+    header = Header(label=terms.label, quick=terms.quick, workload=workload)
+    race = Race(header, heats, terms)
+    if not terms.runs or not race.has_entrants:
+        return checked
+
+    runs: list[Document] = []
+    try:
+        with progress("Timing", terms.runs, in_logs=True) as report:
+            for document in timed.run(race, report):
+                runs.append(document)
+    except BaseException:
+        if if_stopped:
+            if_stopped(_with_timings(checked, runs))
+        raise
+    return _with_timings(checked, runs)
+
+
+def _for_each_value(lineup: Lineup, terms: Terms) -> dict[str, Lineup]:
+    """By the group that its rows will be in."""
+    if terms.sweep is None:
+        return {"throughput": lineup}
+    name, values = terms.sweep
+    return {
+        f"throughput-{place}": lineup.with_value(name, value)
+        for place, value in enumerate(values, 1)
+    }
+
+
+def _check(lineups: dict[str, Lineup], terms: Terms) -> tuple[list[Stage], list[Heat]]:
+    stages: list[Stage] = []
+    heats = []
+    with progress("Checking", len(lineups), in_logs=True) as report:
+        for group, lineup in lineups.items():
+            results = check_all(
+                lineup.functions, terms, lambda share: report(len(stages) + share)
+            )
+            value = lineup.params[terms.sweep.name] if terms.sweep else None
+            stages.append(Stage(results.checks, results.remarks, group, value))
+            entrants = [each for each in results.entrants if each.check.may_be_right]
+            settings = [
+                f"{name}={lineup.params[name]!r}" for name in sorted(lineup.params)
+            ]
+            heats.append(Heat(group, entrants, lineup.work, settings))
+    return stages, heats
+
+
+def _with_timings(checked: Result, runs: list[Document]) -> Result:
+    if not runs:
+        return checked
+    report = merged(runs)
+    for stage in checked._stages:
+        for check in stage.checks:
+            failure = report.header.failures.get(check.name)
+            if failure and check.may_be_right:
+                check.faults.append(f"while timed, {failure.cause}")
+                check.failure = None if failure.kind == "wrong" else failure.kind
+    return replace(checked, _timings=report.saved)
+
+
+def _described(
+    lineups: dict[str, Lineup], stages: list[Stage], terms: Terms
+) -> Workload:
+    lineup = next(iter(lineups.values()))
+    checked_against = []
+    if terms.expected is not None:
+        checked_against.append("the expected mean")
+    if len(lineup.functions) > 1:
+        checked_against.append("each other")
+
+    groups = {group: _group(each, terms) for group, each in lineups.items()}
+    groups[timed.STARTUP_GROUP] = Group(
+        "Start-up, in a fresh process", "startup", short="start-up"
+    )
+    if terms.sizes:
+        groups[timed.SIZES_GROUP] = Group(
+            f"Time for each {terms.unit}, by n", "scaling"
+        )
+
+    checks = [check for stage in stages for check in stage.checks]
+    spreads_differ = {check.varies_less for check in checks if check.may_be_right}
+    about = "Each function is one version of the same Monte Carlo code."
+    return Workload(
+        title=lineup.title,
+        about=f"{lineup.about} {about}".strip(),
+        unit=terms.unit,
+        noun="function",
+        command="race",
+        reference=lineup.functions[0].name,
+        checked_against=" and ".join(checked_against) or "its own earlier results",
+        startup_assumes="anything compiled ahead of time is already built",
+        groups=groups,
+        contenders={function.name: Contender() for function in lineup.functions},
+        estimators=terms.estimators or len(spreads_differ) > 1,
+    )
+
+
+def _group(lineup: Lineup, terms: Terms) -> Group:
+    settings = [f"{name}={quoted(value)}" for name, value in lineup.params.items()]
+    short = terms.sweep.label(lineup.params[terms.sweep.name]) if terms.sweep else ""
+    return Group(", ".join([lineup.title, *settings]), "throughput", short)

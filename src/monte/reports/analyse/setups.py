@@ -1,0 +1,42 @@
+"""The machines and set-ups behind some reports, fact by fact."""
+
+from monte.reports.model import NOT_RECORDED, Report
+from monte.reports.read.facts import ROUND_OPTIONS
+
+Facts = dict[str, list[str]]  # each one's value in each report
+
+CPU_DETAILS = ("CPU family", "CPU model")
+
+
+def recorded_facts(reports: list[Report]) -> Facts:
+    names = [*dict.fromkeys(name for report in reports for name in report.facts)]
+    if any(report.header.format == 1 for report in reports):  # it ignored these
+        names = [name for name in names if name not in ROUND_OPTIONS]
+    return {
+        name: [report.facts.get(name, NOT_RECORDED) for report in reports]
+        for name in names
+    }
+
+
+def shown_facts(reports: list[Report]) -> Facts:
+    """The same, with the CPU's name, family and model as one."""
+    facts = recorded_facts(reports)
+    for detail in CPU_DETAILS:
+        facts.pop(detail, None)
+    facts["CPU"] = [report.cpu for report in reports]
+    return facts
+
+
+def known_to_differ(facts: Facts) -> list[str]:
+    return [
+        name for name, values in facts.items() if len(set(values) - {NOT_RECORDED}) > 1
+    ]
+
+
+def causes(reports: list[Report]) -> list[str]:
+    """The facts that are known to differ, the likeliest cause of a change first."""
+    differing = known_to_differ(shown_facts(reports))
+    interpreters = {report.interpreter for report in reports if report.interpreter}
+    if len(interpreters) > 1:
+        differing.sort(key=lambda name: name != "Python")
+    return differing

@@ -1,0 +1,68 @@
+"""What a reader should know about reports. render/notes.py has the words for each."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from monte.reports.model import Report
+
+
+class Caution(Enum):
+    """A reason to doubt a report."""
+
+    STRAY_FILE = auto()
+    FAILED = auto()
+    SKIPPED = auto()
+    DISORDERED = auto()
+    NO_ROUNDS = auto()
+    MIXED_RUNS = auto()
+    FORMAT_1 = auto()
+    TRACED = auto()
+    DEBUG_BUILD = auto()
+    BUSY = auto()
+    DISTURBED = auto()
+    NOISY_CONTROL = auto()
+    SHORT_CALLS = auto()
+    EMPTY = auto()
+    NOTHING_SHARED = auto()
+    LOOSE_MATCH = auto()
+
+
+class NoRatio(Enum):
+    """Why a report has no ratio for a row."""
+
+    ZERO_TIME = auto()
+    FAILED = auto()
+    NOT_LOADED = auto()
+    SKIPPED = auto()
+    OTHER_WORK = auto()
+    NOT_RUN = auto()
+
+
+class Obstacle(Enum):
+    """Why the gate has no answer."""
+
+    ONE_REPORT = auto()
+    OTHER_CPU = auto()
+    OTHER_SET_UP = auto()
+    UNKNOWN_CPU = auto()
+    NOTHING_SHARED = auto()
+    SINGLE_RUN = auto()
+    VANISHED = auto()
+    SKIPPED = auto()
+    ZERO_TIME = auto()
+    NO_INTERVAL = auto()
+    MAY_BE_FAR_SLOWER = auto()
+    ALL_INCONCLUSIVE = auto()
+    SUITE_CHANGED = auto()
+
+
+Topic = Caution | NoRatio | Obstacle
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: Topic
+    reports: tuple[Report, ...] = ()  # that it is about
+    names: tuple[str, ...] = ()  # of rows, contenders or facts
+    amount: float = 0.0
+    detail: str = ""  # in the words of whatever went wrong

@@ -1,0 +1,31 @@
+"""Recognising other benchmarking tools' files, so that a refusal can name the tool."""
+
+_BY_TOP_KEYS = {
+    "pytest-codspeed (CodSpeed)": {"creator", "instrument"},
+    "Google Benchmark": {"context", "benchmarks"},
+    "asv": {"commit_hash", "results"},
+    "BenchmarkDotNet": {"HostEnvironmentInfo"},
+    "monte compare --json": {"reports", "rows"},
+}
+_BY_ROW_KEY = {"pyperf": "runs", "hyperfine": "command", "JMH": "primaryMetric"}
+
+
+def tool_that_wrote(document: object) -> str:
+    """Its name, or "" if it may be pytest-benchmark."""
+    top = document if isinstance(document, dict) else {"benchmarks": document}
+    if "machine_info" in top:
+        return ""
+    for tool, keys in _BY_TOP_KEYS.items():
+        if keys <= top.keys():
+            return tool
+    row_keys = _keys_of_first(top.get("benchmarks") or top.get("results"))
+    for tool, key in _BY_ROW_KEY.items():
+        if key in row_keys and "stats" not in row_keys:
+            return tool
+    return ""
+
+
+def _keys_of_first(rows: object) -> set[str]:
+    if isinstance(rows, list) and rows and isinstance(rows[0], dict):
+        return set(rows[0])
+    return set()

@@ -1,0 +1,212 @@
+"""Times and ratios: one layout for every group of rows, ours or another project's."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from monte.display.document import NOTHING, Block, Section, Table
+from monte.display.numbers import seconds
+from monte.display.text import counted
+from monte.reports.analyse import grouping, speedups
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.matching import Match
+from monte.reports.analyse.ratios import Pair
+from monte.reports.model import Report, Row
+from monte.reports.render.wording import (
+    Names,
+    change_in,
+    row_names,
+    time_a_unit,
+    time_cell,
+    times,
+)
+from monte.schema import Group
+
+LARGEST = 8  # changes, shown before the groups
+
+Cells = dict[str, list[str]]  # for each row's name, a cell for each report
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """The rows of one group, with the words for them."""
+
+    matches: list[Match]
+    names: Names
+    noun: str
+    references: list[Row | None]  # what its speed-ups are over, in each report
+    over: str
+
+
+def sections(comparison: Comparison, most_rows: int | None = None) -> list[Section]:
+    """With `most_rows`, only so many are kept, and the rest are counted."""
+    ours = of_our_groups(comparison)
+    if ours or (comparison.one_workload and not comparison.later):
+        return ours
+    return _of_any_groups(comparison, most_rows)
+
+
+def of_our_groups(comparison: Comparison) -> list[Section]:
+    workload = comparison.baseline.workload
+    described: dict[str, Group] = {}
+    for report in reversed(comparison.reports):
+        described |= report.workload.groups
+
+    found: list[Section] = []
+    for group, matches in grouping.ranked_groups(comparison).items():
+        listing = _Listing(
+            matches,
+            names={match.name: match.row.info.title for match in matches},
+            noun=workload.noun,
+            references=grouping.named_references(comparison, group),
+            over=f"over {workload.reference}",
+        )
+        blocks = _blocks(comparison, listing, with_times=not comparison.paired)
+        if not comparison.later and not found:
+            blocks.append(_how_to_read(comparison.baseline))
+        if described[group].note:
+            blocks.append(described[group].note)
+        found.append(Section(described[group].title, blocks))
+    return found
+
+
+def _of_any_groups(comparison: Comparison, most_rows: int | None) -> list[Section]:
+    names = row_names(comparison)
+    kept = grouping.by_change(comparison)[:most_rows]
+    groups = defaultdict(list)
+    for match in kept:
+        groups[match.row.group].append(match)
+
+    found = []
+    if comparison.later and len(groups) > 1 and len(kept) > LARGEST:
+        largest = changes(comparison, kept[:LARGEST], names)
+        found.append(Section("Largest changes", [largest]))
+    for group, matches in groups.items():
+        if group and not comparison.later:
+            matches.sort(key=lambda match: match.row.median)
+        references = grouping.slowest_as_references(matches)
+        listing = _Listing(matches, names, "benchmark", references, "in the group")
+        blocks = _blocks(comparison, listing, with_times=False)
+        found.append(Section(_title(group, len(groups)), blocks))
+    if left_out := len(comparison.matches) - len(kept):
+        why = "smaller changes" if comparison.later else "no room here"
+        note = f"{counted(left_out, 'more row')} left out, with {why}."
+        found.append(Section("Not shown", [f"{note} --full and --csv have all."]))
+    return found
+
+
+def _title(group: str, groups: int) -> str:
+    if group:
+        return f"Group: {group}"
+    return "Benchmarks in no group" if groups > 1 else "Benchmarks"
+
+
+def changes(
+    comparison: Comparison, matches: list[Match], names: Names, noun: str = "benchmark"
+) -> Table:
+    """Each row's time in the first report that has it, and its change in the others."""
+    cells = {}
+    for match in matches:
+        cells[match.name] = [
+            change_in(match, index) or _time(row)
+            for index, row in enumerate(match.rows)
+        ]
+    return _side_by_side(comparison, noun, names, cells)
+
+
+def _blocks(comparison: Comparison, listing: _Listing, with_times: bool) -> list[Block]:
+    baseline = comparison.baseline
+    if not comparison.later:
+        return [_of_one_report(baseline, listing)]
+
+    matches = listing.matches
+    blocks: list[Block] = [changes(comparison, matches, listing.names, listing.noun)]
+    if with_times:
+        each_time = {match.name: list(map(_time, match.rows)) for match in matches}
+        blocks.append(f"The {time_a_unit(baseline)} in each:")
+        blocks.append(_side_by_side(comparison, listing.noun, listing.names, each_time))
+
+    gains = {}
+    for match in matches:
+        gains[match.name] = list(map(_speedup, match.rows, listing.references))
+    is_main = baseline.main_group in ("", matches[0].row.group)
+    if is_main and any(any(cells) for cells in gains.values()):
+        blocks.append(f"Speed-up {listing.over}, within each report:")
+        blocks.append(_side_by_side(comparison, listing.noun, listing.names, gains))
+    return blocks
+
+
+def _of_one_report(report: Report, listing: _Listing) -> Table:
+    ranks = _ranks(report, listing.matches[0].row.group)
+    is_race = report.workload.command == "race"
+    lines = []
+    for match in listing.matches:
+        row = match.row
+        cells = {
+            listing.noun: listing.names[match.name],
+            time_a_unit(report): time_cell(row),
+            "typical": seconds(row.median) if row.rounds and not is_race else "",
+            f"speed-up {listing.over}": _speedup(row, listing.references[0]),
+            "rank": ranks.get(row.contender, ""),
+            "at n": f"{row.info.games:,}" if is_race else "",
+        }
+        lines.append(cells)
+    return Table.of_rows(lines)
+
+
+def _ranks(report: Report, group: str) -> dict[str, str]:
+    if report.processes < 2 or not speedups.can_be_ranked(report):
+        return {}
+    if group not in report.groups("throughput"):
+        return {}
+    ranks: dict[str, str] = {}
+    for tier in speedups.tiers(report.by_contender(group)):
+        place = len(ranks) + 1
+        rank = f"={place}" if len(tier) > 1 else str(place)
+        ranks |= dict.fromkeys(tier, rank)
+    return ranks
+
+
+def _side_by_side(
+    comparison: Comparison, noun: str, names: Names, cells: Cells
+) -> Table:
+    headers = [noun] + [report.label for report in comparison.reports]
+    lines = []
+    for name, line in cells.items():
+        if any(line):
+            lines.append([names[name]] + [cell or NOTHING for cell in line])
+    return Table(headers, lines)
+
+
+def _time(row: Row | None) -> str:
+    if row is None:
+        return ""
+    return seconds(row.time.value if row.took_time else 0)
+
+
+def _speedup(row: Row | None, reference: Row | None) -> str:
+    if not (row and row.took_time and reference and reference.took_time):
+        return ""
+    if row is reference:
+        return "reference"
+    return times(speedups.speedup(row, reference), Pair(row, reference))
+
+
+def _how_to_read(report: Report) -> str:
+    text = (
+        f"The {time_a_unit(report)} is for large batches, and is what the quickest 2% "
+        "of many rounds took, so other work on the machine is left out. A speed-up is "
+        "a ratio of two such."
+    )
+    if report.workload.command != "race":
+        text += (
+            " The typical time is the median round, and is higher on a busy machine."
+        )
+    ranks = _ranks(report, report.main_group).values()
+    if len(set(ranks)) < len(ranks):
+        text += " The noise hides the order of ranks marked =."
+    if over_itself := speedups.control(report):
+        text += (
+            f" Noise floor: {report.workload.reference}, timed twice, has "
+            f"{times(over_itself, digits=4)} the speed of itself."
+        )
+    return text

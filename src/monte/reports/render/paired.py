@@ -1,0 +1,99 @@
+"""The answer of `monte versus`, in a maintainer's words."""
+
+from monte.display.numbers import number
+from monte.display.text import counted, few
+from monte.reports.analyse import changes, overall, setups
+from monte.reports.analyse.changes import Change
+from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.ratios import is_clear
+from monte.reports.model import Report
+from monte.reports.render import machines
+from monte.reports.render.wording import Names, row_names, times
+from monte.stats.estimates import Estimate
+
+MOST_SAID = 4  # losses, and as many gains
+LARGEST_IN_PERCENT = 10  # a ratio
+
+
+def what_changed(comparison: Comparison) -> list[str]:
+    """The largest losses, and then the largest gains."""
+    compared = overall.shared(comparison, 1)
+    if not compared:
+        return []
+    if not any(match.ratios[1].has_interval for match in compared):
+        return ["One run cannot tell what your change does."]
+    clear = changes.clear_changes(comparison)
+    clear = [change for change in clear if change.ratio.has_interval]
+    if not clear:
+        tests = counted(len(compared), "benchmark")
+        if comparison.reports[1].header.suite_changes:
+            return [f"Each side takes about as long on its own suite, in {tests}."]
+        return [f"Your change makes no clear difference, in {tests}."]
+
+    names = row_names(comparison)
+    losses = [change for change in reversed(clear) if change.ratio.log > 0]
+    gains = [change for change in clear if change.ratio.log < 0]
+    said = []
+    for direction, found in (("slower", losses), ("faster", gains)):
+        said += [_sentence(change, names) for change in found[:MOST_SAID]]
+        if len(found) > MOST_SAID:
+            said.append(f"It makes {len(found) - MOST_SAID:,} more {direction}.")
+    return said
+
+
+def _sentence(change: Change, names: Names) -> str:
+    assert change.match
+    makes = f"Your change makes {names[change.match.name]} {_by(change.ratio)}"
+    typical = change.match.typical_ratios.get(change.index)
+    if typical is None:
+        return f"{makes}."
+    if is_clear(typical):
+        return f"{makes} in total. The typical call is {_by(typical)}."
+    return (
+        f"{makes} in total. The typical call is not slower, at {times(typical)} the "
+        "time, so the cost comes only now and then."
+    )
+
+
+def _by(ratio: Estimate) -> str:
+    """Such as "12% slower (11% to 13%)"."""
+    direction = "slower"
+    if ratio.log < 0:
+        direction = "faster"
+        ratio = ratio.inverse
+    low, high = ratio.interval()
+    if ratio.value > LARGEST_IN_PERCENT:
+        factor = number(ratio.value)
+        return f"{factor} times {direction} ({number(low)} to {number(high)})"
+    # A decimal keeps the ends of a narrow interval apart.
+    decimals = 1 if high - low < 0.02 or low < 1.1 else 0
+    excess, least, most = (
+        f"{end - 1:.{decimals}%}" for end in (ratio.value, low, high)
+    )
+    return f"{excess} {direction} ({least} to {most})"
+
+
+def what_was_compared(comparison: Comparison) -> list[str]:
+    before = comparison.baseline
+    after = comparison.reports[-1]
+    said = [f"Before: {_side(before)}. After: {_side(after)}."]
+    if files := after.header.suite_changes:
+        said.append(
+            f"The suite changed too ({few(files)}), so the two sides may not do the "
+            "same work. With --suite-from after, one suite times both."
+        )
+    if requirements := after.header.dependency_changes:
+        said.append(
+            f"The sides declare different dependencies ({few(requirements)}), but both "
+            "ran with those that are installed."
+        )
+    causes = [fact for fact in setups.causes(comparison.reports) if fact != "Commit"]
+    if causes:
+        said.append(machines.with_their_values(comparison.reports, causes))
+    return said
+
+
+def _side(report: Report) -> str:
+    if commit := report.facts.get("Commit"):
+        return f"{report.label}, at commit {commit}"
+    return report.label

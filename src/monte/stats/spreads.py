@@ -1,0 +1,88 @@
+"""Tests of whether calls vary more than they should, as when trials are copied."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc
+
+from monte.stats.counts import Floats
+from monte.stats.samples import MEAN_ROUNDING, Calls, deviation, rounding
+
+LEAST_CALLS = 5
+CLEARLY = 1.3  # a smaller ratio may come from rounding, and does no harm
+
+
+class Excess(NamedTuple):
+    """How many times as large something is in one set of calls as in another."""
+
+    p_value: float = 1.0
+    ratio: float = 1.0
+    n: int = 0  # the calls' size
+
+
+def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess:
+    """`scale` is that of the numbers which were averaged."""
+    if min(len(means), len(others)) < LEAST_CALLS:
+        return Excess()
+    ours = deviation(means)
+    theirs = deviation(others)
+    if ours <= MEAN_ROUNDING * max(scale, abs(means.mean())):
+        return Excess()
+    ratio = (ours / theirs) * (ours / theirs) if theirs else math.inf
+    if ratio < CLEARLY:
+        return Excess()
+    centre = np.median(np.concatenate([means, others]))
+    our_distances = abs(means - centre) - rounding(means) / 10
+    return Excess(_smirnov(our_distances, abs(others - centre)), ratio, n)
+
+
+def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
+    """Whether a call has fewer different outcomes than the others. Each is a row."""
+    if min(len(outcomes), len(others)) < LEAST_CALLS:
+        return Excess()
+    ours = _different_in_each(outcomes)
+    theirs = _different_in_each(others)
+    ratio = float(theirs.mean() / ours.mean())
+    if ratio < CLEARLY:
+        return Excess()
+    return Excess(_smirnov(theirs, ours), ratio, n)
+
+
+def combined(by_size: Sequence[Excess]) -> Excess:
+    """The clearest of them, with Fisher's p-value for all together."""
+    if not by_size:
+        return Excess()
+    statistic = -2 * sum(math.log(max(each.p_value, 1e-300)) for each in by_size)
+    p_value = float(chdtrc(2 * len(by_size), statistic))
+    return min(by_size)._replace(p_value=p_value)
+
+
+def grouped(values: Floats, size: int) -> Floats:
+    """Consecutive groups as rows. What is left over is dropped."""
+    groups = len(values) // size
+    return values[: groups * size].reshape(groups, size)
+
+
+def regrouped(calls: Calls, n: int, largest: int) -> Floats:
+    """Means of n trials, made from calls of up to `largest`."""
+    means = [np.empty(0)]
+    for size, of_that_size in calls.items():
+        if size <= largest and n % size == 0:
+            means.append(grouped(of_that_size, n // size).mean(axis=1))
+    return np.concatenate(means)
+
+
+def _different_in_each(rows: Floats) -> Floats:
+    steps = np.diff(np.sort(rows, axis=1), axis=1)
+    return np.asarray(1.0 + np.count_nonzero(steps, axis=1))
+
+
+def _smirnov(high: Floats, low: Floats) -> float:
+    """The p-value for the first values being larger somewhere."""
+    share_of_low = np.arange(1, len(low) + 1) / len(low)
+    share_of_high = np.searchsorted(np.sort(high), np.sort(low), "right") / len(high)
+    gap = max(0.0, (share_of_low - share_of_high).max())
+    effective_count = len(high) * len(low) / (len(high) + len(low))
+    return math.exp(-2 * gap**2 * effective_count)

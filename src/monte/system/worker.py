@@ -1,0 +1,110 @@
+"""A worker is a Python process that we start, talk with, watch, and end."""
+
+import queue
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from monte.system import channel, signals
+from monte.system.errors import ContenderError
+from monte.system.watchdog import POLL_SECONDS, Watchdog
+
+STDERR = 2
+
+# Every worker's script starts with this, which leaves it the two ends of its Channel.
+# Replies go through what began as its stderr. So a Ctrl-C that comes before the signal
+# is reset shows the user no traceback.
+_PROLOGUE = """
+import sys
+sys.path[:] = filter(None, sys.path)
+import os, signal
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+requests, replies = os.dup(0), os.dup(2)
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(1, 2)
+"""
+
+
+class Worker:
+    """It never outlives the stack, and nor does any process that it starts."""
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        python: str,
+        script: str,
+        arguments: Sequence[str],
+        replies: Sequence[type],
+        environment: Mapping[str, str],
+        folder: Path | None = None,
+        output: IO[bytes] | int = STDERR,
+    ) -> None:
+        """`replies` are the kinds of message that it sends."""
+        self._kinds = replies
+        self._lines = queue.SimpleQueue[bytes]()
+        with signals.postponed():
+            self._process = subprocess.Popen(
+                [python, "-c", _PROLOGUE + script, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=environment,
+            )
+            self.watchdog = Watchdog(self._process)
+            stack.callback(self._end)
+        threading.Thread(target=self._read_lines, daemon=True).start()
+
+    def send(self, message: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # if it has died, the watchdog says how
+            self._process.stdin.write(channel.encode(message))
+            self._process.stdin.flush()
+
+    def receive(self) -> object:
+        """Wait for its next message."""
+        self.watchdog.reset()
+        while True:
+            message = self.poll(POLL_SECONDS)
+            if message is not None:
+                return message
+
+    def poll(self, seconds: float = 0) -> object | None:
+        """Its next message, if one comes in time. A crash or a hang is raised."""
+        try:
+            line = self._lines.get(timeout=seconds)
+        except queue.Empty:
+            self._check_health()
+            return None
+        kind, fields = channel.decode(line, self._kinds)
+        message: object = msgspec.convert(fields, kind)
+        return message
+
+    def _check_health(self) -> None:
+        try:
+            self.watchdog.check()
+        except ContenderError:
+            if self._process.returncode in (-signal.SIGINT, -signal.SIGTERM):
+                # If the signal was for the whole group, our own interrupts this.
+                time.sleep(0.2)
+            raise
+
+    def _read_lines(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as replies:
+            for line in replies:
+                if line.startswith(channel.MARK) and line.endswith(b"\n"):
+                    self._lines.put(line)
+
+    def _end(self) -> None:
+        assert self._process.stdin
+        self.watchdog.kill_all()
+        with suppress(OSError):
+            self._process.stdin.close()

@@ -1,0 +1,49 @@
+"""A report's runs, each in a fresh worker. A contender that ends one is left out."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from monte.schema import Document, Failure
+from monte.system import fresh
+from monte.system.errors import ContenderError, UsageError
+
+
+@dataclass(eq=False)  # it is also a pytest plugin, and pytest may keep those in a set
+class Run:
+    """One worker's place among those of a report."""
+
+    index: int = 0
+    total: int = 1
+    failures: dict[str, Failure] = field(default_factory=dict)  # in the earlier ones
+    first_began: float = field(default_factory=time.monotonic)
+    document: Document | None = None
+
+    def is_among(self, fifths: int) -> bool:
+        """Whether it times a costly row, which only so many runs in five do."""
+        return self.index % 5 < fifths
+
+
+def in_workers(
+    measure: Callable[[Run], Document], first: Run, progress: fresh.Progress
+) -> Iterator[Document]:
+    """Yield each run's report. `progress` gets the runs done, with fractions."""
+    run = replace(first, failures=dict(first.failures))
+
+    def report(share: float) -> None:
+        progress(run.index + share)
+
+    while run.index < run.total:
+        try:
+            document = fresh.call(partial(measure, run), report)
+        except ContenderError as error:
+            if not error.who or error.who in run.failures:
+                cause = f"timing process {run.index + 1} failed: {error}"
+                raise UsageError(cause) from None
+            run.failures[error.who] = Failure(error.kind, error.cause)
+            continue
+        for name, failure in document["monte"]["failures"].items():
+            run.failures[name] = Failure(**failure)
+        run.index += 1
+        yield document

@@ -1,0 +1,121 @@
+"""Making both sides by the same steps: snapshot, choose the suite, build, add data."""
+
+import sys
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from monte.display.text import few, printable
+from monte.system.errors import UsageError
+from monte.versus import building, projects, snapshots, suite_files
+from monte.versus.sides import Side, side_named
+
+
+class SuiteFrom(StrEnum):
+    BEFORE = "before"
+    AFTER = "after"
+    EACH = "each"
+
+
+@dataclass(frozen=True)
+class Versions:
+    """Two sides that are ready to be timed."""
+
+    sides: list[Side]
+    borrower: Side | None  # the one that runs the other's suite
+    suite_changes: list[str]
+    dependency_changes: list[str]
+
+
+def prepare(
+    names: tuple[str, str],
+    suite: list[str],
+    suite_from: SuiteFrom | None,
+    python: str,
+    scratch: Path,
+) -> Versions:
+    """`suite` has the suite's paths, or none for the card game's."""
+    sides = [
+        side_named(name, scratch.resolve() / str(index), python, suite)
+        for index, name in enumerate(names)
+    ]
+    if not suite:
+        _require_the_card_game(sides)
+
+    changes = suite_files.differences(sides, suite)
+    borrower = None
+    if changes and suite_from in (SuiteFrom.BEFORE, SuiteFrom.AFTER):
+        lender, borrower = sides if suite_from is SuiteFrom.BEFORE else reversed(sides)
+        _lend_suite(changes, lender, borrower)
+    _require_the_suite(sides, suite)
+
+    building.build(sides)
+    _link_data(sides)
+    return Versions(
+        sides,
+        borrower,
+        suite_changes=[] if suite_from else [path.as_posix() for path in changes],
+        dependency_changes=_dependency_changes(sides),
+    )
+
+
+def _require_the_card_game(sides: list[Side]) -> None:
+    for side in sides:
+        has_it = any(
+            (folder / "monte/backends").is_dir() for folder in side.import_path
+        )
+        if side.snapshot and not has_it:
+            raise UsageError(
+                "name the benchmarks to run, as in --suite benchmarks; only "
+                "three-deck-monte itself can do without"
+            )
+
+
+def _lend_suite(changes: list[Path], lender: Side, borrower: Side) -> None:
+    if borrower.snapshot is None:
+        raise UsageError(
+            f"--suite-from cannot change the suite of {borrower.label}, which is a "
+            "Python and runs the one in the current folder"
+        )
+    suite_files.copy(changes, lender, borrower)
+    files = few(path.as_posix() for path in changes)
+    _tell(f"Both sides take these from {lender.label}: {files}")
+
+
+def _require_the_suite(sides: list[Side], suite: list[str]) -> None:
+    for path in suite:
+        lacking = [side for side in sides if not (side.working_folder / path).exists()]
+        if len(lacking) == len(sides):
+            raise UsageError(
+                f"--suite {path}: neither side has that, or git ignores it"
+            )
+        if lacking:
+            other = "after" if lacking[0] is sides[0] else "before"
+            raise UsageError(
+                f"{lacking[0].label} has no {path}; to run the other side's suite on "
+                f"it, add --suite-from {other}"
+            )
+
+
+def _link_data(sides: list[Side]) -> None:
+    linked = set()
+    for side in sides:
+        snapshot = side.snapshot
+        if snapshot and snapshot.in_git:
+            linked.update(snapshots.link_ignored_data(snapshot.original, snapshot.root))
+    if linked:
+        files = few(path.as_posix() for path in sorted(linked))
+        _tell(f"The suite may also read these, which git ignores: {files}")
+
+
+def _dependency_changes(sides: list[Side]) -> list[str]:
+    if not all(side.snapshot for side in sides):
+        return []  # a Python has its own
+    before, after = (
+        projects.declared_dependencies(side.project, side.build) for side in sides
+    )
+    return sorted(before ^ after)
+
+
+def _tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,73 @@
+"""In a side's worker: choosing its core, and seeing how it used it, on Linux."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import NamedTuple
+
+OTHER_THREADS = 0.2  # of our own CPU time; beyond this, they shared the work
+
+
+class Usage(NamedTuple):
+    """Seconds, and how often this thread has gone to sleep."""
+
+    wall: float = 0.0
+    this_thread: float = 0.0
+    all_threads: float = 0.0
+    sleeps: int = 0
+
+    def since(self, earlier: Usage) -> Usage:
+        return Usage(
+            self.wall - earlier.wall,
+            self.this_thread - earlier.this_thread,
+            self.all_threads - earlier.all_threads,
+            self.sleeps - earlier.sleeps,
+        )
+
+    @property
+    def is_single_threaded(self) -> bool:
+        did_all_the_work = self.all_threads < (1 + OTHER_THREADS) * self.this_thread
+        return did_all_the_work and self.sleeps == 0
+
+    @property
+    def waiting(self) -> float:
+        """The share of the time in which this thread did not run."""
+        return max(0.0, 1 - self.this_thread / self.wall) if self.wall else 0.0
+
+
+def _has_fine_thread_clock() -> bool:
+    return time.thread_time() != time.thread_time()
+
+
+if sys.platform == "linux" and _has_fine_thread_clock():
+    from resource import RUSAGE_THREAD, getrusage
+    from time import clock_gettime  # tests that freeze the clock leave this one alone
+
+    _CORES = sorted(os.sched_getaffinity(0))
+    _chosen: int | None = None
+
+    def usage() -> Usage:
+        return Usage(
+            wall=clock_gettime(time.CLOCK_MONOTONIC),
+            this_thread=clock_gettime(time.CLOCK_THREAD_CPUTIME_ID),
+            all_threads=clock_gettime(time.CLOCK_PROCESS_CPUTIME_ID),
+            sleeps=getrusage(RUSAGE_THREAD).ru_nvcsw,
+        )
+
+    def run_on(core: int | None) -> None:
+        """Any number names some core, and None names them all."""
+        global _chosen
+        if core != _chosen:
+            _chosen = core
+            cores = _CORES if core is None else [_CORES[core % len(_CORES)]]
+            os.sched_setaffinity(0, cores)
+
+else:
+
+    def usage() -> Usage:
+        return Usage()
+
+    def run_on(core: int | None) -> None:
+        """The system chooses."""

@@ -1,0 +1,49 @@
+"""In a side's worker: the modules that the suite has imported, and from where."""
+
+from __future__ import annotations
+
+import site
+import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from .messages import Module
+
+_OUR_PACKAGE = __name__.partition(".")[0]
+
+
+class ImportedModules:
+    def __init__(self) -> None:
+        self._first_path = list(sys.path)  # before pytest adds the suite's folders
+        folders = [sys.prefix, sys.base_prefix, site.getusersitepackages()]
+        self._environment = [Path(folder).resolve() for folder in folders]
+
+    def listed(self) -> list[Module]:
+        modules = []
+        for name, module in list(sys.modules.items()):
+            # Through its dict, since a lazy module would import more when asked.
+            attributes = getattr(module, "__dict__", {})
+            file = attributes.get("__file__")
+            if isinstance(file, str) and name.partition(".")[0] != _OUR_PACKAGE:
+                version = str(attributes.get("__version__", ""))
+                installed = self._is_installed(file)
+                hides = self._hides_another(name, file)
+                modules.append(Module(name, file, version, installed, hides))
+        return modules
+
+    def any_own_source_has(self, text: bytes) -> bool:
+        own = [Path(module.file) for module in self.listed() if not module.installed]
+        sources = [file for file in own if file.suffix == ".py" and file.is_file()]
+        return any(text in file.read_bytes() for file in sources)
+
+    def _is_installed(self, file: str) -> bool:
+        path = Path(file)
+        if "site-packages" in path.parts:
+            return True
+        return any(path.is_relative_to(folder) for folder in self._environment)
+
+    def _hides_another(self, name: str, file: str) -> bool:
+        if "." in name:
+            return False
+        first_found = PathFinder.find_spec(name, self._first_path)
+        return first_found is not None and first_found.origin not in (None, file)

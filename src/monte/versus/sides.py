@@ -1,0 +1,165 @@
+"""A side is one of the two versions: a snapshot of its source, or a Python."""
+
+import os
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from monte.display.text import distinct
+from monte.schema import Document
+from monte.system.errors import UsageError
+from monte.versus import git, projects, snapshots
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    root: Path
+    original: Path  # the user's repository or folder
+    in_git: bool = False
+    commit: str = ""
+    dirty: bool = False
+
+
+@dataclass(eq=False)
+class Side:
+    label: str
+    python: str
+    scratch: Path  # a folder of its own, which is removed at the end
+    working_folder: Path  # its counterpart of the current folder
+    project: Path
+    snapshot: Snapshot | None = None  # None for a Python that is used as it is
+    import_path: list[Path] = field(default_factory=list)
+
+    @property
+    def build(self) -> Path:
+        return self.scratch / "build"
+
+    @property
+    def temporary(self) -> Path:
+        return self.scratch / "tmp"
+
+    @property
+    def commit_info(self) -> Document:
+        if self.snapshot and self.snapshot.commit:
+            return {"id": self.snapshot.commit, "dirty": self.snapshot.dirty}
+        return {}
+
+    def environment(self) -> dict[str, str]:
+        """For its workers, and so for any process that a test starts."""
+        variables = git.clean_environment()
+        variables["TMPDIR"] = str(self.temporary)
+        variables["NUMBA_CACHE_DIR"] = str(self.scratch / "numba")
+        if self.snapshot is None:  # it runs in the user's own folder
+            return variables | {"PYTHONDONTWRITEBYTECODE": "1"}
+
+        inherited = _split(variables.get("PYTHONPATH", ""))
+        own = [_counterpart(folder, self.snapshot) for folder in inherited]
+        variables["PYTHONPATH"] = _joined(self.import_path + own)
+        commands = [self.build / "bin", Path(self.python).parent]
+        variables["PATH"] = _joined(commands + _split(variables.get("PATH", "")))
+        return variables
+
+
+def _split(folders: str) -> list[Path]:
+    return [Path(folder).absolute() for folder in folders.split(os.pathsep) if folder]
+
+
+def _joined(folders: list[Path]) -> str:
+    return os.pathsep.join(dict.fromkeys(map(str, folders)))
+
+
+def _counterpart(folder: Path, snapshot: Snapshot) -> Path:
+    """A folder of the user's source as the snapshot has it. Others stay as they are."""
+    if folder.resolve().is_relative_to(snapshot.original):
+        copy = snapshot.root / folder.resolve().relative_to(snapshot.original)
+        if copy.exists():
+            return copy
+    return folder
+
+
+def side_named(text: str, scratch: Path, python: str, suite: list[str]) -> Side:
+    """A Python executable, a folder, or a git revision of the current repository."""
+    (scratch / "tmp").mkdir(parents=True)
+    here = Path.cwd().resolve()
+    commit = git.commit_named(here, text)
+    if commit and Path(text).exists():
+        raise UsageError(
+            f"{text} is both a path and a revision; write ./{text} or {commit[:10]}"
+        )
+
+    root = scratch / "source"
+    if commit:
+        snapshot = _snapshot_of_revision(here, commit, root)
+        folder = root
+    elif Path(text).is_dir():
+        snapshot = _snapshot_of_folder(Path(text).resolve(), root)
+        folder = root / Path(text).resolve().relative_to(snapshot.original)
+    elif executable := find_executable(text):
+        return Side(text, executable, scratch, working_folder=here, project=here)
+    else:
+        raise UsageError(_why_unknown(text, here))
+
+    if folder == root and snapshot.in_git:
+        folder = _where_the_user_is(root, here, suite)
+    project = projects.project_around(folder, root)
+    import_path = [*projects.package_folders(project), root]
+    label = "this folder" if text == "." else text
+    return Side(label, python, scratch, folder, project, snapshot, import_path)
+
+
+def find_executable(name: str) -> str:
+    """Its whole path, with any link kept: a virtual environment's Python is one."""
+    path = shutil.which(name)
+    return str(Path(path).absolute()) if path else ""
+
+
+def _snapshot_of_revision(here: Path, commit: str, root: Path) -> Snapshot:
+    repository = Path(git.run(here, "rev-parse", "--show-toplevel")).resolve()
+    snapshots.of_revision(repository, commit, root)
+    return Snapshot(root, repository, in_git=True, commit=commit)
+
+
+def _snapshot_of_folder(folder: Path, root: Path) -> Snapshot:
+    repository = git.root_of(folder)
+    if not repository or not (folder == repository or git.list_files(folder)):
+        snapshots.of_plain_folder(folder, root)
+        return Snapshot(root, folder)
+    root.mkdir()
+    snapshots.of_working_tree(repository, root)
+    return Snapshot(
+        root,
+        repository,
+        in_git=True,
+        commit=git.commit_named(repository, "HEAD"),
+        dirty=bool(git.run(repository, "status", "--porcelain")),
+    )
+
+
+def _where_the_user_is(root: Path, here: Path, suite: list[str]) -> Path:
+    """The same subfolder of this repository, unless only its root has the suite."""
+    subfolder = root / git.answer(here, "rev-parse", "--show-prefix")
+
+    def has_suite(folder: Path) -> bool:
+        return any((folder / path).exists() for path in suite)
+
+    if not subfolder.is_dir() or (has_suite(root) and not has_suite(subfolder)):
+        return root
+    return subfolder
+
+
+def _why_unknown(text: str, here: Path) -> str:
+    message = f"{text} is not a Python, a folder, or a revision of this repository"
+    try:
+        is_shallow = git.run(here, "rev-parse", "--is-shallow-repository") == "true"
+    except git.GitError as error:
+        return f"{message}; {error}"
+    if is_shallow:
+        return f"{message}, which is a shallow clone; fetch that revision first"
+    return message
+
+
+def public_labels(sides: list[Side]) -> list[str]:
+    """For their reports, which hold no whole path."""
+    if any(Path(side.label).is_absolute() for side in sides):
+        return ["before", "after"]
+    return distinct(side.label for side in sides)

@@ -1,0 +1,29 @@
+"""A race's check with a count in place of its clock, so that a seed decides the verdict."""
+
+from contextlib import contextmanager
+from unittest import mock
+
+from monte.racing import checking, drawing
+
+TRIALS_A_SECOND = 100_000
+
+real_draw_in_worker = checking._draw_in_worker
+
+
+def draw_by_count(function, seed, seconds, fair_share, only_largest, progress):
+    trials = round(seconds / checking.SAMPLING * TRIALS_A_SECOND)
+    return drawing.draw_trials(function, seed, trials, only_largest)
+
+
+def draw_in_worker(*arguments):
+    with mock.patch.object(drawing, "draw_for_a_time", draw_by_count):
+        return real_draw_in_worker(*arguments)
+
+
+@contextmanager
+def seconds_as_trials():
+    with (
+        mock.patch.object(checking, "_draw_in_worker", draw_in_worker),
+        mock.patch.object(drawing, "draw_for_a_time", draw_by_count),
+    ):
+        yield

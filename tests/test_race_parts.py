@@ -1,0 +1,231 @@
+"""The parts of a race, each by itself: batches, sending, and what made-up timings show."""
+
+import base64
+import math
+import pickle
+import random
+import sys
+import zlib
+from functools import partial
+
+import numpy
+import ports
+import pytest
+from made_up import DATA, report, row
+from running import python, refused, unwrapped
+
+import monte
+from monte.racing import batches
+from monte.racing.checks import FunctionCheck, Stage
+from monte.racing.functions import from_mapping
+from monte.racing.result import Result
+from monte.racing.sending import loader
+from monte.racing.terms import Sweep, Terms
+from monte.schema import Group, Header, Workload
+from monte.stats.estimates import Estimate
+
+
+def batch_for(fixed, per_trial):
+    spent = []
+
+    def call(n):
+        spent.append(fixed + n * per_trial)
+
+    return batches.large_enough(call, clock=lambda: sum(spent))
+
+
+@pytest.mark.parametrize(
+    ("fixed", "per_trial", "n"),
+    [(0, 3e-5, 40), (1e-5, 3e-9, 400_000), (1e-3, 1e-6, 100_000), (0, 1, 4)],
+)
+def test_a_batch_suits_its_function(fixed, per_trial, n):
+    batch = batch_for(fixed, per_trial)
+    assert batch.n == n
+    assert not batch.still_falling
+
+
+def test_a_costly_call_gets_the_largest_batch_and_is_still_falling_there():
+    batch = batch_for(0.15, 1e-8)
+    assert batch.n == 4_000_000
+    assert batch.still_falling
+    assert batch.cost.at(10**9) == pytest.approx(10.15)
+
+
+def result_of(rows, terms, groups=("throughput",), variances=None):
+    """Of functions a and b, which agree."""
+    described = {name: Group("work", "throughput") for name in groups}
+    described["sizes"] = Group("sizes", "scaling")
+    workload = Workload(
+        unit="trial",
+        noun="function",
+        command="race",
+        reference="a",
+        groups=described,
+        estimators=terms.estimators,
+    )
+    checks = [FunctionCheck(name, has_enough_evidence=True) for name in "ab"]
+    for check in checks:
+        if variances:
+            check.variance = Estimate(math.log(variances[check.name]), 0.05, 200)
+    values = terms.sweep.values if terms.sweep else [None]
+    stages = [Stage(checks, [], *pair) for pair in zip(groups, values, strict=True)]
+    document = report(*rows) | {"monte": Header(workload=workload).saved()}
+    return Result(1, workload, terms, stages, document)
+
+
+def timed(name, seconds, n=1000, group="throughput", **more):
+    made = row(name, seconds, group=group, games=n, work=str(n), **more)
+    return made | {"fullname": f"race::{group}[{name}-{n}]"}
+
+
+def test_a_speed_up_is_shown_with_its_n():
+    result = result_of([timed("a", 1e-6, 2000), timed("b", 1e-7, 40_000)], Terms(1))
+    shown = unwrapped(str(result))
+    assert "b is fastest: it takes 99.6 ns a trial at n=40,000, 10.0 times" in shown
+    assert "2,000" in shown
+
+
+def test_nothing_is_ranked_while_a_time_is_still_falling():
+    rows = [timed("a", 1e-6), timed("b", 1e-5, still_falling=True)]
+    shown = unwrapped(str(result_of(rows, Terms(1))))
+    assert "still falling for b at n=1,000" in shown
+    assert "fastest" not in shown
+    assert " rank " not in shown
+
+
+def test_sizes_say_where_the_lead_changes():
+    sizes = (10, 1000, 10**6)
+    rows = [timed("a", 1e-5), timed("b", 1e-7)]
+    rows += [timed("a", 1e-5, n, "sizes") for n in sizes[:2]]
+    rows += [timed("b", 0.1 / n + 1e-8, n, "sizes") for n in sizes]
+    result = result_of(rows, Terms(1, sizes=sizes))
+    shown = unwrapped(str(result))
+    assert "a leads from n=10 to n=1,000; b leads at n=1,000,000." in shown
+    assert "The lead changes between n=1,000 and n=1,000,000." in shown
+    assert "a is left out at n=1,000,000" in shown
+    last = result.functions["b"]["sizes"][-1]
+    assert last["time"]["value"] == pytest.approx(0.11, rel=0.01)
+    assert "Line chart. Time of a call, by n" in result._repr_html_()
+
+
+def test_a_sweep_over_names_has_its_chart_and_calls_a_tie_a_tie():
+    rows = [timed("a", 1e-6, group="one"), timed("b", 1e-6, group="one")]
+    rows += [timed("a", 1e-6, group="two"), timed("b", 2e-6, group="two")]
+    terms = Terms(1, sweep=Sweep("kind", ["put", "call"]))
+    result = result_of(rows, terms, groups=("one", "two"))
+    assert "are level at kind='put'; a leads at kind='call'." in unwrapped(str(result))
+    assert "<img" in result._repr_html_()
+
+
+def test_efficiency_is_variance_times_time():
+    """A call of b takes six times as long as one of a, for a 60th of the variance."""
+    rows = [timed("a", 1e-6, 1000), timed("b", 3e-6, 2000)]
+    variances = {"a": 6e-4, "b": 1e-5}
+    result = result_of(rows, Terms(1, estimators=True), variances=variances)
+    efficiency = result.functions["b"]["efficiency"]
+    assert efficiency["value"] == pytest.approx(10)
+    assert efficiency["high"] == pytest.approx(10 * math.exp(1.97 * 0.0707), rel=0.01)
+    shown = unwrapped(str(result))
+    assert (
+        "b is the most efficient: it reaches the same standard error 10.0 times"
+        in shown
+    )
+    assert "fastest" not in shown
+    assert "Standard error against time" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"functions": [len]}, "must be a dict"),
+        ({"functions": {}}, "1 to 16 functions"),
+        ({"functions": {"f": 3}}, "f is 3, not a function"),
+        ({"functions": {"f": lambda: 0}}, r"f takes \(\)"),
+        ({"expected": "1"}, "expected must be a number"),
+        ({"expected": float("nan")}, "expected must be a finite"),
+        ({"seconds": 0}, "seconds must be above 0"),
+        ({"seed": -1}, "seed"),
+        ({"runs": 0}, "runs"),
+        ({"unit": " "}, "unit"),
+        ({"sizes": [0]}, "each size"),
+        ({"sizes": "100"}, "sizes must be a list"),
+        ({"sizes": range(1, 10**9)}, "1 to 20 values"),
+        ({"sizes": [1], "sweep": {"x": [1]}}, "not both"),
+        ({"sweep": {"x": [1], "y": [2]}}, "one name"),
+        ({"sweep": {"x": [1]}}, "no function has a parameter 'x'"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        monte.race(**{"functions": {"f": ports.uniform}} | arguments)
+
+
+def test_a_comma_inside_a_size_is_refused():
+    assert "write 10k" in refused("race", "any.py", "--sizes=100,10,000")
+
+
+def test_different_work_is_told_apart():
+    def coin(chance):
+        return lambda n, seed: ports.uniform(n, seed) < chance
+
+    versions = [coin(0.5), coin(0.5), coin(0.51), ports.uniform, partial(ports.chain)]
+    first, again, *others = (from_mapping({"f": each}, {}).work for each in versions)
+    assert first == again
+    assert len({first, *others}) == 4
+
+
+def test_a_global_generator_is_still_the_global_one_once_sent():
+    from scipy.stats import norm
+
+    for draw in (random.random, random.gauss, numpy.random.normal):
+        assert loader(lambda draw=draw: draw)()() is draw
+    sent = loader(lambda: norm)()()
+    assert sent.random_state is norm.random_state
+
+
+SENDER = """
+import subprocess, sys, numba
+from monte.racing.sending import loader
+
+@numba.njit({signature}cache=True)
+def jitted(n):
+    return n + 1
+
+jitted(4)
+there = "import pickle, sys; f = pickle.load(sys.stdin.buffer); f(4); "
+there += "print(sum(f.stats.cache_hits.values()))"
+subprocess.run([sys.executable, "-c", there], input=loader(jitted).args[0])
+"""
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("signature", ["", "'int64(int64)', "])
+def test_a_cached_numba_function_is_sent_with_its_cache(need, tmp_path, signature):
+    need("numba")
+    (tmp_path / "sender.py").write_text(SENDER.format(signature=signature))
+    assert python("sender.py", cwd=tmp_path).stdout == "1\n"
+
+
+def unpickled(name):
+    return pickle.loads(zlib.decompress(base64.b64decode((DATA / name).read_text())))
+
+
+@pytest.mark.heavy
+@pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")
+def test_pickles_of_the_second_release_open(need):
+    need("numba-tuned")
+    result, simulator = unpickled("pickles-1.1.txt")
+    assert result.verdicts == {"a": "cannot tell", "b": "cannot tell", "c": "disagrees"}
+    assert list(result.times) == ["a", "b"]
+    assert "Not in agreement, and so not timed: c." in str(result)
+    assert simulator.run(1000).games == 1000
+
+
+@pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")
+def test_a_result_of_the_third_release_opens_and_pickles_again(tmp_path):
+    result = pickle.loads(pickle.dumps(unpickled("pickles-1.2.txt")))
+    assert result.agrees == {"a": True, "b": True, "c": False}
+    assert result.times == pytest.approx({"a": 3.00e-9, "b": 3.44e-9}, rel=0.01)
+    assert result.means == pytest.approx({"a": 0.5, "b": 0.5, "c": 1.5}, abs=0.01)
+    assert 0 < result.std_errors["a"] < 0.01
+    result.save(tmp_path / "saved.json")
