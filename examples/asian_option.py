@@ -1,6 +1,7 @@
-"""The price of an Asian call option on the geometric average of 50 prices. A trial is one path.
+"""The price of an Asian call option on the geometric average of 50 prices.
 
-Floating-point work: a normal draw and a few sums for each step. Race it with `make examples`.
+A trial is one path. It is floating-point work: a normal draw and a few sums for each
+step. Race it with `make examples`.
 """
 
 from contextlib import suppress
@@ -10,12 +11,12 @@ from statistics import NormalDist
 from asian.terms import DISCOUNT, DRIFT, SHOCK, SPOT, STEPS, STRIKE
 
 # isort: off
-from asian.in_python import python
-from asian.in_numpy import numpy
-from asian.in_numba import numba
+from asian.in_python import python  # noqa: F401
+from asian.in_numpy import numpy  # noqa: F401
+from asian.in_numba import numba  # noqa: F401
 
 with suppress(ModuleNotFoundError):  # until `make examples` has built it
-    from asian.in_cython import cython
+    from asian.in_cython import cython  # noqa: F401
 
 # The logarithm of the average is normal, so the price has a closed form.
 _mean = log(SPOT) + DRIFT * (STEPS + 1) / 2

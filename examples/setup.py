@@ -9,9 +9,8 @@ extensions = [
         f"{example}.in_cython",
         [f"{example}/in_cython.pyx"],
         include_dirs=[numpy.get_include()],
-        extra_compile_args=[
-            "-w"
-        ],  # gcc 12 warns, wrongly, about code that Cython writes
+        # gcc 12 warns, wrongly, about code that Cython writes.
+        extra_compile_args=["-w"],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
     )
     for example in ("asian", "walks")

@@ -1,4 +1,4 @@
-"""A race's check with a count in place of its clock, so that a seed decides the verdict."""
+"""A race's check by a count and not by the clock, so that a seed decides it."""
 
 from contextlib import contextmanager
 from unittest import mock

@@ -1,4 +1,4 @@
-"""What every path of the Cython kernel must do. It needs only NumPy, for emulated CPUs."""
+"""What every path of the Cython kernel must do. With only NumPy, for emulated CPUs."""
 
 import itertools
 from collections import Counter
@@ -21,7 +21,7 @@ BOUNDS = [
     (120, 119),
 ]
 
-# The baseline path deals all of these by edges; the others look up the cards where they can.
+# The baseline path deals all of these by edges; the others look cards up if they can.
 AROUND_THE_TABLE = {
     "fills the table": Game(range(0, 128, 2), range(1, 128, 2), 32),
     "a card too many": Game(range(65), range(64), 5),
@@ -105,7 +105,7 @@ def assert_generators_are_sfc64(kernel):
 
 
 def histories(kernel):
-    """For each game, the tallies of several calls on one stream, and where that stream ends."""
+    """For each game, the tallies of several calls on a stream, and where that ends."""
     found = {}
     for title, game in (GAMES | AROUND_THE_TABLE).items():
         state = generators(9)

@@ -1,4 +1,4 @@
-"""Reports with timings of our choosing. Like real ones, they are disturbed in stretches."""
+"""Reports with timings of our choosing. Like real ones, they are often disturbed."""
 
 import json
 import random
@@ -17,7 +17,7 @@ ROUNDS = 40
 
 
 def rounds_of(time, seed):
-    """A tenth at exactly `time`, the rest a little higher, and a long stretch far higher."""
+    """A tenth at exactly `time`, the rest a bit higher, and a stretch far higher."""
     rng = random.Random(seed)
     start = rng.randrange(ROUNDS)
     slowing = rng.uniform(1.1, 1.2)
@@ -36,7 +36,7 @@ def row(
     work="",
     **more,
 ):
-    """Undisturbed, process i takes per_game * wobble[i]. None leaves that process out."""
+    """Undisturbed, process i takes per_game * wobble[i]. None leaves it out."""
     runs = {i: w for i, w in enumerate(wobble) if w}
     data = [
         x

@@ -1,4 +1,4 @@
-"""Outside backends that crash, hang, print, or go wrong only at the edges of the rules."""
+"""Outside backends that crash, hang, print, or go wrong only at the rules' edges."""
 
 import os
 import random

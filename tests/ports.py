@@ -1,4 +1,4 @@
-"""Kinds of Monte Carlo work, the ways in which people return it, and a check by count."""
+"""Kinds of Monte Carlo work, the ways that people return it, and a check by count."""
 
 import itertools
 from typing import NamedTuple
@@ -90,7 +90,7 @@ def right_ports(work):
 
 
 class CountingClock:
-    """Its time is the trials that a function has been asked for, and more for each call."""
+    """Its time is the trials that a function was asked for, and more for each call."""
 
     def __init__(self, function, cost_of_a_call):
         self.function = function

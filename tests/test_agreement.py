@@ -51,6 +51,7 @@ def examined(backend, games, seed=1, name="", false_alarm=FALSE_ALARM):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.heavy
 def test_defaults_catch(fault, monkeypatch):
     """On a clock of our own, by which each is as slow as a plain backend like it."""
     slow = issubclass(getattr(faults, fault), faults.Shuffler)
@@ -76,6 +77,7 @@ def test_defaults_catch(fault, monkeypatch):
     )
 
 
+@pytest.mark.heavy
 def test_a_right_backend_is_not_blamed_for_a_wrong_one():
     done = monte(
         "check",
@@ -92,6 +94,7 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
     assert done.returncode == 1
 
 
+@pytest.mark.heavy
 def test_games_and_seed_repeat_exactly(need):
     need("cython")
     arguments = (
@@ -116,6 +119,7 @@ def test_games_and_seed_repeat_exactly(need):
     assert max(map(len, shown.stdout.splitlines())) <= 80
 
 
+@pytest.mark.heavy
 def test_a_failure_says_what_is_off():
     done = monte("check", "--backend=faults:TiesToDealer", "--games=1e4", "--seed=1")
     shown = unwrapped(done.stdout)
@@ -123,6 +127,7 @@ def test_a_failure_says_what_is_off():
 
 
 @pytest.mark.parametrize("games", [1, 20, 100])
+@pytest.mark.heavy
 def test_tiny_checks_pass(games):
     assert not check([faults.FromOdds], games, 2, print)[0].faults
 
@@ -153,7 +158,7 @@ def test_backends_off_in_opposite_directions_differ():
                     shift * np.sqrt(counts) * (-1) ** np.arange(len(counts))
                 ).astype(int)
             tally = verdict.tallies[title, "run"] = faults.tally_of(counts.tolist())
-            verdict.note(title, significance.against_odds(tally, solve(game)))
+            verdict.note(title, [significance.against_odds(tally, solve(game))])
         return verdict
 
     verdicts = [tilted(2.5), tilted(-2)]
@@ -172,6 +177,7 @@ def test_a_mistyped_cpu_path_is_bad_input_and_no_finding(monkeypatch, need):
     assert "here, not " in refused("check")
 
 
+@pytest.mark.heavy
 def test_bad_input():
     assert "no_such_module:X cannot load" in refused(
         "check", "--backend", "no_such_module:X"

@@ -1,4 +1,4 @@
-"""`monte.testing.assert_agree`, and the verdicts on the small programs in data/ports."""
+"""`monte.testing.assert_agree`, and the verdicts on the programs in data/ports."""
 
 import itertools
 import random

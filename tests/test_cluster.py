@@ -13,6 +13,8 @@ from running import in_background, monte, refused
 from monte import __version__, simulate
 from monte.simulation import empty_tally, simulate_in_parts
 
+pytestmark = pytest.mark.heavy
+
 distributed = pytest.importorskip("distributed")
 
 
@@ -110,7 +112,10 @@ def test_tls_without_certificates(cluster):
 )
 def test_losing_the_cluster_ends_the_command(tmp_path, victim, cause):
     with started(tmp_path, 1) as (client, workers, scheduler):
-        script = "import monte.cli.cluster as c; c.WAIT_SECONDS = 2; import monte.cli; monte.cli.main()"
+        script = (
+            "import monte.cli.cluster; monte.cli.cluster.WAIT_SECONDS = 2; "
+            "monte.cli.main()"
+        )
         arguments = (
             "simulate",
             "--games=1e15",

@@ -112,7 +112,8 @@ def test_plain_words(paths):
     done = monte("compare", *paths, "--full")
     text = unwrapped(done.stdout + done.stderr)
     assert not re.search(
-        "yardstick|rows range|On long|bias seen|R post|test_|goal|unsure|Any others|to beat",
+        "yardstick|rows range|On long|bias seen|R post|test_|"
+        "goal|unsure|Any others|to beat",
         text,
     )
     for words in ("card game", '"tuned" one also changes', "Measured on 2026-12-25"):

@@ -1,4 +1,4 @@
-"""The private names of other libraries that monte.compat uses. A failure names the one that moved."""
+"""Other libraries' private names that we use. A failure names the one that moved."""
 
 import inspect
 import pickle

@@ -17,6 +17,7 @@ from monte.puzzle.significance import difference, spread
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.heavy
 def test_run_and_play_fit_the_exact_odds(backend, game):
     simulator = backend(game, 1)
     games = scaled_to(game, min(backend.chunk_games, 300_000))
@@ -95,6 +96,7 @@ def test_no_global_generator_is_read_or_changed(backend):
 
 
 @pytest.mark.parametrize("name", ["numba", "numba-tuned"])
+@pytest.mark.heavy
 def test_numbas_own_generator_is_left_alone(need, name):
     simulator = need(name)(PUZZLE, 1)
     import numba
@@ -142,6 +144,7 @@ def test_concurrent_callers(backend):
 
 
 @pytest.mark.parametrize("name", ["cython-tuned", "numba-tuned"])
+@pytest.mark.heavy
 def test_counts_past_32_bits(need, name):
     games = 2**32 + 33
     assert need(name)(Game([2], [1], 1), 1).run(games).wins_by_turn == (games,)
@@ -149,10 +152,12 @@ def test_counts_past_32_bits(need, name):
 
 @posix_only
 @pytest.mark.parametrize("name", monte.backend_names())
+@pytest.mark.heavy
 def test_ctrl_c_ends_a_run(need, name):
     need(name)
     script = (
-        f"import monte; s = monte.load_backend({name!r})(monte.Game('red', 'blue'), 1); s.run(1);"
+        "import monte; game = monte.Game('red', 'blue');"
+        f"s = monte.load_backend({name!r})(game, 1); s.run(1);"
         "print(flush=True); s.run(10**15)"
     )
     with in_background("-c", script) as process:

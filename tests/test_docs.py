@@ -28,6 +28,7 @@ def test_python_examples(page):
 
 
 @pages_with("```console")
+@pytest.mark.heavy
 def test_commands_print_what_is_shown(page, tmp_path):
     text = page.read_text(encoding="utf-8")
     for name, code in re.findall(r"Save this as `(.+)`:\n\n```python\n([^`]+)", text):

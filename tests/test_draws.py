@@ -1,4 +1,4 @@
-"""Every bounded draw written here is exactly uniform, and every generator is really SFC64."""
+"""Each of our bounded draws is exactly uniform, and each generator is really SFC64."""
 
 import itertools
 from types import SimpleNamespace
@@ -26,13 +26,14 @@ def kernel(request, need):
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
+@pytest.mark.heavy
 def test_cython_tuned_on_every_word(kernel, n, m):
     assert_every_word_is_fair(kernel, n, m)
 
 
 @pytest.fixture(scope="module")
 def numba_kernel():
-    """Numba's draws and generator, behind the names that the Cython kernel gives its own."""
+    """Numba's draws and generator, under the names that the Cython kernel uses."""
     if reason := why_unavailable("numba-tuned"):
         pytest.skip(reason)
     from numba import njit
@@ -64,6 +65,7 @@ def numba_kernel():
 
 
 @pytest.mark.parametrize(("n", "m"), BOUNDS)
+@pytest.mark.heavy
 def test_numba_tuned_on_every_word(numba_kernel, n, m):
     assert_every_word_is_fair(numba_kernel, n, m)
 
@@ -87,7 +89,7 @@ def test_numpy_tuned_on_every_word(n, m):
 
 
 def test_python_tuned_on_every_number():
-    """With 3 by 5 cards, 15 of the 16 numbers are the 15 pairs, and the last is drawn again."""
+    """With 3 by 5 cards, 15 of 16 numbers are the pairs, and one is drawn again."""
     game = Game([10, 20, 30], [5, 15, 16, 25, 35], 1)
     simulator = PythonTuned(game, 0)
     for number, (mine, his) in enumerate(itertools.product(game.player, game.dealer)):

@@ -15,8 +15,10 @@ HISTORY = """
 import json, sys, monte
 from kernel_checks import AROUND_THE_TABLE, GAMES
 
-simulators = [monte.load_backend(sys.argv[1])(x, 7) for x in (GAMES | AROUND_THE_TABLE).values()]
-print(json.dumps([repr(x.run(games)) for x in simulators for games in (3001, 1, 33, 0, 129)]))
+backend = monte.load_backend(sys.argv[1])
+simulators = [backend(game, 7) for game in (GAMES | AROUND_THE_TABLE).values()]
+counts = 3001, 1, 33, 0, 129
+print(json.dumps([repr(each.run(games)) for each in simulators for games in counts]))
 """
 
 
@@ -33,6 +35,7 @@ def test_one_seed_gives_both_tools_one_tally(need, step):
 @pytest.mark.parametrize(
     "features", ["", pytest.param("+avx2", marks=pytest.mark.slow)]
 )
+@pytest.mark.heavy
 def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
     need("numba-tuned")
     need("cython-tuned")
@@ -59,7 +62,8 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
     script = (
         "import numpy, asian_option, random_walks\n"
         "for x in asian_option, random_walks:\n"
-        "    numpy.testing.assert_allclose(x.numba(500, 3), x.cython(500, 3), atol=1e-9)"
+        "    numpy.testing.assert_allclose(x.numba(500, 3), x.cython(500, 3), "
+        "atol=1e-9)"
     )
     done = python("-c", script, cwd=folder)
     assert done.returncode == 0, done.stderr
@@ -74,6 +78,7 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
         ("python_tuned.py", {"python-tuned"}),
     ],
 )
+@pytest.mark.heavy
 def test_a_revision_follows_the_code_and_not_its_line_ends(
     need, tmp_path, file, changed
 ):

@@ -131,8 +131,8 @@ def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
             (tmp_path / "page.html").read_text("utf-8"),
         ):
             assert (
-                "Passed: nothing is surely slower by more than 10%, but 1 row is inconclusive"
-                in unwrapped(text)
+                "Passed: nothing is surely slower by more than 10%, "
+                "but 1 row is inconclusive" in unwrapped(text)
             )
             assert (
                 "Against a, with a limit of 10%: 0 slower, 1 inconclusive and 1 missing"
@@ -153,8 +153,8 @@ def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
         "-k",
         "startup",
     )
-    assert done.returncode == 1
-    assert "Failed: " in done.stdout
+    assert done.returncode == 2  # so few visits leave the intervals wide
+    assert "got 1.5 times as slow" in unwrapped(done.stdout)
 
 
 def test_a_row_that_took_no_time_has_no_ratio():

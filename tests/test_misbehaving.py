@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from running import python, unwrapped
 
+pytestmark = pytest.mark.heavy
+
 CAUSES = {
     "ExitsQuietly": "it ended its process (exit status 0)",
     "CrashesOnBigDecks": "it crashed (Abort" if os.name == "posix" else "status",

@@ -1,4 +1,4 @@
-"""Reports that other projects write. data/cases has made-up ones in the shape of real ones."""
+"""Reports that other projects write. Those in data/cases are made up like them."""
 
 import json
 import re

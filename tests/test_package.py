@@ -12,6 +12,8 @@ from running import posix_only, python, unwrapped
 
 import monte
 
+pytestmark = pytest.mark.heavy
+
 PACKAGE = Path(monte.__file__).parent
 
 
@@ -87,5 +89,5 @@ def test_pickles_of_the_first_release_open():
     assert game == monte.Game("red", "blue")
     assert tally == monte.Tally([1, 2], [3, 4], 5)
     assert odds == monte.solve(game)
-    assert type(error) == monte.BackendError
+    assert type(error) is monte.BackendError
     assert str(error) == "broken"

@@ -8,10 +8,15 @@ import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, save
 from running import monte
 
+pytestmark = pytest.mark.heavy
+
 OVERFLOWING = """() => [...document.querySelectorAll("body *")].filter(element => {
     const box = element.getBoundingClientRect(), card = element.closest("section");
-    const edge = card ? card.getBoundingClientRect().right : document.documentElement.clientWidth;
-    const clipped = element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+    const edge = card
+        ? card.getBoundingClientRect().right
+        : document.documentElement.clientWidth;
+    const clipped = element.clientWidth
+        && element.scrollWidth > element.clientWidth + 1;
     return box.width && (box.right > edge + 0.5 || box.left < 0 || clipped);
 }).map(element => element.outerHTML.slice(0, 120))"""
 

@@ -82,6 +82,7 @@ def test_a_game_too_large_to_solve_is_simulated():
     assert json.loads(done.stdout)["matchups"][0]["exact"] is None
 
 
+@pytest.mark.heavy
 def test_an_outside_backend_cannot_spoil_the_json():
     done = monte("simulate", "--backend=faults:Chatty", "--games=10", "--json")
     assert json.loads(done.stdout)["backend"] == "faults:Chatty"
@@ -130,6 +131,7 @@ def test_bad_counts(text):
         (["simulate", "--backend=faults:Raises"], "faults:Raises failed"),
     ],
 )
+@pytest.mark.heavy
 def test_bad_input(arguments, cause):
     assert cause in refused(*arguments)
 

@@ -225,7 +225,8 @@ cdef extern from "helper.h":
 
 def compiled(int n, int seed):
     bits = np.random.SFC64(seed)
-    cdef bitgen_t *state = <bitgen_t *>PyCapsule_GetPointer(bits.capsule, "BitGenerator")
+    cdef void *pointer = PyCapsule_GetPointer(bits.capsule, "BitGenerator")
+    cdef bitgen_t *state = <bitgen_t *>pointer
     return [SHIFT + twice(random_standard_normal(state)) for _ in range(n)]
 """
 
@@ -244,7 +245,8 @@ def test_a_port_is_built_anew_from_all_its_parts(compiler, folder):
 def test_a_failed_build_shows_its_error_and_not_a_hint(compiler, folder):
     (folder / "bad.pyx").write_text(
         "cdef void f() nogil:\n    pass\n"
-        "def g(n, seed):\n    with nogil:\n        f()\n    cdef int x = 'ab' + missing\n"
+        "def g(n, seed):\n    with nogil:\n        f()\n"
+        "    cdef int x = 'ab' + missing\n"
     )
     line = refused("race", "bad.pyx", "--check-only")
     assert "bad.pyx:6:" in line
@@ -258,7 +260,8 @@ def test_numbas_error_is_one_line_with_its_place(need, folder):
     )
     (fault,) = by_name(check("bad.py"))["f"]["faults"]
     assert fault == (
-        "it raised TypingError: Unknown attribute 'missing' of type int64 (bad.py, line 5)"
+        "it raised TypingError: Unknown attribute 'missing' of type int64 "
+        "(bad.py, line 5)"
     )
 
 

@@ -39,6 +39,7 @@ def shell(line, cwd=None):
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+@pytest.mark.heavy
 def test_a_signal_keeps_the_finished_runs(tmp_path, name):
     arguments = (
         "--quick",
@@ -69,6 +70,7 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
 
 
 @posix_only
+@pytest.mark.heavy
 def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
     arguments = ("--backend=python-tuned", "-k", "control or two_workers", "--seed=1")
     flags = (
@@ -92,6 +94,7 @@ def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
     assert "test_control" in [row["name"] for row in rows]
 
 
+@pytest.mark.heavy
 def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
     """As is the jump that closes some loops, in the plain Python game among others."""
     script = (
@@ -114,6 +117,7 @@ def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
 @pytest.mark.parametrize(
     "backend", ["python", "monte.backends.python_plain:PythonPlain"]
 )
+@pytest.mark.heavy
 def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
     arguments = (
         "-m",
@@ -144,6 +148,7 @@ def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
 @pytest.mark.parametrize(
     "stop", ["os.kill(us, signal.SIGTERM)", "os.killpg(us, signal.SIGINT)"]
 )
+@pytest.mark.heavy
 def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
     script = (
         "import multiprocessing, os, signal, subprocess, sys, time, monte.cli.app\n"
@@ -163,6 +168,7 @@ def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
     assert process.returncode == 130
 
 
+@pytest.mark.heavy
 def test_ctrl_c_during_the_imports():
     script = (
         "import sys, monte.cli\n"
@@ -176,6 +182,7 @@ def test_ctrl_c_during_the_imports():
     assert done.stderr == ""
 
 
+@pytest.mark.heavy
 def test_a_full_disk_still_shows_the_results(tmp_path, monkeypatch):
     def full(path, content):
         if path.parent != tmp_path:
@@ -240,6 +247,7 @@ def test_a_symlink_loop(tmp_path):
         ("monte check --backend python --games 1 --seed 1 2>&- <&-", 0, ""),
     ],
 )
+@pytest.mark.heavy
 def test_broken_streams(line, status, message):
     done = shell(line)
     assert done.returncode == status
@@ -250,6 +258,7 @@ def test_broken_streams(line, status, message):
 
 @posix_only
 @pytest.mark.parametrize("argument", ["solve", "--help"])
+@pytest.mark.heavy
 def test_a_closed_pipe_is_no_error(argument):
     reader, writer = os.pipe()
     os.close(reader)
@@ -261,6 +270,7 @@ def test_a_closed_pipe_is_no_error(argument):
 
 
 @posix_only
+@pytest.mark.heavy
 def test_more_workers_than_can_start():
     command = (
         "monte simulate red blue --backend python-tuned --games 400k --seed 1 --json"
@@ -276,6 +286,7 @@ def test_windows_pools_stop_at_61(monkeypatch):
     assert pools.most_processes() == 61
 
 
+@pytest.mark.heavy
 def test_one_pool_serves_every_match_up(monkeypatch):
     started = []
     real = pools.process_pool
@@ -327,6 +338,7 @@ def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
     assert "returned 0 games" in python(*command, cwd=tmp_path).stderr
 
 
+@pytest.mark.heavy
 def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     need("numba")
     command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")

@@ -12,6 +12,7 @@ from monte import simulate
 from monte.simulation import EXECUTOR_TASKS, simulate_in_parts
 
 
+@pytest.mark.heavy
 def test_any_number_of_workers_gives_one_tally(backend):
     games = 3 * backend.chunk_games + 17
     alone = simulate(PUZZLE, games, backend, seed=4)
@@ -23,6 +24,7 @@ def test_any_number_of_workers_gives_one_tally(backend):
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.heavy
 def test_every_start_method(method, need):
     with ProcessPoolExecutor(2, multiprocessing.get_context(method)) as pool:
         for name in ("numba-tuned", "cython-tuned"):
@@ -73,11 +75,13 @@ def test_a_huge_run_starts_with_bounded_tasks_and_memory():
 @pytest.mark.parametrize(
     ("name", "cause"), [("Raises", "no cards"), ("DropsLastBlock", "returned")]
 )
+@pytest.mark.heavy
 def test_a_broken_backend_is_named(name, cause, workers):
     with pytest.raises(monte.BackendError, match=f"faults:{name} failed.*{cause}"):
         simulate(PUZZLE, 10_001, f"faults:{name}", workers=workers)
 
 
+@pytest.mark.heavy
 def test_a_crashed_worker_is_reported():
     with pytest.raises(monte.BackendError, match=r"faults:Crashes failed.*crashed"):
         simulate(PUZZLE, 10_001, "faults:Crashes", workers=2)
@@ -102,6 +106,7 @@ def test_bad_arguments(arguments, message):
 
 @posix_only
 @pytest.mark.parametrize("name", ["python", "cython-tuned"])
+@pytest.mark.heavy
 def test_ctrl_c_ends_the_workers_too(need, name):
     need(name)
     arguments = [
@@ -111,7 +116,10 @@ def test_ctrl_c_ends_the_workers_too(need, name):
         "--workers=2",
         f"--backend={name}",
     ]
-    script = f"import sys, monte.cli; sys.argv = {arguments}; print(flush=True); monte.cli.main()"
+    script = (
+        f"import sys, monte.cli; sys.argv = {arguments}; "
+        "print(flush=True); monte.cli.main()"
+    )
     with in_background("-c", script) as process:
         process.stdout.readline()
         wait_until(process, has_two_workers)

@@ -1,4 +1,4 @@
-"""The benchmark suite and `monte bench`, run for real on a few rows. No speed is asserted."""
+"""The suite and `monte bench`, run for real on a few rows. No speed is asserted."""
 
 import getpass
 import json
@@ -15,6 +15,8 @@ from running import ROOT, TESTS, compared, monte, posix_only, python, refused, u
 from monte import load_backend
 from monte.backends.revision import revision_of
 from monte.reports.write import merged
+
+pytestmark = pytest.mark.heavy
 
 FEW = ("--backend=python-tuned", "-k", "throughput and puzzle or control")
 

@@ -88,7 +88,7 @@ def test_vector_features_numbas_settings_and_the_gil(monkeypatch):
     flags = ["avx512f", "avx512_vnni", "avx512vnni", "aes", "avx2"]
     monkeypatch.setattr(machine, "_full_info", lambda: {"cpu": {"flags": flags}})
     monkeypatch.setattr(sys, "_is_gil_enabled", lambda: False, raising=False)
-    monkeypatch.delitem(sys.modules, "numba.core.config", raising=False)
+    monkeypatch.delitem(sys.modules, "numba", raising=False)
     monkeypatch.setattr(
         os,
         "environ",
@@ -180,6 +180,7 @@ def test_a_crash_on_windows_goes_by_that_name():
     assert str(watchdog.crash(0xC0000005)) == "it crashed (status 0xc0000005)"
 
 
+@pytest.mark.heavy
 def test_work_without_end_is_a_hang_too(monkeypatch):
     def spin():
         while True:

@@ -46,7 +46,7 @@ def test_the_time_is_the_2_percent_quantile_of_all_rounds(rounds):
 
 
 def test_its_interval_is_the_jackknife_over_processes():
-    """Leaving out each in turn gives logarithms of 0.1, 0 and 0, whose jackknife error is 1/15."""
+    """Leaving each out gives logarithms of 0.1, 0 and 0: a jackknife error of 1/15."""
     found = undisturbed(
         {run: [math.exp(x)] * 100 for run, x in enumerate((0, 0.1, 0.5))}
     )
@@ -129,7 +129,7 @@ def test_a_mean_of_times_keeps_what_its_processes_share():
 
 
 def test_intervals_cover_the_truth():
-    """Each process has its own level, and a disturbed stretch that may take up all of it."""
+    """Each process has its own level, and a disturbed stretch that may fill it."""
     rng = np.random.default_rng(1)
     covered = 0
 
@@ -172,7 +172,7 @@ def test_backends_that_cannot_be_told_apart_share_a_rank():
 
 @pytest.mark.parametrize(("others", "apart"), [(0, True), (6, False)])
 def test_more_places_need_stronger_evidence(others, apart):
-    """A lead of 3.5 standard errors is enough for one place, but not for one of seven."""
+    """A lead of 3.5 standard errors will do for one place, but not one of seven."""
     slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
     found = read(row("numba", 1e-7, FLAT), row("cython", 1.029e-7, UNSURE), *slower)
     assert (tiers(found.by_contender(PUZZLE))[0] == ["numba"]) == apart

@@ -1,4 +1,4 @@
-"""How two sides take turns, with workers of our own making, and what their reports say."""
+"""How two sides take turns, with made-up workers, and what their reports say."""
 
 import random
 from dataclasses import replace
@@ -151,7 +151,8 @@ def test_inconclusive_says_how_many_runs_would_tell(tmp_path):
     paths = save(tmp_path, a=side(row("a", 1, [1] * 5)), b=side(noisy))
     done = monte("compare", *paths, "--fail-slower=10")
     assert done.returncode == 2
-    assert "about 16 runs would tell (--runs 16)" in unwrapped(done.stdout)
+    # Nine would just clear the limit, and so would tell only half the time.
+    assert "about 18 runs would tell (--runs 18)" in unwrapped(done.stdout)
     assert "monte versus" not in unwrapped(done.stdout + done.stderr)
 
 

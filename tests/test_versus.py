@@ -3,6 +3,7 @@
 import collections
 import json
 import os
+import shlex
 import shutil
 import sys
 
@@ -328,7 +329,9 @@ def test_another_python_needs_no_monte(project, tmp_path):
 def test_ctrl_c_saves_the_finished_pairs_and_leaves_nothing_behind(project, tmp_path):
     temporary = tmp_path / "temporary"
     temporary.mkdir()
-    arguments = "-m monte versus HEAD HEAD --suite=bench --runs=50 -o ../saved".split()
+    arguments = shlex.split(
+        "-m monte versus HEAD HEAD --suite=bench --runs=50 -o ../saved"
+    )
     workers = set()
 
     def has_begun_a_second_pair(command):
@@ -361,7 +364,8 @@ def test_the_card_games_rows_are_verified(tmp_path):
 
     (tmp_path / "sitecustomize.py").write_text(
         "from monte.backends.python_tuned import PythonTuned\n"
-        "PythonTuned.run = lambda self, n: __import__('monte').Tally([n] + [0] * 11, [0] * 12, 0)"
+        "PythonTuned.run = lambda self, n: "
+        "__import__('monte').Tally([n] + [0] * 11, [0] * 12, 0)"
     )
     done = versus(tmp_path, sides, "python and puzzle", PYTHONPATH=tmp_path)
     assert done.returncode == 1

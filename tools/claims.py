@@ -148,7 +148,7 @@ from setuptools import Extension, setup
 
 include = numpy.get_include()
 linking = {
-    "library_dirs": [os.path.join(include, up) for up in ("../../random/lib", "../lib")],
+    "library_dirs": [include + "/../../random/lib", include + "/../lib"],
     "libraries": ["npyrandom", "npymath"],
 }
 extensions = [

@@ -1,4 +1,4 @@
-"""A step reads the entry at the walker's place, and goes there, plus a random number of places."""
+"""A step goes where the entry at the walker's place says, plus a random distance."""
 
 import numpy as np
 

@@ -9,6 +9,7 @@ from numba.core import config
 from numba.core.caching import FunctionCache
 from numba.core.cgutils import alloca_once, get_or_insert_function
 from numba.core.registry import cpu_target
+from numba.core.sigutils import normalize_signature
 
 __all__ = ["alloca_once", "get_or_insert_function"]
 
@@ -81,9 +82,18 @@ def _rebuild(
     compiled.enable_caching()
     if not state["can_compile"] and not compiled.signatures:
         for signature in state["sigs"]:
-            compiled.compile(signature)
+            compiled.compile(_as_cached(compiled, signature))
         compiled.disable_compile()
     return compiled
+
+
+def _as_cached(compiled: Dispatcher, signature: Signature) -> Signature:
+    """The cache knows a signature as its author spelt it, which may be as a string."""
+    for spelling, *_ in compiled._cache._cache_file._load_index():
+        arguments, result = normalize_signature(spelling)
+        if arguments == signature.args and result in (None, signature.return_type):
+            return spelling
+    return signature
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from monte.racing import blame, dependence, differences
+from monte.racing import blame, dependence, differences, pictures
 from monte.racing.checks import FunctionCheck
 from monte.racing.differences import Examination
 from monte.racing.ports import Port, line_up
@@ -70,6 +70,8 @@ def _against_expected(
         examinations.append(examination)
         if examination.differences:
             port.check.faults.append(examination.differences[0].words[port])
+            if port is not ports[0]:
+                port.check.picture = pictures.of_output(port, ports[0], 0, None)
         elif not lenders and not estimators:
             lenders.append(port.mean)
     return examinations

@@ -21,8 +21,13 @@ def examine(port: Port, others: list[Port], false_alarm: float) -> None:
     signs += [_more_variance(port, model) for model in _models(port, witness)]
     if min(signs).p_value <= false_alarm / len(signs):
         _blame_or_note(port, others, false_alarm)
-        return
+    elif port.first.drifts:
+        _note_dependence(port)
+    else:
+        _note_any_lower_variance(port, witness)
 
+
+def _note_any_lower_variance(port: Port, witness: OutputSample | None) -> None:
     less = [_less_variance(port, model) for model in _models(port, witness)]
     if less and min(less).p_value <= VARIES_LESS:
         port.check.varies_less = True
@@ -54,6 +59,10 @@ def _blame_or_note(port: Port, others: list[Port], false_alarm: float) -> None:
         n = min(variance, repeats).n
         port.check.picture = pictures.of_means(port, other, 0, n)
         return
+    _note_dependence(port)
+
+
+def _note_dependence(port: Port) -> None:
     port.check.dependent = True
     port.check.notes.append(
         "its trials depend on each other, as in a chain, so n may matter"

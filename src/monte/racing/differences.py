@@ -101,7 +101,7 @@ def _test_means(
         ours = samples.mean_mixed_like(outputs[0].means, outputs[1].means)
         theirs = samples.mean_mixed_like(outputs[1].means, outputs[0].means)
     else:
-        ours, theirs = (output.mean_at(n) for output in outputs)
+        ours, theirs = (_mean_at(output, n) for output in outputs)
     if index == 0:
         ours = replace(ours, scale=a.scale)
     test = samples.compare_alike(ours, theirs, false_alarm)
@@ -109,6 +109,11 @@ def _test_means(
     if test.p_value <= false_alarm:
         words = _in_words(_where(a, index, n), a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words, index, n))
+
+
+def _mean_at(output: OutputSample, n: int) -> Mean:
+    """Its small calls may lack a rare outcome that its large ones have met."""
+    return samples.borrowing_spread(output.mean_at(n), output.mean_at(output.largest_n))
 
 
 def _test_distributions(

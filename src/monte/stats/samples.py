@@ -149,15 +149,15 @@ def _share_at_most(level: float, outcomes: Floats) -> Mean:
 def variance_between(means: Floats) -> Estimate | None:
     """With an error that allows for the tails' weight. None if they never varied."""
     count = len(means)
-    deviations = means - means.mean()
-    unit = float(abs(deviations).max())
     if count < 4 or not np.ptp(means):
         return None
-    squares = (deviations / unit) ** 2
-    log = 2 * math.log(unit) + math.log(squares.sum() / (count - 1))
-    kurtosis = float((squares**2).mean() / squares.mean() ** 2)
-    error = math.sqrt((kurtosis - (count - 3) / count) / (count - 1))  # Bonett's
-    return Estimate(log, error, count - 1)
+    spread = deviation(means)
+    log = 2 * math.log(spread) + math.log(count / (count - 1))
+    # Bonett's error. A sample understates a skewed tail, but less so about its median.
+    distances = (means - np.median(means)) / spread
+    kurtosis = float(np.mean(distances**4))
+    excess = kurtosis - (count - 3) / count
+    return Estimate(log, math.sqrt(excess / (count - 1)), count - 1)
 
 
 def deviation(values: Floats) -> float:
