@@ -26,7 +26,11 @@ class Game:
     ties: str
 
     def __init__(
-        self, player: Deck, dealer: Deck, target: int = 5, ties: str = "nobody"
+        self,
+        player: Deck,
+        dealer: Deck,
+        target: int = 5,
+        ties: str = "nobody",
     ) -> None:
         object.__setattr__(self, "player", _deck("player", player))
         object.__setattr__(self, "dealer", _deck("dealer", dealer))

@@ -132,12 +132,16 @@ def own_pool(backend: Backend, workers: int) -> Iterator[futures.Executor]:
     except futures.BrokenExecutor as error:
         cause = "a worker process crashed or was killed"
         raise BackendError(
-            cause, kind="crashed", who=backends.name_of(backend)
+            cause,
+            kind="crashed",
+            who=backends.name_of(backend),
         ) from error
 
 
 def _spread(
-    run: _Run, executor: futures.Executor, most: int
+    run: _Run,
+    executor: futures.Executor,
+    most: int,
 ) -> Generator[Tally, None, None]:
     """Keep up to `most` tasks in flight, each with chunks enough for TASK_SECONDS."""
     pending: set[futures.Future[tuple[Tally, float, str]]] = set()

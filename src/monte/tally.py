@@ -18,11 +18,16 @@ class Tally:
     draws: int
 
     def __init__(
-        self, wins_by_turn: Iterable[int], losses_by_turn: Iterable[int], draws: int
+        self,
+        wins_by_turn: Iterable[int],
+        losses_by_turn: Iterable[int],
+        draws: int,
     ) -> None:
         object.__setattr__(self, "wins_by_turn", _counts("wins_by_turn", wins_by_turn))
         object.__setattr__(
-            self, "losses_by_turn", _counts("losses_by_turn", losses_by_turn)
+            self,
+            "losses_by_turn",
+            _counts("losses_by_turn", losses_by_turn),
         )
         object.__setattr__(self, "draws", whole_number("draws", draws, 0))
         if len(self.wins_by_turn) != len(self.losses_by_turn):

@@ -47,7 +47,9 @@ def assert_agree(
     given = [reference, *ports]
     by_name = dict(zip(distinct(map(_name_of, given)), given, strict=True))
     lineup = from_mapping(
-        by_name, terms.starting_params(params or {}), for_workers=False
+        by_name,
+        terms.starting_params(params or {}),
+        for_workers=False,
     )
 
     checks = [FunctionCheck(name) for name in by_name]
@@ -72,7 +74,10 @@ def _name_of(function: object) -> str:
 
 
 def _sample(
-    function: UserFunction, check: FunctionCheck, terms: Terms, trials: int
+    function: UserFunction,
+    check: FunctionCheck,
+    terms: Terms,
+    trials: int,
 ) -> Sample:
     seed = derive_seed(terms.seed, function.name)
     sample = drawing.draw_trials(function.seeded(), seed, trials, terms.estimators)
@@ -93,7 +98,10 @@ def _generators_restored() -> Iterator[None]:
 
 
 def _message(
-    checks: list[FunctionCheck], remarks: list[str], terms: Terms, trials: int
+    checks: list[FunctionCheck],
+    remarks: list[str],
+    terms: Terms,
+    trials: int,
 ) -> str:
     is_wrong = any(not check.may_be_right for check in checks)
     headline = "Not in agreement" if is_wrong else "Cannot tell whether they agree"

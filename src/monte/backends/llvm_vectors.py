@@ -164,7 +164,10 @@ def _overload(symbol: object, emit: Emitter, result: NumbaType = None) -> None:
         return (result or left) if isinstance(left, Lanes) else None
 
     def lower(
-        context: Context, builder: Builder, signature: Signature, values: list[Value]
+        context: Context,
+        builder: Builder,
+        signature: Signature,
+        values: list[Value],
     ) -> Value:
         left, right = values
         return emit(builder, left, broadcast(builder, right, left.type))

@@ -49,7 +49,11 @@ def shuffle(rng: Array, deck: Array) -> None:
 
 @jit
 def play_game(
-    rng: Array, player: Array, dealer: Array, target: int, dealer_wins_ties: bool
+    rng: Array,
+    player: Array,
+    dealer: Array,
+    target: int,
+    dealer_wins_ties: bool,
 ) -> int:
     shuffle(rng, player)
     shuffle(rng, dealer)

@@ -62,7 +62,9 @@ def chosen(strips: int, x: Generator, y: Generator) -> Generator:
 
 @inlined
 def fair_words(
-    rng: Generator, bound: Vector, limit: Vector
+    rng: Generator,
+    bound: Vector,
+    limit: Vector,
 ) -> tuple[Generator, Vector, Vector]:
     """A word for each game, in two vectors. None favours a number below the bound."""
     rng, some = random_words(rng)
@@ -110,7 +112,12 @@ def set_levels(kind: int, levels: Vector, count: int, deck: Array) -> None:
 
 @inlined
 def deal(
-    kind: int, hand: Vector, count: int, deck: Array, levels: Vector, at: Vector
+    kind: int,
+    hand: Vector,
+    count: int,
+    deck: Array,
+    levels: Vector,
+    at: Vector,
 ) -> Vector:
     """Remove the card at each position, and return its level."""
     if kind == FEW_TURNS:
@@ -125,7 +132,11 @@ def deal(
 
 @inlined
 def skip_dealt(
-    player: Vector, dealer: Vector, turn: int, first: Vector, second: Vector
+    player: Vector,
+    dealer: Vector,
+    turn: int,
+    first: Vector,
+    second: Vector,
 ) -> tuple[Vector, Vector]:
     """From positions among the cards that are left, to places in the full decks."""
     player[turn] = first - 1

@@ -71,6 +71,9 @@ class NumpyPlain(Simulator):
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         for batch in batches(games, BATCH):
             counts += play_games(
-                self.rng, self.player[:batch], self.dealer[:batch], *self.rules
+                self.rng,
+                self.player[:batch],
+                self.dealer[:batch],
+                *self.rules,
             )
         return tally_of(counts.tolist())

@@ -50,7 +50,11 @@ def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) 
 
 
 def deal(
-    deck: Deck, edges: Bytes, positions: Bytes, levels: Bytes, below: Bytes
+    deck: Deck,
+    edges: Bytes,
+    positions: Bytes,
+    levels: Bytes,
+    below: Bytes,
 ) -> None:
     """Remove the card at each position, and put its level in `levels`."""
     levels.fill(deck.top)
@@ -64,7 +68,11 @@ def deal(
 
 
 def play_games(
-    bits: Bits, player: Deck, dealer: Deck, target: int, rows: Bytes
+    bits: Bits,
+    player: Deck,
+    dealer: Deck,
+    target: int,
+    rows: Bytes,
 ) -> Ints:
     """Play one game in each column of `rows`."""
     turns = min(player.size, dealer.size)

@@ -37,5 +37,9 @@ class PythonPlain(Simulator):
 
     def play(self) -> int:
         return play_game(
-            self.rng, self.player, self.dealer, self.game.target, self.dealer_wins_ties
+            self.rng,
+            self.player,
+            self.dealer,
+            self.game.target,
+            self.dealer_wins_ties,
         )

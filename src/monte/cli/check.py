@@ -28,7 +28,10 @@ Games = Annotated[
 
 
 def check(
-    backend: Backends = None, games: Games = None, seed: Seed = None, json: Json = False
+    backend: Backends = None,
+    games: Games = None,
+    seed: Seed = None,
+    json: Json = False,
 ) -> None:
     """Test that the backends agree with the exact odds and each other."""
     count = None if games is None else parse_count("--games", games)

@@ -21,7 +21,10 @@ Label = Annotated[str, typer.Option(metavar="TEXT", help="This report's name.")]
 ReportFile = Annotated[
     Path | None,
     typer.Option(
-        "--output", "-o", metavar="FILE", help="Default: monte-DATE-TIME.json."
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Default: monte-DATE-TIME.json.",
     ),
 ]
 

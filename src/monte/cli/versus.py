@@ -55,7 +55,10 @@ Quick = Annotated[bool, typer.Option("--quick", help="Fewer turns.")]
 Folder = Annotated[
     Path | None,
     typer.Option(
-        "--output", "-o", metavar="FOLDER", help="Save before.json and after.json."
+        "--output",
+        "-o",
+        metavar="FOLDER",
+        help="Save before.json and after.json.",
     ),
 ]
 

@@ -79,7 +79,10 @@ class FixtureInternals:
         }
 
     def runner(
-        self, function: Callable[..., object], args: object, kwargs: object
+        self,
+        function: Callable[..., object],
+        args: object,
+        kwargs: object,
     ) -> Runner:
         """What times one round: a call for each item of the range that it is given."""
         return cast(Runner, self.fixture._make_runner(function, args, kwargs))

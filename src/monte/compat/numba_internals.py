@@ -70,7 +70,9 @@ def reduce_with_cache(compiled: Dispatcher) -> tuple[object, ...]:
 
 
 def _rebuild(
-    kind: Dispatcher, state: dict[str, Any], cached_file: str | None
+    kind: Dispatcher,
+    state: dict[str, Any],
+    cached_file: str | None,
 ) -> Dispatcher:
     if not cached_file:
         return kind._rebuild(**state)

@@ -7,7 +7,8 @@ from _pytest.runner import runtestprotocol
 
 
 def run_without_logging(
-    item: pytest.Item, next_item: pytest.Item | None
+    item: pytest.Item,
+    next_item: pytest.Item | None,
 ) -> list[pytest.TestReport]:
     """Set up, call and tear down a test, and tell no plugin how it went."""
     return runtestprotocol(item, log=False, nextitem=next_item)

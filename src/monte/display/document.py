@@ -24,7 +24,9 @@ class Table:
 
     @classmethod
     def of_rows(
-        cls, rows: Sequence[Mapping[str, str]], text_columns: int = 1
+        cls,
+        rows: Sequence[Mapping[str, str]],
+        text_columns: int = 1,
     ) -> "Table":
         """The same, from rows that each have their cells by heading."""
         headings = dict.fromkeys(heading for row in rows for heading in row)

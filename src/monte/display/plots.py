@@ -43,7 +43,10 @@ class _Canvas:
             labels = [folded(label, 20) for label in self.legend]
             columns = self.letters // 19
             self.axes.figure.legend(
-                marks, labels, loc="outside upper center", ncols=columns
+                marks,
+                labels,
+                loc="outside upper center",
+                ncols=columns,
             )
 
 
@@ -111,7 +114,9 @@ def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
 
 
 def _places_of_groups(
-    names: list[str], groups: list[list[Bar]], labelled: bool
+    names: list[str],
+    groups: list[list[Bar]],
+    labelled: bool,
 ) -> tuple[list[float], float]:
     """The middle of each name's bars, and the height of them all, in bars."""
     line_height = 0.9 if labelled else 2
@@ -137,7 +142,12 @@ def _bar_limits(bars: list[Bar], labelled: bool, slide: bool) -> tuple[float, fl
 def _draw_bar(axes: Axes, bar: Bar, place: float, left: float, labelled: bool) -> None:
     length = bar.seconds - left
     axes.barh(
-        place, length, 0.9, left=left, color=colour(bar.colour), alpha=bar.opacity
+        place,
+        length,
+        0.9,
+        left=left,
+        color=colour(bar.colour),
+        alpha=bar.opacity,
     )
     low, high = bar.interval
     end = bar.seconds

@@ -12,7 +12,9 @@ LOG_SECONDS = 10
 
 @contextmanager
 def progress(
-    label: str, total: float, in_logs: bool = False
+    label: str,
+    total: float,
+    in_logs: bool = False,
 ) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with the amount done.
 

@@ -58,7 +58,10 @@ def _paragraphs(section: Section) -> Iterator[list[str]]:
 
 def _wrapped(text: str, width: int = WIDTH) -> list[str]:
     lines = textwrap.wrap(
-        printable(text), width, break_long_words=False, break_on_hyphens=False
+        printable(text),
+        width,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
     return [part for line in lines for part in chop_cells(line, width)] or [""]
 

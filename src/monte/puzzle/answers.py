@@ -56,7 +56,10 @@ def _matchup_as_data(matchup: Matchup) -> Document:
 
 
 def sections(
-    decks: Decks, title: str, matchups: list[Matchup], *notes: str
+    decks: Decks,
+    title: str,
+    matchups: list[Matchup],
+    *notes: str,
 ) -> list[Section]:
     any_draws = any(matchup.draw for matchup in matchups)
     lines = [_cells(matchup, any_draws) for matchup in matchups]
@@ -101,7 +104,9 @@ def _exactly(chance: Chance) -> str:
 
 
 def _simulated_cells(
-    matchup: Matchup, tally: Tally, with_draws: bool
+    matchup: Matchup,
+    tally: Tally,
+    with_draws: bool,
 ) -> dict[str, str]:
     # A hundred times the games earn one more decimal.
     decimals = max(2, len(str(tally.games)) // 2 - 1)

@@ -17,7 +17,10 @@ MAX_CHECK_GAMES = 10**11
 
 
 def check(
-    backends: Sequence[Backend], games: int | None, seed: int, progress: fresh.Progress
+    backends: Sequence[Backend],
+    games: int | None,
+    seed: int,
+    progress: fresh.Progress,
 ) -> list[BackendCheck]:
     """Test each backend. Without `games`, each plays as many as fit a fixed time."""
     if games is not None:

@@ -19,7 +19,9 @@ GAMES = {
     "full packs, dealer's ties": Game(PACK, PACK, ties="dealer"),
     "120 ranks": Game(range(-60, 60), range(-59, 61), target=12, ties="dealer"),
     "ranks beyond a byte": Game(
-        [1, 130, 257, 300, 65_539], [2, 129, 258, -200, 65_537], target=2
+        [1, 130, 257, 300, 65_539],
+        [2, 129, 258, -200, 65_537],
+        target=2,
     ),
     "huge and negative ranks": Game(
         [10**30, -(10**30), 2**63, 2**53 + 1, 2**31, -1],

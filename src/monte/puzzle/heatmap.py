@@ -28,7 +28,10 @@ def heatmap(matchups: list[Matchup], title: str, file_format: str) -> bytes:
         # Orange to purple stays distinct under every common colour blindness.
         image = axes.imshow(chances, cmap="PuOr", vmin=0, vmax=100)
         figure.colorbar(
-            image, label="My chance of winning", format="%d%%", ticks=range(0, 101, 25)
+            image,
+            label="My chance of winning",
+            format="%d%%",
+            ticks=range(0, 101, 25),
         )
         _label(axes, names, title)
         return as_file(figure, file_format)

@@ -48,7 +48,10 @@ def exact_matchup(player: str, dealer: str, odds: Odds) -> Matchup:
 
 
 def simulated_matchup(
-    player: str, dealer: str, tally: Tally, odds: Odds | None
+    player: str,
+    dealer: str,
+    tally: Tally,
+    odds: Odds | None,
 ) -> Matchup:
     # With two more wins and losses, a few games that went one way do not look certain.
     padded_games = tally.games + 4

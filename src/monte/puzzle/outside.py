@@ -11,7 +11,8 @@ from monte.system.errors import ContenderError, UsageError
 
 
 def require_loadable(
-    names: list[str], games: Sequence[Game] = ()
+    names: list[str],
+    games: Sequence[Game] = (),
 ) -> dict[str, Failure]:
     """Refuse a name that does not load. Return how any failed, then or on `games`."""
     failures = {}

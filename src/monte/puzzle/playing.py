@@ -45,7 +45,12 @@ class Tournament:
             for index, game in enumerate(self.games):
                 seed = derive_seed(self.seed, "match-up", index)
                 parts = simulate_in_parts(
-                    game, self.count, self.backend, seed, self.workers, pool
+                    game,
+                    self.count,
+                    self.backend,
+                    seed,
+                    self.workers,
+                    pool,
                 )
                 for part in stack.enter_context(closing(parts)):
                     if not part.games:

@@ -118,7 +118,9 @@ def chance_of_a_match(odds: Odds, games: int) -> float:
 
 
 def _events(
-    wins: tuple[Amount, ...], losses: tuple[Amount, ...], draws: Amount
+    wins: tuple[Amount, ...],
+    losses: tuple[Amount, ...],
+    draws: Amount,
 ) -> dict[str, Amount]:
     events = {"wins": sum(wins), "losses": sum(losses), "draws": draws}
     decided: Amount = 0

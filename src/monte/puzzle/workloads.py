@@ -80,6 +80,8 @@ class OddsVerifier:
             expected=float(odds.win),
             observed=total.win_rate,
             smallest_bias=significance.smallest_bias(
-                odds, total.games, WRONGLY_REFUSED
+                odds,
+                total.games,
+                WRONGLY_REFUSED,
             ),
         )

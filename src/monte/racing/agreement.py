@@ -61,7 +61,10 @@ def judge(
 
 
 def _against_expected(
-    ports: list[Port], expected: float, estimators: bool, false_alarm: float
+    ports: list[Port],
+    expected: float,
+    estimators: bool,
+    false_alarm: float,
 ) -> list[Examination]:
     examinations = []
     lenders: list[Mean] = []
@@ -78,7 +81,9 @@ def _against_expected(
 
 
 def _in_pairs(
-    ports: list[Port], estimators: bool, false_alarm: float
+    ports: list[Port],
+    estimators: bool,
+    false_alarm: float,
 ) -> list[Examination]:
     compare = differences.between_estimators if estimators else differences.between
     each_pair = 2 * false_alarm / max(1, len(ports) - 1)
@@ -109,7 +114,9 @@ def _differ_only_in_spread(ports: list[Port], examinations: list[Examination]) -
 
 
 def _weigh_the_evidence(
-    port: Port, examinations: list[Examination], estimators: bool
+    port: Port,
+    examinations: list[Examination],
+    estimators: bool,
 ) -> None:
     """Whether the tests that it passed could have shown a fault that matters."""
     check = port.check

@@ -28,7 +28,10 @@ def agree(
     The result is true only if all agree. Print it to see why.
     """
     terms = checked_terms(
-        seed=seed, expected=expected, seconds=seconds, estimators=estimators
+        seed=seed,
+        expected=expected,
+        seconds=seconds,
+        estimators=estimators,
     )
     lineup = from_mapping(functions, terms.starting_params(params or {}))
     return steps.check_and_time(lineup, terms)

@@ -67,7 +67,8 @@ def choose(call: Callable[[int], object], sample: Sample, as_checked: bool) -> B
 
 
 def large_enough(
-    call: Callable[[int], object], clock: Clock = time.perf_counter
+    call: Callable[[int], object],
+    clock: Clock = time.perf_counter,
 ) -> Batch:
     """The smallest that takes a millisecond, and hides the cost of calling."""
     timings = calibrate(call, SIZES, _is_large_enough, LONG_CALL, clock)

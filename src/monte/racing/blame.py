@@ -52,7 +52,10 @@ def _convict(wrong: list[Port], clashes: Clashes, ports: list[Port]) -> None:
         port.check.faults.append(difference.words[port])
         model = opponent if port is ports[0] else ports[0]
         port.check.picture = pictures.of_output(
-            port, model, difference.output, difference.n
+            port,
+            model,
+            difference.output,
+            difference.n,
         )
 
 

@@ -56,7 +56,9 @@ class _NotLoaded:
 
 
 def check_all(
-    functions: list[UserFunction], terms: Terms, progress: fresh.Progress
+    functions: list[UserFunction],
+    terms: Terms,
+    progress: fresh.Progress,
 ) -> CheckResults:
     fair_share = SAMPLING * terms.seconds / len(functions)
     checks = [FunctionCheck(function.name) for function in functions]
@@ -66,7 +68,10 @@ def check_all(
         for function in functions:
             if function.load:
                 work = partial(
-                    _draw_in_worker, function.for_a_worker(), terms, fair_share
+                    _draw_in_worker,
+                    function.for_a_worker(),
+                    terms,
+                    fair_share,
                 )
                 jobs[function.name] = fresh.Job(stack, work)
         fresh.wait(list(jobs.values()), progress)
@@ -80,14 +85,20 @@ def check_all(
     stages = len(terms.sweep.values) if terms.sweep else 1
     samples = {entrant.check.name: entrant.sample for entrant in entrants}
     remarks = agreement.judge(
-        checks, samples, terms.expected, terms.estimators, FALSE_ALARM / stages
+        checks,
+        samples,
+        terms.expected,
+        terms.estimators,
+        FALSE_ALARM / stages,
     )
     light = [replace(each, sample=each.sample.without_outcomes()) for each in entrants]
     return CheckResults(checks, remarks, light)
 
 
 def confirm_seeding(
-    function: UserFunction, check: FunctionCheck, sample: Sample
+    function: UserFunction,
+    check: FunctionCheck,
+    sample: Sample,
 ) -> None:
     if sample.repeats:
         return
@@ -110,7 +121,11 @@ def _entrant(
         function = replace(function, load=None)
         with blaming(function.name):
             drawn = _draw(
-                function.name, function.seeded(), terms, fair_share, fair_share
+                function.name,
+                function.seeded(),
+                terms,
+                fair_share,
+                fair_share,
             )
         check.notes.append(STAYED)
     confirm_seeding(function, check, drawn.sample)
@@ -118,7 +133,9 @@ def _entrant(
 
 
 def _draw_in_worker(
-    function: UserFunction, terms: Terms, fair_share: float
+    function: UserFunction,
+    terms: Terms,
+    fair_share: float,
 ) -> _Drawn | _NotLoaded:
     heartbeat.beat(function.name)
     try:
@@ -139,7 +156,12 @@ def _draw(
 ) -> _Drawn:
     seed = derive_seed(terms.seed, name)
     sample = drawing.draw_for_a_time(
-        function, seed, seconds, fair_share, terms.estimators, progress=progress
+        function,
+        seed,
+        seconds,
+        fair_share,
+        terms.estimators,
+        progress=progress,
     )
     if not terms.runs:
         return _Drawn(sample, None)

@@ -51,7 +51,10 @@ class Examination:
 
 
 def against_expected(
-    port: Port, expected: float, lenders: list[Mean], false_alarm: float
+    port: Port,
+    expected: float,
+    lenders: list[Mean],
+    false_alarm: float,
 ) -> Examination:
     """`lenders` are larger samples that should have the same spread."""
     examination = Examination((port,))
@@ -93,7 +96,10 @@ def between(a: Port, b: Port, false_alarm: float) -> Examination:
 
 
 def _test_means(
-    examination: Examination, index: int, n: int | None, false_alarm: float
+    examination: Examination,
+    index: int,
+    n: int | None,
+    false_alarm: float,
 ) -> None:
     a, b = examination.ports
     outputs = [a.outputs[index], b.outputs[index]]
@@ -117,7 +123,10 @@ def _mean_at(output: OutputSample, n: int) -> Mean:
 
 
 def _test_distributions(
-    examination: Examination, index: int, n: int, false_alarm: float
+    examination: Examination,
+    index: int,
+    n: int,
+    false_alarm: float,
 ) -> None:
     a, b = examination.ports
     ours = a.outputs[index].outcomes.get(n)
@@ -143,7 +152,10 @@ def _allowing_for_the_unmet(mean: Mean) -> Mean:
 
 
 def _power(
-    index: int, test: MeanTest, means: list[Mean], outputs: list[OutputSample]
+    index: int,
+    test: MeanTest,
+    means: list[Mean],
+    outputs: list[OutputSample],
 ) -> Power:
     spread = max(mean.spread for mean in means)
     size = max(abs(mean.value) for mean in means)
@@ -171,7 +183,11 @@ def _where(port: Port, index: int, n: int | None) -> str:
 
 
 def _in_words(
-    where: str, a: Port, ours: Mean, b: Port, theirs: Mean
+    where: str,
+    a: Port,
+    ours: Mean,
+    b: Port,
+    theirs: Mean,
 ) -> dict[Port, str]:
     return {
         a: where + _differs(ours, f"{b.name}'s", theirs),

@@ -164,7 +164,10 @@ def _own_signatures(module: ModuleType) -> dict[str, str]:
 
 
 def _user_function(
-    source: Source, module: ModuleType, name: str, params: Params
+    source: Source,
+    module: ModuleType,
+    name: str,
+    params: Params,
 ) -> UserFunction:
     function = getattr(module, name)
     try:

@@ -159,7 +159,10 @@ def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[i
 
 
 def draw_trials(
-    function: Seeded, seed: int, trials: int, only_largest: bool = False
+    function: Seeded,
+    seed: int,
+    trials: int,
+    only_largest: bool = False,
 ) -> Sample:
     """At most so many. No clock is read, so a seed always gives the same sample."""
     recorder = _Recorder(function, seed)

@@ -75,7 +75,9 @@ class Lineup:
 
 
 def from_mapping(
-    functions: Mapping[str, Function], params: Params, for_workers: bool = True
+    functions: Mapping[str, Function],
+    params: Params,
+    for_workers: bool = True,
 ) -> Lineup:
     if not isinstance(functions, Mapping):
         raise TypeError(

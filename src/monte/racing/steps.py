@@ -19,7 +19,9 @@ from monte.system.errors import UsageError
 
 
 def check_and_time(
-    lineup: Lineup, terms: Terms, if_stopped: Callable[[Result], None] | None = None
+    lineup: Lineup,
+    terms: Terms,
+    if_stopped: Callable[[Result], None] | None = None,
 ) -> Result:
     """`if_stopped` gets what was done before a Ctrl-C, or an error, in the timing."""
     if fresh.is_worker():
@@ -68,7 +70,9 @@ def _check(lineups: dict[str, Lineup], terms: Terms) -> tuple[list[Stage], list[
     with progress("Checking", len(lineups), in_logs=True) as report:
         for group, lineup in lineups.items():
             results = check_all(
-                lineup.functions, terms, lambda share: report(len(stages) + share)
+                lineup.functions,
+                terms,
+                lambda share: report(len(stages) + share),
             )
             value = lineup.params[terms.sweep.name] if terms.sweep else None
             stages.append(Stage(results.checks, results.remarks, group, value))
@@ -94,7 +98,9 @@ def _with_timings(checked: Result, runs: list[Document]) -> Result:
 
 
 def _described(
-    lineups: dict[str, Lineup], stages: list[Stage], terms: Terms
+    lineups: dict[str, Lineup],
+    stages: list[Stage],
+    terms: Terms,
 ) -> Workload:
     lineup = next(iter(lineups.values()))
     checked_against = []
@@ -105,7 +111,9 @@ def _described(
 
     groups = {group: _group(each, terms) for group, each in lineups.items()}
     groups[timed.STARTUP_GROUP] = Group(
-        "Start-up, in a fresh process", "startup", short="start-up"
+        "Start-up, in a fresh process",
+        "startup",
+        short="start-up",
     )
     if terms.sizes:
         groups[timed.SIZES_GROUP] = Group(

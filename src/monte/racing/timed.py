@@ -131,7 +131,11 @@ def _measure(race: Race, run: Run) -> Document:
 
 
 def _rows(
-    terms: Terms, heat: Heat, entrant: Entrant, run_seed: int, run: Run
+    terms: Terms,
+    heat: Heat,
+    entrant: Entrant,
+    run_seed: int,
+    run: Run,
 ) -> list[Benchmark]:
     batch = entrant.batch
     assert batch
@@ -149,12 +153,19 @@ def _rows(
     def row(group: str, method: str, n: int, label: str) -> Benchmark:
         note = "" if entrant.function.load else "in this process"
         info = RowInfo(
-            name, note, n, method=method, fingerprint=heat.fingerprint(method)
+            name,
+            note,
+            n,
+            method=method,
+            fingerprint=heat.fingerprint(method),
         )
         verifier = SampleVerifier(entrant, n, verification)
         own = Measurement(info, caller.call, verifier, partial(caller.prepare, n))
         return Benchmark(
-            f"race::{group}[{label}]", group, own, params={"function": name}
+            f"race::{group}[{label}]",
+            group,
+            own,
+            params={"function": name},
         )
 
     main = row(heat.group, "throughput", batch.n, name)

@@ -20,7 +20,9 @@ _GROUPS = {
         "cython-unchanged is the same file compiled with no types.",
     ),
     "throughput-control": Group(
-        "The noise floor", "control", short="timed a second time"
+        "The noise floor",
+        "control",
+        short="timed a second time",
     ),
     "single-game": Group(
         "One game a call, by play()",

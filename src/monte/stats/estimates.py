@@ -47,7 +47,10 @@ class Estimate:
     @property
     def inverse(self) -> "Estimate":
         return replace(
-            self, log=-self.log, room_below=self.room_above, room_above=self.room_below
+            self,
+            log=-self.log,
+            room_below=self.room_above,
+            room_above=self.room_below,
         )
 
     def interval(self, false_alarm: float = 0.05) -> Interval:

@@ -20,7 +20,10 @@ def quoted(value: object) -> str:
 
 
 def whole_number(
-    name: str, value: object, low: int | None = None, high: int | None = None
+    name: str,
+    value: object,
+    low: int | None = None,
+    high: int | None = None,
 ) -> int:
     if isinstance(value, bool) or not hasattr(type(value), "__index__"):
         raise TypeError(f"{name} must be a whole number, not {quoted(value)}")

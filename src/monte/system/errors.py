@@ -22,7 +22,10 @@ class ContenderError(UsageError):
     """Code under test went wrong. `who` names it, where that is known."""
 
     def __init__(
-        self, *cause: object, kind: FailureKind = "wrong", who: str = ""
+        self,
+        *cause: object,
+        kind: FailureKind = "wrong",
+        who: str = "",
     ) -> None:
         super().__init__(*cause)
         self.kind = kind
@@ -44,7 +47,8 @@ def as_contender_error(error: BaseException) -> ContenderError:
 
 @contextmanager
 def blaming(
-    who: str, error_type: type[ContenderError] = ContenderError
+    who: str,
+    error_type: type[ContenderError] = ContenderError,
 ) -> Iterator[None]:
     """Report anything raised as the fault of `who`, even an exit or a Rust panic."""
     try:

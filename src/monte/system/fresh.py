@@ -159,7 +159,11 @@ def serve(requests: int, replies: int, folder: str) -> None:
     heartbeat.start(Path(folder, "heartbeat"))
 
     def forward_warning(
-        message: str, category: type[Warning], file: str, line: int, *_: object
+        message: str,
+        category: type[Warning],
+        file: str,
+        line: int,
+        *_: object,
     ) -> None:
         channel.send(Warned(warnings.formatwarning(message, category, file, line)))
 

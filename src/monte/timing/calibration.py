@@ -34,7 +34,10 @@ def calibrate(
 
 
 def _least_time(
-    call: Callable[[int], object], size: int, budget: float, clock: Clock
+    call: Callable[[int], object],
+    size: int,
+    budget: float,
+    clock: Clock,
 ) -> float:
     times: list[float] = []
     while len(times) < MOST_REPEATS:

@@ -27,7 +27,10 @@ def run_document(
 
 
 def new_record(
-    fullname: str, group: str | None, rounds: list[float], info: RowInfo
+    fullname: str,
+    group: str | None,
+    rounds: list[float],
+    info: RowInfo,
 ) -> Metadata:
     """For rounds that were timed in another process."""
     options = benchmark_internals.DEFAULT_OPTIONS

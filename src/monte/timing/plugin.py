@@ -130,7 +130,9 @@ class Suite:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(
-        self, item: pytest.Item, nextitem: pytest.Item
+        self,
+        item: pytest.Item,
+        nextitem: pytest.Item,
     ) -> bool | None:
         """Other plugins wrap this, with their timeouts and warning filters."""
         if self.benchmark_session.disabled:
@@ -160,7 +162,8 @@ class Suite:
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
 
     def pytest_keyboard_interrupt(
-        self, excinfo: pytest.ExceptionInfo[BaseException]
+        self,
+        excinfo: pytest.ExceptionInfo[BaseException],
     ) -> None:
         pytest_internals.drop_frames_without_a_line(excinfo)
 

@@ -26,7 +26,9 @@ class Run:
 
 
 def in_workers(
-    measure: Callable[[Run], Document], first: Run, progress: fresh.Progress
+    measure: Callable[[Run], Document],
+    first: Run,
+    progress: fresh.Progress,
 ) -> Iterator[Document]:
     """Yield each run's report. `progress` gets the runs done, with fractions."""
     run = replace(first, failures=dict(first.failures))

@@ -108,7 +108,10 @@ class Session:
                 measurement.record.stats.data += record.stats.data
 
     def _time(
-        self, row: Benchmark, measurement: Measurement, profiled: bool = False
+        self,
+        row: Benchmark,
+        measurement: Measurement,
+        profiled: bool = False,
     ) -> Metadata:
         """pytest-benchmark's record of one visit."""
         results: list[object] = []

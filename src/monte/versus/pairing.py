@@ -42,7 +42,9 @@ class Pairing:
         token = os.urandom(8).hex()
         self._headers = {}
         for side, label in zip(
-            versions.sides, public_labels(versions.sides), strict=True
+            versions.sides,
+            public_labels(versions.sides),
+            strict=True,
         ):
             self._headers[side] = Header(
                 label=label,
@@ -84,7 +86,9 @@ class Pairing:
         return workers
 
     def _run_pair(
-        self, workers: list[SideWorker], progress: Progress
+        self,
+        workers: list[SideWorker],
+        progress: Progress,
     ) -> list[Document] | None:
         """None if a test took its worker down. The pair must then start again."""
         self._check_imports(workers)
@@ -130,7 +134,10 @@ class Pairing:
         return self._suite.row_of(test).info.backend
 
     def _take_outcomes(
-        self, test: str, attempts: list[Attempt], records: Records
+        self,
+        test: str,
+        attempts: list[Attempt],
+        records: Records,
     ) -> None:
         if not any(_is_benchmark(test, attempt) for attempt in attempts):
             self._not_benchmarks.add(test)
@@ -180,7 +187,10 @@ class Pairing:
         origins.require_own_code(after, before)
 
     def _document(
-        self, worker: SideWorker, imports: Imports, records: list[Metadata]
+        self,
+        worker: SideWorker,
+        imports: Imports,
+        records: list[Metadata],
     ) -> Document:
         facts = Machine(
             usable_cores=machine.usable_cores(),

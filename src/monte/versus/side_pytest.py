@@ -50,7 +50,9 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(
-        self, early_config: pytest.Config, args: list[str]
+        self,
+        early_config: pytest.Config,
+        args: list[str],
     ) -> Iterator[None]:
         if early_config.pluginmanager.hasplugin("xdist"):
             args.append("-n0")
@@ -110,7 +112,9 @@ class Plugin:
         ]
 
     def _run(
-        self, item: pytest.Item, following: pytest.Item | None
+        self,
+        item: pytest.Item,
+        following: pytest.Item | None,
     ) -> messages.TestEnded:
         self.reports.clear()
         with self.turns.during_a_test():

@@ -59,7 +59,9 @@ class TurnTaker:
 
         @functools.wraps(pedantic)
         def pedantic_and_wait(
-            fixture: Fixture, *args: object, **kwargs: object
+            fixture: Fixture,
+            *args: object,
+            **kwargs: object,
         ) -> object:
             result = pedantic(fixture, *args, **kwargs)
             # The rest of the test must not disturb the other side's last round.

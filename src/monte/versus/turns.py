@@ -117,7 +117,9 @@ def _seconds_allowed(terms: list[Ready], by_default: float) -> float:
 
 
 def _needs_more_turns(
-    attempts: list[Attempt], terms: list[Ready], deadline: float
+    attempts: list[Attempt],
+    terms: list[Ready],
+    deadline: float,
 ) -> bool:
     waiting = _waiting(attempts)
     if not waiting or any(attempt.crash for attempt in attempts):

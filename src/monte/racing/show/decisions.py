@@ -77,7 +77,10 @@ def _left_out(outcome: Outcome) -> list[str]:
 
 
 def _chart_of_points(
-    outcome: Outcome, title: str, across: str, what: str
+    outcome: Outcome,
+    title: str,
+    across: str,
+    what: str,
 ) -> LineChart | None:
     places = _on_a_log_scale(outcome.points)
     categories = []

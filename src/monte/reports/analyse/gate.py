@@ -170,7 +170,10 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 
 
 def _why_not_passed(
-    comparison: Comparison, index: int, rows: list[JudgedRow], far: float
+    comparison: Comparison,
+    index: int,
+    rows: list[JudgedRow],
+    far: float,
 ) -> list[Finding]:
     """What keeps one report from passing, though none of its rows may be slower."""
     baseline = comparison.baseline
@@ -205,7 +208,9 @@ def _why_not_passed(
 
 
 def _without_a_ratio(
-    matches: list[Match], report: Report, index: int
+    matches: list[Match],
+    report: Report,
+    index: int,
 ) -> dict[Obstacle, list[Match]]:
     vanished = []
     skipped = []

@@ -50,7 +50,11 @@ def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate 
 
 
 def for_the_gate(
-    ratio: Estimate, pair: Pair, before: Report, after: Report, rows_judged: int
+    ratio: Estimate,
+    pair: Pair,
+    before: Report,
+    after: Report,
+    rows_judged: int,
 ) -> Estimate:
     """Wider for the number of rows, and for a machine whose speed may have changed."""
     ratio = replace(ratio, error=ratio.error * estimates.widening_for(rows_judged))

@@ -136,7 +136,10 @@ def swaps(group: str, reports: list[dict[str, Row]]) -> list[Swap]:
 
 
 def _where_faster(
-    name: str, than: str, reports: list[dict[str, Row]], false_alarm: float
+    name: str,
+    than: str,
+    reports: list[dict[str, Row]],
+    false_alarm: float,
 ) -> tuple[list[int], list[int]]:
     """The reports in which it is, and those of them in which it surely is."""
     faster = []

@@ -16,7 +16,8 @@ MAX_BYTES = 256_000_000
 
 
 def load_reports(
-    paths: list[Path], pool: bool = False
+    paths: list[Path],
+    pool: bool = False,
 ) -> tuple[list[Report], list[Finding]]:
     """The reports, each with a label of its own, and the files that were skipped."""
     reports: list[Report] = []

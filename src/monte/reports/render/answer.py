@@ -197,7 +197,9 @@ def _against_the_baseline(comparison: Comparison) -> list[str]:
 
 
 def _one_against_the_baseline(
-    comparison: Comparison, index: int, ratio: Estimate
+    comparison: Comparison,
+    index: int,
+    ratio: Estimate,
 ) -> str:
     baseline = comparison.baseline.label
     other = comparison.reports[index].label

@@ -86,7 +86,10 @@ def _bar(time: Time, look: Look, more_text: str = "") -> Bar:
 
 
 def _bar_chart(
-    title: str, x_label: str, bars: Bars, legend: list[str]
+    title: str,
+    x_label: str,
+    bars: Bars,
+    legend: list[str],
 ) -> BarChart | None:
     bars = {name: group for name, group in bars.items() if group}
     if not bars:

@@ -101,7 +101,10 @@ def _title(group: str, groups: int) -> str:
 
 
 def changes(
-    comparison: Comparison, matches: list[Match], names: Names, noun: str = "benchmark"
+    comparison: Comparison,
+    matches: list[Match],
+    names: Names,
+    noun: str = "benchmark",
 ) -> Table:
     """Each row's time in the first report that has it, and its change in the others."""
     cells = {}
@@ -167,7 +170,10 @@ def _ranks(report: Report, group: str) -> dict[str, str]:
 
 
 def _side_by_side(
-    comparison: Comparison, noun: str, names: Names, cells: Cells
+    comparison: Comparison,
+    noun: str,
+    names: Names,
+    cells: Cells,
 ) -> Table:
     headers = [noun] + [report.label for report in comparison.reports]
     lines = []

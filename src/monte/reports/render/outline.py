@@ -52,7 +52,9 @@ def for_terminal(
 
 
 def _in_brief(
-    comparison: Comparison, gate: Gate | None, full_option: str
+    comparison: Comparison,
+    gate: Gate | None,
+    full_option: str,
 ) -> list[Section]:
     sections = _most_telling_table(comparison, gate)
     if not sections:
@@ -113,7 +115,9 @@ def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
 
 
 def for_page(
-    comparison: Comparison, gate: Gate | None, most_rows: int | None = None
+    comparison: Comparison,
+    gate: Gate | None,
+    most_rows: int | None = None,
 ) -> Parts:
     """What follows the answer."""
     reports = comparison.reports
