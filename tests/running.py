@@ -56,12 +56,9 @@ def _environment(settings):
     inherited = {
         key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")
     }
-    paths = filter(
-        None, [str(settings.get("PYTHONPATH", "")), inherited.get("PYTHONPATH")]
-    )
-    settings = settings | {
-        "PYTHONPATH": os.pathsep.join(paths)
-    }  # which may be how monte is found
+    # The inherited path may be how monte is found.
+    paths = [str(settings.get("PYTHONPATH", "")), inherited.get("PYTHONPATH")]
+    settings = settings | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
     return inherited | {key: str(value) for key, value in settings.items()}
 
 
@@ -99,9 +96,10 @@ def in_background(*arguments, cwd=TESTS, **environment):
         finally:
             # macOS refuses to signal a group in which only zombies are left.
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(
-                    process.pid, signal.SIGKILL
-                ) if os.name == "posix" else process.kill()
+                if os.name == "posix":
+                    os.killpg(process.pid, signal.SIGKILL)
+                else:
+                    process.kill()
 
 
 def wait_until(process, is_so):

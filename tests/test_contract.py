@@ -42,9 +42,8 @@ def test_keeps_its_arguments_and_returns_plain_numbers(backend):
 
 def test_plays_exactly_the_games_asked(backend):
     edges = [2**power + step for power in (5, 9, 11, 16, 19) for step in (-1, 0, 1)]
-    simulator = backend(
-        Game("1 2 3", "1 2 3", 2), 1
-    )  # draws too, which a partial tile could pad
+    # It has draws too, which a partial tile could pad.
+    simulator = backend(Game("1 2 3", "1 2 3", 2), 1)
     for games in [0, 1, *(n for n in edges if n <= 4 * backend.chunk_games)]:
         assert simulator.run(games).games == games
 

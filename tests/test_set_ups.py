@@ -58,9 +58,8 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
             process, lambda it: any(x.cpu_times().user > 0.2 for x in it.children())
         )
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
-        shown, errors = process.communicate(
-            timeout=60
-        )  # which waits for the workers too
+        # This waits for the workers too.
+        shown, errors = process.communicate(timeout=60)
     assert process.returncode == 130
     assert "Traceback" not in errors
     assert "The answer" in shown
@@ -84,9 +83,8 @@ def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
     ) as run:
         next(line for line in run.stderr if line.startswith("Timing them"))
         run.terminate()
-        shown, errors = run.communicate(
-            timeout=60
-        )  # which waits for the pool's workers too
+        # This waits for the pool's workers too.
+        shown, errors = run.communicate(timeout=60)
     assert run.returncode == 2
     assert "Traceback" not in errors
     assert "KeyboardInterrupt" in shown
@@ -130,10 +128,8 @@ def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
     with in_background(*arguments, TMPDIR=tmp_path) as process:
         wait_until(process, has_two_workers)
         process.send_signal(getattr(signal, name))
-        assert process.communicate(timeout=30) == (
-            "",
-            "",
-        )  # which waits for the workers too
+        # This waits for the workers too.
+        assert process.communicate(timeout=30) == ("", "")
     assert process.returncode == status
 
 
@@ -161,10 +157,8 @@ def test_a_signal_just_as_a_worker_starts(starts, arguments, stop):
         f"{starts} = start; monte.cli.main()"
     )
     with in_background("-c", script) as process:
-        assert process.communicate(timeout=60) == (
-            "",
-            "",
-        )  # which waits for the workers too
+        # This waits for the workers too.
+        assert process.communicate(timeout=60) == ("", "")
     assert process.returncode == 130
 
 

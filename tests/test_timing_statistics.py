@@ -197,10 +197,8 @@ def test_break_even():
         "numba": (1.1, 1e-7),
         "slow": (2, 1e-6),
     }
-    costs["tuned"] = (
-        0.105,
-        5e-6,
-    )  # starts as soon as python does, as far as anyone can tell
+    # It starts as soon as python does, as far as anyone can tell.
+    costs["tuned"] = (0.105, 5e-6)
     rows = [
         row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()
     ]

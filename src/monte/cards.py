@@ -74,7 +74,11 @@ def _join_counts(tokens: list[str]) -> list[str]:
 
     pairs = list(zip(tokens[::2], tokens[1::2], strict=False))
     if len(tokens) % 2 == 0 and all(counted(*pair) for pair in pairs):
-        return [f"{_NUMBERS.get(count.lower(), count)}x{card}" for count, card in pairs]
+        repeats = []
+        for word, card in pairs:
+            count = _NUMBERS.get(word.lower(), word)
+            repeats.append(f"{count}x{card}")
+        return repeats
     for first, second in pairwise(tokens):
         if counted(first, second):
             raise UsageError(

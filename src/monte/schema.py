@@ -79,7 +79,10 @@ class Workload:
         )
 
 
-def _in_order(values: dict[str, Value], order: list[str]) -> dict[str, Value]:
+def _in_order(
+    values: dict[str, Value],
+    order: list[str],
+) -> dict[str, Value]:
     listed_first = {key: values[key] for key in order if key in values}
     return listed_first | values
 
@@ -213,10 +216,11 @@ class Header:
     dependency_changes: list[str] = field(default_factory=list)
 
     def failures_in_words(self) -> dict[str, str]:
-        return {
-            name: f"{self.workload.noun} {name} failed: {failure.cause}"
-            for name, failure in self.failures.items()
-        }
+        noun = self.workload.noun
+        sentences = {}
+        for name, failure in self.failures.items():
+            sentences[name] = f"{noun} {name} failed: {failure.cause}"
+        return sentences
 
     def saved(self) -> Document:
         """Releases before 1.2 read the failures only as words."""

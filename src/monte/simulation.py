@@ -46,13 +46,15 @@ def simulate(
 
 
 def empty_tally(game: Game) -> Tally:
-    return Tally([0] * game.turns, [0] * game.turns, 0)
+    no_games = [0] * game.turns
+    return Tally(no_games, no_games, 0)
 
 
 def derive_seed(seed: int, *keys: object) -> int:
     """A seed for one part of a run, unrelated to that of any other part."""
     text = " ".join(map(str, (seed, *keys)))
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+    digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
+    return int.from_bytes(digest)
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,8 @@ def _play_chunks(run: _Run, first: int, stop: int) -> tuple[Tally, float, str]:
     tally = empty_tally(run.game)
     with backends.blame(run.backend):
         for index in range(first, stop):
-            games = min(run.chunk, run.games - index * run.chunk)
+            games_left = run.games - index * run.chunk
+            games = min(run.chunk, games_left)
             simulator = new_simulator(run.game, derive_seed(run.seed, index))
             tally += backends.checked_run(simulator, games)
     seconds_each = (time.perf_counter() - started) / (stop - first)
@@ -151,7 +154,8 @@ def _spread(
         while pending or first < run.chunks:
             while first < run.chunks and len(pending) < most:
                 # Tasks shrink towards the end, so that the workers finish together.
-                stop = first + max(1, min(size, (run.chunks - first) // most))
+                even_share = (run.chunks - first) // most
+                stop = first + max(1, min(size, even_share))
                 pending.add(executor.submit(_play_chunks, run, first, stop))
                 first = stop
             # The timeout lets Ctrl-C in on Windows, where a plain wait blocks it.

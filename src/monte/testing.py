@@ -45,7 +45,8 @@ def assert_agree(
     trials = whole_number("trials", trials, LEAST_TRIALS, MAX_GAMES)
     terms = checked_terms(seed=seed, expected=expected, estimators=estimators)
     given = [reference, *ports]
-    by_name = dict(zip(distinct(map(_name_of, given)), given, strict=True))
+    names = distinct(map(_name_of, given))
+    by_name = dict(zip(names, given, strict=True))
     lineup = from_mapping(
         by_name,
         terms.starting_params(params or {}),
@@ -105,13 +106,15 @@ def _message(
 ) -> str:
     is_wrong = any(not check.may_be_right for check in checks)
     headline = "Not in agreement" if is_wrong else "Cannot tell whether they agree"
-    lines = ["", f"{headline}, with trials={trials:_} and seed={terms.seed}", ""]
+    first_line = f"{headline}, with trials={trials:_} and seed={terms.seed}"
+    lines = ["", first_line, ""]
     for check in checks:
         lines += _lines_about(check)
     lines += remarks
     unsure = [check for check in checks if check.verdict is Verdict.CANNOT_TELL]
     if shortfall := max((check.shortfall for check in unsure), default=0):
-        lines.append(f"About trials={_rounded_up(trials * shortfall):_} would tell.")
+        enough = _rounded_up(trials * shortfall)
+        lines.append(f"About trials={enough:_} would tell.")
     elif not is_wrong:
         lines.append("Give a second function, or the expected mean, to compare with.")
     return "\n".join(lines)
@@ -119,7 +122,8 @@ def _message(
 
 def _lines_about(check: FunctionCheck) -> list[str]:
     lines = [f"{check.name}: {check.verdict}"]
-    lines += [f"    {reason}" for reason in check.faults + check.notes]
+    for reason in check.faults + check.notes:
+        lines.append(f"    {reason}")
     for output, mean in check.means.items():
         if mean:
             lines.append(f"    mean of output {output}: {mean}")

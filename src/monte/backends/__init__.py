@@ -33,7 +33,9 @@ class BackendError(ContenderError):
     """A backend could not be loaded, raised, or broke the interface."""
 
     def __str__(self) -> str:
-        return f"backend {self.who} failed: {self.cause}" if self.who else self.cause
+        if self.who:
+            return f"backend {self.who} failed: {self.cause}"
+        return self.cause
 
 
 def backend_names() -> list[str]:
@@ -96,7 +98,9 @@ def checked_tally(tally: object, games: int, turns: int) -> Tally:
 
 
 def _import(name: str) -> object:
-    path = f"{__name__}.{_BUILT_IN[name]}" if name in _BUILT_IN else name
+    path = name
+    if name in _BUILT_IN:
+        path = f"{__name__}.{_BUILT_IN[name]}"
     module, _, attribute = path.partition(":")
     if not (module and attribute):
         choices = f"auto, {', '.join(_BUILT_IN)} or my_module:MyClass"

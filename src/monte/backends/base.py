@@ -56,12 +56,17 @@ def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
 def tally_of(counts: Sequence[int]) -> Tally:
     """From an array that counts each outcome of `play` at index turns + outcome."""
     turns = len(counts) // 2
-    return Tally(counts[turns + 1 :], counts[turns - 1 :: -1], counts[turns])
+    return Tally(
+        wins_by_turn=counts[turns + 1 :],
+        losses_by_turn=counts[turns - 1 :: -1],
+        draws=counts[turns],
+    )
 
 
 def batches(games: int, size: int) -> Iterator[int]:
     """Cut a run into short calls, which bound its memory and let Ctrl-C in."""
-    for left in range(whole_number("games", games, 0, MAX_GAMES), 0, -size):
+    games = whole_number("games", games, 0, MAX_GAMES)
+    for left in range(games, 0, -size):
         yield min(left, size)
 
 

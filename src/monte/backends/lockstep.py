@@ -34,12 +34,18 @@ def sorted_decks(game: Game) -> tuple[Deck, Deck]:
     """
     player = Counter((rank, False) for rank in game.player)
     dealer = Counter((rank, game.ties == "dealer") for rank in game.dealer)
-    level = {card: i for i, card in enumerate(sorted(player | dealer))}
+    every_card = sorted(player | dealer)
 
     def describe(deck: Counter[tuple[int, bool]]) -> Deck:
         cards = sorted(deck)
+        levels = [every_card.index(card) for card in cards]
         edges = accumulate(deck[card] for card in cards[:-1])
-        steps = (level[high] - level[low] for low, high in pairwise(cards))
-        return Deck(deck.total(), level[cards[-1]], bytes(edges), bytes(steps))
+        steps = (high - low for low, high in pairwise(levels))
+        return Deck(
+            size=deck.total(),
+            top=levels[-1],
+            edges=bytes(edges),
+            steps=bytes(steps),
+        )
 
     return describe(player), describe(dealer)

@@ -84,7 +84,9 @@ def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
     """A position in each deck, for each game."""
     n = v.all16(draws[MY_CARDS])
     m = v.all16(draws[HIS_CARDS])
-    rng, some, more = fair_words(rng, v.all16(draws[BOUND]), v.all16(draws[LIMIT]))
+    bound = v.all16(draws[BOUND])
+    limit = v.all16(draws[LIMIT])
+    rng, some, more = fair_words(rng, bound, limit)
     first = v.positions(some, more, n)
     if draws[NEEDS_SECOND_WORD]:
         rng, some, more = fair_words(rng, m, v.all16(draws[SECOND_LIMIT]))
@@ -149,12 +151,21 @@ def skip_dealt(
 
 
 @jit
-def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
+def play_strips(
+    kind: int,
+    state: Array,
+    plan: Plan,
+    games: int,
+    counts: Array,
+) -> None:
     draws, decks, my_edges, his_edges, target = plan
     turns = len(draws)
-    my_deck, his_deck = decks[0], decks[1]
-    player, dealer = v.vectors(), v.vectors()
-    my_levels, his_levels = v.vectors(), v.vectors()
+    my_deck = decks[0]
+    his_deck = decks[1]
+    player = v.vectors()
+    dealer = v.vectors()
+    my_levels = v.vectors()
+    his_levels = v.vectors()
     set_levels(kind, my_levels, my_edges, my_deck)
     set_levels(kind, his_levels, his_edges, his_deck)
     # Each strip's generators, as they were when its last game ended.
@@ -196,7 +207,9 @@ def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) 
 @cache
 def kernel(kind: int) -> Callable[..., None]:
     """Compiled for one kind of hand, so that the others' branches cost nothing."""
-    plan = NamedTuple((uint32[:, ::1], uint8[:, :, ::1], int64, int64, int64), Plan)
+    draws = uint32[:, ::1]
+    decks = uint8[:, :, ::1]
+    plan = NamedTuple((draws, decks, int64, int64, int64), Plan)
     types = literal(kind), uint64[:, :], plan, int64, int64[::1]
     compiled: Callable[..., None] = cast(Dispatcher, play_strips).compile(types)
     return compiled

@@ -31,7 +31,14 @@ def random_words(bits: Bits, count: int) -> NDArray[np.uint16]:
     return bits.random_raw((count + 3) // 4).view(np.uint16)[:count]
 
 
-def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) -> None:
+def draw(
+    bits: Bits,
+    n: int,
+    m: int,
+    first: Bytes,
+    second: Bytes,
+    spare: Bytes,
+) -> None:
     """Fill `first` with positions below n, and `second` with positions below m."""
     width = 0xFFFF // (n * m)
     limit = width * n * m
@@ -89,7 +96,9 @@ def play_games(
     live[:] = True
     playing = len(live)
     for turn in range(1, turns + 1):
-        draw(bits, player.size - turn + 1, dealer.size - turn + 1, first, second, spare)
+        my_left = player.size - turn + 1
+        his_left = dealer.size - turn + 1
+        draw(bits, my_left, his_left, first, second, spare)
         deal(player, my_edges, first, mine, spare)
         deal(dealer, his_edges, second, his, spare)
         sides = (turn, won, mine, his), (-turn, lost, his, mine)
@@ -111,7 +120,8 @@ def comparisons_per_card(game: Game) -> float:
     """Lockstep's work on a game over that of shuffling."""
     ranks = len(set(game.player)) + len(set(game.dealer))
     turns = min(game.turns, 2 * game.target + 4)
-    return ranks * turns / (len(game.player) + len(game.dealer))
+    cards = len(game.player) + len(game.dealer)
+    return ranks * turns / cards
 
 
 def aligned_rows(count: int) -> Bytes:

@@ -17,17 +17,21 @@ class PythonTuned(Simulator):
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.getrandbits = random.Random(self.seed).getrandbits
-        self.player, self.dealer = list(game.player), list(game.dealer)
+        self.player = list(game.player)
+        self.dealer = list(game.dealer)
         self.dealer_wins_ties = game.ties == "dealer"
         self.schedule = []
         for dealt in range(game.turns):
             his_left = len(game.dealer) - dealt
-            pairs = (len(game.player) - dealt) * his_left
-            self.schedule.append((dealt + 1, pairs, (pairs - 1).bit_length(), his_left))
+            my_left = len(game.player) - dealt
+            pairs = my_left * his_left
+            bits = (pairs - 1).bit_length()
+            self.schedule.append((dealt + 1, pairs, bits, his_left))
 
     def play(self) -> int:
         getrandbits = self.getrandbits
-        player, dealer = self.player.copy(), self.dealer.copy()
+        player = self.player.copy()
+        dealer = self.dealer.copy()
         to_win = to_lose = self.game.target
         for turn, pairs, bits, his_left in self.schedule:
             pair = getrandbits(bits)

@@ -89,4 +89,5 @@ def _edges_and_levels(deck: Deck) -> NDArray[np.uint8]:
 
 def generators(seed: int) -> NDArray[np.uint64]:
     """The four words of state of sixteen SFC64 generators."""
-    return np.random.default_rng(seed).integers(2**64, size=(4, 16), dtype=np.uint64)
+    rng = np.random.default_rng(seed)
+    return rng.integers(2**64, size=(4, 16), dtype=np.uint64)

@@ -48,9 +48,11 @@ def bench(
     """Time the backends in several processes, and save a report."""
     whole_number("--runs", runs, 1, MAX_RUNS)
     destination = Destination(output)
-    options = [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
+    seed = chosen_seed("--seed", seed)
+    options = [f"--label={label}", f"--seed={seed}"]
     options += [f"--backend={name}" for name in backend or []]
-    options += [f"--python={found.path}" for found in identify(python or []).values()]
+    for found in identify(python or []).values():
+        options.append(f"--python={found.path}")
     if quick:
         options.append("--quick")
     if peers:

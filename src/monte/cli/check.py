@@ -52,7 +52,9 @@ def check(
         emit_json(check_text.as_data(checks, seed, skipped))
     else:
         emit_sections(check_text.sections(checks, seed, repeats=count is not None))
-    raise typer.Exit(FINDING if any(result.faults for result in checks) else FINE)
+    if any(result.faults for result in checks):
+        raise typer.Exit(FINDING)
+    raise typer.Exit(FINE)
 
 
 def _unavailable() -> dict[str, str]:

@@ -48,9 +48,12 @@ class ComparisonOutputs:
     full: bool
 
     def __post_init__(self) -> None:
-        if [self.markdown, self.json, self.csv].count(True) > 1:
+        formats = [self.markdown, self.json, self.csv]
+        if formats.count(True) > 1:
             raise UsageError("choose one of --markdown, --json and --csv")
-        self.percent = None if self.fail_slower is None else _percent(self.fail_slower)
+        self.percent = None
+        if self.fail_slower is not None:
+            self.percent = _percent(self.fail_slower)
         if self.plot:
             files.check_picture(self.plot)
         if self.html:
@@ -65,7 +68,9 @@ class ComparisonOutputs:
         if self.percent is not None:
             gate = judge(comparison, self.percent)
             comparison = gate.comparison
-        chart = charts.lead(comparison) if self.plot else None
+        chart = None
+        if self.plot:
+            chart = charts.lead(comparison)
         if self.plot and not chart:
             raise UsageError(
                 "there is nothing to plot: the reports hold no times in common"
@@ -73,7 +78,8 @@ class ComparisonOutputs:
 
         self._print(comparison, gate)
         if self.html:
-            files.write_whole(self.html, page.render(comparison, gate).encode())
+            markup = page.render(comparison, gate)
+            files.write_whole(self.html, markup.encode())
         if self.plot and chart:
             from monte.display.plots import draw
 

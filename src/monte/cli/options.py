@@ -47,6 +47,8 @@ def _as_number(text: str) -> Fraction | None:
     parts = _COUNT.fullmatch(text.strip().lower())
     if parts is None:
         return None
-    digits = re.sub("[_,]", "", parts["digits"]) + (parts["point"] or "")
-    power = int(parts["power"] or _POWERS.get(parts["suffix"], 0))
+    whole = re.sub("[_,]", "", parts["digits"])
+    digits = whole + (parts["point"] or "")
+    of_suffix = _POWERS.get(parts["suffix"], 0)
+    power = int(parts["power"] or of_suffix)
     return Fraction(digits) * Fraction(10) ** power

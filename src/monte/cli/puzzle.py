@@ -106,17 +106,27 @@ def simulate(
         files.check_picture(plot)
 
     backend = name_of(resolve_auto(backend))
-    tournament = Tournament(list(pairs.values()), count, backend, seed, workers)
+    tournament = Tournament(
+        games=list(pairs.values()),
+        count=count,
+        backend=backend,
+        seed=seed,
+        workers=workers,
+    )
     tallies = _play(tournament, scheduler)
     matchups = []
     for ((player, dealer), game), tally in zip(pairs.items(), tallies, strict=True):
-        is_quick = exact.steps(game, QUICK_STEPS) <= QUICK_STEPS // len(pairs)
-        odds = exact.solve(game) if is_quick else None
+        allowed = QUICK_STEPS // len(pairs)
+        is_quick = exact.steps(game, QUICK_STEPS) <= allowed
+        odds = None
+        if is_quick:
+            odds = exact.solve(game)
         matchups.append(simulated_matchup(player, dealer, tally, odds))
 
     rules = answers.rules(target, ties)
     if json:
-        emit_json({"backend": backend, "seed": seed} | answers.as_data(matchups))
+        settings = {"backend": backend, "seed": seed}
+        emit_json(settings | answers.as_data(matchups))
     else:
         note = f"{count:,} games each. To repeat: --backend {backend} --seed {seed}"
         emit_sections(answers.sections(named, rules, matchups, note))
@@ -138,4 +148,6 @@ def _play(tournament: Tournament, scheduler: str | None) -> list[Tally]:
 def _write_heatmap(path: Path, matchups: list[Matchup], title: str) -> None:
     from monte.puzzle.heatmap import heatmap
 
-    files.write_whole(path, heatmap(matchups, title, files.picture_format(path)))
+    file_format = files.picture_format(path)
+    picture = heatmap(matchups, title, file_format)
+    files.write_whole(path, picture)

@@ -118,7 +118,9 @@ def race(
         label=label,
     )
     params = terms.starting_params(_parse_settings(settings or []))
-    destination = Destination(output) if output or not check_only else None
+    destination = None
+    if output or not check_only:
+        destination = Destination(output)
     if html:
         files.check_page(html)
 
@@ -139,7 +141,12 @@ def race(
     raise typer.Exit(_status(result))
 
 
-def _show(result: "Result", html: Path | None, json: bool, full: bool) -> None:
+def _show(
+    result: "Result",
+    html: Path | None,
+    json: bool,
+    full: bool,
+) -> None:
     from monte.racing.show import page, text
 
     outline = text.outline(result._outcome, full)
@@ -182,7 +189,8 @@ def _parse_sweep(text: str) -> dict[str, list[object]]:
     as_a_list = _literal_or_text(f"[{values}]")
     if isinstance(as_a_list, list):
         return {name: as_a_list}
-    return {name: [_literal_or_text(value.strip()) for value in values.split(",")]}
+    texts = [value.strip() for value in values.split(",")]
+    return {name: list(map(_literal_or_text, texts))}
 
 
 def _name_and_value(option: str, form: str, text: str) -> tuple[str, str]:

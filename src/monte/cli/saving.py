@@ -52,5 +52,6 @@ class Destination:
         except UsageError:
             yield
             raise
-        tell(f"Saved {counted(report.header.runs or 1, 'run')} in {path}")
+        runs = counted(report.header.runs or 1, "run")
+        tell(f"Saved {runs} in {path}")
         yield

@@ -119,7 +119,9 @@ def versus(
     status = outputs.show(Comparison(labelled))
     for origin in pairing.origins_in_words():
         tell(origin)
-    raise typer.Exit(FINDING if reports[-1].header.failures else status)
+    if reports[-1].header.failures:
+        raise typer.Exit(FINDING)
+    raise typer.Exit(status)
 
 
 def _pytest_options(keyword: str, arguments: list[str]) -> list[str]:
@@ -128,7 +130,9 @@ def _pytest_options(keyword: str, arguments: list[str]) -> list[str]:
             f"give two versions, and not also {quoted(arguments[0])}; each path needs "
             "its own --suite, and arguments for pytest go after --"
         )
-    return ["-k", keyword, *arguments] if keyword else arguments
+    if keyword:
+        return ["-k", keyword, *arguments]
+    return arguments
 
 
 def _require_relative(suite: list[str], versions: tuple[str, str]) -> None:
@@ -153,12 +157,16 @@ def _checked_files(folder: Path) -> list[Path]:
     return paths
 
 
-def _merge_and_save(pairs: list[list[Document]], paths: list[Path]) -> list["Report"]:
+def _merge_and_save(
+    pairs: list[list[Document]],
+    paths: list[Path],
+) -> list["Report"]:
     from monte.reports.write import encode, merged
 
     reports = [merged(runs) for runs in zip(*pairs, strict=True)]
     if reports and paths:
         for report, path in zip(reports, paths, strict=True):
             files.write_whole(path, encode(report))
-        tell(f"Saved {counted(len(pairs), 'run')} in {paths[0].parent}")
+        runs = counted(len(pairs), "run")
+        tell(f"Saved {runs} in {paths[0].parent}")
     return reports

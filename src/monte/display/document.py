@@ -16,7 +16,10 @@ class Table:
     @classmethod
     def of(cls, columns: Mapping[str, Sequence[str]], text_columns: int = 1) -> "Table":
         """From columns by their headings, leaving out any with nothing in it."""
-        kept = {heading: cells for heading, cells in columns.items() if any(cells)}
+        kept = {}
+        for heading, cells in columns.items():
+            if any(cells):
+                kept[heading] = cells
         rows = []
         for cells in zip(*kept.values(), strict=True):
             rows.append([cell or NOTHING for cell in cells])

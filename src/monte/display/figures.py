@@ -52,8 +52,15 @@ def new_figure(width: float, height: float, font_size: float = 10) -> Iterator[F
 def as_file(figure: Figure, file_format: str) -> bytes:
     """`file_format` is "png", "svg" or "pdf"."""
     buffer = io.BytesIO()
-    metadata = {"Date": None} if file_format == "svg" else None
-    figure.savefig(buffer, format=file_format, dpi=160, metadata=metadata)
+    metadata = None
+    if file_format == "svg":
+        metadata = {"Date": None}
+    figure.savefig(
+        buffer,
+        format=file_format,
+        dpi=160,
+        metadata=metadata,
+    )
     return buffer.getvalue()
 
 
@@ -65,7 +72,9 @@ def folded(text: str, width: int) -> str:
     """On up to three lines. The end always stays, as that is where names differ."""
     text = printable(text)
     if len(text) > 2.5 * width:
-        text = f"{text[:width]}...{text[-width:]}"
+        start = text[:width]
+        end = text[-width:]
+        text = f"{start}...{end}"
     lines = [""]
     for piece in _UNBROKEN.findall(text):
         for part in textwrap.wrap(piece, width, drop_whitespace=False):

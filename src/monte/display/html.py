@@ -101,7 +101,8 @@ def _figure(chart: Chart) -> str:
 
 def _table(fitted: FittedTable) -> str:
     table = fitted.table
-    width = sum(fitted.widths) + GAP * len(fitted.widths)
+    gaps = GAP * len(fitted.widths)
+    width = sum(fitted.widths) + gaps
     attributes = ' class="wide"' if width > PHONE_WIDTH else ""
     head = _row("th", table, table.headers)
     body = "".join(_row("td", table, cells) for cells in table.rows)

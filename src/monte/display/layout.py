@@ -30,8 +30,10 @@ def fit(table: Table, room: int) -> list[FittedTable]:
             rows = [row for row in rows if _has_a_figure(row)]
         if rows:
             text_columns = [column for column in columns if column < table.text_columns]
-            part = Table(_picked(table.headers, columns), rows, len(text_columns))
-            fitted.append(FittedTable(part, [widths[column] for column in columns]))
+            headers = _picked(table.headers, columns)
+            part = Table(headers, rows, len(text_columns))
+            own_widths = [widths[column] for column in columns]
+            fitted.append(FittedTable(part, own_widths))
     return fitted
 
 
@@ -46,7 +48,8 @@ def _picked(cells: list[str], columns: list[int]) -> list[str]:
 
 
 def _has_a_figure(row: list[str]) -> bool:
-    return any(cell not in (NOTHING, "") for cell in row[1:])
+    figures = row[1:]
+    return any(cell not in (NOTHING, "") for cell in figures)
 
 
 def _column_widths(table: Table, room: int) -> list[int]:
@@ -61,7 +64,8 @@ def _column_widths(table: Table, room: int) -> list[int]:
 
     all_text = table.text_columns == len(table.headers)
     if first > spare and others and all_text:
-        share = max(NARROWEST_TEXT, (room - first) // len(others) - GAP)
+        even_share = (room - first) // len(others)
+        share = max(NARROWEST_TEXT, even_share - GAP)
         limits = [max(share, heading) for heading in other_headings]
         others = [min(pair) for pair in zip(others, limits, strict=True)]
 
@@ -72,8 +76,10 @@ def _column_widths(table: Table, room: int) -> list[int]:
 def _split_columns(widths: list[int], room: int) -> list[list[int]]:
     parts = [[0]]
     for column in range(1, len(widths)):
-        used = sum(widths[taken] + GAP for taken in parts[-1])
-        if len(parts[-1]) > 1 and used + widths[column] > room:
+        part = parts[-1]
+        used = sum(widths[taken] + GAP for taken in part)
+        is_full = used + widths[column] > room
+        if is_full and len(part) > 1:
             parts.append([0])
         parts[-1].append(column)
     return parts

@@ -27,7 +27,8 @@ def render(sections: list[Section]) -> str:
 def table(content: Table) -> str:
     columns = range(len(content.headers))
     rule = [":--" if column < content.text_columns else "--:" for column in columns]
-    lines = [_line(map(_text, content.headers)), _line(rule)]
+    heading = _line(map(_text, content.headers))
+    lines = [heading, _line(rule)]
     lines += [_line(map(_text, row)) for row in content.rows]
     return "\n".join(lines)
 
@@ -42,7 +43,8 @@ def _paragraph(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    escaped = re.sub(f"{_RANGE}|{_WORD}", _as_text, printable(text))
+    pattern = f"{_RANGE}|{_WORD}"
+    escaped = re.sub(pattern, _as_text, printable(text))
     return escaped.replace("|", "\\|")
 
 

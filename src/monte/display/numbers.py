@@ -30,7 +30,9 @@ def number(value: float, digits: int = 3) -> str:
 def _largest_fitting(value: float, units: list[Unit]) -> Unit:
     rounded = float(f"{value:.3g}")
     fitting = [unit for unit in units if rounded >= unit.size]
-    return fitting[-1] if fitting else units[0]
+    if fitting:
+        return fitting[-1]
+    return units[0]
 
 
 def time_unit(value: float) -> Unit:
@@ -39,7 +41,8 @@ def time_unit(value: float) -> Unit:
 
 def seconds(value: float, digits: int = 3) -> str:
     unit = time_unit(value)
-    return f"{number(value / unit.size, digits)} {unit.symbol}"
+    figure = number(value / unit.size, digits)
+    return f"{figure} {unit.symbol}"
 
 
 def amount(value: float, digits: int = 3) -> str:
@@ -65,7 +68,12 @@ def short_fraction(chance: Fraction | float) -> str:
     return ""
 
 
-def span(low: float, high: float, digits: int = 3, mere_range: bool = False) -> str:
+def span(
+    low: float,
+    high: float,
+    digits: int = 3,
+    mere_range: bool = False,
+) -> str:
     """A confidence interval in round brackets, or a mere range in square ones."""
     if not math.isfinite(high):
         return "(spread unknown)"

@@ -75,14 +75,26 @@ def _canvas(
     if not slide:
         width = PAGE_WIDTH
         height = 1.5 + 0.13 * len(legend) + plot_height
-    font_size = 13 if slide and not crowded else 9.5
+    font_size = 9.5
+    if slide and not crowded:
+        font_size = 13
     letters = _letters_across(slide)
     with new_figure(width, height, font_size) as figure:
         grid = figure.add_gridspec(2, height_ratios=(0.45, height))
         heading = figure.add_subfigure(grid[0])
-        heading.suptitle(folded(title, letters), x=0.01, ha="left", weight="bold")
+        heading.suptitle(
+            folded(title, letters),
+            x=0.01,
+            ha="left",
+            weight="bold",
+        )
         body = figure.add_subfigure(grid[1])
-        yield _Canvas(figure, body.subplots(), letters, legend)
+        yield _Canvas(
+            figure,
+            axes=body.subplots(),
+            letters=letters,
+            legend=legend,
+        )
 
 
 def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
@@ -109,7 +121,8 @@ def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
         _log_ticks(axes.xaxis, Quantity.SECONDS, most=8 if slide else 4)
-        canvas.add_legend([Patch(color=each) for each in PALETTE[: len(chart.legend)]])
+        colours = PALETTE[: len(chart.legend)]
+        canvas.add_legend([Patch(color=each) for each in colours])
         return as_file(canvas.figure, file_format)
 
 
@@ -134,12 +147,20 @@ def _bar_limits(bars: list[Bar], labelled: bool, slide: bool) -> tuple[float, fl
     """The ends of the axis, with room for the text after the longest bar."""
     left = min(bar.seconds for bar in bars) / 3
     longest = max(bar.seconds for bar in bars)
-    letters = max(len(bar.text) for bar in bars) if labelled else 2
+    letters = 2
+    if labelled:
+        letters = max(len(bar.text) for bar in bars)
     share_for_text = letters * (0.017 if slide else 0.05)
     return left, longest * (longest / left) ** share_for_text * 1.2
 
 
-def _draw_bar(axes: Axes, bar: Bar, place: float, left: float, labelled: bool) -> None:
+def _draw_bar(
+    axes: Axes,
+    bar: Bar,
+    place: float,
+    left: float,
+    labelled: bool,
+) -> None:
     length = bar.seconds - left
     axes.barh(
         place,
@@ -154,9 +175,17 @@ def _draw_bar(axes: Axes, bar: Bar, place: float, left: float, labelled: bool) -
     if math.isfinite(high):
         end = min(high, 3 * bar.seconds)
         whisker = [max(low, left), end]
-        axes.plot(whisker, [place, place], color="black", lw=1, marker="|", ms=2)
+        axes.plot(
+            whisker,
+            [place, place],
+            color="black",
+            lw=1,
+            marker="|",
+            ms=2,
+        )
     if labelled:
-        axes.text(end, place, f"\xa0\xa0{micro(bar.text)}", va="center")
+        label = f"\xa0\xa0{micro(bar.text)}"
+        axes.text(end, place, label, va="center")
 
 
 def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
@@ -179,13 +208,21 @@ def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
             )
             if curve.intervals:
                 lows, highs = zip(*curve.intervals, strict=True)
-                axes.fill_between(curve.x, lows, highs, color=ink, alpha=0.2, lw=0)
+                axes.fill_between(
+                    curve.x,
+                    lows,
+                    highs,
+                    color=ink,
+                    alpha=0.2,
+                    lw=0,
+                )
         lowest = min(min(curve.y) for curve in chart.curves.values())
         axes.set_yscale("log")
         axes.set_ylim(lowest / 1.5, chart.y_axis.ceiling)
         axes.grid()
         if categories:
-            axes.set_xticks(range(len(categories)), [folded(c, 10) for c in categories])
+            ticks = [folded(category, 10) for category in categories]
+            axes.set_xticks(range(len(ticks)), ticks)
         else:
             _log_ticks(axes.xaxis, chart.x_axis.quantity, most=6)
         _log_ticks(axes.yaxis, chart.y_axis.quantity, most=8)
@@ -200,7 +237,9 @@ def _draw_histogram(chart: Histogram, file_format: str, slide: bool) -> bytes:
         below, *above = chart.shares.values()
         marks = [axes.stairs(below, chart.bin_edges, fill=True, color="#b8c2cc")]
         for index, shares in enumerate(above):
-            marks.append(axes.stairs(shares, chart.bin_edges, color=colour(5 + index)))
+            ink = colour(5 + index)
+            outline = axes.stairs(shares, chart.bin_edges, color=ink)
+            marks.append(outline)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.locator_params(axis="x", nbins=5)
         canvas.add_legend(marks)

@@ -42,7 +42,8 @@ def progress(
             bar.start()
             bar.update(task, completed=done, refresh=True)
         elif in_logs:
-            print(f"{label}: {done / total:.0%}", file=sys.stderr, flush=True)
+            line = f"{label}: {done / total:.0%}"
+            print(line, file=sys.stderr, flush=True)
         next_update = time.monotonic() + (BAR_SECONDS if on_terminal else LOG_SECONDS)
 
     try:

@@ -22,7 +22,8 @@ class Outline(NamedTuple):
     answer: list[Section]
 
     def text(self) -> str:
-        return render([*self.details, *warning_sections(self.warnings), *self.answer])
+        warnings = warning_sections(self.warnings)
+        return render([*self.details, *warnings, *self.answer])
 
 
 def warning_sections(warnings: list[str]) -> list[Section]:
@@ -63,11 +64,15 @@ def _wrapped(text: str, width: int = WIDTH) -> list[str]:
         break_long_words=False,
         break_on_hyphens=False,
     )
-    return [part for line in lines for part in chop_cells(line, width)] or [""]
+    parts = []
+    for line in lines:
+        parts += chop_cells(line, width)
+    return parts or [""]
 
 
 def _table(fitted: FittedTable) -> list[str]:
-    width = sum(fitted.widths) + GAP * (len(fitted.widths) - 1)
+    gaps = len(fitted.widths) - 1
+    width = sum(fitted.widths) + GAP * gaps
     lines = _row(fitted, fitted.table.headers)
     lines.append("-" * width)
     for row in fitted.table.rows:
@@ -81,10 +86,12 @@ def _row(fitted: FittedTable, row: list[str]) -> list[str]:
     if cell_len(name) > fitted.widths[0]:  # it gets a line of its own
         lines = chop_cells(name, WIDTH)
         name = ""
-    wrapped_cells = [
-        [cell] if cell_len(cell) <= width else _wrapped(cell, width)
-        for cell, width in zip([name, *figures], fitted.widths, strict=True)
-    ]
+    wrapped_cells = []
+    for cell, width in zip([name, *figures], fitted.widths, strict=True):
+        if cell_len(cell) <= width:
+            wrapped_cells.append([cell])
+        else:
+            wrapped_cells.append(_wrapped(cell, width))
     for cells in zip_longest(*wrapped_cells, fillvalue=""):
         lines.append(_line(fitted, cells))
     return lines

@@ -33,8 +33,11 @@ def few(words: Iterable[str], most: int = 4, separator: str = "") -> str:
     shown = list(words)
     if len(shown) > most:
         kept = most - 1
-        shown = [*shown[:kept], f"{len(shown) - kept:,} more"]
-    return separator.join(shown) if separator else listed(shown)
+        left_out = len(shown) - kept
+        shown = [*shown[:kept], f"{left_out:,} more"]
+    if separator:
+        return separator.join(shown)
+    return listed(shown)
 
 
 def capitalised(text: str) -> str:
@@ -57,7 +60,9 @@ def one(noun: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else plural(noun)}"
+    if count != 1:
+        noun = plural(noun)
+    return f"{count:,} {noun}"
 
 
 def distinct(names: Iterable[str]) -> list[str]:

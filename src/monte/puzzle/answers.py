@@ -21,7 +21,8 @@ FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 
 def rules(target: int, ties: str) -> str:
-    return f"First to {target}, ties to {'the dealer' if ties == 'dealer' else ties}"
+    winner = "the dealer" if ties == "dealer" else ties
+    return f"First to {target}, ties to {winner}"
 
 
 def as_data(matchups: list[Matchup]) -> Document:
@@ -84,8 +85,11 @@ def _advice(matchups: list[Matchup]) -> Section:
     ]
     table = Table(["if you take", "his best counter", "you win"], lines, text_columns=2)
     picks = [pick.player for pick in best_picks(matchups)]
-    best = picks[0] if len(picks) == 1 else f"nothing to choose between {listed(picks)}"
-    return Section("", [table, f"Your best pick: {best}.", verdict(matchups)])
+    best = picks[0]
+    if len(picks) > 1:
+        best = f"nothing to choose between {listed(picks)}"
+    advice = f"Your best pick: {best}."
+    return Section("", [table, advice, verdict(matchups)])
 
 
 def _cells(matchup: Matchup, with_draws: bool) -> dict[str, str]:
@@ -100,7 +104,9 @@ def _cells(matchup: Matchup, with_draws: bool) -> dict[str, str]:
 
 
 def _exactly(chance: Chance) -> str:
-    return f"{short_fraction(chance)} {percent(chance, 3):>8}".lstrip()
+    fraction = short_fraction(chance)
+    percentage = percent(chance, 3)
+    return f"{fraction} {percentage:>8}".lstrip()
 
 
 def _simulated_cells(
@@ -109,10 +115,12 @@ def _simulated_cells(
     with_draws: bool,
 ) -> dict[str, str]:
     # A hundred times the games earn one more decimal.
-    decimals = max(2, len(str(tally.games)) // 2 - 1)
+    digits = len(str(tally.games))
+    decimals = max(2, digits // 2 - 1)
 
     def in_percent(chance: Chance) -> str:
-        return f"{100 * float(chance):.{decimals}f}"
+        percentage = 100 * float(chance)
+        return f"{percentage:.{decimals}f}"
 
     low, high = tally.interval()
     cells = {
@@ -132,5 +140,8 @@ def _written(cards: tuple[int, ...]) -> str:
     words = []
     for rank, count in sorted(Counter(cards).items(), reverse=True):
         card = faces.get(rank, str(rank))
-        words.append(f"{count}x{card}" if count > 1 else card)
+        if count > 1:
+            words.append(f"{count}x{card}")
+        else:
+            words.append(card)
     return " ".join(words)

@@ -46,7 +46,8 @@ class BackendCheck:
 
     @property
     def p_value(self) -> float:
-        return min([1.0] + [TESTS * found.p_value for found in self.evidence])
+        corrected = [TESTS * found.p_value for found in self.evidence]
+        return min([1.0, *corrected])
 
     @property
     def faults(self) -> list[str]:
@@ -67,7 +68,8 @@ class BackendCheck:
 
     def note(self, where: str, evidence: list[Evidence]) -> None:
         for found in evidence:
-            self.evidence.append(Evidence(found.p_value, f"{where}: {found.detail}"))
+            detail = f"{where}: {found.detail}"
+            self.evidence.append(Evidence(found.p_value, detail))
 
 
 @dataclass
@@ -106,7 +108,9 @@ class BackendTests:
     def _games_for(self, title: str, method: str) -> int:
         if self.games is None:
             return self._games_that_fit(title, method)
-        return min(self.games, MOST_PLAYS) if method == "play" else self.games
+        if method == "play":
+            return min(self.games, MOST_PLAYS)
+        return self.games
 
     def _games_that_fit(self, title: str, method: str) -> int:
         seconds = SECONDS_A_GAME[method]
@@ -116,13 +120,15 @@ class BackendTests:
         def is_measurable(timings: list[Timing]) -> bool:
             return timings[-1].seconds > seconds / 30
 
-        play = partial(sample, self.new_simulator(GAMES[title], self.seed), method)
+        simulator = self.new_simulator(GAMES[title], self.seed)
+        play = partial(sample, simulator, method)
         play(1)  # any compiling
         sizes = [4**power for power in range(2, 14)]
         timings = calibrate(play, sizes, is_measurable)
         if not is_measurable(timings):
             return MOST_BY_DEFAULT
-        fitting = seconds * timings[-1].size / timings[-1].seconds
+        largest = timings[-1]
+        fitting = seconds * largest.size / largest.seconds
         rounded = int(float(f"{fitting:.2g}"))
         return max(LEAST_BY_DEFAULT, min(MOST_BY_DEFAULT, rounded))
 
@@ -134,7 +140,8 @@ class BackendTests:
         even_sizes = [rest // 16] * EVEN_CALLS
         sizes = [rest - sum(even_sizes), *even_sizes]
 
-        simulator = self.new_simulator(GAMES[title], self._seed_for(title, method))
+        seed = self._seed_for(title, method)
+        simulator = self.new_simulator(GAMES[title], seed)
         small = [sample(simulator, method, size) for size in awkward]
         large = []
         for size in sizes:
@@ -143,7 +150,10 @@ class BackendTests:
 
         total = sum(small + large, empty_tally(GAMES[title]))
         self.result.tallies[title, method] = total
-        comparable = [tally for tally in large if 16 * tally.games >= large[0].games]
+        comparable = []
+        for tally in large:
+            if 16 * tally.games >= large[0].games:
+                comparable.append(tally)
         return [
             significance.against_odds(total, self.odds[title]),
             significance.spread(comparable, self.odds[title]),
@@ -158,7 +168,9 @@ class BackendTests:
         if self.games:
             size = min(size, self.games)
             bits = bits[: self.games // SEED_BATCH]
-        seeds = [first_seed] + [first_seed ^ (1 << bit) for bit in bits]
+        seeds = [first_seed]
+        for bit in bits:
+            seeds.append(first_seed ^ (1 << bit))
 
         tallies = {}
         for seed in seeds:
@@ -170,9 +182,11 @@ class BackendTests:
             raise BackendError(
                 f"seed {first_seed} gave two different tallies: the seed is ignored"
             )
+        odds = self.odds[title]
+        batches = list(tallies.values())
         return [
-            significance.repeats(tallies, self.odds[title]),
-            significance.spread(list(tallies.values()), self.odds[title]),
+            significance.repeats(tallies, odds),
+            significance.spread(batches, odds),
         ]
 
     def _test_threads(self, title: str, method: str) -> list[Evidence]:

@@ -17,7 +17,12 @@ GAMES = {
     "dice": Game("1 2 5 6 7 9", "1 3 4 5 8 9", target=1),
     "full packs": Game(PACK, PACK),
     "full packs, dealer's ties": Game(PACK, PACK, ties="dealer"),
-    "120 ranks": Game(range(-60, 60), range(-59, 61), target=12, ties="dealer"),
+    "120 ranks": Game(
+        player=range(-60, 60),
+        dealer=range(-59, 61),
+        target=12,
+        ties="dealer",
+    ),
     "ranks beyond a byte": Game(
         [1, 130, 257, 300, 65_539],
         [2, 129, 258, -200, 65_537],
@@ -33,7 +38,12 @@ GAMES = {
     "the longest games": Game([1, 3] * 60, [2] * 120, target=60),
     "long runs of ties": Game([1] * 116 + [0, 0, 2, 2], [1] * 120, target=2),
     "the largest target, won": Game([2] * 119 + [3], [1] * 120, target=120),
-    "the largest target, lost": Game([1] * 120, [1] * 120, target=120, ties="dealer"),
+    "the largest target, lost": Game(
+        player=[1] * 120,
+        dealer=[1] * 120,
+        target=120,
+        ties="dealer",
+    ),
 }
 METHODS = ("run", "play")
 

@@ -60,33 +60,44 @@ def sections(checks: list[BackendCheck], seed: int, repeats: bool) -> list[Secti
     false_alarms = (
         f"Correct backends fail this check at most {FALSE_ALARM:.1%} of the time."
     )
-    return [
-        Section("", [table, how_to_read, how_to_repeat]),
-        *(_what_is_off(check) for check in checks if check.faults),
-        Section("", [f"{_outcome(checks)}. {false_alarms}"]),
-    ]
+    sections = [Section("", [table, how_to_read, how_to_repeat])]
+    for check in checks:
+        if check.faults:
+            sections.append(_what_is_off(check))
+    answer = f"{_outcome(checks)}. {false_alarms}"
+    sections.append(Section("", [answer]))
+    return sections
 
 
 def _line(check: BackendCheck) -> list[str]:
-    cells = [check.name, FAILURES[check.kind].upper() if check.faults else "agrees"]
+    verdict = "agrees"
+    if check.faults:
+        verdict = FAILURES[check.kind].upper()
+    cells = [check.name, verdict]
     for method in METHODS:
         bias = check.smallest_bias(method)
         cells.append(f"{check.games(method):,}")
-        cells.append(number(100 * bias, 2) if bias else NOTHING)
+        if bias:
+            cells.append(number(100 * bias, 2))
+        else:
+            cells.append(NOTHING)
     return cells
 
 
 def _what_is_off(check: BackendCheck) -> Section:
-    lines = [f"- {fault}" for fault in check.faults[:FAULTS_SHOWN]]
+    shown = check.faults[:FAULTS_SHOWN]
+    lines = [f"- {fault}" for fault in shown]
     if len(check.faults) > FAULTS_SHOWN:
-        lines.append(f"- and {len(check.faults) - FAULTS_SHOWN} more (see --json)")
+        left_out = len(check.faults) - FAULTS_SHOWN
+        lines.append(f"- and {left_out} more (see --json)")
     return Section(f"What is off in {check.name}", lines)
 
 
 def _outcome(checks: list[BackendCheck]) -> str:
-    failures = [
-        f"{check.name} {FAILURES[check.kind]}" for check in checks if check.faults
-    ]
+    failures = []
+    for check in checks:
+        if check.faults:
+            failures.append(f"{check.name} {FAILURES[check.kind]}")
     if failures:
         return f"Failed: {listed(failures)}"
     if len(checks) > 1:

@@ -16,7 +16,8 @@ LONGEST_LEVEL_LABEL = 8  # characters; longer ones are slanted
 def heatmap(matchups: list[Matchup], title: str, file_format: str) -> bytes:
     """The picture as a "png", "svg" or "pdf" file."""
     names = list(dict.fromkeys(matchup.player for matchup in matchups))
-    chances = np.full((len(names), len(names)), np.nan)
+    shape = (len(names), len(names))
+    chances = np.full(shape, np.nan)
     inches = max(4.2, 1.6 + 0.8 * len(names))
     with new_figure(inches + 1.4, inches) as figure:
         axes = figure.subplots()
@@ -26,7 +27,12 @@ def heatmap(matchups: list[Matchup], title: str, file_format: str) -> bytes:
             chances[row, column] = 100 * matchup.win
             _write_in_cell(axes, row, column, matchup)
         # Orange to purple stays distinct under every common colour blindness.
-        image = axes.imshow(chances, cmap="PuOr", vmin=0, vmax=100)
+        image = axes.imshow(
+            chances,
+            cmap="PuOr",
+            vmin=0,
+            vmax=100,
+        )
         figure.colorbar(
             image,
             label="My chance of winning",
@@ -37,11 +43,26 @@ def heatmap(matchups: list[Matchup], title: str, file_format: str) -> bytes:
         return as_file(figure, file_format)
 
 
-def _write_in_cell(axes: Axes, row: int, column: int, matchup: Matchup) -> None:
-    ink = "white" if abs(matchup.win - 0.5) > 0.3 else "black"
+def _write_in_cell(
+    axes: Axes,
+    row: int,
+    column: int,
+    matchup: Matchup,
+) -> None:
+    ink = "black"
+    if abs(matchup.win - 0.5) > 0.3:
+        ink = "white"
 
     def write(text: str, height: float, size: int) -> None:
-        axes.text(column, height, text, ha="center", va="center", color=ink, size=size)
+        axes.text(
+            column,
+            height,
+            text,
+            ha="center",
+            va="center",
+            color=ink,
+            size=size,
+        )
 
     write(percent(matchup.win), row, size=12)
     if matchup.draw:

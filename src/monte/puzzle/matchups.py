@@ -44,7 +44,13 @@ class Matchup:
 
 
 def exact_matchup(player: str, dealer: str, odds: Odds) -> Matchup:
-    return Matchup(player, dealer, odds.win, odds.loss, odds.draw)
+    return Matchup(
+        player,
+        dealer,
+        win=odds.win,
+        loss=odds.loss,
+        draw=odds.draw,
+    )
 
 
 def simulated_matchup(
@@ -88,7 +94,10 @@ def named_decks(texts: list[str]) -> Decks:
     return dict(zip(distinct(names), decks, strict=True))
 
 
-def _named_deck(text: str, number: int) -> tuple[str, tuple[int, ...]]:
+def _named_deck(
+    text: str,
+    number: int,
+) -> tuple[str, tuple[int, ...]]:
     # Under an ASCII locale, Python leaves a terminal's UTF-8 undecoded.
     text = text.encode(errors="surrogateescape").decode(errors="replace")
     name, _, cards = text.rpartition("=")
@@ -99,16 +108,27 @@ def _named_deck(text: str, number: int) -> tuple[str, tuple[int, ...]]:
             f"the name {quoted(name)} is longer than {MAX_NAME} characters"
         )
     if not name:
-        name = cards.lower() if cards.lower() in PUZZLE_DECKS else f"deck {number}"
+        name = f"deck {number}"
+        if cards.lower() in PUZZLE_DECKS:
+            name = cards.lower()
     try:
         return name, parse_deck(cards)
     except UsageError as error:
         raise UsageError(f"{name}: {error}") from None
 
 
-def pairings(decks: Decks, target: int, ties: str) -> dict[tuple[str, str], Game]:
+def pairings(
+    decks: Decks,
+    target: int,
+    ties: str,
+) -> dict[tuple[str, str], Game]:
     return {
-        (player, dealer): Game(decks[player], decks[dealer], target, ties)
+        (player, dealer): Game(
+            player=decks[player],
+            dealer=decks[dealer],
+            target=target,
+            ties=ties,
+        )
         for player, dealer in permutations(decks, 2)
     }
 
@@ -118,7 +138,8 @@ def best_counters(matchups: list[Matchup]) -> list[Matchup]:
     counters = []
     for player in dict.fromkeys(matchup.player for matchup in matchups):
         replies = [matchup for matchup in matchups if matchup.player == player]
-        counters.append(min(replies, key=lambda reply: (reply.edge, reply.win)))
+        hardest = min(replies, key=lambda reply: (reply.edge, reply.win))
+        counters.append(hardest)
     return counters
 
 
@@ -127,11 +148,12 @@ def best_picks(matchups: list[Matchup]) -> list[Matchup]:
     counters = best_counters(matchups)
     best = max(counters, key=lambda counter: counter.edge)
     z = _standard_errors_to_be_sure(matchups)
-    return [
-        counter
-        for counter in counters
-        if best.edge - counter.edge <= z * math.hypot(best.error, counter.error)
-    ]
+    level = []
+    for counter in counters:
+        noise = z * math.hypot(best.error, counter.error)
+        if best.edge - counter.edge <= noise:
+            level.append(counter)
+    return level
 
 
 def verdict(matchups: list[Matchup]) -> str:
@@ -140,15 +162,20 @@ def verdict(matchups: list[Matchup]) -> str:
     best = max(picks, key=lambda pick: pick.edge)
     z = _standard_errors_to_be_sure(matchups)
 
-    alike = [pick for pick in picks if math.fabs(pick.win - best.win) <= z * best.error]
+    noise = z * best.error
+    alike = [pick for pick in picks if math.fabs(pick.win - best.win) <= noise]
     if len(alike) == len(counters):
         choice = "Whichever deck you take,"
     else:
-        choice = f"Take {printable(best.player)} and he takes {printable(best.dealer)}:"
+        yours = printable(best.player)
+        his = printable(best.dealer)
+        choice = f"Take {yours} and he takes {his}:"
 
     outcome = f"you win {_in_words(best.win)}"
     if best.draw:
-        outcome += f", lose {_in_words(best.loss)} and draw {_in_words(best.draw)}"
+        lose = _in_words(best.loss)
+        draw = _in_words(best.draw)
+        outcome += f", lose {lose} and draw {draw}"
 
     if best.edge > z * best.error:
         advice = "take the bet"

@@ -45,24 +45,31 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
     seen = np.array(list(counts.values()), float)
     chance = np.array(list(exact.values()))
     # The totals share half of the error rate, and the outcomes by turn the other half.
-    sharing = np.full(len(seen), max(1, np.count_nonzero(chance[TOTALS:])))
+    possible_by_turn = np.count_nonzero(chance[TOTALS:])
+    sharing = np.full(len(seen), max(1, possible_by_turn))
     sharing[:TOTALS] = TOTALS
     p_values = 2 * sharing * binomial(seen, games, chance)
 
     variance = np.maximum(games * chance * (1 - chance), 1e-300)
     errors = (seen - games * chance) / np.sqrt(variance)
-    worst = np.lexsort((-abs(errors), p_values))[0]
+    worst_first = np.lexsort((-abs(errors), p_values))
+    worst = worst_first[0]
+    event = list(counts)[worst]
+    percent_seen = 100 * seen[worst] / games
+    percent_due = 100 * chance[worst]
     detail = (
-        f"{list(counts)[worst]}: {100 * seen[worst] / games:.4g}% of {games:,} games, "
-        f"not {100 * chance[worst]:.4g}% ({errors[worst]:+.1f} standard errors)"
+        f"{event}: {percent_seen:.4g}% of {games:,} games, "
+        f"not {percent_due:.4g}% ({errors[worst]:+.1f} standard errors)"
     )
     return Evidence(min(1.0, float(p_values[worst])), detail)
 
 
 def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
     """The error in the win rate that `against_odds` finds nine times in ten."""
-    z = special.ndtri(POWER) - special.ndtri(false_alarm / (4 * TOTALS))
-    standard_error = math.sqrt(odds.win * (1 - odds.win) / games)
+    one_tail = false_alarm / (4 * TOTALS)
+    z = special.ndtri(POWER) - special.ndtri(one_tail)
+    variance = odds.win * (1 - odds.win)
+    standard_error = math.sqrt(variance / games)
     return min(1.0, float(z) * standard_error)
 
 
@@ -74,7 +81,8 @@ def spread(batches: list[Tally], odds: Odds) -> Evidence:
     lower_tail = special.chdtr(degrees_of_freedom, statistic)
     upper_tail = special.chdtrc(degrees_of_freedom, statistic)
     # Two tails, and twice that as the distribution is approximate.
-    p_value = min(1.0, 4 * float(min(lower_tail, upper_tail)))
+    smaller_tail = float(min(lower_tail, upper_tail))
+    p_value = min(1.0, 4 * smaller_tail)
 
     ratio = statistic / degrees_of_freedom
     cause = "copied or scaled up" if ratio > 1 else "repeated or not random"
@@ -90,15 +98,18 @@ def difference(first: Tally, second: Tally, odds: Odds) -> float:
     statistic, degrees_of_freedom = _homogeneity([first, second], odds)
     if not degrees_of_freedom:
         return 1.0
-    return min(1.0, 2 * float(special.chdtrc(degrees_of_freedom, statistic)))
+    upper_tail = float(special.chdtrc(degrees_of_freedom, statistic))
+    return min(1.0, 2 * upper_tail)
 
 
 def repeats(batches: dict[str, Tally], odds: Odds) -> Evidence:
     """Whether two batches of one size gave the very same tally."""
-    [(commonest, copies)] = Counter(batches.values()).most_common(1)
+    copies_of = Counter(batches.values())
+    [(commonest, copies)] = copies_of.most_common(1)
     if copies == 1:
         return Evidence()
-    first, second, *_ = (name for name, tally in batches.items() if tally == commonest)
+    alike = [name for name in batches if batches[name] == commonest]
+    first, second = alike[:2]
     pairs = math.comb(len(batches), 2)
     chance = min(1.0, pairs * chance_of_a_match(odds, commonest.games))
     detail = f"{first} and {second} gave the same tally, so a stream repeats"
@@ -111,9 +122,11 @@ def chance_of_a_match(odds: Odds, games: int) -> float:
     It is twice the normal density of their difference at zero. Pooling only raises it.
     """
     chances = _outcome_chances(odds)
-    pooled = np.add.reduceat(chances, pool_starts(chances, 2 / games))
+    starts = pool_starts(chances, 2 / games)
+    pooled = np.add.reduceat(chances, starts)
     dimensions = len(pooled) - 1
-    density = (4 * math.pi * games) ** (-dimensions / 2) / math.sqrt(pooled.prod())
+    volume = (4 * math.pi * games) ** (-dimensions / 2)
+    density = volume / math.sqrt(pooled.prod())
     return min(1.0, 2 * float(density))
 
 
@@ -124,7 +137,8 @@ def _events(
 ) -> dict[str, Amount]:
     events = {"wins": sum(wins), "losses": sum(losses), "draws": draws}
     decided: Amount = 0
-    for turn, (win, loss) in enumerate(zip(wins, losses, strict=True), 1):
+    by_turn = zip(wins, losses, strict=True)
+    for turn, (win, loss) in enumerate(by_turn, 1):
         decided += win + loss
         events[f"wins on turn {turn}"] = win
         events[f"losses on turn {turn}"] = loss
@@ -141,12 +155,14 @@ def _exact_events(odds: Odds) -> dict[str, float]:
 @lru_cache(maxsize=64)
 def _outcome_chances(odds: Odds) -> Floats:
     """From the quickest loss to the quickest win, so that neighbours are alike."""
-    return np.array([*odds.loss_by_turn, odds.draw, *odds.win_by_turn[::-1]], float)
+    wins = odds.win_by_turn[::-1]
+    return np.array([*odds.loss_by_turn, odds.draw, *wins], float)
 
 
 def _outcome_counts(tally: Tally) -> list[int]:
     """In that same order."""
-    return [*tally.losses_by_turn, tally.draws, *tally.wins_by_turn[::-1]]
+    wins = tally.wins_by_turn[::-1]
+    return [*tally.losses_by_turn, tally.draws, *wins]
 
 
 def _homogeneity(batches: list[Tally], odds: Odds) -> ChiSquared:

@@ -29,14 +29,18 @@ LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
 def fingerprint(workload: str, method: str) -> str:
     """Equal for equal work. A benchmark that does other work needs another method."""
     game = GAMES[workload]
-    work = [sorted(game.player), sorted(game.dealer), game.target, game.ties, method]
-    return hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
+    decks = [sorted(game.player), sorted(game.dealer)]
+    work = [*decks, game.target, game.ties, method]
+    text = json.dumps(work)
+    digest = hashlib.sha256(text.encode())
+    return digest.hexdigest()[:16]
 
 
 def batch(backend: str, workload: str = "puzzle") -> int:
     """Games that take about a millisecond. Not measured, so alike in every run."""
     chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
-    return max(chunk // CALLS_A_CHUNK[workload], LEAST_BATCH.get(backend, 1))
+    least = LEAST_BATCH.get(backend, 1)
+    return max(chunk // CALLS_A_CHUNK[workload], least)
 
 
 @dataclass

@@ -33,9 +33,9 @@ def judge(
 ) -> list[str]:
     """Fill in the check of each function that has a sample. Returns remarks on all."""
     sampled = [check for check in checks if check.name in samples]
-    ports = [
-        Port(check, samples[check.name], place) for place, check in enumerate(sampled)
-    ]
+    ports = []
+    for place, check in enumerate(sampled):
+        ports.append(Port(check, samples[check.name], place))
     ports = line_up(ports, only_first_output=estimators)
     each_family = false_alarm / FAMILIES / len(checks)
 
@@ -52,10 +52,13 @@ def judge(
     if not estimators:
         _examine_dependence(ports, each_family)
         if _differ_only_in_spread(ports, alone + pairs):
-            which = " of their first output" if len(ports[0].outputs) > 1 else ""
+            which = ""
+            if len(ports[0].outputs) > 1:
+                which = " of their first output"
             remarks.append(f"The means{which} do not differ. {TRY_ESTIMATORS}")
     for port in ports:
-        port.check.variance = variance_between(port.first.means[port.first.largest_n])
+        largest_calls = port.first.means[port.first.largest_n]
+        port.check.variance = variance_between(largest_calls)
         _weigh_the_evidence(port, alone + pairs, estimators)
     return remarks
 
@@ -72,7 +75,8 @@ def _against_expected(
         examination = differences.against_expected(port, expected, lenders, false_alarm)
         examinations.append(examination)
         if examination.differences:
-            port.check.faults.append(examination.differences[0].words[port])
+            difference = examination.differences[0]
+            port.check.faults.append(difference.words[port])
             if port is not ports[0]:
                 port.check.picture = pictures.of_output(port, ports[0], 0, None)
         elif not lenders and not estimators:
@@ -86,8 +90,10 @@ def _in_pairs(
     false_alarm: float,
 ) -> list[Examination]:
     compare = differences.between_estimators if estimators else differences.between
-    each_pair = 2 * false_alarm / max(1, len(ports) - 1)
-    return [compare(a, b, each_pair) for a, b in combinations(ports, 2)]
+    opponents = max(1, len(ports) - 1)
+    each_pair = 2 * false_alarm / opponents
+    pairs = combinations(ports, 2)
+    return [compare(a, b, each_pair) for a, b in pairs]
 
 
 def _all_miss_the_expected(alone: list[Examination], pairs: list[Examination]) -> bool:
@@ -110,7 +116,8 @@ def _differ_only_in_spread(ports: list[Port], examinations: list[Examination]) -
         for difference in examination.differences:
             if difference.in_the_mean and difference.output == 0:
                 off_in_the_mean.update(examination.ports)
-    return any(port.check.faults and port not in off_in_the_mean for port in ports)
+    faulted = [port for port in ports if port.check.faults]
+    return not off_in_the_mean.issuperset(faulted)
 
 
 def _weigh_the_evidence(
@@ -136,7 +143,8 @@ def _weigh_the_evidence(
     for index, output in enumerate(port.outputs):
         own = [power for power in powers if power.output == index]
         is_a_constant = index > 0 and not output.ever_varied
-        if own and not is_a_constant and not any(power.is_enough for power in own):
+        has_enough = any(power.is_enough for power in own)
+        if own and not is_a_constant and not has_enough:
             shortfalls.append(min(power.shortfall for power in own))
     least_calls = LEAST_CALLS_WITH_MEANS
     if port.first.outcomes or estimators:

@@ -35,13 +35,16 @@ class CallCost:
     def through(cls, small: Timing, large: Timing) -> "CallCost":
         growth = max(0.0, large.seconds - small.seconds)
         per_trial = growth / (large.size - small.size)
-        return cls(max(0.0, small.seconds - per_trial * small.size), per_trial)
+        fixed = small.seconds - per_trial * small.size
+        return cls(max(0.0, fixed), per_trial)
 
     def at(self, n: int) -> float:
         return self.fixed + n * self.per_trial
 
     def fixed_share(self, n: int) -> float:
-        return self.fixed / self.at(n) if self.fixed else 0.0
+        if self.fixed:
+            return self.fixed / self.at(n)
+        return 0.0
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,8 @@ def choose(call: Callable[[int], object], sample: Sample, as_checked: bool) -> B
     batch = large_enough(call)
     outputs = sample.outputs.values()
     # A result that may drift with n, as a chain's does, can be verified only there.
-    may_drift = any(len(output.means) < 2 or output.drifts for output in outputs)
+    has_one_size = any(len(output.means) < 2 for output in outputs)
+    may_drift = has_one_size or any(output.drifts for output in outputs)
     n = sample.first.largest_n if as_checked or may_drift else batch.n
     return Batch(n, batch.cost, cores_used(partial(call, n)))
 
@@ -74,7 +78,9 @@ def large_enough(
     timings = calibrate(call, SIZES, _is_large_enough, LONG_CALL, clock)
     cost = CallCost.through(timings[0], timings[-1])
     smallest = timings[0]
-    if timings[-1].seconds > LONGEST_CALL and cost.fixed_share(smallest.size) < HIDDEN:
+    is_too_long = timings[-1].seconds > LONGEST_CALL
+    smallest_will_do = cost.fixed_share(smallest.size) < HIDDEN
+    if is_too_long and smallest_will_do:
         return Batch(smallest.size, cost)
     return Batch(timings[-1].size, cost)
 
@@ -83,6 +89,7 @@ def _is_large_enough(timings: list[Timing]) -> bool:
     if len(timings) < 2:
         return False
     size, seconds = timings[-1]
-    fixed_share = CallCost.through(timings[0], timings[-1]).fixed_share(size)
+    cost = CallCost.through(timings[0], timings[-1])
+    fixed_share = cost.fixed_share(size)
     hidden = HIDDEN_IN_A_LONG_CALL if seconds > LONG_CALL else HIDDEN
     return seconds > LONGEST_CALL or (seconds > SHORTEST_CALL and fixed_share < hidden)

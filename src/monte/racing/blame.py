@@ -9,9 +9,8 @@ from monte.racing.ports import Port
 
 SURE = 7  # standard errors at which a difference is seen nine times in ten
 
-Clashes = dict[
-    Port, dict[Port, Difference]
-]  # each port's, with each that it differs from
+# For each port, how it differs from each of its opponents.
+Clashes = dict[Port, dict[Port, Difference]]
 
 
 def assign(ports: list[Port], pairs: list[Examination]) -> list[str]:
@@ -19,10 +18,16 @@ def assign(ports: list[Port], pairs: list[Examination]) -> list[str]:
     remarks = []
     while clashes := _clashes_left(ports, pairs):
         most = max(len(opponents) for opponents in clashes.values())
-        worst = [port for port in clashes if len(clashes[port]) == most]
+        worst = []
+        for port in clashes:
+            if len(clashes[port]) == most:
+                worst.append(port)
         reference = next(port for port in ports if port.check.may_be_right)
         opposing_it = [port for port in worst if reference in clashes[port]]
-        evenly_matched = [port for port in worst if set(clashes[port]) <= set(worst)]
+        evenly_matched = []
+        for port in worst:
+            if set(clashes[port]) <= set(worst):
+                evenly_matched.append(port)
 
         if worst == [reference]:
             remarks.append(_alone_disagrees(reference, ports))
@@ -60,7 +65,9 @@ def _convict(wrong: list[Port], clashes: Clashes, ports: list[Port]) -> None:
 
 
 def _alone_disagrees(port: Port, ports: list[Port]) -> str:
-    who = f"The reference, {port.name}," if port is ports[0] else port.name
+    who = port.name
+    if port is ports[0]:
+        who = f"The reference, {port.name},"
     return f"{who} alone disagrees, so it is wrong, unless all the others are."
 
 
@@ -78,9 +85,17 @@ def _suspect(suspects: list[Port], clashes: Clashes, reference: Port) -> str:
     )
 
 
-def _to_settle(difference: Difference, a: Port, b: Port, reference: Port) -> float:
+def _to_settle(
+    difference: Difference,
+    a: Port,
+    b: Port,
+    reference: Port,
+) -> float:
     """How many times its trials the reference needs, to see what the two saw."""
-    standard_errors = -float(ndtri(max(difference.p_value, 1e-300) / 2))
-    their_trials = 1 / (1 / a.mean.trials + 1 / b.mean.trials)
+    one_tail = max(difference.p_value, 1e-300) / 2
+    standard_errors = -float(ndtri(one_tail))
+    a_trials = a.mean.trials
+    b_trials = b.mean.trials
+    their_trials = 1 / (1 / a_trials + 1 / b_trials)
     needed = their_trials * (SURE / standard_errors) ** 2
     return max(2.0, needed / reference.mean.trials)

@@ -82,7 +82,9 @@ def check_all(
             except ContenderError as error:
                 check.fail(error)
 
-    stages = len(terms.sweep.values) if terms.sweep else 1
+    stages = 1
+    if terms.sweep:
+        stages = len(terms.sweep.values)
     samples = {entrant.check.name: entrant.sample for entrant in entrants}
     remarks = agreement.judge(
         checks,
@@ -129,7 +131,12 @@ def _entrant(
             )
         check.notes.append(STAYED)
     confirm_seeding(function, check, drawn.sample)
-    return Entrant(function, check, drawn.sample, drawn.batch)
+    return Entrant(
+        function,
+        check,
+        sample=drawn.sample,
+        batch=drawn.batch,
+    )
 
 
 def _draw_in_worker(

@@ -19,7 +19,9 @@ class Verdict(StrEnum):
 
     @property
     def as_answer(self) -> bool | None:
-        return None if self is Verdict.CANNOT_TELL else self is Verdict.AGREES
+        if self is Verdict.CANNOT_TELL:
+            return None
+        return self is Verdict.AGREES
 
 
 @dataclass
@@ -67,7 +69,9 @@ class FunctionCheck:
     def fail(self, error: ContenderError) -> None:
         self.failure = error.kind
         raised = error.kind == "raised"
-        self.faults = [f"it raised {error.cause}" if raised else error.cause]
+        self.faults = [error.cause]
+        if raised:
+            self.faults = [f"it raised {error.cause}"]
 
 
 @dataclass

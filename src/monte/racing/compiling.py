@@ -78,6 +78,13 @@ def build(source: Path, folder: Path) -> Path:
 def first_error(log: str) -> str:
     lines = log.strip().splitlines() or ["the compiler gave no reason"]
     errors = [line for line in lines if _CYTHON_ERROR.match(line)]
-    unquoted = [line for line in lines if not line.startswith((" ", "\t"))]
-    errors += [line for line in unquoted if _C_ERROR.search(line) and ": " in line]
-    return errors[0] if errors else lines[-1]
+    unquoted = []
+    for line in lines:
+        if not line.startswith((" ", "\t")):
+            unquoted.append(line)
+    for line in unquoted:
+        if _C_ERROR.search(line) and ": " in line:
+            errors.append(line)
+    if errors:
+        return errors[0]
+    return lines[-1]

@@ -31,8 +31,9 @@ def _note_any_lower_variance(port: Port, witness: OutputSample | None) -> None:
     less = [_less_variance(port, model) for model in _models(port, witness)]
     if less and min(less).p_value <= VARIES_LESS:
         port.check.varies_less = True
+        ratio = number(1 / min(less).ratio, 2)
         port.check.notes.append(
-            f"its means vary less than chance ({number(1 / min(less).ratio, 2)} times "
+            f"its means vary less than chance ({ratio} times "
             "the variance), as with antithetic draws"
         )
 
@@ -43,14 +44,16 @@ def _blame_or_note(port: Port, others: list[Port], false_alarm: float) -> None:
         variance = _more_variance(port, other.first.means)
         repeats = _repeats_more(port.first, other.first)
         if variance.p_value <= share:
+            ratio = number(variance.ratio, 2)
             fault = (
-                f"with n={variance.n:,}, its mean has {number(variance.ratio, 2)} "
+                f"with n={variance.n:,}, its mean has {ratio} "
                 f"times the variance of {other.name}'s, as if trials were copied or "
                 "skipped"
             )
         elif repeats.p_value <= share:
+            ratio = number(repeats.ratio, 2)
             fault = (
-                f"with n={repeats.n:,}, {other.name} has {number(repeats.ratio, 2)} "
+                f"with n={repeats.n:,}, {other.name} has {ratio} "
                 "times as many different outcomes, as if trials were copied or skipped"
             )
         else:
@@ -75,13 +78,18 @@ def _witness(port: Port, others: list[Port]) -> OutputSample | None:
         if candidate.first.outcomes:
             return candidate.first
     earlier = [other for other in others if other.place < port.place]
-    return earlier[0].first if earlier else None
+    if earlier:
+        return earlier[0].first
+    return None
 
 
 def _models(port: Port, witness: OutputSample | None) -> list[Calls]:
     """Ways to make the means that its calls would give, with independent trials."""
     own = port.first.means
-    models = [{n: spreads.regrouped(own, n, largest=n - 1) for n in own}]
+    from_smaller_calls = {}
+    for n in own:
+        from_smaller_calls[n] = spreads.regrouped(own, n, largest=n - 1)
+    models = [from_smaller_calls]
     if witness:
         models.append({n: witness.independent_means(n) for n in own})
     return models
@@ -89,33 +97,37 @@ def _models(port: Port, witness: OutputSample | None) -> list[Calls]:
 
 def _more_variance(port: Port, model: Calls) -> Excess:
     own = port.first.means
-    by_size = [
-        spreads.more_variance(n, own[n], model[n], port.scale)
-        for n in own
-        if n in model
-    ]
+    by_size = []
+    for n in own:
+        if n in model:
+            excess = spreads.more_variance(n, own[n], model[n], port.scale)
+            by_size.append(excess)
     return spreads.combined(by_size)
 
 
 def _less_variance(port: Port, model: Calls) -> Excess:
     own = port.first.means
-    by_size = [spreads.more_variance(n, model[n], own[n], port.scale) for n in own]
+    by_size = []
+    for n in own:
+        excess = spreads.more_variance(n, model[n], own[n], port.scale)
+        by_size.append(excess)
     return spreads.combined(by_size)
 
 
 def _repeats_itself(output: OutputSample) -> Excess:
     """Whether equal outcomes are in one call more often than chance has them."""
-    by_size = [
-        spreads.more_repeats(n, rows, spreads.grouped(output.shuffled, n))
-        for n, rows in output.outcomes.items()
-    ]
+    by_size = []
+    for n, rows in output.outcomes.items():
+        by_chance = spreads.grouped(output.shuffled, n)
+        excess = spreads.more_repeats(n, rows, by_chance)
+        by_size.append(excess)
     return spreads.combined(by_size)
 
 
 def _repeats_more(own: OutputSample, other: OutputSample) -> Excess:
-    by_size = [
-        spreads.more_repeats(n, rows, other.outcomes[n])
-        for n, rows in own.outcomes.items()
-        if n in other.outcomes
-    ]
+    by_size = []
+    for n, rows in own.outcomes.items():
+        if n in other.outcomes:
+            excess = spreads.more_repeats(n, rows, other.outcomes[n])
+            by_size.append(excess)
     return spreads.combined(by_size)

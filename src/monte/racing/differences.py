@@ -63,7 +63,8 @@ def against_expected(
         own = _allowing_for_the_unmet(own)
     truth = Mean(expected)
     test = samples.compare_means(own, truth, false_alarm)
-    examination.powers.append(_power(0, test, [port.mean], [port.first]))
+    power = _power(0, test, [port.mean], [port.first])
+    examination.powers.append(power)
     if test.p_value <= false_alarm:
         words = {port: _differs(port.mean, "the expected", truth)}
         examination.differences.append(Difference(test.p_value, words))
@@ -76,7 +77,9 @@ def between_estimators(a: Port, b: Port, false_alarm: float) -> Examination:
     ours = _allowing_for_the_unmet(a.mean)
     theirs = _allowing_for_the_unmet(b.mean)
     test = samples.compare_means(ours, theirs, false_alarm)
-    examination.powers.append(_power(0, test, [ours, theirs], [a.first, b.first]))
+    outputs = [a.first, b.first]
+    power = _power(0, test, [ours, theirs], outputs)
+    examination.powers.append(power)
     if test.p_value <= false_alarm:
         words = _in_words("", a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words))
@@ -85,8 +88,10 @@ def between_estimators(a: Port, b: Port, false_alarm: float) -> Examination:
 
 def between(a: Port, b: Port, false_alarm: float) -> Examination:
     examination = Examination((a, b))
-    sizes = sorted(a.first.means.keys() & b.first.means.keys(), reverse=True)
-    each = false_alarm / len(a.outputs) / (len(sizes) + 1)
+    shared = a.first.means.keys() & b.first.means.keys()
+    sizes = sorted(shared, reverse=True)
+    tests_of_an_output = len(sizes) + 1
+    each = false_alarm / len(a.outputs) / tests_of_an_output
     for index in range(len(a.outputs)):
         _test_means(examination, index, None, each)
         for n in sizes:
@@ -104,22 +109,27 @@ def _test_means(
     a, b = examination.ports
     outputs = [a.outputs[index], b.outputs[index]]
     if n is None:
-        ours = samples.mean_mixed_like(outputs[0].means, outputs[1].means)
-        theirs = samples.mean_mixed_like(outputs[1].means, outputs[0].means)
+        our_calls = outputs[0].means
+        their_calls = outputs[1].means
+        ours = samples.mean_mixed_like(our_calls, their_calls)
+        theirs = samples.mean_mixed_like(their_calls, our_calls)
     else:
         ours, theirs = (_mean_at(output, n) for output in outputs)
     if index == 0:
         ours = replace(ours, scale=a.scale)
     test = samples.compare_alike(ours, theirs, false_alarm)
-    examination.powers.append(_power(index, test, [ours, theirs], outputs))
+    power = _power(index, test, [ours, theirs], outputs)
+    examination.powers.append(power)
     if test.p_value <= false_alarm:
-        words = _in_words(_where(a, index, n), a, ours, b, theirs)
+        where = _where(a, index, n)
+        words = _in_words(where, a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words, index, n))
 
 
 def _mean_at(output: OutputSample, n: int) -> Mean:
     """Its small calls may lack a rare outcome that its large ones have met."""
-    return samples.borrowing_spread(output.mean_at(n), output.mean_at(output.largest_n))
+    of_large_calls = output.mean_at(output.largest_n)
+    return samples.borrowing_spread(output.mean_at(n), of_large_calls)
 
 
 def _test_distributions(
@@ -140,7 +150,13 @@ def _test_distributions(
             a: f"{differs} {b.name}'s: {detail}",
             b: f"{differs} {a.name}'s: {detail}",
         }
-        difference = Difference(p_value, words, index, n, in_the_mean=False)
+        difference = Difference(
+            p_value,
+            words,
+            index,
+            n,
+            in_the_mean=False,
+        )
         examination.differences.append(difference)
 
 
@@ -172,11 +188,18 @@ def _power(
             spread_to_allow = mean.spread or spread
             needed = TRIALS_TO_SEE_A_SPREAD * math.pow(spread_to_allow / noticeable, 2)
         shortfalls.append(needed / mean.trials)
-    return Power(index, test.smallest_bias, noticeable, max(shortfalls))
+    return Power(
+        index,
+        smallest_bias=test.smallest_bias,
+        noticeable_bias=noticeable,
+        shortfall=max(shortfalls),
+    )
 
 
 def _where(port: Port, index: int, n: int | None) -> str:
-    where = f"with n={n:,}, " if n else ""
+    where = ""
+    if n:
+        where = f"with n={n:,}, "
     if len(port.outputs) > 1:
         where += f"in output {port.output_names[index]}, "
     return where
@@ -198,5 +221,6 @@ def _in_words(
 def _differs(mean: Mean, whose: str, other: Mean) -> str:
     words = f"its mean, {mean}, differs from {whose} {other}"
     if other.value:
-        words += f", by {(mean.value - other.value) / abs(other.value):+.2%}"
+        change = (mean.value - other.value) / abs(other.value)
+        words += f", by {change:+.2%}"
     return words

@@ -35,7 +35,9 @@ def from_arguments(arguments: list[str], params: Params, scratch: Path) -> Lineu
     try:
         return fresh.call(partial(_survey, wanted, params, scratch))
     except ContenderError as error:
-        where = f"{error.who}: " if error.who else ""
+        where = ""
+        if error.who:
+            where = f"{error.who}: "
         raise UsageError(where + error.cause) from None
 
 
@@ -59,7 +61,9 @@ def _parse(arguments: list[str]) -> list[_Wanted]:
 
 
 def _is_module_name(text: str) -> bool:
-    return bool(re.fullmatch(r"[\w.]+", text)) and not text.endswith((".py", ".pyx"))
+    if text.endswith((".py", ".pyx")):
+        return False
+    return bool(re.fullmatch(r"[\w.]+", text))
 
 
 def _file(text: str) -> Source:
@@ -97,10 +101,21 @@ def _survey(wanted: list[_Wanted], params: Params, scratch: Path) -> Lineup:
     title = few(dict.fromkeys(source.title for source in sources))
     first = _imported(sources[wanted[0].source])
     about = _first_paragraph(first.__doc__ or "")
-    return Lineup(title, functions, params, title, about, _expected(first), left_out)
+    return Lineup(
+        title,
+        functions,
+        params,
+        title,
+        about,
+        expected=_expected(first),
+        left_out=left_out,
+    )
 
 
-def _built(sources: dict[Source, None], scratch: Path) -> dict[Source, Source]:
+def _built(
+    sources: dict[Source, None],
+    scratch: Path,
+) -> dict[Source, Source]:
     built = {}
     for index, source in enumerate(sources):
         built[source] = source
@@ -147,20 +162,22 @@ def _plausible_others(module: ModuleType, chosen: list[str]) -> list[str]:
 
 
 def _public_functions(module: ModuleType) -> dict[str, Function]:
-    return {
-        name: value
-        for name, value in vars(module).items()
-        if callable(value) and not isinstance(value, type) and not name.startswith("_")
-    }
+    functions = {}
+    for name, value in vars(module).items():
+        is_function = callable(value) and not isinstance(value, type)
+        if is_function and not name.startswith("_"):
+            functions[name] = value
+    return functions
 
 
 def _own_signatures(module: ModuleType) -> dict[str, str]:
     """Of the functions that it defines, and does not merely import."""
-    return {
-        name: f"{name}({', '.join(names_in(function))})"
-        for name, function in _public_functions(module).items()
-        if getattr(function, "__module__", "") == module.__name__
-    }
+    signatures = {}
+    for name, function in _public_functions(module).items():
+        if getattr(function, "__module__", "") == module.__name__:
+            parameters = ", ".join(names_in(function))
+            signatures[name] = f"{name}({parameters})"
+    return signatures
 
 
 def _user_function(
@@ -177,7 +194,8 @@ def _user_function(
     load = partial(loading.load, source, name)
     home = getattr(function, "__module__", None) or ""
     own_name = getattr(function, "__name__", "")
-    is_found_there = getattr(sys.modules.get(home), own_name, None) is function
+    module_there = sys.modules.get(home)
+    is_found_there = getattr(module_there, own_name, None) is function
     if is_found_there and home != module.__name__:
         load_alone = partial(loading.load_from_its_home, source, name, home, own_name)
         return UserFunction(name, call, load, load_alone)
@@ -191,4 +209,6 @@ def _first_paragraph(text: str) -> str:
 
 def _expected(module: ModuleType) -> float | None:
     expected = getattr(module, "expected", None)
-    return float(expected) if isinstance(expected, numbers.Real) else None
+    if isinstance(expected, numbers.Real):
+        return float(expected)
+    return None

@@ -59,10 +59,12 @@ class _Recorder:
         self._make_first_call()
 
     def call(self, n: int) -> None:
-        self._keep(self._function(n, next(self._seeds)), n)
+        result = self._function(n, next(self._seeds))
+        self._keep(result, n)
 
     def repeats(self, n: int) -> bool:
-        once, again = self._with_a_fixed_seed(n), self._with_a_fixed_seed(n)
+        once = self._with_a_fixed_seed(n)
+        again = self._with_a_fixed_seed(n)
         noise = 1e-12 * np.abs(once).max()
         return bool(np.allclose(once, again, rtol=1e-6, atol=noise))
 
@@ -70,10 +72,11 @@ class _Recorder:
         outputs = {}
         for name, means in self._means.items():
             outcomes = self._outcomes[name]
-            outputs[name] = OutputSample(
-                means={n: np.array(means[n]) for n in sizes},
-                outcomes={n: np.array(outcomes[n]) for n in sizes if n in outcomes},
-            )
+            output = outputs[name] = OutputSample(means={})
+            for n in sizes:
+                output.means[n] = np.array(means[n])
+                if n in outcomes:
+                    output.outcomes[n] = np.array(outcomes[n])
         return Sample(outputs, self._reader, repeats)
 
     def _make_first_call(self) -> None:
@@ -87,9 +90,11 @@ class _Recorder:
 
     def _keep(self, result: object, n: int) -> None:
         outputs = self._reader.read(result, n)
-        has_room = n * self.calls[n] * len(outputs) < KEPT_OUTCOMES
+        outcomes_so_far = n * self.calls[n] * len(outputs)
+        has_room = outcomes_so_far < KEPT_OUTCOMES
         for name, values in outputs.items():
-            self._means[name].setdefault(n, []).append(values.mean())
+            means = self._means[name].setdefault(n, [])
+            means.append(values.mean())
             if values.ndim and has_room:
                 self._outcomes[name].setdefault(n, []).append(values)
         self.calls[n] += 1
@@ -118,12 +123,19 @@ def draw_for_a_time(
     started = clock()
     sizes = _sizes_that_fit(recorder, seconds, clock)
     has_time_to_spare = clock() - started < seconds / 4
-    repeats = recorder.repeats(sizes[-1]) if has_time_to_spare else True
+    repeats = True
+    if has_time_to_spare:
+        repeats = recorder.repeats(sizes[-1])
 
-    spent = dict.fromkeys(sizes[-1:] if only_largest else sizes, 0.0)
+    wanted = sizes
+    if only_largest:
+        wanted = sizes[-1:]
+    spent = dict.fromkeys(wanted, 0.0)
     while True:
         before = clock()
-        allowed = fair_share if recorder.trials >= ENOUGH_TRIALS else seconds
+        allowed = seconds
+        if recorder.trials >= ENOUGH_TRIALS:
+            allowed = fair_share
         if before - started >= allowed:
             return recorder.sample(sizes, repeats)
         rarest = min(spent, key=recorder.calls.__getitem__)
@@ -132,9 +144,12 @@ def draw_for_a_time(
         else:
             n = min(spent, key=spent.__getitem__)
         recorder.call(n)
-        weight = LARGE_WEIGHT if n in sizes[-2:] else 1
+        weight = 1
+        if n in sizes[-2:]:
+            weight = LARGE_WEIGHT
         spent[n] += (clock() - before) / weight
-        if n != sizes[-1] and recorder.calls[n] >= MOST_SMALL_CALLS:
+        has_enough = recorder.calls[n] >= MOST_SMALL_CALLS
+        if n != sizes[-1] and has_enough:
             del spent[n]
         progress(min(1.0, (before - started) / seconds))
 
@@ -145,7 +160,8 @@ def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[i
     def is_too_slow(timings: list[Timing]) -> bool:
         if len(timings) < 2:
             return False
-        allowed = max(seconds / CALLS_THAT_FIT, 2 * timings[-2].seconds)
+        previous = timings[-2].seconds
+        allowed = max(seconds / CALLS_THAT_FIT, 2 * previous)
         return timings[-1].seconds > allowed
 
     def is_enough(timings: list[Timing]) -> bool:
@@ -167,14 +183,15 @@ def draw_trials(
     """At most so many. No clock is read, so a seed always gives the same sample."""
     recorder = _Recorder(function, seed)
     repeats = recorder.repeats(SIZES[0])
-    sizes = [n for n in SIZES if n <= LARGEST_SHARE * trials] or [SIZES[0]]
+    fitting = [n for n in SIZES if n <= LARGEST_SHARE * trials]
+    sizes = fitting or [SIZES[0]]
     *smaller, largest = sizes
     calls = {}
     for n in smaller:
-        calls[n] = (
-            2 if only_largest else min(SMALL_CALLS, int(SMALL_SHARE * trials) // n)
-        )
-    left = trials - TRIALS_FOR_PROBES - sum(n * count for n, count in calls.items())
+        affordable = int(SMALL_SHARE * trials) // n
+        calls[n] = 2 if only_largest else min(SMALL_CALLS, affordable)
+    in_small_calls = sum(n * count for n, count in calls.items())
+    left = trials - TRIALS_FOR_PROBES - in_small_calls
     calls[largest] = left // largest
 
     for n, count in calls.items():

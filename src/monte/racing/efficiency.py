@@ -31,15 +31,18 @@ class Estimator:
         return product([self.variance, self.seconds_a_call])
 
     def seconds_to_reach(self, error: float) -> Estimate:
-        return replace(self.cost, log=self.cost.log - 2 * math.log(error))
+        log = self.cost.log - 2 * math.log(error)
+        return replace(self.cost, log=log)
 
     def error_after(self, seconds: float) -> float:
-        return math.exp((self.cost.log - math.log(seconds)) / 2)
+        log_variance = self.cost.log - math.log(seconds)
+        return math.exp(log_variance / 2)
 
     def efficiency_over(self, other: "Estimator") -> Estimate:
         """How many times sooner it reaches the same error."""
         per_trial = speedup(self.row, other.row)
-        per_call = replace(per_trial, log=per_trial.log + math.log(other.n / self.n))
+        log = per_trial.log + math.log(other.n / self.n)
+        per_call = replace(per_trial, log=log)
         return product([per_call, other.variance, self.variance.inverse])
 
 
@@ -57,7 +60,8 @@ def most_efficient(estimators: dict[str, Estimator]) -> list[str]:
     """The best, and any that is not surely worse."""
     if not estimators:
         return []
-    best, *others = sorted(estimators, key=lambda name: estimators[name].cost.log)
+    costs = {name: each.cost.log for name, each in estimators.items()}
+    best, *others = sorted(costs, key=costs.__getitem__)
     leaders = [best]
     for name in others:
         gain = estimators[best].efficiency_over(estimators[name])
@@ -69,4 +73,6 @@ def most_efficient(estimators: dict[str, Estimator]) -> list[str]:
 def error_to_aim_at(estimators: dict[str, Estimator]) -> float:
     """A round figure that the first one reaches in some seconds."""
     first = next(iter(estimators.values()))
-    return float(10.0 ** math.floor(math.log10(first.error_after(seconds=1))))
+    error = first.error_after(seconds=1)
+    power = math.floor(math.log10(error))
+    return float(10.0**power)

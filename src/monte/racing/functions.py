@@ -93,7 +93,11 @@ def from_mapping(
             call = how_to_call(name, function, params)
         except UsageError as error:
             raise TypeError(str(error)) from None
-        load = sending.loader(function) if for_workers else None
+        load = None
+        if for_workers:
+            load = sending.loader(function)
         entries.append(UserFunction(name, call, load, load, function))
-    work = identity(entries[0].original) if entries and for_workers else ""
+    work = ""
+    if entries and for_workers:
+        work = identity(entries[0].original)
     return Lineup("A race of Monte Carlo functions", entries, params, work)

@@ -22,7 +22,9 @@ class Source(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.file.name if self.file else self.module
+        if self.file:
+            return self.file.name
+        return self.module
 
 
 def load(source: Source, name: str) -> Function:
@@ -30,7 +32,12 @@ def load(source: Source, name: str) -> Function:
     return function
 
 
-def load_from_its_home(source: Source, name: str, home: str, own_name: str) -> Function:
+def load_from_its_home(
+    source: Source,
+    name: str,
+    home: str,
+    own_name: str,
+) -> Function:
     """From the module that defines it, without whatever else the source imports."""
     if source.file:
         _make_importable(source.file)
@@ -50,7 +57,8 @@ def imported(source: Source) -> ModuleType:
     name = module_name(source.file)
     if package := name.rpartition(".")[0]:
         import_module(package)
-    if getattr(sys.modules.get(name), "__file__", None) == str(source.file):
+    loaded_from = getattr(sys.modules.get(name), "__file__", None)
+    if loaded_from == str(source.file):
         return sys.modules[name]
     if source.extension:
         return _executed(ExtensionFileLoader(name, str(source.extension)))
@@ -67,12 +75,15 @@ def import_root(file: Path) -> Path:
 
 
 def module_name(file: Path) -> str:
-    return ".".join(file.relative_to(import_root(file)).with_suffix("").parts)
+    relative = file.relative_to(import_root(file))
+    return ".".join(relative.with_suffix("").parts)
 
 
 def _make_importable(file: Path) -> None:
     """It, and its neighbours too."""
-    sys.path[:] = [str(import_root(file)), *sys.path, str(file.parent)]
+    root = str(import_root(file))
+    beside_it = str(file.parent)
+    sys.path[:] = [root, *sys.path, beside_it]
 
 
 def _executed(loader: ExtensionFileLoader | SourceFileLoader) -> ModuleType:

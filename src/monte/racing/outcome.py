@@ -58,9 +58,13 @@ class Outcome:
         faults = []
         for stage in self.stages:
             check = stage.checks[self.names.index(name)]
-            where = f"with {self.label_of(stage)}, " if self.terms.sweep else ""
+            where = ""
+            if self.terms.sweep:
+                where = f"with {self.label_of(stage)}, "
             faults += [where + fault for fault in check.faults]
         return faults
 
     def label_of(self, stage: Stage) -> str:
-        return self.terms.sweep.label(stage.value) if self.terms.sweep else ""
+        if self.terms.sweep:
+            return self.terms.sweep.label(stage.value)
+        return ""

@@ -41,18 +41,28 @@ def leads(points: list[Point]) -> list[Lead]:
     found = []
     for _, group in groupby(timed, key=lambda point: set(point.leaders)):
         alike = list(group)
-        found.append(Lead(alike[0].leaders, alike[0], alike[-1]))
+        first = alike[0]
+        found.append(Lead(first.leaders, first, alike[-1]))
     return found
 
 
 def _at_size(report: Report, n: int) -> Point:
     sized = report.rows_in(SIZES_GROUP)
-    rows = {row.contender: row for row in sized if row.info.games == n}
+    rows = {}
+    for row in sized:
+        if row.info.games == n:
+            rows[row.contender] = row
     times = {}
     for name, row in rows.items():
         per_trial = row.time.estimate()
-        times[name] = replace(per_trial, log=per_trial.log + math.log(n))
-    return Point(n, f"n={n:,}", times, _fastest(rows))
+        log = per_trial.log + math.log(n)
+        times[name] = replace(per_trial, log=log)
+    return Point(
+        n,
+        label=f"n={n:,}",
+        times=times,
+        leaders=_fastest(rows),
+    )
 
 
 def _at_value(report: Report, stage: Stage, terms: Terms) -> Point:
@@ -65,8 +75,15 @@ def _at_value(report: Report, stage: Stage, terms: Terms) -> Point:
         leaders = []
     else:
         leaders = _fastest(rows)
-    return Point(stage.value, terms.sweep.label(stage.value), times, leaders)
+    return Point(
+        value=stage.value,
+        label=terms.sweep.label(stage.value),
+        times=times,
+        leaders=leaders,
+    )
 
 
 def _fastest(rows: dict[str, Row]) -> list[str]:
-    return speedups.fastest(rows) if rows else []
+    if rows:
+        return speedups.fastest(rows)
+    return []

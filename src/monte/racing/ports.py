@@ -48,7 +48,10 @@ def line_up(ports: list[Port], only_first_output: bool) -> list[Port]:
     The others are marked as failed.
     """
     for index, port in enumerate(ports):
-        earlier = [other for other in ports[:index] if not other.check.failure]
+        earlier = []
+        for other in ports[:index]:
+            if not other.check.failure:
+                earlier.append(other)
         _put_outputs_in_order(port, earlier)
         if not only_first_output and (mismatch := _mismatch(port, earlier)):
             port.check.fail(ContenderError(mismatch))
@@ -83,10 +86,9 @@ def _mismatch(port: Port, earlier: list[Port]) -> str:
     if model and port.sample.reader.has_own_names:
         if port.output_names == model.output_names:
             return ""
-        return (
-            f"its keys are {few(port.output_names, 8)}, but {model.name}'s are "
-            f"{few(model.output_names, 8)}"
-        )
+        its_keys = few(port.output_names, 8)
+        expected_keys = few(model.output_names, 8)
+        return f"its keys are {its_keys}, but {model.name}'s are {expected_keys}"
     if earlier and len(port.outputs) != len(earlier[0].outputs):
         reference = earlier[0]
         return (
@@ -108,7 +110,9 @@ def _divide_totals(ports: list[Port]) -> None:
             name = port.output_names[index]
             port.sample.outputs[name] = port.outputs[index].divided_by_n()
             port.sample.reader.totals.add(name)
-            what = f"its output {name} is" if len(port.outputs) > 1 else "it returns"
+            what = "it returns"
+            if len(port.outputs) > 1:
+                what = f"its output {name} is"
             port.check.notes.append(f"{what} a total, which is shown divided by n")
 
 
@@ -118,7 +122,10 @@ def _summarise(port: Port, ports: list[Port]) -> None:
     check.largest_n = port.first.largest_n
     shared_n = min(other.first.largest_n for other in ports)
     for index, (name, output) in enumerate(port.sample.outputs.items()):
-        alike = [other.outputs[index] for other in ports if index < len(other.outputs)]
+        alike = []
+        for other in ports:
+            if index < len(other.outputs):
+                alike.append(other.outputs[index])
         if output.is_a_total:
             check.means[name] = None
             check.notes.append("it returns a total, which grows with n and has no mean")
@@ -137,13 +144,17 @@ def _ignores_the_seed(port: Port, ports: list[Port], are_estimators: bool) -> bo
     if any(output.ever_varied for output in port.outputs):
         return False
     at_each_n = [means[0] for means in first.means.values()]
-    if np.ptp(at_each_n) > 1e-6 * abs(port.mean.value):
+    rounding = 1e-6 * abs(port.mean.value)
+    if np.ptp(at_each_n) > rounding:
         return True
     if are_estimators:  # a plain one may never meet what the others are made to find
         return False
     if port.mean.trials >= NEVER_VARIES:
         return True
-    return any(_mostly_differ(other.first, n) for other in ports for n in first.means)
+    for other in ports:
+        if any(_mostly_differ(other.first, n) for n in first.means):
+            return True
+    return False
 
 
 def _mostly_differ(output: OutputSample, n: int) -> bool:
@@ -151,6 +162,7 @@ def _mostly_differ(output: OutputSample, n: int) -> bool:
     means = output.independent_means(n)
     if len(means) < LEAST_CALLS_ALIKE or not means.any():
         return False
-    rounded = (means / abs(means).max()).astype(np.float32)
+    scaled = means / abs(means).max()
+    rounded = scaled.astype(np.float32)
     _, counts = np.unique(rounded, return_counts=True)
     return bool(counts.max() < len(means) / 2)

@@ -106,24 +106,37 @@ class Result:
         outline = text.outline(self._outcome, full=True)
         warnings = terminal.warning_sections(outline.warnings)
         charts = page.charts_for_a_notebook(self._outcome)
-        tables = html.render([*outline.answer, *warnings, *outline.details])
+        sections = [*outline.answer, *warnings, *outline.details]
+        tables = html.render(sections)
         return tables + html.render(charts, charts=True)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(released.migrated(state) if "_findings" in state else state)
+        if "_findings" in state:  # it was pickled before 1.3
+            state = released.migrated(state)
+        vars(self).update(state)
 
     @cached_property
     def _outcome(self) -> Outcome:
         report = parse(self._timings or {"benchmarks": []})
-        return Outcome(self._workload, self._terms, self._stages, report)
+        return Outcome(
+            workload=self._workload,
+            terms=self._terms,
+            stages=self._stages,
+            report=report,
+        )
 
     def _of_each(self, key: str, part: str = "") -> dict[str, Any]:
         values = {name: each[key] for name, each in self.functions.items()}
-        known = {name: value for name, value in values.items() if value is not None}
-        return {name: value[part] for name, value in known.items()} if part else known
+        known = {}
+        for name, value in values.items():
+            if value is not None:
+                known[name] = value
+        if part:
+            return {name: value[part] for name, value in known.items()}
+        return known
 
     def _as_report(self) -> Report:
         """A function that is wrong at any value of a sweep keeps no timing in it."""

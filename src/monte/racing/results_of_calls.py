@@ -28,9 +28,9 @@ class ResultReader:
     def read(self, result: object, n: int) -> Outputs:
         named = _by_own_names(result)
         if named is None:
-            outputs = {
-                str(place): part for place, part in enumerate(self._parts(result, n), 1)
-            }
+            outputs = {}
+            for place, part in enumerate(self._parts(result, n), 1):
+                outputs[str(place)] = part
         else:
             outputs = {str(name): _numbers(part) for name, part in named.items()}
         for values in outputs.values():
@@ -48,7 +48,9 @@ class ResultReader:
             return [_numbers(part) for part in result]
         values = _numbers(result)
         has_a_row_for_each_trial = values.ndim == 2 and len(values) == n
-        return list(values.T) if has_a_row_for_each_trial else [values]
+        if has_a_row_for_each_trial:
+            return list(values.T)
+        return [values]
 
     def _check_names(self, outputs: Outputs, n: int) -> None:
         count = len(outputs)
@@ -58,9 +60,8 @@ class ResultReader:
                 "the same"
             )
         if outputs.keys() != set(self.names):
-            raise ContenderError(
-                f"its keys changed from {few(self.names)} to {few(outputs)}"
-            )
+            before = few(self.names)
+            raise ContenderError(f"its keys changed from {before} to {few(outputs)}")
 
 
 def _by_own_names(result: object) -> Mapping[object, object] | None:

@@ -35,17 +35,22 @@ class OutputSample:
     @cached_property
     def mean(self) -> Mean:
         """Of its calls of the two largest sizes, which have nearly all its trials."""
-        return mean_of({n: self.means[n] for n in list(self.means)[-2:]})
+        sizes = list(self.means)[-2:]
+        return mean_of({n: self.means[n] for n in sizes})
 
     @cached_property
     def shuffled(self) -> Floats:
         """Its outcomes, with any tie between neighbours broken."""
-        rows = [outcomes.ravel() for outcomes in self.outcomes.values()]
-        return np.random.default_rng(0).permutation(np.concatenate([[], *rows]))
+        rows = [calls.ravel() for calls in self.outcomes.values()]
+        outcomes = np.concatenate([[], *rows])
+        rng = np.random.default_rng(0)
+        return rng.permutation(outcomes)
 
     @cached_property
     def spread_of_outcomes(self) -> float:
-        return deviation(self.shuffled) if self.outcomes else 0.0
+        if self.outcomes:
+            return deviation(self.shuffled)
+        return 0.0
 
     @cached_property
     def is_never_negative(self) -> bool:
@@ -54,12 +59,14 @@ class OutputSample:
     @cached_property
     def ever_varied(self) -> bool:
         """From one call to another of its size."""
-        return any(np.ptp(values, axis=0).any() for values in self._arrays())
+        ranges = (np.ptp(values, axis=0) for values in self._arrays())
+        return any(each.any() for each in ranges)
 
     def independent_means(self, n: int) -> Floats:
         """What means of n of its trials would look like, were those independent."""
         if self.outcomes:
-            return np.asarray(spreads.grouped(self.shuffled, n).mean(axis=1))
+            regrouped = spreads.grouped(self.shuffled, n)
+            return np.asarray(regrouped.mean(axis=1))
         return spreads.regrouped(self.means, n, largest=n)
 
     @cached_property
@@ -82,7 +89,8 @@ class OutputSample:
         return is_clear_of_zero and 0.5 < small / (large.value / large_n) < 2
 
     def divided_by_n(self) -> "OutputSample":
-        return OutputSample({n: totals / n for n, totals in self.means.items()})
+        means = {n: totals / n for n, totals in self.means.items()}
+        return OutputSample(means)
 
     def _arrays(self) -> list[Floats]:
         return [*self.means.values(), *self.outcomes.values()]
@@ -100,7 +108,7 @@ class Sample:
 
     def without_outcomes(self) -> "Sample":
         """They are large, and are needed only in the check."""
-        outputs = {
-            name: OutputSample(each.means) for name, each in self.outputs.items()
-        }
+        outputs = {}
+        for name, output in self.outputs.items():
+            outputs[name] = OutputSample(output.means)
         return Sample(outputs, self.reader, self.repeats)

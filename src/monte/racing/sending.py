@@ -20,7 +20,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         for module in (random, numpy.random):
             if value is module.random.__self__:
                 return attrgetter("random.__self__"), (module,)
-            name = getattr(value, "__name__", "") if inspect.isroutine(value) else ""
+            name = ""
+            if inspect.isroutine(value):
+                name = getattr(value, "__name__", "")
             if name and vars(module).get(name) is value:
                 return getattr, (module, name)
         if hasattr(type(value), "enable_caching"):

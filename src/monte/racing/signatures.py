@@ -39,7 +39,8 @@ def how_to_call(name: str, function: object, params: Params) -> Call:
         takes = ", ".join(names_in(function))
         raise UsageError(f"{name} takes ({takes}). {WHAT_TO_WRITE}")
 
-    named = {each.name: each for each in parameters[1:] if each.kind not in _VARIADIC}
+    after_n = parameters[1:]
+    named = {each.name: each for each in after_n if each.kind not in _VARIADIC}
     settable = named.keys() - {"seed", "rng"}
     given = {key: value for key, value in params.items() if key in settable}
     required = [
@@ -79,4 +80,7 @@ def _second_positional(parameters: list[Parameter], given: Params) -> str:
     """Its name, or "" if there is none that is still free."""
     if len(parameters) < 2 or parameters[1].kind not in _POSITIONAL:
         return ""
-    return "" if parameters[1].name in given else parameters[1].name
+    name = parameters[1].name
+    if name in given:
+        return ""
+    return name

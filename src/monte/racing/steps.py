@@ -35,7 +35,12 @@ def check_and_time(
     lineups = _for_each_value(lineup, terms)
     stages, heats = _check(lineups, terms)
     workload = _described(lineups, stages, terms)
-    checked = Result(terms.seed, workload, terms, stages)
+    checked = Result(
+        seed=terms.seed,
+        _workload=workload,
+        _terms=terms,
+        _stages=stages,
+    )
     header = Header(label=terms.label, quick=terms.quick, workload=workload)
     race = Race(header, heats, terms)
     if not terms.runs or not race.has_entrants:
@@ -64,7 +69,10 @@ def _for_each_value(lineup: Lineup, terms: Terms) -> dict[str, Lineup]:
     }
 
 
-def _check(lineups: dict[str, Lineup], terms: Terms) -> tuple[list[Stage], list[Heat]]:
+def _check(
+    lineups: dict[str, Lineup],
+    terms: Terms,
+) -> tuple[list[Stage], list[Heat]]:
     stages: list[Stage] = []
     heats = []
     with progress("Checking", len(lineups), in_logs=True) as report:
@@ -74,13 +82,30 @@ def _check(lineups: dict[str, Lineup], terms: Terms) -> tuple[list[Stage], list[
                 terms,
                 lambda share: report(len(stages) + share),
             )
-            value = lineup.params[terms.sweep.name] if terms.sweep else None
-            stages.append(Stage(results.checks, results.remarks, group, value))
+            value = None
+            if terms.sweep:
+                value = lineup.params[terms.sweep.name]
+            stages.append(
+                Stage(
+                    checks=results.checks,
+                    remarks=results.remarks,
+                    group=group,
+                    value=value,
+                )
+            )
             entrants = [each for each in results.entrants if each.check.may_be_right]
-            settings = [
-                f"{name}={lineup.params[name]!r}" for name in sorted(lineup.params)
-            ]
-            heats.append(Heat(group, entrants, lineup.work, settings))
+            settings = []
+            for name in sorted(lineup.params):
+                setting = lineup.params[name]
+                settings.append(f"{name}={setting!r}")
+            heats.append(
+                Heat(
+                    group,
+                    entrants,
+                    work=lineup.work,
+                    settings=settings,
+                )
+            )
     return stages, heats
 
 
@@ -139,6 +164,11 @@ def _described(
 
 
 def _group(lineup: Lineup, terms: Terms) -> Group:
-    settings = [f"{name}={quoted(value)}" for name, value in lineup.params.items()]
-    short = terms.sweep.label(lineup.params[terms.sweep.name]) if terms.sweep else ""
-    return Group(", ".join([lineup.title, *settings]), "throughput", short)
+    settings = []
+    for name, value in lineup.params.items():
+        settings.append(f"{name}={quoted(value)}")
+    short = ""
+    if terms.sweep:
+        short = terms.sweep.label(lineup.params[terms.sweep.name])
+    title = ", ".join([lineup.title, *settings])
+    return Group(title, "throughput", short)

@@ -116,7 +116,8 @@ def _checked_sweep(sweep: object) -> Sweep:
         )
     [(name, values)] = sweep.items()
     points = _points("a sweep", values)
-    if len({repr(value) for value in points}) < len(points):
+    different = {repr(value) for value in points}
+    if len(different) < len(points):
         raise UsageError(f"the sweep of {quoted(name)} has a value twice")
     return Sweep(name, points)
 
@@ -128,6 +129,8 @@ def _points(what: str, values: object) -> list[object]:
     if not 1 <= len(points) <= MAX_POINTS:
         raise UsageError(f"{what} must have 1 to {MAX_POINTS} values")
     # A NumPy array holds numbers of NumPy's own kinds.
-    return [
-        point.item() if isinstance(point, np.generic) else point for point in points
-    ]
+    plain = []
+    for point in points:
+        is_numpys = isinstance(point, np.generic)
+        plain.append(point.item() if is_numpys else point)
+    return plain

@@ -75,11 +75,11 @@ class Race:
         """Only the functions that can be sent to one."""
         heats = []
         for heat in self.heats:
-            entrants = [
-                replace(entrant, function=entrant.function.for_a_worker())
-                for entrant in heat.entrants
-                if entrant.function.load
-            ]
+            entrants = []
+            for entrant in heat.entrants:
+                if entrant.function.load:
+                    function = entrant.function.for_a_worker()
+                    entrants.append(replace(entrant, function=function))
             heats.append(replace(heat, entrants=entrants))
         return replace(self, heats=heats)
 
@@ -150,7 +150,12 @@ def _rows(
         smallest_bias=entrant.check.smallest_bias,
     )
 
-    def row(group: str, method: str, n: int, label: str) -> Benchmark:
+    def row(
+        group: str,
+        method: str,
+        n: int,
+        label: str,
+    ) -> Benchmark:
         note = "" if entrant.function.load else "in this process"
         info = RowInfo(
             name,
@@ -160,7 +165,12 @@ def _rows(
             fingerprint=heat.fingerprint(method),
         )
         verifier = SampleVerifier(entrant, n, verification)
-        own = Measurement(info, caller.call, verifier, partial(caller.prepare, n))
+        own = Measurement(
+            info,
+            call=caller.call,
+            verifier=verifier,
+            prepare=partial(caller.prepare, n),
+        )
         return Benchmark(
             f"race::{group}[{label}]",
             group,
@@ -177,7 +187,8 @@ def _rows(
             if batch.cost.at(n) > LONGEST_IN_A_SWEEP:
                 sized.visits = Visits(count=2, rounds=1)
             rows.append(sized)
-    times_startup = run.is_among(2 if terms.quick else 3) and not terms.sweep
+    startup_runs = 2 if terms.quick else 3
+    times_startup = run.is_among(startup_runs) and not terms.sweep
     if entrant.function.load and times_startup:
         rows.append(_startup_row(heat, entrant.function, verification.passed))
     return rows
@@ -195,7 +206,8 @@ class _Caller:
         self.call()  # any compiling is no part of its speed
 
     def prepare(self, n: int) -> None:
-        self._prepared = self._how.prepared(self._function, n, next(self._seeds))
+        seed = next(self._seeds)
+        self._prepared = self._how.prepared(self._function, n, seed)
 
     def call(self) -> object:
         return explained(self._prepared)
@@ -203,7 +215,8 @@ class _Caller:
 
 def _startup_row(heat: Heat, function: UserFunction, passed: bool | None) -> Benchmark:
     saved = Path(tempfile.mkdtemp(), "call")  # inside the folder that `fresh` removes
-    saved.write_bytes(pickle.dumps((function.load_alone, function.call, SIZES[0])))
+    first_call = (function.load_alone, function.call, SIZES[0])
+    saved.write_bytes(pickle.dumps(first_call))
 
     def first_result() -> None:
         result = in_new_process(_FIRST_CALL, saved, *sys.path)

@@ -35,9 +35,13 @@ def in_one_line(error: BaseException) -> str:
     message = " ".join(message.split())
     if len(message) > LONGEST:
         message = textwrap.shorten(message, LONGEST, placeholder=" ...")
-    line = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    line = type(error).__name__
+    if message:
+        line += f": {message}"
     place = _place(error)
-    return f"{line} ({place})" if place else line
+    if place:
+        return f"{line} ({place})"
+    return line
 
 
 def _place(error: BaseException) -> str:
@@ -58,4 +62,5 @@ def _place(error: BaseException) -> str:
 def _is_the_users(file: str) -> bool:
     if file.startswith(("<frozen", "numpy/")):  # its compiled parts have short paths
         return False
-    return not any(Path(file).is_relative_to(folder) for folder in _NOT_THE_USERS)
+    path = Path(file)
+    return not any(path.is_relative_to(folder) for folder in _NOT_THE_USERS)

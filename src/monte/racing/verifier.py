@@ -23,7 +23,8 @@ class SampleVerifier:
         self._means: dict[str, list[float]] = defaultdict(list)  # by output
 
     def take(self, result: object) -> None:
-        for name, values in self._entrant.sample.reader.read(result, self._n).items():
+        reader = self._entrant.sample.reader
+        for name, values in reader.read(result, self._n).items():
             self._means[name].append(values.mean())
 
     def verdict(self) -> Verification:
@@ -63,7 +64,10 @@ class SampleVerifier:
         if self._entrant.check.dependent or checked.drifts:
             return
         # Far smaller calls would show too little spread for a chain.
-        divisors = [n for n in checked.means if self._n % n == 0]
+        divisors = []
+        for n in checked.means:
+            if self._n % n == 0:
+                divisors.append(n)
         nearest = {n: checked.means[n] for n in divisors[-2:]}
         expected = spreads.regrouped(nearest, self._n, largest=self._n)
         excess = spreads.more_variance(self._n, means, expected, self._scale)

@@ -54,7 +54,8 @@ class Row:
         high = self.stats.get("q3")
         if not low or not high or self.stats.get("rounds") == 1:
             return None
-        return Interval(low / self.info.games, high / self.info.games)
+        games = self.info.games
+        return Interval(low / games, high / games)
 
     @cached_property
     def time(self) -> Time:
@@ -101,7 +102,9 @@ class Report:
         for detail in ("family", "model"):
             if value := self.facts.get(f"CPU {detail}"):
                 details.append(f"{detail} {value}")
-        return f"{name} ({', '.join(details)})" if details else name
+        if details:
+            return f"{name} ({', '.join(details)})"
+        return name
 
     @cached_property
     def fixed_loop(self) -> list[float]:
@@ -118,7 +121,9 @@ class Report:
 
     def is_throughput(self, row: Row) -> bool:
         """Whether a row counts towards headlines. All of another project's do."""
-        return not self.workload.groups or row.group in self.groups("throughput")
+        if not self.workload.groups:
+            return True
+        return row.group in self.groups("throughput")
 
     def describe(self, contender: str) -> Contender:
         return self.workload.contenders.get(contender, Contender())
@@ -126,7 +131,9 @@ class Report:
     def place(self, contender: str) -> tuple[int, str]:
         """A key for our usual order of contenders, which implies no ranking."""
         known = list(self.workload.contenders)
-        index = known.index(contender) if contender in known else len(known)
+        index = len(known)
+        if contender in known:
+            index = known.index(contender)
         return index, contender
 
     def rows_in(self, group: str) -> list[Row]:
@@ -141,7 +148,10 @@ class Report:
         return sorted(rows, key=usual_order)
 
     def rows_of_kind(self, kind: GroupKind) -> list[Row]:
-        return [row for group in self.groups(kind) for row in self.rows_in(group)]
+        rows = []
+        for group in self.groups(kind):
+            rows += self.rows_in(group)
+        return rows
 
     def by_contender(self, group: str) -> dict[str, Row]:
         return {row.contender: row for row in self.rows_in(group)}

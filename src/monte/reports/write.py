@@ -25,7 +25,8 @@ def merged(runs: Sequence[Document]) -> Report:
 
 
 def encode(report: Report) -> bytes:
-    return json.dumps(report.saved, separators=(",", ":")).encode() + b"\n"
+    text = json.dumps(report.saved, separators=(",", ":"))
+    return text.encode() + b"\n"
 
 
 def _saved_header(header: Header) -> Document:
@@ -39,13 +40,24 @@ def _saved_row(row: Row) -> Document:
     shares = []
     for run, times in row.rounds.items():
         rival = _rounded(row.rival_rounds.get(run, []))
-        mean = row.means[run][0] if run in row.means else None
-        shares.append(RunShare(run, len(times), rival, mean))
+        mean = None
+        if run in row.means:
+            mean = row.means[run][0]
+        shares.append(
+            RunShare(
+                run,
+                rounds=len(times),
+                rival=rival,
+                mean=mean,
+            )
+        )
     stats = Stats()
     stats.data = _rounded(all_rounds(row.rounds))
+    info = replace(row.info, runs=shares)
+    figures = stats.as_dict() | {"data": stats.data}
     return row.saved | {
-        "extra_info": as_json(replace(row.info, runs=shares)),
-        "stats": row.saved["stats"] | stats.as_dict() | {"data": stats.data},
+        "extra_info": as_json(info),
+        "stats": row.saved["stats"] | figures,
     }
 
 

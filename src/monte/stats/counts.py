@@ -25,8 +25,10 @@ class ChiSquared(NamedTuple):
 def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
     """Exact two-sided p-values, so a rare outcome needs no special care."""
     others = trials - seen
-    at_least = np.where(seen > 0, special.betainc(seen, others + 1, chance), 1)
-    at_most = np.where(others > 0, special.betaincc(seen + 1, others, chance), 1)
+    upper_tail = special.betainc(seen, others + 1, chance)
+    at_least = np.where(seen > 0, upper_tail, 1)
+    lower_tail = special.betaincc(seen + 1, others, chance)
+    at_most = np.where(others > 0, lower_tail, 1)
     return np.asarray(2 * np.minimum(at_least, at_most))
 
 
@@ -50,4 +52,5 @@ def pearson(table: Floats) -> ChiSquared:
     expected = np.outer(row_totals, column_totals) / table.sum()
     statistic = ((table - expected) ** 2 / expected).sum()
     rows, columns = table.shape
-    return ChiSquared(float(statistic), (rows - 1) * (columns - 1))
+    degrees_of_freedom = (rows - 1) * (columns - 1)
+    return ChiSquared(float(statistic), degrees_of_freedom)

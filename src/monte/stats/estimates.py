@@ -116,12 +116,18 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
 
     without = {}
     for left_out in parts:
-        others = {key: times for key, times in parts.items() if key != left_out}
+        others = {}
+        for key, times in parts.items():
+            if key != left_out:
+                others[key] = times
         without[left_out] = log_quantile(all_rounds(others) or pooled)
     centre = fmean(without.values())
     factor = len(parts) - 1
-    influences = {key: factor * (centre - log) for key, log in without.items()}
-    return Time(log_quantile(pooled) - math.log(games), influences, between_processes)
+    influences = {}
+    for key, log in without.items():
+        influences[key] = factor * (centre - log)
+    log_per_game = log_quantile(pooled) - math.log(games)
+    return Time(log_per_game, influences, between_processes)
 
 
 def _stretches(times: list[float]) -> Rounds:
@@ -133,7 +139,8 @@ def typical(rounds: Rounds, games: int = 1) -> Time:
     """The geometric mean of each process's median."""
     logs = {}
     for process, times in rounds.items():
-        logs[process] = math.log(max(median(times) / games, SHORTEST))
+        per_game = median(times) / games
+        logs[process] = math.log(max(per_game, SHORTEST))
     mean = fmean(logs.values())
     influences = {process: log - mean for process, log in logs.items()}
     return Time(mean, influences, between_processes=len(logs) > 1)
@@ -163,10 +170,13 @@ def paired_untrimmed(top: Rounds, bottom: Rounds) -> Estimate:
 
 
 def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
-    ratios = {}
+    ratios: Rounds = {}
     for pair in top:
         turns = zip(top[pair], bottom[pair], strict=True)
-        ratios[pair] = [max(a, SHORTEST) / max(b, SHORTEST) for a, b in turns]
+        ratios[pair] = []
+        for above, below in turns:
+            ratio = max(above, SHORTEST) / max(below, SHORTEST)
+            ratios[pair].append(ratio)
     return ratios
 
 
@@ -214,7 +224,10 @@ def welch(errors: Sequence[float], degrees_of_freedom: Sequence[float]) -> float
     """The degrees of freedom of a sum of independent terms, from each term's own."""
     total = math.hypot(*errors)
     terms = zip(errors, degrees_of_freedom, strict=True)
-    return 1 / sum((error / total) ** 4 / degrees for error, degrees in terms)
+    reciprocal = 0.0
+    for error, degrees in terms:
+        reciprocal += (error / total) ** 4 / degrees
+    return 1 / reciprocal
 
 
 def geometric_mean(times: list[Time]) -> Time:
@@ -225,7 +238,9 @@ def geometric_mean(times: list[Time]) -> Time:
         if time.between_processes == between_processes:
             for process, influence in time.influences.items():
                 by_process.setdefault(process, []).append(influence)
-    influences = {process: fmean(by_process[process]) for process in sorted(by_process)}
+    influences = {}
+    for process in sorted(by_process):
+        influences[process] = fmean(by_process[process])
     return Time(fmean(time.log for time in times), influences, between_processes)
 
 

@@ -58,11 +58,14 @@ class MeanTest(NamedTuple):
 
 
 def mean_of(calls: Calls) -> Mean:
-    sizes = np.concatenate([np.full(len(calls[n]), float(n)) for n in calls])
+    counts = [len(each) for each in calls.values()]
+    sizes = np.repeat(list(map(float, calls)), counts)
     means = np.concatenate(list(calls.values()))
     trials = int(sizes.sum())
     # Measured from the first, so that equal means give exactly that value.
-    value = float(means[0] + sizes @ (means - means[0]) / trials)
+    first = means[0]
+    offsets = means - first
+    value = float(first + sizes @ offsets / trials)
     effective_calls = float(trials**2 / (sizes @ sizes))
     degrees_of_freedom = max(effective_calls - 1, 0.1)
 
@@ -74,20 +77,36 @@ def mean_of(calls: Calls) -> Mean:
     cubes = float(((excess / unit) ** 3).sum())
     variance = squares / trials * effective_calls / degrees_of_freedom
     spread = unit * math.sqrt(variance)
-    return Mean(value, spread, trials, degrees_of_freedom, unit * abs(cubes) / squares)
+    return Mean(
+        value,
+        spread,
+        trials,
+        degrees_of_freedom,
+        jump=unit * abs(cubes) / squares,
+    )
 
 
 def mean_mixed_like(own: Calls, other: Calls) -> Mean:
     """Over the sizes that both have, mixed alike, so that a drift with n cancels."""
-    mix = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
+    mix = {}
+    for n in own:
+        if n in other:
+            mix[n] = min(len(own[n]), len(other[n]))
     helpings = min(len(own[n]) // count for n, count in mix.items())
-    return mean_of({n: own[n][: count * helpings] for n, count in mix.items()})
+    mixed = {}
+    for n, count in mix.items():
+        mixed[n] = own[n][: count * helpings]
+    return mean_of(mixed)
 
 
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
     """A small sample may lack the rare large outcomes that a larger one has met."""
-    larger = [other for other in others if mean.trials < other.trials < math.inf]
-    return replace(mean, spread=max(each.spread for each in (mean, *larger)))
+    larger = []
+    for other in others:
+        if mean.trials < other.trials < math.inf:
+            larger.append(other)
+    widest = max(each.spread for each in (mean, *larger))
+    return replace(mean, spread=widest)
 
 
 def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
@@ -99,8 +118,11 @@ def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
 
 def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
     """Welch's test, with a margin for rounding and for the skew of each sum."""
-    size = max(abs(own.value), abs(other.value), own.scale, other.scale)
-    unseen = UNSEEN * (own.jump / own.trials + other.jump / other.trials)
+    largest_mean = max(abs(own.value), abs(other.value))
+    size = max(largest_mean, own.scale, other.scale)
+    own_step = own.jump / own.trials
+    other_step = other.jump / other.trials
+    unseen = UNSEEN * (own_step + other_step)
     margin = MEAN_ROUNDING * size + unseen
     difference = abs(own.value - other.value)
     error = math.hypot(own.error, other.error)
@@ -127,7 +149,8 @@ def compare_outcomes(own: Floats, other: Floats) -> Evidence:
     both = np.concatenate(some)
     levels = np.unique(np.quantile(both, LEVELS, method="lower"))
     evidence = []
-    for level in levels + rounding(levels) + rounding(both).mean():
+    just_above = levels + rounding(levels) + rounding(both).mean()
+    for level in just_above:
         ours = _share_at_most(level, own)
         theirs = _share_at_most(level, other)
         p_value = len(levels) * compare_alike(ours, theirs).p_value
@@ -140,9 +163,12 @@ def compare_outcomes(own: Floats, other: Floats) -> Evidence:
 
 
 def _share_at_most(level: float, outcomes: Floats) -> Mean:
-    share = mean_of({outcomes.shape[1]: (outcomes <= level).mean(axis=1)})
+    n = outcomes.shape[1]
+    in_each_call = (outcomes <= level).mean(axis=1)
+    share = mean_of({n: in_each_call})
     # By luck, a few large calls can have nearly the same count.
-    binomial = math.sqrt(max(0.0, share.value * (1 - share.value)))
+    variance = share.value * (1 - share.value)
+    binomial = math.sqrt(max(0.0, variance))
     return replace(share, spread=max(share.spread, binomial))
 
 
@@ -152,19 +178,24 @@ def variance_between(means: Floats) -> Estimate | None:
     if count < 4 or not np.ptp(means):
         return None
     spread = deviation(means)
-    log = 2 * math.log(spread) + math.log(count / (count - 1))
+    bessel = count / (count - 1)
+    log = 2 * math.log(spread) + math.log(bessel)
     # Bonett's error. A sample understates a skewed tail, but less so about its median.
     distances = (means - np.median(means)) / spread
     kurtosis = float(np.mean(distances**4))
     excess = kurtosis - (count - 3) / count
-    return Estimate(log, math.sqrt(excess / (count - 1)), count - 1)
+    error = math.sqrt(excess / (count - 1))
+    return Estimate(log, error, count - 1)
 
 
 def deviation(values: Floats) -> float:
     """The standard deviation, even of numbers too small to square."""
     unit = float(abs(values).max())
-    return unit * float((values / unit).std()) if unit else 0.0
+    if unit:
+        return unit * float((values / unit).std())
+    return 0.0
 
 
 def rounding(values: Floats) -> Floats:
-    return np.asarray(ROUNDING * (abs(values) + abs(values).mean() / 10))
+    sizes = abs(values)
+    return np.asarray(ROUNDING * (sizes + sizes.mean() / 10))

@@ -22,20 +22,30 @@ class Excess(NamedTuple):
     n: int = 0  # the calls' size
 
 
-def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess:
+def more_variance(
+    n: int,
+    means: Floats,
+    others: Floats,
+    scale: float,
+) -> Excess:
     """`scale` is that of the numbers which were averaged."""
     if min(len(means), len(others)) < LEAST_CALLS:
         return Excess()
     ours = deviation(means)
     theirs = deviation(others)
-    if ours <= MEAN_ROUNDING * max(scale, abs(means.mean())):
+    size = max(scale, abs(means.mean()))
+    if ours <= MEAN_ROUNDING * size:
         return Excess()
-    ratio = (ours / theirs) * (ours / theirs) if theirs else math.inf
+    ratio = math.inf
+    if theirs:
+        ratio = (ours / theirs) * (ours / theirs)
     if ratio < CLEARLY:
         return Excess()
     centre = np.median(np.concatenate([means, others]))
     our_distances = abs(means - centre) - rounding(means) / 10
-    return Excess(_smirnov(our_distances, abs(others - centre)), ratio, n)
+    their_distances: Floats = abs(others - centre)
+    p_value = _smirnov(our_distances, their_distances)
+    return Excess(p_value, ratio, n)
 
 
 def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
@@ -54,7 +64,8 @@ def combined(by_size: Sequence[Excess]) -> Excess:
     """The clearest of them, with Fisher's p-value for all together."""
     if not by_size:
         return Excess()
-    statistic = -2 * sum(math.log(max(each.p_value, 1e-300)) for each in by_size)
+    p_values = [max(each.p_value, 1e-300) for each in by_size]
+    statistic = -2 * sum(map(math.log, p_values))
     p_value = float(chdtrc(2 * len(by_size), statistic))
     return min(by_size)._replace(p_value=p_value)
 
@@ -70,7 +81,8 @@ def regrouped(calls: Calls, n: int, largest: int) -> Floats:
     means = [np.empty(0)]
     for size, of_that_size in calls.items():
         if size <= largest and n % size == 0:
-            means.append(grouped(of_that_size, n // size).mean(axis=1))
+            groups = grouped(of_that_size, n // size)
+            means.append(groups.mean(axis=1))
     return np.concatenate(means)
 
 
@@ -81,8 +93,11 @@ def _different_in_each(rows: Floats) -> Floats:
 
 def _smirnov(high: Floats, low: Floats) -> float:
     """The p-value for the first values being larger somewhere."""
-    share_of_low = np.arange(1, len(low) + 1) / len(low)
-    share_of_high = np.searchsorted(np.sort(high), np.sort(low), "right") / len(high)
+    ranks = np.arange(1, len(low) + 1)
+    share_of_low = ranks / len(low)
+    high_below_each = np.searchsorted(np.sort(high), np.sort(low), "right")
+    share_of_high = high_below_each / len(high)
     gap = max(0.0, (share_of_low - share_of_high).max())
-    effective_count = len(high) * len(low) / (len(high) + len(low))
+    pairs = len(high) * len(low)
+    effective_count = pairs / (len(high) + len(low))
     return math.exp(-2 * gap**2 * effective_count)

@@ -31,7 +31,9 @@ def whole_number(
     too_low = low is not None and number < low
     too_high = high is not None and number > high
     if too_low or too_high:
-        limits = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+        limits = f"at least {low:,}"
+        if high is not None:
+            limits = f"from {low:,} to {high:,}"
         raise UsageError(f"{name} must be {limits}, not {quoted(number)}")
     return number
 

@@ -47,7 +47,8 @@ def cores_used(call: Callable[[], object]) -> int:
     shares = (_cpu_seconds_by_worker() - each_before).values()
     real_share = max(LEAST_WORK, max(shares, default=0) / 3)
     sharing = len([share for share in shares if share > real_share])
-    return min(max(1, sharing, running_at_once), os.cpu_count() or 1)
+    used = max(1, sharing, running_at_once)
+    return min(used, os.cpu_count() or 1)
 
 
 def _cpu_seconds_by_worker() -> Counter[object]:

@@ -84,7 +84,8 @@ def _claim_name(wanted: Path) -> Path:
         with _writing(path), suppress(FileExistsError):
             path.touch(exist_ok=False)
             return path
-        path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+        stem = f"{wanted.stem}-{next(numbers)}"
+        path = wanted.with_stem(stem)
 
 
 def _check_replaceable(path: Path) -> None:

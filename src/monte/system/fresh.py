@@ -165,7 +165,8 @@ def serve(requests: int, replies: int, folder: str) -> None:
         line: int,
         *_: object,
     ) -> None:
-        channel.send(Warned(warnings.formatwarning(message, category, file, line)))
+        text = warnings.formatwarning(message, category, file, line)
+        channel.send(Warned(text))
 
     warnings.showwarning = forward_warning  # type: ignore[assignment]
     reply = _reply_to(cast(Work, channel.receive()))

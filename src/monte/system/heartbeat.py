@@ -33,7 +33,8 @@ class _Writer:
             os._exit(1)
         self.last = heartbeat
         self.file.seek(0)
-        self.file.write(json.dumps(vars(heartbeat)).encode().ljust(_BYTES))
+        message = json.dumps(vars(heartbeat)).encode()
+        self.file.write(message.ljust(_BYTES))
 
 
 _writer: _Writer | None = None  # outside a worker, heartbeats go nowhere
@@ -57,7 +58,9 @@ def beat(contender: str | None = None, done: float | None = None) -> None:
 
 
 def running_contender() -> str:
-    return _writer.last.contender if _writer else ""
+    if _writer:
+        return _writer.last.contender
+    return ""
 
 
 def read(path: Path) -> Heartbeat | None:

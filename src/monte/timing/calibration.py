@@ -27,7 +27,8 @@ def calibrate(
     """
     timings = []
     for size in sizes:
-        timings.append(Timing(size, _least_time(call, size, seconds_each, clock)))
+        least = _least_time(call, size, seconds_each, clock)
+        timings.append(Timing(size, least))
         if is_enough(timings):
             break
     return timings
@@ -45,7 +46,9 @@ def _least_time(
         call(size)
         times.append(clock() - started)
         # One call may have been disturbed, so only a far longer one goes unrepeated.
-        allowed = 10 * budget if len(times) == 1 else budget
+        allowed = budget
+        if len(times) == 1:
+            allowed = 10 * budget
         if sum(times) > allowed:
             break
     return min(times)

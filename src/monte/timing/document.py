@@ -42,9 +42,8 @@ def new_record(
 
 
 def without_private_names(header: Header) -> Header:
-    failures = {
-        name: replace(failure, cause=scrub(failure.cause))
-        for name, failure in header.failures.items()
-    }
+    failures = {}
+    for name, failure in header.failures.items():
+        failures[name] = replace(failure, cause=scrub(failure.cause))
     skipped = {name: scrub(reason) for name, reason in header.skipped.items()}
     return replace(header, failures=failures, skipped=skipped)

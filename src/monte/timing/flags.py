@@ -83,7 +83,8 @@ def _check_timer(session: BenchmarkSession) -> None:
 def ask_for_tables(session: BenchmarkSession) -> bool:
     """Whether a flag was given that shows only in pytest-benchmark's own tables."""
     config = session.config
-    typed = {word.partition("=")[0] for word in config.invocation_params.args}
+    words = config.invocation_params.args
+    typed = {word.partition("=")[0] for word in words}
     return bool(
         typed & _TABLE_FLAGS
         or session.sort != "min"

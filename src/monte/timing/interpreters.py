@@ -32,7 +32,8 @@ def identify(paths: list[str]) -> dict[str, Interpreter]:
     titles = distinct(title_of(path) for path in paths)
     interpreters = {}
     for path, title in zip(paths, titles, strict=True):
-        name = re.sub(r"[ ()]+", "-", title.lower()).rstrip("-")
+        hyphenated = re.sub(r"[ ()]+", "-", title.lower())
+        name = hyphenated.rstrip("-")
         interpreters[name] = Interpreter(path, title)
     return interpreters
 

@@ -41,7 +41,8 @@ def _full_info() -> Document:
     info: Document = pytest_benchmark_generate_machine_info()
     cpuinfo = _read(Path("/proc/cpuinfo"))
     for key, name in _NAMES_ON_ARM.items():
-        if line := re.search(rf"^{name}\s*: *(\S+)", cpuinfo, re.MULTILINE):
+        pattern = rf"^{name}\s*: *(\S+)"
+        if line := re.search(pattern, cpuinfo, re.MULTILINE):
             info["cpu"].setdefault(key, line[1])
     return info
 
@@ -49,7 +50,10 @@ def _full_info() -> Document:
 def anonymous_info() -> Document:
     """Those facts without the host name, and without the clock rate, which varies."""
     info = _full_info()
-    cpu = {key: info["cpu"][key] for key in _STABLE_CPU_FACTS if key in info["cpu"]}
+    cpu = {}
+    for key in _STABLE_CPU_FACTS:
+        if key in info["cpu"]:
+            cpu[key] = info["cpu"][key]
     return info | {"cpu": cpu, "node": ""}
 
 
@@ -61,7 +65,8 @@ def scrub(text: str) -> str:
         private_names.append(getpass.getuser())
     for name in private_names:
         if name:
-            text = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", "...", text)
+            whole_word = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+            text = re.sub(whole_word, "...", text)
     return text
 
 
@@ -106,7 +111,9 @@ def _installed_version(package: str) -> str | None:
 
 
 def _unless_a_path(text: str) -> str:
-    return "(a path)" if re.search(r"[\\/]", text) else text
+    if re.search(r"[\\/]", text):
+        return "(a path)"
+    return text
 
 
 def _is_debug_build() -> bool:
@@ -116,7 +123,8 @@ def _is_debug_build() -> bool:
 def _is_optimised() -> bool:
     """Whether Python was built with profile-guided optimisation."""
     names = ("CONFIG_ARGS", "PY_CORE_CFLAGS")
-    settings = " ".join(str(sysconfig.get_config_var(name)) for name in names)
+    flags = [sysconfig.get_config_var(name) for name in names]
+    settings = " ".join(map(str, flags))
     if "--enable-optimizations" in settings or "-fprofile-use" in settings:
         return True
     # Debian optimises its Python in a second build, of which sysconfig knows nothing.
@@ -160,7 +168,8 @@ def usable_cores() -> float:
     limits: list[float] = [cores]
     for text in _quotas():
         if quota := re.fullmatch(r"(\d+)\s+(\d+)\s*", text):  # "max" or -1 is no limit
-            limits.append(round(int(quota[1]) / int(quota[2]), 2))
+            share = int(quota[1]) / int(quota[2])
+            limits.append(round(share, 2))
     return min(limits)
 
 
@@ -169,7 +178,8 @@ def _quotas() -> list[str]:
     membership = _read(Path("/proc/self/cgroup"))
     own = re.search(r"^0::/(.*)", membership, re.MULTILINE)
     group = Path(own[1] if own else "")
-    quotas = [_read(CGROUP / folder / "cpu.max") for folder in (group, *group.parents)]
+    folders = [group, *group.parents]
+    quotas = [_read(CGROUP / folder / "cpu.max") for folder in folders]
     old_quota = _read(CGROUP / "cpu/cpu.cfs_quota_us")
     old_period = _read(CGROUP / "cpu/cpu.cfs_period_us")
     return [*quotas, f"{old_quota} {old_period}"]

@@ -66,7 +66,12 @@ class Suite:
         if option("seed") is not None:
             seed = option("seed") + self.run.index
         records = self.benchmark_session.benchmarks
-        return Session(header, seed, self.benchmark_session.options, records)
+        return Session(
+            header,
+            seed,
+            options=self.benchmark_session.options,
+            records=records,
+        )
 
     def add(self, item: pytest.Item, row: Benchmark) -> None:
         if self.benchmark_session.disabled:
@@ -111,11 +116,10 @@ class Suite:
     def _has_failed_enough(self) -> bool:
         """As -x and --maxfail ask."""
         most = self.config.getoption("maxfail")
-        failed = [
-            item
-            for item, reports in self.outcomes.items()
-            if any(report.failed for report in reports)
-        ]
+        failed = []
+        for item, reports in self.outcomes.items():
+            if any(report.failed for report in reports):
+                failed.append(item)
         return bool(most) and len(failed) >= most
 
     def _time_rows(self) -> None:
@@ -123,7 +127,8 @@ class Suite:
         max_time = float(self.benchmark_session.options["max_time"])
         seconds = self.seconds_a_row * visits_a_sweep * max_time
         allowed_a_run = self.allowed_a_row * visits_a_sweep
-        deadline = self.run.first_began + (self.run.index + 1) * allowed_a_run
+        runs_so_far = self.run.index + 1
+        deadline = self.run.first_began + runs_so_far * allowed_a_run
         title = "Timing them, over and over in turn"
         with self._stage(title, CHECKING_SHARE, 1) as report:
             self.session.run(seconds, report, spare=deadline - time.monotonic())
@@ -152,7 +157,9 @@ class Suite:
         return printable(self.session.header.failures_in_words()[contender])
 
     def _log(self, item: pytest.Item, reports: list[pytest.TestReport]) -> None:
-        culprit = self.session.culprit_in(self.rows[item]) if item in self.rows else ""
+        culprit = ""
+        if item in self.rows:
+            culprit = self.session.culprit_in(self.rows[item])
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         for report in reports:
             if culprit and report.when == "call":

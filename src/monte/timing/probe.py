@@ -48,7 +48,8 @@ def in_new_process(script: str, *arguments: object, **environment: str) -> First
     output = process.stdout.decode(errors="replace")
     if _MARK not in output:
         errors = process.stderr.decode(errors="replace").strip()
-        cause = errors.rpartition("\n")[2] or crash(process.returncode)
+        last_line = errors.rpartition("\n")[2]
+        cause = last_line or crash(process.returncode)
         raise ContenderError(f"in a fresh process, {cause}", kind="crashed")
     answer = output.rpartition(_MARK)[2].splitlines()[0]
     return FirstResult(*ast.literal_eval(answer))

@@ -69,10 +69,16 @@ class Session:
         """Visit the rows, then test the results that were timed, even on Ctrl-C."""
         if not self.rows:
             return
-        fixed_row = Benchmark("", "", self._fixed_loop, visits=Visits(weight=3))
+        fixed_row = Benchmark(
+            fullname="",
+            group="",
+            own=self._fixed_loop,
+            visits=Visits(weight=3),
+        )
         rng = random.Random(self.seed)
         try:
-            for row, done in schedule([*self.rows, fixed_row], seconds, rng, spare):
+            rows = [*self.rows, fixed_row]
+            for row, done in schedule(rows, seconds, rng, spare):
                 progress(done)
                 with suppress(ContenderError):
                     self._visit(row)
@@ -173,10 +179,18 @@ def _completed_record(row: Benchmark) -> Metadata:
     rival = None
     if row.rival:
         theirs = row.rival.info
-        rival = Rival(theirs.backend, theirs.note, theirs.games, theirs.cores, row.goal)
+        rival = Rival(
+            backend=theirs.backend,
+            note=theirs.note,
+            games=theirs.games,
+            cores=theirs.cores,
+            goal=row.goal,
+        )
         share = replace(share, rival=row.rival.rounds)
     record = row.own.record
-    record.extra_info = as_json(replace(row.own.info, runs=[share], rival=rival))
+    info = replace(row.own.info, runs=[share], rival=rival)
+    record.extra_info = as_json(info)
     record.params = row.params
-    record.param = record.name.partition("[")[2].removesuffix("]") or None
+    in_brackets = record.name.partition("[")[2]
+    record.param = in_brackets.removesuffix("]") or None
     return record

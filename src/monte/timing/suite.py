@@ -47,5 +47,6 @@ def run_suite(options: list[str], run: Run) -> Document:
     # A wrong contender fails its tests too, but that is a finding, and in the report.
     if run.document and (status == 0 or run.document["monte"]["failures"]):
         return run.document
-    last_lines = output.getvalue().strip().splitlines()[-4:]
+    printed = output.getvalue().strip()
+    last_lines = printed.splitlines()[-4:]
     raise ContenderError(" ".join(last_lines))

@@ -44,7 +44,9 @@ class Measurement:
     @property
     def rounds(self) -> list[float]:
         """The seconds of each one so far."""
-        return [] if self.record is None else list(self.record.stats.data)
+        if self.record is None:
+            return []
+        return list(self.record.stats.data)
 
     def note(self, **fields: object) -> None:
         """Set some fields of its info."""
@@ -62,7 +64,9 @@ class Visits:
 
     @property
     def in_a_sweep(self) -> int:
-        return self.weight if self.count is None else 0
+        if self.count is None:
+            return self.weight
+        return 0
 
 
 @dataclass(eq=False)
@@ -79,7 +83,9 @@ class Benchmark:
 
     @property
     def measurements(self) -> list[Measurement]:
-        return [self.own, self.rival] if self.rival else [self.own]
+        if self.rival:
+            return [self.own, self.rival]
+        return [self.own]
 
     @property
     def was_visited(self) -> bool:
@@ -113,7 +119,9 @@ def schedule(
     def share_done() -> float:
         if not seconds:
             return 0.0
-        of_spare = (clock() - began) / spare if spare > 0 else 1.0
+        of_spare = 1.0
+        if spare > 0:
+            of_spare = (clock() - began) / spare
         return min(1.0, spent_on_sweeps / seconds, of_spare)
 
     while sweep and (sweeps < LEAST_SWEEPS or (seconds and share_done() < 1)):
@@ -134,5 +142,7 @@ def _spread_evenly(rows: Sequence[Benchmark], rng: random.Random) -> deque[Visit
     visits = []
     for row in rows:
         parts = row.visits.count or 0
-        visits += [Visit(row, (part + rng.random()) / parts) for part in range(parts)]
+        for part in range(parts):
+            when = (part + rng.random()) / parts
+            visits.append(Visit(row, when))
     return deque(sorted(visits, key=lambda visit: visit.done))

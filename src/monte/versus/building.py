@@ -32,11 +32,10 @@ def build(sides: list[Side]) -> None:
 
 def _start(stack: ExitStack, side: Side) -> "subprocess.Popen[bytes]":
     _tell(f"Building {side.label}")
-    command = [
-        *(sys.executable, "-m", "pip", "--python", side.python, "install"),
-        *("--no-deps", "--no-compile", "--no-input", "--disable-pip-version-check"),
-        *("--verbose", "--target", str(side.build), str(side.project)),
-    ]
+    command = [sys.executable, "-m", "pip", "--python", side.python, "install"]
+    command += ["--no-deps", "--no-compile", "--no-input"]
+    command += ["--disable-pip-version-check", "--verbose"]
+    command += ["--target", str(side.build), str(side.project)]
     with _log_of(side).open("wb") as log, signals.postponed():
         process = subprocess.Popen(
             command,
@@ -56,7 +55,8 @@ def _wait_for(side: Side, process: "subprocess.Popen[bytes]") -> None:
         try:
             process.wait(NEWS_SECONDS)
         except subprocess.TimeoutExpired:
-            _tell(f"Still building {side.label}: {time.monotonic() - started:.0f} s")
+            seconds = time.monotonic() - started
+            _tell(f"Still building {side.label}: {seconds:.0f} s")
     if process.returncode != 0:
         log = _log_of(side).read_text(errors="replace")
         for line in log.splitlines()[-LOG_LINES_SHOWN:]:

@@ -61,7 +61,9 @@ def list_files(folder: Path, *options: str, **variables: str) -> list[str]:
 def root_of(folder: Path) -> Path | None:
     """That of the repository which the folder is in."""
     root = answer(folder, "rev-parse", "--show-toplevel")
-    return Path(root).resolve() if root else None
+    if root:
+        return Path(root).resolve()
+    return None
 
 
 def commit_named(folder: Path, revision: str) -> str:

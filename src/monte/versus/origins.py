@@ -15,7 +15,9 @@ class Imports:
     modules: dict[str, Module]
 
     def version_of(self, name: str) -> str | None:
-        return self.modules[name].version if name in self.modules else None
+        if name in self.modules:
+            return self.modules[name].version
+        return None
 
 
 def require_own_code(own: Imports, other: Imports) -> None:
@@ -43,7 +45,8 @@ def _belongs_elsewhere(module: Module, side: Side, other: Side) -> bool:
     if file.is_relative_to(side.scratch):
         return False
     package = module.name.partition(".")[0]
-    if any((folder / package / "__init__.py").exists() for folder in side.import_path):
+    markers = [folder / package / "__init__.py" for folder in side.import_path]
+    if any(marker.exists() for marker in markers):
         return True
     originals = [each.snapshot.original for each in (side, other) if each.snapshot]
     in_the_users_source = any(file.is_relative_to(folder) for folder in originals)
@@ -60,8 +63,11 @@ def in_words(own: Imports, other: Imports) -> str:
         differs = other.version_of(name) not in (None, module.version)
         if "." not in name and (is_own or differs or name == "monte"):
             title = f"{name} {module.version}".strip()
-            packages.append(
-                f"its own {title}" if is_own else f"{title} from {file.parent}"
-            )
+            if is_own:
+                packages.append(f"its own {title}")
+            else:
+                packages.append(f"{title} from {file.parent}")
     runs = f"{side.label} runs {side.python}"
-    return f"{runs}, with {few(packages)}" if packages else runs
+    if packages:
+        return f"{runs}, with {few(packages)}"
+    return runs

@@ -82,7 +82,8 @@ class Pairing:
         for worker in workers:
             worker.wait_until_collected(worker.side is self._versions.borrower)
             for file, cause in worker.collected.errors.items():
-                self._headers[worker.side].failures[file] = Failure("raised", cause)
+                failures = self._headers[worker.side].failures
+                failures[file] = Failure("raised", cause)
         return workers
 
     def _run_pair(
@@ -101,7 +102,8 @@ class Pairing:
         for index, test in enumerate(tests):
             progress(index / len(tests))
             attempts = _next_attempts(queues, test)
-            self._tests.setdefault(test, TurnTaking(test)).run(attempts, seconds)
+            turn_taking = self._tests.setdefault(test, TurnTaking(test))
+            turn_taking.run(attempts, seconds)
             self._take_outcomes(test, attempts, records)
             if any(attempt.crash for attempt in attempts):
                 return None
@@ -124,10 +126,13 @@ class Pairing:
     def _seconds_a_test(self, workers: list[SideWorker]) -> float:
         benchmarks = set()
         for worker in workers:
-            benchmarks |= set(worker.collected.tests) - set(worker.collected.maybe)
+            collected = worker.collected
+            benchmarks |= set(collected.tests) - set(collected.maybe)
         share = SECONDS_A_PAIR / max(1, len(benchmarks))
         seconds = max(LEAST_SECONDS_A_TEST, min(MOST_SECONDS_A_TEST, share))
-        return seconds * QUICK_SHARE if self._quick else seconds
+        if self._quick:
+            return seconds * QUICK_SHARE
+        return seconds
 
     def _contender(self, test: str) -> str:
         """The name under which its failure or skip is recorded."""
@@ -207,13 +212,17 @@ class Pairing:
         return run_document(header, records, machine_info, worker.side.commit_info)
 
 
-def _next_attempts(queues: dict[SideWorker, list[str]], test: str) -> list[Attempt]:
+def _next_attempts(
+    queues: dict[SideWorker, list[str]],
+    test: str,
+) -> list[Attempt]:
     """Take the test from the front of each queue that has it."""
     attempts = []
     for worker, queue in queues.items():
         if queue and queue[0] == test:
             del queue[0]
-            attempts.append(Attempt(worker, following=queue[0] if queue else None))
+            following = queue[0] if queue else None
+            attempts.append(Attempt(worker, following=following))
     return attempts
 
 

@@ -35,17 +35,19 @@ def prepare(
     scratch: Path,
 ) -> Versions:
     """`suite` has the suite's paths, or none for the card game's."""
-    sides = [
-        side_named(name, scratch.resolve() / str(index), python, suite)
-        for index, name in enumerate(names)
-    ]
+    sides = []
+    for index, name in enumerate(names):
+        own_folder = scratch.resolve() / str(index)
+        sides.append(side_named(name, own_folder, python, suite))
     if not suite:
         _require_the_card_game(sides)
 
     changes = suite_files.differences(sides, suite)
     borrower = None
     if changes and suite_from in (SuiteFrom.BEFORE, SuiteFrom.AFTER):
-        lender, borrower = sides if suite_from is SuiteFrom.BEFORE else reversed(sides)
+        lender, borrower = sides
+        if suite_from is SuiteFrom.AFTER:
+            borrower, lender = sides
         _lend_suite(changes, lender, borrower)
     _require_the_suite(sides, suite)
 
@@ -84,13 +86,18 @@ def _lend_suite(changes: list[Path], lender: Side, borrower: Side) -> None:
 
 def _require_the_suite(sides: list[Side], suite: list[str]) -> None:
     for path in suite:
-        lacking = [side for side in sides if not (side.working_folder / path).exists()]
+        lacking = []
+        for side in sides:
+            if not (side.working_folder / path).exists():
+                lacking.append(side)
         if len(lacking) == len(sides):
             raise UsageError(
                 f"--suite {path}: neither side has that, or git ignores it"
             )
         if lacking:
-            other = "after" if lacking[0] is sides[0] else "before"
+            other = "before"
+            if lacking[0] is sides[0]:
+                other = "after"
             raise UsageError(
                 f"{lacking[0].label} has no {path}; to run the other side's suite on "
                 f"it, add --suite-from {other}"

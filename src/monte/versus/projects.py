@@ -42,10 +42,13 @@ def declared_dependencies(project: Path, build: Path) -> set[str]:
     if built:
         declared = [line for package in built for line in package.requires or []]
     else:
-        declared = _pyproject(project).get("project", {}).get("dependencies", [])
+        table = _pyproject(project).get("project", {})
+        declared = table.get("dependencies", [])
     with contextlib.suppress(FileNotFoundError):
         text = (project / "requirements.txt").read_text("utf-8-sig", errors="replace")
-        declared += [line.partition("#")[0].strip() for line in text.splitlines()]
+        for line in text.splitlines():
+            requirement, _, _comment = line.partition("#")
+            declared.append(requirement.strip())
     return {line for line in declared if line and "extra ==" not in line}
 
 

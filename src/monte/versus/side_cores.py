@@ -34,7 +34,9 @@ class Usage(NamedTuple):
     @property
     def waiting(self) -> float:
         """The share of the time in which this thread did not run."""
-        return max(0.0, 1 - self.this_thread / self.wall) if self.wall else 0.0
+        if self.wall:
+            return max(0.0, 1 - self.this_thread / self.wall)
+        return 0.0
 
 
 def _has_fine_thread_clock() -> bool:
@@ -61,7 +63,9 @@ if sys.platform == "linux" and _has_fine_thread_clock():
         global _chosen
         if core != _chosen:
             _chosen = core
-            cores = _CORES if core is None else [_CORES[core % len(_CORES)]]
+            cores = _CORES
+            if core is not None:
+                cores = [_CORES[core % len(_CORES)]]
             os.sched_setaffinity(0, cores)
 
 else:

@@ -24,7 +24,8 @@ class ImportedModules:
             # Through its dict, since a lazy module would import more when asked.
             attributes = getattr(module, "__dict__", {})
             file = attributes.get("__file__")
-            if isinstance(file, str) and name.partition(".")[0] != _OUR_PACKAGE:
+            package = name.partition(".")[0]
+            if isinstance(file, str) and package != _OUR_PACKAGE:
                 version = str(attributes.get("__version__", ""))
                 installed = self._is_installed(file)
                 hides = self._hides_another(name, file)
@@ -32,8 +33,14 @@ class ImportedModules:
         return modules
 
     def any_own_source_has(self, text: bytes) -> bool:
-        own = [Path(module.file) for module in self.listed() if not module.installed]
-        sources = [file for file in own if file.suffix == ".py" and file.is_file()]
+        own = []
+        for module in self.listed():
+            if not module.installed:
+                own.append(Path(module.file))
+        sources = []
+        for file in own:
+            if file.suffix == ".py" and file.is_file():
+                sources.append(file)
         return any(text in file.read_bytes() for file in sources)
 
     def _is_installed(self, file: str) -> bool:

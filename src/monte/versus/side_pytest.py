@@ -76,7 +76,8 @@ class Plugin:
             self.errors[report.nodeid] = re.sub(r"^E +", "", last_line)
 
     def pytest_deselected(self, items: list[pytest.Item]) -> None:
-        self.deselected += len([item for item in items if _uses(item, "benchmark")])
+        benchmarks = [item for item in items if _uses(item, "benchmark")]
+        self.deselected += len(benchmarks)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.reports.append(report)
@@ -97,8 +98,11 @@ class Plugin:
         while True:
             request = self.channel.receive()
             if isinstance(request, messages.RunTest):
-                following = items[request.following] if request.following else None
-                self.channel.send(self._run(items[request.test], following))
+                following = None
+                if request.following:
+                    following = items[request.following]
+                ended = self._run(items[request.test], following)
+                self.channel.send(ended)
             else:
                 self.channel.send(messages.Modules(self.modules.listed()))
 

@@ -42,7 +42,9 @@ class TurnTaker:
             side_cores.run_on(None)
 
     def results(self) -> object:
-        return self._fixture.extra_info.get("monte") if self._fixture else None
+        if self._fixture:
+            return self._fixture.extra_info.get("monte")
+        return None
 
     def _take_over_the_fixture(self) -> None:
         pedantic = BenchmarkFixture.pedantic

@@ -56,12 +56,14 @@ class Side:
         own = [_counterpart(folder, self.snapshot) for folder in inherited]
         variables["PYTHONPATH"] = _joined(self.import_path + own)
         commands = [self.build / "bin", Path(self.python).parent]
-        variables["PATH"] = _joined(commands + _split(variables.get("PATH", "")))
+        commands += _split(variables.get("PATH", ""))
+        variables["PATH"] = _joined(commands)
         return variables
 
 
 def _split(folders: str) -> list[Path]:
-    return [Path(folder).absolute() for folder in folders.split(os.pathsep) if folder]
+    names = folders.split(os.pathsep)
+    return [Path(folder).absolute() for folder in names if folder]
 
 
 def _joined(folders: list[Path]) -> str:
@@ -77,7 +79,12 @@ def _counterpart(folder: Path, snapshot: Snapshot) -> Path:
     return folder
 
 
-def side_named(text: str, scratch: Path, python: str, suite: list[str]) -> Side:
+def side_named(
+    text: str,
+    scratch: Path,
+    python: str,
+    suite: list[str],
+) -> Side:
     """A Python executable, a folder, or a git revision of the current repository."""
     (scratch / "tmp").mkdir(parents=True)
     here = Path.cwd().resolve()
@@ -93,7 +100,8 @@ def side_named(text: str, scratch: Path, python: str, suite: list[str]) -> Side:
         folder = root
     elif Path(text).is_dir():
         snapshot = _snapshot_of_folder(Path(text).resolve(), root)
-        folder = root / Path(text).resolve().relative_to(snapshot.original)
+        subfolder = Path(text).resolve().relative_to(snapshot.original)
+        folder = root / subfolder
     elif executable := find_executable(text):
         return Side(text, executable, scratch, working_folder=here, project=here)
     else:
@@ -110,7 +118,9 @@ def side_named(text: str, scratch: Path, python: str, suite: list[str]) -> Side:
 def find_executable(name: str) -> str:
     """Its whole path, with any link kept: a virtual environment's Python is one."""
     path = shutil.which(name)
-    return str(Path(path).absolute()) if path else ""
+    if path:
+        return str(Path(path).absolute())
+    return ""
 
 
 def _snapshot_of_revision(here: Path, commit: str, root: Path) -> Snapshot:
@@ -142,7 +152,8 @@ def _where_the_user_is(root: Path, here: Path, suite: list[str]) -> Path:
     def has_suite(folder: Path) -> bool:
         return any((folder / path).exists() for path in suite)
 
-    if not subfolder.is_dir() or (has_suite(root) and not has_suite(subfolder)):
+    only_root_has_it = has_suite(root) and not has_suite(subfolder)
+    if not subfolder.is_dir() or only_root_has_it:
         return root
     return subfolder
 

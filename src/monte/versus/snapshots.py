@@ -33,7 +33,12 @@ def of_revision(repository: Path, commit: str, snapshot: Path) -> None:
             _add_submodule(repository, snapshot, path, its_commit)
 
 
-def _add_submodule(repository: Path, snapshot: Path, path: str, commit: str) -> None:
+def _add_submodule(
+    repository: Path,
+    snapshot: Path,
+    path: str,
+    commit: str,
+) -> None:
     checkout = repository / path
     if checkout.is_dir() and not any(checkout.iterdir()):
         return  # the user does without it
@@ -50,7 +55,10 @@ def of_working_tree(repository: Path, snapshot: Path) -> None:
         git.run(snapshot, "read-tree", commit)
     tracked = git.list_files(repository, "--cached")
     untracked = git.list_files(repository, "--others", "--exclude-standard")
-    new = [path for path in untracked if not _is_build_output(repository, Path(path))]
+    new = []
+    for path in untracked:
+        if not _is_build_output(repository, Path(path)):
+            new.append(path)
     for path in dict.fromkeys(tracked + new):
         source = repository / path
         if source.is_file() or source.is_symlink():
@@ -128,10 +136,12 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 def _is_build_output(root: Path, path: Path) -> bool:
     file = root / path
-    from_cython = file.suffix in (".c", ".cpp") and file.with_suffix(".pyx").exists()
+    is_c = file.suffix in (".c", ".cpp")
+    from_cython = is_c and file.with_suffix(".pyx").exists()
     if from_cython or file.suffix in _BUILT_FILES:
         return True
-    return any(_is_built_folder(root / folder) for folder in path.parents[:-1])
+    folders = path.parents[:-1]
+    return any(_is_built_folder(root / folder) for folder in folders)
 
 
 def _is_built_folder(folder: Path) -> bool:

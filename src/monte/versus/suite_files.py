@@ -38,7 +38,8 @@ def files_of(side: Side, suite: list[str]) -> set[Path]:
     for path in suite:
         named = (side.working_folder / path).resolve()
         if named.exists():
-            files |= _tests_in(named, side.project) | _support_for(named, side.project)
+            files |= _tests_in(named, side.project)
+            files |= _support_for(named, side.project)
     return {
         Path(os.path.relpath(file, side.project))
         for file in files

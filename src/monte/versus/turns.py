@@ -56,7 +56,9 @@ class Attempt:
             self.ready = reply
         elif isinstance(reply, TestEnded):
             self.ended = reply
-        return reply if isinstance(reply, TurnTaken) else None
+        if isinstance(reply, TurnTaken):
+            return reply
+        return None
 
 
 def shuffled(items: Iterable[Item]) -> list[Item]:
@@ -103,7 +105,9 @@ class TurnTaking:
             return
         self.single_threaded = all(turn.single_threaded for turn in taken.values())
         for attempt, turn in taken.items():
-            running = 1 - turn.waiting if self.single_threaded else 1
+            running = 1.0
+            if self.single_threaded:
+                running = 1 - turn.waiting
             attempt.times.append(turn.seconds * running)
             attempt.rounds.append(turn.rounds)
 
@@ -128,7 +132,8 @@ def _needs_more_turns(
         return True  # until it has had them all
     min_rounds = max(ready.options["min_rounds"] for ready in terms)
     turns = waiting[0].rounds
-    too_few = len(turns) < min(LEAST_TURNS, min_rounds) or sum(turns) < min_rounds
+    least_turns = min(LEAST_TURNS, min_rounds)
+    too_few = len(turns) < least_turns or sum(turns) < min_rounds
     return too_few or not turns or time.perf_counter() < deadline
 
 

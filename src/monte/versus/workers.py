@@ -61,7 +61,9 @@ class SideWorker:
         assert isinstance(collected, Collected)
         self.collected = collected
         if collected.errors and not (borrows_the_suite and collected.tests):
-            errors = [f"{file}: {cause}" for file, cause in collected.errors.items()]
+            errors = []
+            for file, cause in collected.errors.items():
+                errors.append(f"{file}: {cause}")
             raise self._refusal(few(errors, separator="; "))
         if not collected.tests:
             raise self._refusal(self._why_no_tests())

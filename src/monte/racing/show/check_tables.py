@@ -17,7 +17,8 @@ def sections(outcome: Outcome) -> list[Section]:
         title = "Do they agree?"
         if outcome.terms.sweep:
             title = f"Do they agree with {outcome.label_of(stage)}?"
-        blocks: list[Block] = [_table(outcome, stage), *_reasons(stage)]
+        table = _table(outcome, stage)
+        blocks: list[Block] = [table, *_reasons(stage)]
         if stage is outcome.stages[-1]:
             blocks.append(_how_to_read(outcome))
         found.append(Section(title, blocks))
@@ -47,8 +48,10 @@ def _table(outcome: Outcome, stage: Stage) -> Table:
 def _further_output(check: FunctionCheck, name: str) -> dict[str, str]:
     label = name
     if name in check.means_at:
-        label += f" (n={amount(check.means_at[name], 1)})"
-    return {"function": check.name, "output": label} | _figures(check.means[name])
+        n = amount(check.means_at[name], 1)
+        label += f" (n={n})"
+    figures = _figures(check.means[name])
+    return {"function": check.name, "output": label} | figures
 
 
 def _figures(mean: Mean | None) -> dict[str, str]:
@@ -58,7 +61,9 @@ def _figures(mean: Mean | None) -> dict[str, str]:
 
 
 def _verdict(check: FunctionCheck) -> str:
-    return check.verdict.upper() if check.faults else check.verdict.value
+    if check.faults:
+        return check.verdict.upper()
+    return check.verdict.value
 
 
 def _sure_digits(mean: Mean) -> str:

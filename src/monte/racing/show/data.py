@@ -39,7 +39,9 @@ def _of_the_check(outcome: Outcome, check: FunctionCheck) -> Document:
 
 
 def _output(check: FunctionCheck, name: str) -> Document:
-    return {"name": name, "n": check.means_at.get(name)} | _mean(check.means[name])
+    n = check.means_at.get(name)
+    figures = _mean(check.means[name])
+    return {"name": name, "n": n} | figures
 
 
 def _mean(mean: Mean | None) -> Document:
@@ -96,10 +98,18 @@ def _efficiency(outcome: Outcome, name: str) -> Document | None:
     if own is None or reference is None:
         return None
     if own is reference:
-        return {"value": 1.0, "low": 1.0, "high": 1.0}
+        return {
+            "value": 1.0,
+            "low": 1.0,
+            "high": 1.0,
+        }
     return _with_ends(own.efficiency_over(reference))
 
 
 def _with_ends(figure: Estimate) -> Document:
     low, high = interval(figure) or (None, None)
-    return {"value": figure.value, "low": low, "high": high}
+    return {
+        "value": figure.value,
+        "low": low,
+        "high": high,
+    }

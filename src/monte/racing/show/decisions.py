@@ -43,8 +43,12 @@ def sentences(outcome: Outcome) -> list[str]:
 
 
 def _at_each_point(outcome: Outcome) -> Section:
-    what = time_a_unit(outcome.report) if outcome.terms.sweep else "time of a call"
-    across = outcome.terms.sweep.name if outcome.terms.sweep else "n"
+    what = "time of a call"
+    if outcome.terms.sweep:
+        what = time_a_unit(outcome.report)
+    across = "n"
+    if outcome.terms.sweep:
+        across = outcome.terms.sweep.name
     title = f"{capitalised(what)}, by {across}"
     names = _timed_anywhere(outcome)
     lines = []
@@ -52,7 +56,8 @@ def _at_each_point(outcome: Outcome) -> Section:
         found = [point.times.get(name) for name in names]
         cells = [time_with_doubt(time) if time else NOTHING for time in found]
         lines.append([point.label, *cells])
-    blocks: list[Block] = [Table(["at", *names], lines), *_left_out(outcome)]
+    table = Table(["at", *names], lines)
+    blocks: list[Block] = [table, *_left_out(outcome)]
     return Section(title, blocks, _chart_of_points(outcome, title, across, what))
 
 
@@ -85,18 +90,23 @@ def _chart_of_points(
     places = _on_a_log_scale(outcome.points)
     categories = []
     if places is None:
-        categories = [point.label.partition("=")[2] for point in outcome.points]
+        for point in outcome.points:
+            _, _, value = point.label.partition("=")
+            categories.append(value)
         places = list(range(len(categories)))
 
     timed = _timed_anywhere(outcome)
     if not timed:
         return None
     curves = charts.empty_curves(outcome.report, timed)
-    for place, point in sorted(zip(places, outcome.points, strict=True), key=_place):
+    placed = zip(places, outcome.points, strict=True)
+    for place, point in sorted(placed, key=_place):
         for name, time in point.times.items():
             curves[name].x.append(place)
             curves[name].y.append(time.value)
-            ends = time.interval() if time.has_interval else (time.value, time.value)
+            ends = (time.value, time.value)
+            if time.has_interval:
+                ends = time.interval()
             curves[name].intervals.append(ends)
     quantity = Quantity.COUNT if min(places) >= 1 else Quantity.NUMBER
     return LineChart(
@@ -128,13 +138,13 @@ def _who_leads_where(outcome: Outcome) -> list[str]:
     leads = points.leads(outcome.points)
     if not leads:
         return []
-    said = ["; ".join(_lead(lead) for lead in leads) + "."]
+    clauses = "; ".join(_lead(lead) for lead in leads)
+    said = [clauses + "."]
     clear = [lead for lead in leads if len(lead.leaders) == 1]
-    changes = [
-        f"between {earlier.last.label} and {later.first.label}"
-        for earlier, later in pairwise(clear)
-        if earlier.leaders != later.leaders
-    ]
+    changes = []
+    for earlier, later in pairwise(clear):
+        if earlier.leaders != later.leaders:
+            changes.append(f"between {earlier.last.label} and {later.first.label}")
     if changes:
         said.append(f"The lead changes {listed(changes)}.")
     elif len(leads) == 1 and len(outcome.points) > 1:
@@ -176,7 +186,9 @@ def _of_estimators(outcome: Outcome) -> Section:
         "This is for many calls of that n, from the variance between calls and the "
         "time of one. Quasi-random draws do better in fewer, larger calls."
     )
-    return Section(title, [Table.of_rows(lines), note], _chart_of_errors(outcome))
+    table = Table.of_rows(lines)
+    chart = _chart_of_errors(outcome)
+    return Section(title, [table, note], chart)
 
 
 def _efficiency(estimator: Estimator, reference: Estimator | None) -> str:
@@ -190,17 +202,16 @@ def _efficiency(estimator: Estimator, reference: Estimator | None) -> str:
 def _chart_of_errors(outcome: Outcome) -> LineChart:
     estimators = outcome.estimators
     curves = charts.empty_curves(outcome.report, list(estimators))
-    longest = max(
-        100.0, *(10 * each.seconds_a_call.value for each in estimators.values())
-    )
+    longest_call = max(each.seconds_a_call.value for each in estimators.values())
+    longest = max(100.0, 10 * longest_call)
     for name, estimator in estimators.items():
         for seconds in (estimator.seconds_a_call.value, longest):
             curves[name].x.append(seconds)
             curves[name].y.append(estimator.error_after(seconds))
-    after_a_second = [
-        f"{name}, {estimator.error_after(1):.2g}"
-        for name, estimator in estimators.items()
-    ]
+    after_a_second = []
+    for name, estimator in estimators.items():
+        error = estimator.error_after(1)
+        after_a_second.append(f"{name}, {error:.2g}")
     return LineChart(
         title="The lowest line is the most accurate",
         description="Line chart. Standard error against time. After a second: "
@@ -238,7 +249,8 @@ def _best_estimator(estimators: dict[str, Estimator], reference: str) -> str:
     runner_up = min(others, key=lambda name: estimators[name].cost.log)
     rival = reference if reference in others else runner_up
     gain = estimators[best].efficiency_over(estimators[rival])
+    factor = number(gain.value)
     return (
-        f"{lead} reaches the same standard error {number(gain.value)} times sooner "
+        f"{lead} reaches the same standard error {factor} times sooner "
         f"than {rival} {doubt(gain)}."
     )

@@ -28,7 +28,8 @@ def outline(outcome: Outcome, full: bool = False) -> Outline:
             details += timing.details
         details += decisive
         if decisive and not full:
-            details.append(Section("", [answer.brackets(timings(outcome))]))
+            key = answer.brackets(timings(outcome))
+            details.append(Section("", [key]))
     return Outline(details, warnings, [Section("The answer", sentences(outcome))])
 
 
@@ -42,10 +43,13 @@ def sentences(outcome: Outcome) -> list[str]:
     said = []
     if outcome.report.rows:
         said = decisions.sentences(outcome) or answer.of_contenders(outcome.report)
-    doubts = (
-        _disagreeing(outcome) + _failed(outcome) + outcome.remarks + _unsure(outcome)
-    )
-    return said + (doubts or [f"All agree with {outcome.workload.checked_against}."])
+    doubts = _disagreeing(outcome)
+    doubts += _failed(outcome)
+    doubts += outcome.remarks
+    doubts += _unsure(outcome)
+    if doubts:
+        return said + doubts
+    return [*said, f"All agree with {outcome.workload.checked_against}."]
 
 
 def _having(outcome: Outcome, verdict: Verdict) -> list[FunctionCheck]:
@@ -53,7 +57,8 @@ def _having(outcome: Outcome, verdict: Verdict) -> list[FunctionCheck]:
 
 
 def _disagreeing(outcome: Outcome) -> list[str]:
-    wrong = listed(check.name for check in _having(outcome, Verdict.DISAGREES))
+    disagreeing = _having(outcome, Verdict.DISAGREES)
+    wrong = listed(check.name for check in disagreeing)
     if not wrong:
         return []
     if outcome.terms.sweep:
@@ -64,12 +69,14 @@ def _disagreeing(outcome: Outcome) -> list[str]:
 
 
 def _failed(outcome: Outcome) -> list[str]:
-    causes = [
-        f"{check.name} {_HOW_IT_FAILED[check.failure]}"
-        for check in outcome.checks
-        if check.failure
-    ]
-    return [f"Failed: {listed(causes)}."] if causes else []
+    causes = []
+    for check in outcome.checks:
+        if check.failure:
+            how = _HOW_IT_FAILED[check.failure]
+            causes.append(f"{check.name} {how}")
+    if causes:
+        return [f"Failed: {listed(causes)}."]
+    return []
 
 
 def _unsure(outcome: Outcome) -> list[str]:
@@ -78,7 +85,7 @@ def _unsure(outcome: Outcome) -> list[str]:
         return []
     remedy = "no other function or expected mean is left to compare with"
     if shortfall := max(check.shortfall for check in unsure):
-        remedy = (
-            f"about {number(outcome.terms.seconds * shortfall, 1)} seconds would do"
-        )
-    return [f"Cannot tell for {listed(check.name for check in unsure)}: {remedy}."]
+        seconds = number(outcome.terms.seconds * shortfall, 1)
+        remedy = f"about {seconds} seconds would do"
+    names = listed(check.name for check in unsure)
+    return [f"Cannot tell for {names}: {remedy}."]

@@ -50,7 +50,10 @@ def costs(report: Report) -> list[Cost]:
         if row.time.value > SAME_START * start:
             start = row.time.value
         starts[row] = start
-    return [Cost(row, throughput[row.contender], starts[row]) for row in rows]
+    costs = []
+    for row in rows:
+        costs.append(Cost(row, throughput[row.contender], starts[row]))
+    return costs
 
 
 def warm_costs(report: Report) -> list[Cost]:
@@ -67,11 +70,14 @@ def crossover(slow: Cost, fast: Cost) -> Crossover | None:
 
     delay = fast.start - slow.start
     delays = [delay]
-    for process in fast.startup.rounds.keys() & slow.startup.rounds.keys():
+    shared = fast.startup.rounds.keys() & slow.startup.rounds.keys()
+    for process in shared:
         fast_start = min(fast.startup.rounds[process])
         slow_start = min(slow.startup.rounds[process])
         delays.append(max(0.0, fast_start - slow_start))
-    return Crossover(delay / saving, min(delays) / saving, max(delays) / saving)
+    earliest = min(delays) / saving
+    latest = max(delays) / saving
+    return Crossover(delay / saving, earliest, latest)
 
 
 def quickest(candidates: list[Cost]) -> list[Choice]:

@@ -43,15 +43,29 @@ def about_report(report: Report) -> list[Finding]:
 
 def _about_what_was_timed(report: Report) -> Iterator[Finding]:
     for name, failure in report.header.failures.items():
-        yield Finding(Caution.FAILED, (report,), (name,), detail=failure.cause)
+        yield Finding(
+            topic=Caution.FAILED,
+            reports=(report,),
+            names=(name,),
+            detail=failure.cause,
+        )
     for name, reason in report.header.skipped.items():
-        yield Finding(Caution.SKIPPED, (report,), (name,), detail=reason)
+        yield Finding(
+            topic=Caution.SKIPPED,
+            reports=(report,),
+            names=(name,),
+            detail=reason,
+        )
     if report.mixed:
         yield Finding(Caution.MIXED_RUNS, (report,), report.mixed)
     rows = _undisturbed_rows(report)
-    short = [row.contender for row in rows if row.stats["median"] < SHORT_CALL]
+    short = []
+    for row in rows:
+        if row.stats["median"] < SHORT_CALL:
+            short.append(row.contender)
     if short and report.workload.command == "bench":
-        yield Finding(Caution.SHORT_CALLS, (report,), tuple(dict.fromkeys(short)))
+        names = tuple(dict.fromkeys(short))
+        yield Finding(Caution.SHORT_CALLS, (report,), names)
 
 
 def _about_the_file(report: Report) -> Iterator[Finding]:
@@ -72,13 +86,15 @@ def _about_python(report: Report) -> Iterator[Finding]:
 
 
 def _about_noise(report: Report) -> Iterator[Finding]:
-    busy = median([run.busy or 0 for run in report.header.conditions] or [0])
+    shares = [run.busy or 0 for run in report.header.conditions]
+    busy = median(shares or [0])
     if busy > BUSY:
         yield Finding(Caution.BUSY, (report,), amount=busy)
 
     # An error is large where some processes met no quiet moment.
     errors = [row.time.estimate().error for row in _undisturbed_rows(report)]
-    usual_doubt = math.expm1(2 * median(errors or [0]))
+    usual_error = median(errors or [0])
+    usual_doubt = math.expm1(2 * usual_error)
     if usual_doubt > DISTURBED:
         yield Finding(Caution.DISTURBED, (report,), amount=usual_doubt)
 
@@ -90,10 +106,19 @@ def _about_noise(report: Report) -> Iterator[Finding]:
 
 def _undisturbed_rows(report: Report) -> list[Row]:
     """Those whose figures need quiet moments, which rows that took turns do not."""
-    return [] if report.header.pairing else report.rows_of_kind("throughput")
+    if report.header.pairing:
+        return []
+    return report.rows_of_kind("throughput")
 
 
 def _is_disordered(row: Row) -> bool:
     rising = ("min", "q1", "median", "q3", "max")
-    times = [row.stats[key] for key in rising if key in row.stats]
-    return any(a > b and not math.isclose(a, b) for a, b in pairwise(times))
+    times = []
+    for key in rising:
+        if key in row.stats:
+            times.append(row.stats[key])
+    falls = []
+    for a, b in pairwise(times):
+        if a > b:
+            falls.append((a, b))
+    return not all(math.isclose(a, b) for a, b in falls)

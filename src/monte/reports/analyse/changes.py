@@ -19,7 +19,9 @@ class Change:
     contender: str = ""
 
     def is_clear(self, among: int) -> bool:
-        pair = self.match.pair(self.index) if self.match else None
+        pair = None
+        if self.match:
+            pair = self.match.pair(self.index)
         return is_clear(self.ratio, pair, among)
 
 

@@ -7,7 +7,7 @@ from monte.reports.analyse import ratios
 from monte.reports.analyse.matching import Match, match_rows
 from monte.reports.analyse.ratios import Pair
 from monte.reports.findings import Finding
-from monte.reports.model import Report
+from monte.reports.model import Report, Row
 from monte.schema import GroupKind
 from monte.stats.estimates import Estimate
 
@@ -34,7 +34,8 @@ class Comparison:
     def paired(self) -> bool:
         """Whether the reports took turns, as those of `monte versus` do."""
         pairings = {report.header.pairing for report in self.reports}
-        return bool(self.later) and len(pairings) == 1 and pairings != {""}
+        have_one_token = len(pairings) == 1 and pairings != {""}
+        return bool(self.later) and have_one_token
 
     @cached_property
     def one_workload(self) -> bool:
@@ -50,13 +51,18 @@ class Comparison:
     @cached_property
     def matches(self) -> list[Match]:
         matches = match_rows(self.reports)
-        later_rows = [row for match in matches for row in match.rows[1:] if row]
+        later_rows: list[Row] = []
+        for match in matches:
+            later_rows += filter(None, match.rows[1:])
         return [self._with_ratios(match, len(later_rows)) for match in matches]
 
     def narrowed(self, text: str) -> "Comparison":
         """With only the rows whose name holds the text."""
         wanted = text.casefold()
-        kept = [match for match in self.matches if wanted in match.name.casefold()]
+        kept = []
+        for match in self.matches:
+            if wanted in match.name.casefold():
+                kept.append(match)
         reports = []
         for index, report in enumerate(self.reports):
             rows = [match.rows[index] for match in kept]

@@ -95,7 +95,8 @@ class Gate:
         limit = as_ratio(self.percent)
         ratios = [row.ratio for row in self.having(Verdict.INCONCLUSIVE)]
         for more in range(runs + 1, MAX_RUNS + 1):
-            verdicts = [verdict(_after(ratio, more / runs), limit) for ratio in ratios]
+            narrowed = [_after(ratio, more / runs) for ratio in ratios]
+            verdicts = [verdict(ratio, limit) for ratio in narrowed]
             if Verdict.INCONCLUSIVE not in verdicts:
                 return min(2 * more, MAX_RUNS)  # just enough tells only half the time
         return None
@@ -123,7 +124,8 @@ def judge(comparison: Comparison, percent: float) -> Gate:
             if match.base == 0 and index in match.ratios:
                 ratio = match.ratios[index]
                 rows.append(JudgedRow(match, index, verdict(ratio, limit)))
-    missing = len(in_baseline) * len(comparison.later) - len(rows)
+    wanted = len(in_baseline) * len(comparison.later)
+    missing = wanted - len(rows)
 
     if obstacles := list(_why_not_comparable(comparison)):
         return Gate(comparison, percent, [], missing, obstacles)
@@ -143,7 +145,8 @@ def _why_not_comparable(comparison: Comparison) -> Iterator[Finding]:
 
     strangers = []
     for index, report in comparison.later.items():
-        if not any(match.rows[0] and match.rows[index] for match in comparison.matches):
+        in_baseline = [match for match in comparison.matches if match.rows[0]]
+        if not any(match.rows[index] for match in in_baseline):
             strangers.append(report)
     if strangers:
         baseline = comparison.baseline.label
@@ -162,7 +165,10 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 
     if changed.intersection(CPU_FACTS):
         cpus = tuple(dict.fromkeys(report.cpu for report in reports))
-        yield Finding(Obstacle.OTHER_CPU, names=cpus if len(cpus) > 1 else differing)
+        names = differing
+        if len(cpus) > 1:
+            names = cpus
+        yield Finding(Obstacle.OTHER_CPU, names=names)
     elif differing:
         yield Finding(Obstacle.OTHER_SET_UP, names=differing)
     elif unknown:
@@ -178,11 +184,10 @@ def _why_not_passed(
     """What keeps one report from passing, though none of its rows may be slower."""
     baseline = comparison.baseline
     report = comparison.reports[index]
-    main = [
-        match
-        for match in comparison.matches
-        if match.rows[0] and baseline.is_throughput(match.row)
-    ]
+    main = []
+    for match in comparison.matches:
+        if match.rows[0] and baseline.is_throughput(match.row):
+            main.append(match)
     decisive = [row for row in rows if baseline.is_throughput(row.match.row)]
     if not main:
         decisive = rows
@@ -199,7 +204,14 @@ def _why_not_passed(
     for obstacle, matches in doubted.items():
         if matches:
             names = tuple(match.name for match in matches)
-            findings.append(Finding(obstacle, (report,), names, amount=far))
+            findings.append(
+                Finding(
+                    obstacle,
+                    reports=(report,),
+                    names=names,
+                    amount=far,
+                )
+            )
     if not findings and unsure and len(unsure) == len(decisive):
         findings.append(Finding(Obstacle.ALL_INCONCLUSIVE, (report,)))
     if changed_files := tuple(report.header.suite_changes):

@@ -48,7 +48,8 @@ def slowest_as_references(group: list[Match]) -> list[Row | None]:
 def same_work(comparison: Comparison, group: str) -> list[dict[str, Row]]:
     """Each report's rows of a group, if they did the same work as the earliest."""
     in_each = [report.rows_in(group) for report in comparison.reports]
-    work = next((rows[0].info.fingerprint for rows in in_each if rows), "")
+    fingerprints = (rows[0].info.fingerprint for rows in in_each if rows)
+    work = next(fingerprints, "")
     return [
         {row.contender: row for row in rows if row.info.fingerprint == work}
         for rows in in_each

@@ -57,8 +57,12 @@ def code_in(pair: Pair) -> Code:
     """Whether two rows timed the same code. Before 1.2, they named only the release."""
     base, other = pair
     if base.info.revision and other.info.revision:
-        return Code.SAME if base.info.revision == other.info.revision else Code.DIFFERS
-    return Code.SAME if base.release == other.release else Code.UNKNOWN
+        if base.info.revision == other.info.revision:
+            return Code.SAME
+        return Code.DIFFERS
+    if base.release == other.release:
+        return Code.SAME
+    return Code.UNKNOWN
 
 
 class _NodeId(NamedTuple):
@@ -73,7 +77,9 @@ class _NodeId(NamedTuple):
 
     def shortened(self, depth: int) -> str:
         path = "/".join(self.path[-depth:])
-        return f"{path}::{self.test}" if self.test else path
+        if self.test:
+            return f"{path}::{self.test}"
+        return path
 
 
 class _Key(NamedTuple):
@@ -82,7 +88,8 @@ class _Key(NamedTuple):
 
 
 def _node_id(row: Row) -> _NodeId:
-    path, _, test = row.fullname.replace("::()::", "::").partition("::")
+    node_id = row.fullname.replace("::()::", "::")
+    path, _, test = node_id.partition("::")
     if not test:
         return _NodeId((row.fullname,), "")
     return _NodeId(tuple(re.split(r"[\\/]", path)), test)
@@ -104,9 +111,10 @@ def match_rows(reports: list[Report]) -> list[Match]:
     matches = _joined_by(name_of_test, matches)
     matches = _joined_by(_name_of_function, matches)
     names = distinct(match.name for match in matches)
-    return [
-        replace(match, name=name) for match, name in zip(matches, names, strict=True)
-    ]
+    renamed = []
+    for match, name in zip(matches, names, strict=True):
+        renamed.append(replace(match, name=name))
+    return renamed
 
 
 def _exact_matches(reports: list[Report]) -> list[Match]:
@@ -117,7 +125,9 @@ def _exact_matches(reports: list[Report]) -> list[Match]:
         for name, row in zip(names, report.rows, strict=True):
             key = _Key(name, row.info.fingerprint)
             if key not in matches:
-                shown = name_of_test(row) if key.fingerprint else name
+                shown = name
+                if key.fingerprint:
+                    shown = name_of_test(row)
                 matches[key] = Match(shown, [None] * len(reports))
             matches[key].rows[index] = row
     return list(matches.values())
@@ -144,12 +154,18 @@ def _path_depths(reports: list[Report]) -> dict[_NodeId, int]:
     return depths
 
 
-def _joined_by(loose_name: Callable[[Row], str], matches: list[Match]) -> list[Match]:
+def _joined_by(
+    loose_name: Callable[[Row], str],
+    matches: list[Match],
+) -> list[Match]:
     """Join the matches that lack some report, and whose loose names are the same."""
     candidates: dict[Match | str, list[Match]] = defaultdict(list)
     for match in matches:
         settled = all(match.rows) or match.row.info.fingerprint
-        candidates[match if settled else loose_name(match.row)].append(match)
+        if settled:
+            candidates[match].append(match)
+        else:
+            candidates[loose_name(match.row)].append(match)
     return [match for alike in candidates.values() for match in _joined(alike)]
 
 

@@ -34,7 +34,10 @@ def main_matches(comparison: Comparison, index: int) -> list[Match]:
 def headline_matches(comparison: Comparison, index: int) -> list[Match]:
     """Of the main ones, those that timed the same code, if any did."""
     matches = main_matches(comparison, index)
-    same = [match for match in matches if code_in(match.pair(index)) is Code.SAME]
+    same = []
+    for match in matches:
+        if code_in(match.pair(index)) is Code.SAME:
+            same.append(match)
     return same or matches
 
 
@@ -61,7 +64,9 @@ def mean_ratio(matches: list[Match], index: int) -> Estimate:
 def time_ratio(comparison: Comparison, index: int) -> Estimate | None:
     """The headline figure."""
     matches = headline_matches(comparison, index)
-    return mean_ratio(matches, index) if matches else None
+    if matches:
+        return mean_ratio(matches, index)
+    return None
 
 
 def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
@@ -69,7 +74,8 @@ def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
     pairs = [match.pair(index) for match in shared(comparison, index)]
     if not pairs:
         return None
-    log = fmean(math.log(pair.other.median / pair.base.median) for pair in pairs)
+    ratios = [pair.other.median / pair.base.median for pair in pairs]
+    log = fmean(map(math.log, ratios))
     base = geometric_mean([_typical_time(pair.base) for pair in pairs])
     other = geometric_mean([_typical_time(pair.other) for pair in pairs])
     if index > 0 and base.between_processes and other.between_processes:
@@ -87,11 +93,10 @@ def mean_times(comparison: Comparison) -> dict[str, Time]:
     for index in range(len(comparison.reports)):
         if matches := headline_matches(comparison, index):
             sharing[index] = set(matches)
-    in_all = [
-        match
-        for match in comparison.matches
-        if all(match in matches for matches in sharing.values())
-    ]
+    in_all = []
+    for match in comparison.matches:
+        if all(match in matches for matches in sharing.values()):
+            in_all.append(match)
     if not in_all:
         return {}
     means = {}

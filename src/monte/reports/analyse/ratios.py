@@ -38,7 +38,8 @@ def typical_ratio(pair: Pair) -> Estimate:
 def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
     """The ratio of total times, if it shows a cost that the typical call hides."""
     base, other = pair
-    if not (pair.took_turns and base.means and base.means.keys() == other.means.keys()):
+    has_means = base.means and base.means.keys() == other.means.keys()
+    if not (pair.took_turns and has_means):
         return None
     total = estimates.paired_untrimmed(other.means, base.means)
     if total.interval().low > typical.interval().high:
@@ -91,7 +92,9 @@ def quartile_spread(pair: Pair) -> Interval | None:
     top = pair.other.quartiles
     bottom = pair.base.quartiles
     if top and bottom:
-        return Interval(top.low / bottom.high, top.high / bottom.low)
+        lowest = top.low / bottom.high
+        highest = top.high / bottom.low
+        return Interval(lowest, highest)
     return None
 
 

@@ -9,7 +9,8 @@ CPU_DETAILS = ("CPU family", "CPU model")
 
 
 def recorded_facts(reports: list[Report]) -> Facts:
-    names = [*dict.fromkeys(name for report in reports for name in report.facts)]
+    every_name = (name for report in reports for name in report.facts)
+    names = list(dict.fromkeys(every_name))
     if any(report.header.format == 1 for report in reports):  # it ignored these
         names = [name for name in names if name not in ROUND_OPTIONS]
     return {
@@ -28,9 +29,12 @@ def shown_facts(reports: list[Report]) -> Facts:
 
 
 def known_to_differ(facts: Facts) -> list[str]:
-    return [
-        name for name, values in facts.items() if len(set(values) - {NOT_RECORDED}) > 1
-    ]
+    differing = []
+    for name, values in facts.items():
+        known = set(values) - {NOT_RECORDED}
+        if len(known) > 1:
+            differing.append(name)
+    return differing
 
 
 def causes(reports: list[Report]) -> list[str]:

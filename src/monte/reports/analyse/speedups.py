@@ -119,9 +119,13 @@ class Swap(NamedTuple):
     sure: bool  # false if `second` leads only within the noise
 
 
-def swaps(group: str, reports: list[dict[str, Row]]) -> list[Swap]:
+def swaps(
+    group: str,
+    reports: list[dict[str, Row]],
+) -> list[Swap]:
     names = dict.fromkeys(name for rows in reports for name in rows)
-    false_alarm = WRONG_ORDER / max(1, (len(names) - 1) * (len(reports) - 1))
+    comparisons = (len(names) - 1) * (len(reports) - 1)
+    false_alarm = WRONG_ORDER / max(1, comparisons)
     found = []
     for a, b in combinations(names, 2):
         a_leads, a_surely_leads = _where_faster(a, b, reports, false_alarm)

@@ -28,12 +28,14 @@ def _lacking_in(comparison: Comparison, index: int) -> list[Finding]:
     for match in comparison.matches:
         row = match.rows[index]
         if row is None:
-            names_by_reason[_why_absent(match.row, report, tests)].append(match.name)
+            why = _why_absent(match.row, report, tests)
+            names_by_reason[why].append(match.name)
         elif not row.took_time:
             names_by_reason[Finding(NoRatio.ZERO_TIME)].append(match.name)
-    return [
-        replace(reason, names=tuple(names)) for reason, names in names_by_reason.items()
-    ]
+    findings = []
+    for reason, names in names_by_reason.items():
+        findings.append(replace(reason, names=tuple(names)))
+    return findings
 
 
 def _why_absent(row: Row, report: Report, its_tests: set[str]) -> Finding:

@@ -74,12 +74,15 @@ def _python(info: Fields, machine: Machine) -> str:
         builds.append("free-threaded")
     if machine.optimised_build:
         builds.append("optimised")
-    build = f"({', '.join(builds)})" if builds else ""
+    build = ""
+    if builds:
+        build = f"({', '.join(builds)})"
     return _joined(implementation, version, build)
 
 
 def _commit(commit: Fields) -> str:
-    short_id = commit.text("id").replace("unversioned", "")[:8]
+    whole_id = commit.text("id").replace("unversioned", "")
+    short_id = whole_id[:8]
     if short_id and commit.values.get("dirty"):
         return f"{short_id} (dirty)"
     return short_id
@@ -95,7 +98,8 @@ def _numba_settings(machine: Machine) -> str:
     if machine.numba_settings is None:
         return ""
     changed = sorted(machine.numba_settings.items())
-    return " ".join(f"{name}={value}" for name, value in changed) or "default"
+    settings = [f"{name}={value}" for name, value in changed]
+    return " ".join(settings) or "default"
 
 
 def _vector_features(machine: Machine) -> str:

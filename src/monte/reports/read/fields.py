@@ -36,7 +36,8 @@ class Fields:
         """The first of these fields that says something, for display only."""
         for key in keys:
             value = self.values.get(key)
-            if isinstance(value, str | int | float) and str(value).strip():
+            is_plain = isinstance(value, str | int | float)
+            if is_plain and str(value).strip():
                 return str(value).strip()
         return ""
 
@@ -63,7 +64,8 @@ class Fields:
                     cause = f"{self.where}{field.name} is damaged: {error}"
                     raise UsageError(cause) from None
                 if isinstance(field.type, type) and is_dataclass(field.type):
-                    arguments[field.name] = self.part(field.name).record(field.type)
+                    inner = self.part(field.name)
+                    arguments[field.name] = inner.record(field.type)
         return kind(**arguments)
 
 

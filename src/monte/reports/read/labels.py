@@ -18,7 +18,9 @@ _WORD = re.compile(r"[^-_. ]+[-_. ]*|[-_. ]+")  # with any separators after it
 def default_label(path: Path) -> str:
     name = path.resolve().name if path.is_dir() else path.stem
     autosaved = _AUTOSAVED.fullmatch(name)
-    return autosaved["short"] if autosaved else name
+    if autosaved:
+        return autosaved["short"]
+    return name
 
 
 def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
@@ -37,7 +39,10 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
     """Long labels that are files' names lose the words that all of them have."""
     file_names = [default_label(path) for path in paths]
-    long_ones = [name for name in file_names if len(name) > LONG and name in labels]
+    long_ones = []
+    for name in file_names:
+        if len(name) > LONG and name in labels:
+            long_ones.append(name)
     own_words = _without_shared_ends([_WORD.findall(name) for name in long_ones])
     short = {}
     for name, words in zip(long_ones, own_words, strict=True):
@@ -47,7 +52,10 @@ def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
 
 def _telling_names(paths: list[Path]) -> list[str]:
     """One name from each path that tells them apart, or else all that differs."""
-    routes = [[*path.resolve().parent.parts, default_label(path)] for path in paths]
+    routes = []
+    for path in paths:
+        folders = path.resolve().parent.parts
+        routes.append([*folders, default_label(path)])
     routes = _without_shared_ends(routes)
     different = len({tuple(route) for route in routes})
     shortest = min(len(route) for route in routes)
@@ -67,4 +75,7 @@ def _without_shared_ends(lists: list[list[str]]) -> list[list[str]]:
 
 
 def _all_share(lists: list[list[str]], position: int) -> bool:
-    return all(lists) and len({words[position] for words in lists}) == 1
+    if not all(lists):
+        return False
+    found = {words[position] for words in lists}
+    return len(found) == 1

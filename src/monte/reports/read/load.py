@@ -86,7 +86,8 @@ def _natural_order(file: Path) -> list[list[str | int]]:
     for name in (*file.parent.parts, file.stem):
         pieces: list[str | int] = []
         for piece in re.split("([0-9]+)", name.casefold()):
-            pieces.append(int(piece) if re.match("[0-9]", piece) else piece)
+            is_number = re.match("[0-9]", piece)
+            pieces.append(int(piece) if is_number else piece)
         key.append(pieces)
     return key
 

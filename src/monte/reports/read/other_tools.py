@@ -18,7 +18,8 @@ def tool_that_wrote(document: object) -> str:
     for tool, keys in _BY_TOP_KEYS.items():
         if keys <= top.keys():
             return tool
-    row_keys = _keys_of_first(top.get("benchmarks") or top.get("results"))
+    rows = top.get("benchmarks") or top.get("results")
+    row_keys = _keys_of_first(rows)
     for tool, key in _BY_ROW_KEY.items():
         if key in row_keys and "stats" not in row_keys:
             return tool

@@ -88,7 +88,8 @@ def _saved_rows(top: Fields) -> list[Fields]:
         if not name:
             raise UsageError(f"benchmarks[{index}].name is missing")
         test = name.rpartition("::")[2]
-        rows.append(Fields(values, where=f"benchmark {quoted(test)}: "))
+        where = f"benchmark {quoted(test)}: "
+        rows.append(Fields(values, where=where))
     return rows
 
 
@@ -107,7 +108,9 @@ def _row(saved: Fields, header: Header) -> Row:
         medians={0: [median]},
         lows={0: [low]},
     )
-    return _with_our_additions(row, saved, header) if header.format else row
+    if header.format:
+        return _with_our_additions(row, saved, header)
+    return row
 
 
 def _low_time(stats: Fields, least: float | None) -> float | None:
@@ -127,7 +130,8 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
         if share.rival:
             rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
         if share.mean is not None:
-            means[share.run] = [checked_time(share.mean, f"{saved.where}mean")]
+            mean = checked_time(share.mean, f"{saved.where}mean")
+            means[share.run] = [mean]
     timed_our_code = header.workload.command == "bench" and not header.pairing
     return replace(
         row,
@@ -148,7 +152,8 @@ def _rounds_by_run(saved: Fields, shares: list[RunShare]) -> Rounds:
     rounds = {}
     start = 0
     for share in shares:
-        rounds[share.run] = data[start : start + share.rounds]
+        end = start + share.rounds
+        rounds[share.run] = data[start:end]
         start += share.rounds
     if start != len(data):
         raise UsageError(

@@ -61,7 +61,10 @@ def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
     return values
 
 
-def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list[Parts]:
+def _parts_of_each_row(
+    runs: list[Report],
+    failures: dict[str, Failure],
+) -> list[Parts]:
     parts: dict[_Benchmark, Parts] = defaultdict(dict)
     first_process = 0
     for run in runs:
@@ -71,7 +74,8 @@ def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list
             rival = row.info.rival
             if row.contender in failures or (rival and rival.backend in failures):
                 continue
-            key = _Benchmark(row.fullname, row.info.fingerprint, uses[row.fullname])
+            earlier_uses = uses[row.fullname]
+            key = _Benchmark(row.fullname, row.info.fingerprint, earlier_uses)
             parts[key][first_process] = row
         first_process += run.processes
     return list(parts.values())
@@ -119,7 +123,9 @@ def _pooled_stats(rows: list[Row]) -> dict[str, float]:
     for row in rows:
         scale = rows[0].info.games / row.info.games
         for key, value in row.stats.items():
-            values[key].append(value if key == "rounds" else value * scale)
+            if key != "rounds":
+                value *= scale
+            values[key].append(value)
     return {key: _combined(key, seen) for key, seen in values.items()}
 
 
@@ -148,11 +154,10 @@ def _pooled_info(infos: list[RowInfo]) -> RowInfo:
 
 def _pooled_verification(checks: list[Verification]) -> Verification:
     games = sum(check.games_after for check in checks)
-    totals = [
-        check.observed * check.games_after
-        for check in checks
-        if check.observed is not None
-    ]
+    totals = []
+    for check in checks:
+        if check.observed is not None:
+            totals.append(check.observed * check.games_after)
     least_p_value = min(check.p_value for check in checks)
     biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(

@@ -32,12 +32,16 @@ def failure_in(text: str) -> Failure:
     return Failure("wrong", cause)
 
 
-def from_format_1(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
+def from_format_1(
+    header: Header,
+    rows: list[Row],
+) -> tuple[Header, list[Row]]:
     """It knew only the card game, and timed the fixed loop inside every row."""
     fixed_loops = _fixed_loops(rows)
     unrecorded = len(fixed_loops) - len(header.conditions)
     conditions = []
-    for run, state in enumerate(header.conditions + [Conditions()] * unrecorded):
+    states = header.conditions + [Conditions()] * unrecorded
+    for run, state in enumerate(states):
         conditions.append(replace(state, fixed_loop=fixed_loops[run]))
     header = replace(header, workload=CARD_GAME, conditions=conditions)
     return header, [_completed(row) for row in rows]
@@ -46,7 +50,8 @@ def from_format_1(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
 def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
     by_run: dict[int, list[float]] = defaultdict(list)
     for row in rows:
-        saved_shares = Fields(row.saved).part("extra_info").values.get("runs") or []
+        extra_info = Fields(row.saved).part("extra_info")
+        saved_shares = extra_info.values.get("runs") or []
         for share, saved in zip(row.info.runs, saved_shares, strict=True):
             with contextlib.suppress(UsageError):
                 by_run[share.run] += Fields(saved).times("yardstick")
@@ -56,8 +61,10 @@ def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
 def _completed(row: Row) -> Row:
     check = row.info.verification
     if row.info.workload == "puzzle" and check.games_after:
-        games_a_run = check.games_after / max(1, len(row.info.runs))
-        bias = STANDARD_ERRORS * math.sqrt(WIN_RATE * (1 - WIN_RATE) / games_a_run)
+        runs = max(1, len(row.info.runs))
+        games_a_run = check.games_after / runs
+        variance = WIN_RATE * (1 - WIN_RATE)
+        bias = STANDARD_ERRORS * math.sqrt(variance / games_a_run)
         check = replace(check, expected=WIN_RATE, smallest_bias=min(1.0, bias))
     cold = row.info.note == "cold cache"
     return replace(row, info=replace(row.info, cold=cold, verification=check))

@@ -58,7 +58,8 @@ def background(comparison: Comparison) -> list[str]:
 def brackets(comparison: Comparison) -> str:
     """How to read the figures' uncertainty."""
     said = []
-    counts = sorted({report.processes for report in comparison.reports} - {1})
+    each_has = {report.processes for report in comparison.reports}
+    counts = sorted(each_has - {1})
     if counts:
         processes = few(map(str, counts))
         said.append(f"Round brackets hold 95% intervals from {processes} processes.")
@@ -90,19 +91,21 @@ def of_contenders(report: Report) -> list[str]:
     gains = speedups.speedups_in(report, report.main_group)
     leaders = [rows[name] for name in speedups.fastest(rows)]
     top = leaders[0].contender
-    sentence = f"On {report.label}, {_who_leads(leaders, len(rows))}"
-    sentence += f" takes {seconds(rows[top].time.value)} {one(workload.unit)}"
+    who_leads = _who_leads(leaders, len(rows))
+    sentence = f"On {report.label}, {who_leads}"
+    best_time = seconds(rows[top].time.value)
+    sentence += f" takes {best_time} {one(workload.unit)}"
     if workload.command == "race":
         sentence += f" at n={rows[top].info.games:,}"
     if top in gains:
         sentence += f", {as_fast(gains[top], workload.reference)}"
     said = [f"{sentence}."]
 
-    outsiders = [
-        f"{name} is {as_fast(gain, workload.reference)}"
-        for name, gain in gains.items()
-        if name != top and name not in workload.contenders
-    ]
+    outsiders = []
+    for name, gain in gains.items():
+        if name != top and name not in workload.contenders:
+            how_fast = as_fast(gain, workload.reference)
+            outsiders.append(f"{name} is {how_fast}")
     if outsiders and workload.contenders:
         said.append("; ".join(outsiders) + ".")
     return said + startup.advice(report)
@@ -115,10 +118,9 @@ def why_not_ranked(report: Report) -> list[str]:
             f"Nothing is ranked by the time {per_unit}, as their spreads may differ. "
             "With --estimators, monte race ranks by the time to reach the same error."
         ]
-    falling = [
-        f"{row.contender} at n={row.info.games:,}"
-        for row in speedups.still_falling(report)
-    ]
+    falling = []
+    for row in speedups.still_falling(report):
+        falling.append(f"{row.contender} at n={row.info.games:,}")
     return [
         f"Nothing is ranked: the time {per_unit} is still falling for {few(falling)}, "
         "the largest n that fits the budget. Use --sizes to race at your own n."
@@ -141,8 +143,13 @@ def _failures(comparison: Comparison) -> list[str]:
         failures = report.header.failures
         if not failures:
             continue
-        what = listed(f"{name} {FAILED[how.kind]}" for name, how in failures.items())
-        where = f" in {report.label}" if comparison.later else ""
+        causes = []
+        for name, how in failures.items():
+            causes.append(f"{name} {FAILED[how.kind]}")
+        what = listed(causes)
+        where = ""
+        if comparison.later:
+            where = f" in {report.label}"
         they_have = verb(len(failures), "it has", "they have")
         said.append(f"FAILED: {what}{where}, so {they_have} no timings.")
     return said
@@ -161,14 +168,17 @@ def _verified(report: Report) -> str:
 
 def _of_another_project(comparison: Comparison) -> str:
     report = comparison.baseline
-    holds = f"{report.label} holds {counted(len(report.rows), 'benchmark')}."
+    benchmarks = counted(len(report.rows), "benchmark")
+    holds = f"{report.label} holds {benchmarks}."
     if len(comparison.matches) < 2:
         return holds
     names = row_names(comparison)
-    quickest, *_, slowest = (
-        f"{names[match.name]}, at {seconds(match.row.time.value)}"
-        for match in sorted(comparison.matches, key=lambda match: match.row.time.log)
-    )
+    by_time = sorted(comparison.matches, key=lambda match: match.row.time.log)
+    described = []
+    for match in by_time:
+        time = seconds(match.row.time.value)
+        described.append(f"{names[match.name]}, at {time}")
+    quickest, *_, slowest = described
     return f"{holds} The quickest is {quickest}; the slowest is {slowest}."
 
 
@@ -189,10 +199,10 @@ def _against_the_baseline(comparison: Comparison) -> list[str]:
         del shown[1:-1]
     said += [_one_against_the_baseline(comparison, i, ratios[i]) for i in shown]
     if apart:
-        said.append(
-            f"{few(apart, IN_FULL)} {verb(len(apart), 'has', 'have')} no benchmark in "
-            f"common with {comparison.baseline.label}."
-        )
+        who = few(apart, IN_FULL)
+        have = verb(len(apart), "has", "have")
+        baseline = comparison.baseline.label
+        said.append(f"{who} {have} no benchmark in common with {baseline}.")
     return said
 
 
@@ -209,20 +219,26 @@ def _one_against_the_baseline(
         over = f"on average over {count:,} benchmarks"
 
     if ratio.has_interval and not ratio.differs_from_one():
+        speed = times(ratio.inverse)
         return (
-            f"{other} cannot be told from {baseline}: it has {times(ratio.inverse)} "
-            f"its speed, {over}."
+            f"{other} cannot be told from {baseline}: it has {speed} its speed, {over}."
         )
     if ratio.log > 0:
         return _is_faster(baseline, other, ratio, over)
     return _is_faster(other, baseline, ratio.inverse, over)
 
 
-def _is_faster(faster: str, slower: str, gain: Estimate, over: str) -> str:
+def _is_faster(
+    faster: str,
+    slower: str,
+    gain: Estimate,
+    over: str,
+) -> str:
     if gain.has_interval:
         return f"{faster} is {as_fast(gain, slower)}, {over}."
+    factor = number(gain.value)
     return (
-        f"{faster} is {number(gain.value)} times as fast as {slower}, {over}; from "
+        f"{faster} is {factor} times as fast as {slower}, {over}; from "
         "single runs, the uncertainty of that is unknown."
     )
 
@@ -231,9 +247,11 @@ def _largest_changes(comparison: Comparison) -> list[str]:
     clear = changes.clear_changes(comparison)
     said = []
     if clear and clear[0].ratio.log < 0:
-        said.append(f"The largest gain in {_where_and_what(comparison, clear[0])}.")
+        gain = _where_and_what(comparison, clear[0])
+        said.append(f"The largest gain in {gain}.")
     if clear and clear[-1].ratio.log > 0:
-        said.append(f"The largest loss in {_where_and_what(comparison, clear[-1])}.")
+        loss = _where_and_what(comparison, clear[-1])
+        said.append(f"The largest loss in {loss}.")
     return said
 
 
@@ -241,7 +259,8 @@ def _where_and_what(comparison: Comparison, found: Change) -> str:
     label = comparison.reports[found.index].label
     if found.match:
         name = row_names(comparison)[found.match.name]
-        return f"{label} is {name}, at {change_in(found.match, found.index)}"
+        how_much = change_in(found.match, found.index)
+        return f"{label} is {name}, at {how_much}"
     return f"{label} is {found.contender}, at {change(found.ratio)}"
 
 

@@ -32,7 +32,9 @@ def lead(comparison: Comparison) -> BarChart | None:
     x_label = f"{capitalised(time_a_unit(baseline))} (log scale; shorter is faster)"
     if len(comparison.reports) > MOST_REPORTS:
         means = overall.mean_times(comparison)
-        bars = {label: [_bar(time, Look(0))] for label, time in means.items()}
+        bars = {}
+        for label, time in means.items():
+            bars[label] = [_bar(time, Look(0))]
         return _bar_chart("Average time in each report", x_label, bars, legend=[])
 
     title, bars = _bars_of_rows(comparison)
@@ -49,16 +51,24 @@ def _bars_of_rows(comparison: Comparison) -> tuple[str, Bars]:
     main_group = comparison.baseline.main_group
     if matches := grouping.ranked_groups(comparison).get(main_group):
         title = comparison.baseline.workload.groups[main_group].title
-        return title, {match.row.info.title: _bars_of(match) for match in matches}
+        by_title = {}
+        for match in matches:
+            by_title[match.row.info.title] = _bars_of(match)
+        return title, by_title
 
     every = [match for match in grouping.by_change(comparison) if match.row.took_time]
-    room = max(3, MOST_BARS // max(2, len(comparison.reports)))
+    bars_a_row = max(2, len(comparison.reports))
+    room = max(3, MOST_BARS // bars_a_row)
     title = "Time of each benchmark"
     if len(every) > room:
         which = "most changed" if comparison.later else "slowest"
-        title = f"The {room} {which} of {counted(len(every), 'benchmark')}"
+        benchmarks = counted(len(every), "benchmark")
+        title = f"The {room} {which} of {benchmarks}"
     names = row_names(comparison)
-    return title, {names[match.name]: _bars_of(match) for match in every[:room]}
+    bars = {}
+    for match in every[:room]:
+        bars[names[match.name]] = _bars_of(match)
+    return title, bars
 
 
 def _bars_of(match: Match) -> list[Bar]:
@@ -75,14 +85,23 @@ def _bars_of_contenders(report: Report) -> Bars:
     looks = looks_of(report, list(rows))
     bars = {}
     for name, row in rows.items():
-        speedup = f", {number(gains[name].value)}x" if name in gains else ""
-        bars[row.info.title] = [_bar(row.time, looks[name], speedup)]
+        speedup = ""
+        if name in gains:
+            speedup = f", {number(gains[name].value)}x"
+        bar = _bar(row.time, looks[name], speedup)
+        bars[row.info.title] = [bar]
     return bars
 
 
 def _bar(time: Time, look: Look, more_text: str = "") -> Bar:
     text = seconds(time.value) + more_text
-    return Bar(time.value, time.estimate().interval(), text, look.colour, look.opacity)
+    return Bar(
+        seconds=time.value,
+        interval=time.estimate().interval(),
+        text=text,
+        colour=look.colour,
+        opacity=look.opacity,
+    )
 
 
 def _bar_chart(
@@ -98,7 +117,9 @@ def _bar_chart(
     for name, group in bars.items():
         times = " and ".join(seconds(bar.seconds) for bar in group)
         figures.append(f"{name}, {times}")
-    subject = f"{title}, for {few(legend, 8)}" if legend else title
+    subject = title
+    if legend:
+        subject = f"{title}, for {few(legend, 8)}"
     description = f"Bar chart. {subject}: {'; '.join(figures)}."
     return BarChart(title, description, x_label, bars, legend)
 
@@ -110,8 +131,11 @@ def scaling(report: Report, rows: list[Row]) -> LineChart:
         curves[row.contender].y.append(row.time.value)
     falls = []
     for name, curve in curves.items():
-        fall = f"from {seconds(curve.y[0])} to {seconds(curve.y[-1])}"
-        falls.append(f"{name} {fall} at {amount(curve.x[-1], 1)}")
+        first = seconds(curve.y[0])
+        last = seconds(curve.y[-1])
+        fall = f"from {first} to {last}"
+        largest = amount(curve.x[-1], 1)
+        falls.append(f"{name} {fall} at {largest}")
     cost = time_a_unit(report)
     units = plural(report.workload.unit)
     return LineChart(
@@ -129,9 +153,12 @@ def breakeven(report: Report, costs: list[Cost]) -> LineChart:
     curves = empty_curves(report, [cost.contender for cost in costs])
     for cost in costs:
         curves[cost.contender].x.extend(sizes)
-        curves[cost.contender].y.extend(cost.start + n * cost.per_game for n in sizes)
+        totals = [cost.start + n * cost.per_game for n in sizes]
+        curves[cost.contender].y.extend(totals)
     units = plural(report.workload.unit)
-    starts = [f"{cost.contender} starts at {seconds(cost.start)}" for cost in costs]
+    starts = []
+    for cost in costs:
+        starts.append(f"{cost.contender} starts at {seconds(cost.start)}")
     return LineChart(
         title="The lowest line finishes first",
         description=f"Line chart. A whole script's time against its number of {units}: "
@@ -144,9 +171,12 @@ def breakeven(report: Report, costs: list[Cost]) -> LineChart:
 
 def _sizes_up_to(ceiling: float, costs: list[Cost]) -> list[float]:
     """From where every line is still flat, to where the last one nears the ceiling."""
-    least = max(1.0, min(cost.start / cost.per_game for cost in costs) / 100)
-    most = max(100 * least, max(ceiling / cost.per_game for cost in costs) / 2)
-    return [least * (most / least) ** (step / 100) for step in range(101)]
+    first_to_double = min(cost.start / cost.per_game for cost in costs)
+    least = max(1.0, first_to_double / 100)
+    last_to_reach_it = max(ceiling / cost.per_game for cost in costs)
+    most = max(100 * least, last_to_reach_it / 2)
+    span = most / least
+    return [least * span ** (step / 100) for step in range(101)]
 
 
 def empty_curves(report: Report, contenders: list[str]) -> dict[str, Curve]:
@@ -159,10 +189,14 @@ def empty_curves(report: Report, contenders: list[str]) -> dict[str, Curve]:
 def looks_of(report: Report, contenders: list[str]) -> dict[str, Look]:
     """A colour for each tool, or contender of none, and an opacity for each effort."""
     everyone = [*report.workload.contenders, *contenders]
-    owners = [*dict.fromkeys(report.describe(name).tool or name for name in everyone)]
+    tools = [report.describe(name).tool or name for name in everyone]
+    owners = list(dict.fromkeys(tools))
     looks = {}
     for name in contenders:
         contender = report.describe(name)
         colour = owners.index(contender.tool or name)
-        looks[name] = Look(colour, _OPACITY[contender.step] if contender.tool else 1.0)
+        opacity = 1.0
+        if contender.tool:
+            opacity = _OPACITY[contender.step]
+        looks[name] = Look(colour, opacity)
     return looks

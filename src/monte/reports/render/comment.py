@@ -39,7 +39,8 @@ def _with_at_most(rows: int, comparison: Comparison, gate: Gate | None) -> str:
 
 
 def _cut_off(text: str) -> str:
-    fitting = text.encode()[: LIMIT - 200].decode(errors="ignore")
+    room = LIMIT - 200
+    fitting = text.encode()[:room].decode(errors="ignore")
     whole_lines = fitting.rpartition("\n")[0]
     lost = text.count("\n") - whole_lines.count("\n")
     note = f"{lost:,} more lines do not fit a comment. --csv and --html have all."

@@ -35,14 +35,17 @@ def estimate(figure: Estimate | None) -> Document | None:
 
 
 def interval(figure: Estimate | None) -> Interval | None:
-    return figure.interval() if figure and figure.has_interval else None
+    if figure and figure.has_interval:
+        return figure.interval()
+    return None
 
 
 def _differences(reports: list[Report]) -> setups.Facts:
     facts = setups.recorded_facts(reports)
-    differences = {
-        name: values for name, values in facts.items() if len(set(values)) > 1
-    }
+    differences = {}
+    for name, values in facts.items():
+        if len(set(values)) > 1:
+            differences[name] = values
     if set(setups.known_to_differ(facts)) & set(setups.CPU_DETAILS):
         differences["CPU"] = [report.cpu for report in reports]
     return differences
@@ -102,11 +105,15 @@ def _row(match: Match, gate: Gate | None) -> Document:
 def _time(row: Row | None) -> float | None:
     if row is None:
         return None
-    return row.time.value if row.took_time else 0.0
+    if row.took_time:
+        return row.time.value
+    return 0.0
 
 
 def _code(base: Row | None, row: Row | None) -> Code | None:
-    return code_in(Pair(base, row)) if base and row else None
+    if base and row:
+        return code_in(Pair(base, row))
+    return None
 
 
 def _ratio_of_medians(first: Row | None, row: Row | None) -> float | None:
@@ -116,7 +123,9 @@ def _ratio_of_medians(first: Row | None, row: Row | None) -> float | None:
 
 
 def _spread(first: Row | None, row: Row | None) -> Interval | None:
-    return quartile_spread(Pair(first, row)) if first and row else None
+    if first and row:
+        return quartile_spread(Pair(first, row))
+    return None
 
 
 def _report(comparison: Comparison, index: int) -> Document:

@@ -9,11 +9,10 @@ from monte.schema import Workload
 
 
 def sections(reports: list[Report], in_full: bool) -> list[Section]:
-    checked = [
-        report
-        for report in reports
-        if report.workload.checked_against and _contenders(report)
-    ]
+    checked = []
+    for report in reports:
+        if report.workload.checked_against and _contenders(report):
+            checked.append(report)
     if not checked:
         return []
     method = _method(checked[0].workload)
@@ -24,7 +23,9 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
 
     found = []
     for report in checked:
-        title = f"Verification: {report.label}" if len(checked) > 1 else "Verification"
+        title = "Verification"
+        if len(checked) > 1:
+            title = f"Verification: {report.label}"
         blocks: list[Block] = [_table(report)]
         if report is checked[0]:
             blocks.append(method)

@@ -42,8 +42,11 @@ def _single_calls(report: Report, rows: list[Row], group: Group) -> Section:
     for row in rows:
         cells = {report.workload.noun: row.contender}
         for heading, key in _STATS.items():
-            cells[heading] = number(row.stats[key] * 1e6) if key in row.stats else ""
-        cells["calls"] = f"{row.stats.get('rounds', 0):.0f}"
+            cells[heading] = ""
+            if key in row.stats:
+                cells[heading] = number(row.stats[key] * 1e6)
+        calls = row.stats.get("rounds", 0)
+        cells["calls"] = f"{calls:.0f}"
         lines.append(cells)
     title = f"{group.title}: all the calls, in microseconds"
     note = "lq and uq are the lower and upper quartiles."
@@ -54,8 +57,10 @@ def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
     sizes = sorted({row.info.games for row in rows})
     cells = {row.contender: dict.fromkeys(sizes, "") for row in rows}
     for row in rows:
-        cells[row.contender][row.info.games] = seconds(row.time.value).replace(" ", "")
-    headers = [report.workload.noun] + [amount(size, 1) for size in sizes]
+        time = seconds(row.time.value).replace(" ", "")
+        cells[row.contender][row.info.games] = time
+    labels = [amount(size, 1) for size in sizes]
+    headers = [report.workload.noun, *labels]
     lines = [[name, *by_size.values()] for name, by_size in cells.items()]
     blocks: list[Block] = [Table(headers, lines)]
     if group.note:
@@ -63,7 +68,12 @@ def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
     return Section(group.title, blocks, charts.scaling(report, rows))
 
 
-def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[Section]:
+def _duels(
+    report: Report,
+    rows: list[Row],
+    group: Group,
+    goals: bool,
+) -> list[Section]:
     lines = []
     for row in rows:
         if not row.info.rival or not row.rival_time:
@@ -77,6 +87,9 @@ def _duels(report: Report, rows: list[Row], group: Group, goals: bool) -> list[S
         }
         goal = row.info.rival.goal
         if goals and goal:
-            cells["our goal"] = f"{goal:.3g}x {_GOAL[reaches(gain, goal)]}"
+            result = _GOAL[reaches(gain, goal)]
+            cells["our goal"] = f"{goal:.3g}x {result}"
         lines.append(cells)
-    return [Section(group.title, [Table.of_rows(lines)])] if lines else []
+    if lines:
+        return [Section(group.title, [Table.of_rows(lines)])]
+    return []

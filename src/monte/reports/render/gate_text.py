@@ -18,11 +18,11 @@ _STATUS = {
 
 
 def problems(gate: Gate) -> list[str]:
-    failures = [
-        f"{name} {notes.FAILED[failure.kind]} in {report.label}"
-        for report in gate.with_failures
-        for name, failure in report.header.failures.items()
-    ]
+    failures = []
+    for report in gate.with_failures:
+        for name, failure in report.header.failures.items():
+            how = notes.FAILED[failure.kind]
+            failures.append(f"{name} {how} in {report.label}")
     return failures + obstacles(gate)
 
 
@@ -55,8 +55,10 @@ def _why_it_passed(gate: Gate) -> str:
     if not doubts:
         return reason
     remedy = _runs_that_would_tell(gate) or notes.more_runs(gate.comparison.reports)
+    rows = counted(doubts, "row")
+    are = verb(doubts, "is", "are")
     return (
-        f"{reason}, but {counted(doubts, 'row')} {verb(doubts, 'is', 'are')} "
+        f"{reason}, but {rows} {are} "
         f"inconclusive, with too much noise to rule that out; {remedy}"
     )
 
@@ -102,4 +104,8 @@ def _names(comparison: Comparison, rows: list[JudgedRow]) -> list[str]:
     if len(comparison.later) == 1:
         return [names[row.match.name] for row in rows]
     labels = [report.label for report in comparison.reports]
-    return [f"{names[row.match.name]} in {labels[row.index]}" for row in rows]
+    named = []
+    for row in rows:
+        name = names[row.match.name]
+        named.append(f"{name} in {labels[row.index]}")
+    return named

@@ -77,16 +77,24 @@ def _of_any_groups(comparison: Comparison, most_rows: int | None) -> list[Sectio
         groups[match.row.group].append(match)
 
     found = []
-    if comparison.later and len(groups) > 1 and len(kept) > LARGEST:
+    is_long = len(groups) > 1 and len(kept) > LARGEST
+    if comparison.later and is_long:
         largest = changes(comparison, kept[:LARGEST], names)
         found.append(Section("Largest changes", [largest]))
     for group, matches in groups.items():
         if group and not comparison.later:
             matches.sort(key=lambda match: match.row.median)
         references = grouping.slowest_as_references(matches)
-        listing = _Listing(matches, names, "benchmark", references, "in the group")
+        listing = _Listing(
+            matches,
+            names,
+            noun="benchmark",
+            references=references,
+            over="in the group",
+        )
         blocks = _blocks(comparison, listing, with_times=False)
-        found.append(Section(_title(group, len(groups)), blocks))
+        heading = _title(group, len(groups))
+        found.append(Section(heading, blocks))
     if left_out := len(comparison.matches) - len(kept):
         why = "smaller changes" if comparison.later else "no room here"
         note = f"{counted(left_out, 'more row')} left out, with {why}."
@@ -97,7 +105,9 @@ def _of_any_groups(comparison: Comparison, most_rows: int | None) -> list[Sectio
 def _title(group: str, groups: int) -> str:
     if group:
         return f"Group: {group}"
-    return "Benchmarks in no group" if groups > 1 else "Benchmarks"
+    if groups > 1:
+        return "Benchmarks in no group"
+    return "Benchmarks"
 
 
 def changes(
@@ -122,9 +132,12 @@ def _blocks(comparison: Comparison, listing: _Listing, with_times: bool) -> list
         return [_of_one_report(baseline, listing)]
 
     matches = listing.matches
-    blocks: list[Block] = [changes(comparison, matches, listing.names, listing.noun)]
+    of_changes = changes(comparison, matches, listing.names, listing.noun)
+    blocks: list[Block] = [of_changes]
     if with_times:
-        each_time = {match.name: list(map(_time, match.rows)) for match in matches}
+        each_time = {}
+        for match in matches:
+            each_time[match.name] = [_time(row) for row in match.rows]
         blocks.append(f"The {time_a_unit(baseline)} in each:")
         blocks.append(_side_by_side(comparison, listing.noun, listing.names, each_time))
 
@@ -132,7 +145,8 @@ def _blocks(comparison: Comparison, listing: _Listing, with_times: bool) -> list
     for match in matches:
         gains[match.name] = list(map(_speedup, match.rows, listing.references))
     is_main = baseline.main_group in ("", matches[0].row.group)
-    if is_main and any(any(cells) for cells in gains.values()):
+    has_gains = any(any(cells) for cells in gains.values())
+    if is_main and has_gains:
         blocks.append(f"Speed-up {listing.over}, within each report:")
         blocks.append(_side_by_side(comparison, listing.noun, listing.names, gains))
     return blocks
@@ -164,7 +178,9 @@ def _ranks(report: Report, group: str) -> dict[str, str]:
     ranks: dict[str, str] = {}
     for tier in speedups.tiers(report.by_contender(group)):
         place = len(ranks) + 1
-        rank = f"={place}" if len(tier) > 1 else str(place)
+        rank = str(place)
+        if len(tier) > 1:
+            rank = f"={place}"
         ranks |= dict.fromkeys(tier, rank)
     return ranks
 
@@ -179,7 +195,8 @@ def _side_by_side(
     lines = []
     for name, line in cells.items():
         if any(line):
-            lines.append([names[name]] + [cell or NOTHING for cell in line])
+            filled = [cell or NOTHING for cell in line]
+            lines.append([names[name], *filled])
     return Table(headers, lines)
 
 

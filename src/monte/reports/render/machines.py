@@ -22,20 +22,24 @@ def section(reports: list[Report], every_fact: bool) -> Section:
     facts = setups.shown_facts(reports)
     in_common = {}
     for name, values in facts.items():
-        if len(set(values)) == 1 and (every_fact or name in ESSENTIALS):
+        is_shared = len(set(values)) == 1
+        is_wanted = every_fact or name in ESSENTIALS
+        if is_shared and is_wanted:
             in_common[_label(name)] = values[0]
     if len(reports) == 1:
-        columns = {"fact": list(in_common), "value": list(in_common.values())}
+        columns = {
+            "fact": list(in_common),
+            "value": list(in_common.values()),
+        }
         return Section("Machine", [Table.of(columns, text_columns=2)])
 
     blocks: list[Block] = [_differences(reports, facts) or NOTHING_DIFFERS]
     if set(facts["CPU"]) == {NOT_RECORDED}:
         blocks.append("The CPU is not recorded, so these may be different machines.")
-    known = [
-        f"{label}: {value}"
-        for label, value in in_common.items()
-        if value != NOT_RECORDED
-    ]
+    known = []
+    for label, value in in_common.items():
+        if value != NOT_RECORDED:
+            known.append(f"{label}: {value}")
     if known:
         blocks.append(f"In common: {'; '.join(known)}.")
     return Section("Machines", blocks)
@@ -43,7 +47,10 @@ def section(reports: list[Report], every_fact: bool) -> Section:
 
 def _differences(reports: list[Report], facts: setups.Facts) -> Table | None:
     likeliest_first = dict.fromkeys([*setups.causes(reports), *facts])
-    differing = [name for name in likeliest_first if len(set(facts[name])) > 1]
+    differing = []
+    for name in likeliest_first:
+        if len(set(facts[name])) > 1:
+            differing.append(name)
     if not differing:
         return None
     if len(reports) > MOST_COLUMNS:
@@ -56,7 +63,8 @@ def _differences(reports: list[Report], facts: setups.Facts) -> Table | None:
 
 
 def _tallied(values: list[str]) -> str:
-    return few(f"{value} ({count})" for value, count in Counter(values).most_common())
+    commonest_first = Counter(values).most_common()
+    return few(f"{value} ({count})" for value, count in commonest_first)
 
 
 def what_differs(reports: list[Report]) -> list[str]:
@@ -64,7 +72,8 @@ def what_differs(reports: list[Report]) -> list[str]:
     said = []
     if causes:
         said.append(with_their_values(reports, causes))
-    if "CPU" not in causes and any(report.cpu == NOT_RECORDED for report in reports):
+    is_unknown = any(report.cpu == NOT_RECORDED for report in reports)
+    if "CPU" not in causes and is_unknown:
         said.append(
             "The CPU is not recorded in every report, so the machines may differ."
         )
@@ -76,7 +85,9 @@ def with_their_values(reports: list[Report], causes: list[str]) -> str:
     said = []
     for name in causes:
         values = list(dict.fromkeys(facts[name]))
-        in_words = few(values) if len(values) > 2 else " against ".join(values)
+        in_words = " against ".join(values)
+        if len(values) > 2:
+            in_words = few(values)
         said.append(f"{_label(name)}: {in_words}")
     return f"What differs, likeliest cause first. {few(said, MOST_SAID, '; ')}."
 

@@ -141,12 +141,15 @@ def warnings(findings: Sequence[Finding]) -> list[str]:
     """Each is given once, after the labels of the saved reports that it concerns."""
     grouped = defaultdict(list)
     for finding in findings:
-        grouped[finding.topic, finding.names, finding.detail].append(finding)
+        key = finding.topic, finding.names, finding.detail
+        grouped[key].append(finding)
     said = []
     for alike in grouped.values():
         reports = [report for finding in alike for report in finding.reports]
         labels = [report.label for report in reports if report.path]
-        prefix = f"{few(labels, 8)}: " if labels else ""
+        prefix = ""
+        if labels:
+            prefix = f"{few(labels, 8)}: "
         said.append(prefix + worded(*alike))
     return said
 

@@ -160,26 +160,33 @@ def speeds(comparison: Comparison, most_rows: int | None = None) -> list[Section
         return [Section("Reports", blocks), *summary_tables.ranking(comparison)]
     groups = group_tables.sections(comparison, most_rows)
     if not comparison.later:
-        return groups[:1] + summary_tables.by_effort(comparison.baseline) + groups[1:]
+        efforts = summary_tables.by_effort(comparison.baseline)
+        return groups[:1] + efforts + groups[1:]
     by_contender = summary_tables.by_contender(comparison)
     return by_contender + groups + summary_tables.ranking(comparison)
 
 
 def _not_compared(comparison: Comparison) -> list[Section]:
     reasons = _why_not_compared(comparison)
-    return [Section("Not compared", reasons)] if reasons else []
+    if reasons:
+        return [Section("Not compared", reasons)]
+    return []
 
 
 def _why_not_compared(comparison: Comparison) -> list[str]:
     names = row_names(comparison)
     reasons = []
     for finding in unmatched(comparison):
-        link = ", such as" if len(finding.names) > 1 else ":"
-        reasons.append(f"{notes.worded(finding)}{link} {names[finding.names[0]]}.")
+        link = ":"
+        if len(finding.names) > 1:
+            link = ", such as"
+        row_name = names[finding.names[0]]
+        reasons.append(f"{notes.worded(finding)}{link} {row_name}.")
     return _cut_short(reasons)
 
 
 def _cut_short(lines: list[str]) -> list[str]:
     if len(lines) <= IN_FULL:
         return lines
-    return [*lines[:IN_FULL], f"And {len(lines) - IN_FULL} more, which --json lists."]
+    left_out = len(lines) - IN_FULL
+    return [*lines[:IN_FULL], f"And {left_out} more, which --json lists."]

@@ -31,19 +31,24 @@ def what_changed(comparison: Comparison) -> list[str]:
         return [f"Your change makes no clear difference, in {tests}."]
 
     names = row_names(comparison)
-    losses = [change for change in reversed(clear) if change.ratio.log > 0]
+    losses = []
+    for change in reversed(clear):
+        if change.ratio.log > 0:
+            losses.append(change)
     gains = [change for change in clear if change.ratio.log < 0]
     said = []
     for direction, found in (("slower", losses), ("faster", gains)):
         said += [_sentence(change, names) for change in found[:MOST_SAID]]
         if len(found) > MOST_SAID:
-            said.append(f"It makes {len(found) - MOST_SAID:,} more {direction}.")
+            left_out = len(found) - MOST_SAID
+            said.append(f"It makes {left_out:,} more {direction}.")
     return said
 
 
 def _sentence(change: Change, names: Names) -> str:
     assert change.match
-    makes = f"Your change makes {names[change.match.name]} {_by(change.ratio)}"
+    test = names[change.match.name]
+    makes = f"Your change makes {test} {_by(change.ratio)}"
     typical = change.match.typical_ratios.get(change.index)
     if typical is None:
         return f"{makes}."
@@ -66,10 +71,12 @@ def _by(ratio: Estimate) -> str:
         factor = number(ratio.value)
         return f"{factor} times {direction} ({number(low)} to {number(high)})"
     # A decimal keeps the ends of a narrow interval apart.
-    decimals = 1 if high - low < 0.02 or low < 1.1 else 0
-    excess, least, most = (
-        f"{end - 1:.{decimals}%}" for end in (ratio.value, low, high)
-    )
+    decimals = 0
+    if high - low < 0.02 or low < 1.1:
+        decimals = 1
+    excess = f"{ratio.value - 1:.{decimals}%}"
+    least = f"{low - 1:.{decimals}%}"
+    most = f"{high - 1:.{decimals}%}"
     return f"{excess} {direction} ({least} to {most})"
 
 
@@ -87,7 +94,8 @@ def what_was_compared(comparison: Comparison) -> list[str]:
             f"The sides declare different dependencies ({few(requirements)}), but both "
             "ran with those that are installed."
         )
-    causes = [fact for fact in setups.causes(comparison.reports) if fact != "Commit"]
+    differences = setups.causes(comparison.reports)
+    causes = [fact for fact in differences if fact != "Commit"]
     if causes:
         said.append(machines.with_their_values(comparison.reports, causes))
     return said

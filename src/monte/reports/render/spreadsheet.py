@@ -24,7 +24,9 @@ Line = dict[str, object]  # a column that it lacks is left empty
 
 def as_csv(comparison: Comparison, gate: Gate | None) -> str:
     output = io.StringIO()
-    columns = [*COLUMNS, "verdict"] if gate else COLUMNS
+    columns = list(COLUMNS)
+    if gate:
+        columns.append("verdict")
     writer = csv.DictWriter(output, columns, lineterminator="\n")
     writer.writeheader()
     for index in range(len(comparison.reports)):
@@ -57,7 +59,8 @@ def _lines(comparison: Comparison, index: int, gate: Gate | None) -> Iterator[Li
                 line["time_ratio"] = 1
             else:
                 line |= _figures("time_ratio", match.ratios[index])
-        if gain := gains.get(row.group, {}).get(row.contender):
+        in_its_group = gains.get(row.group, {})
+        if gain := in_its_group.get(row.contender):
             line |= _figures("speedup", gain)
         if gate:
             line["verdict"] = gate.verdicts.get((match, index))

@@ -15,15 +15,20 @@ def sections(report: Report) -> list[Section]:
         return []
     title = report.workload.groups[rows[0].group].title
     payoffs = _payoffs(report)
-    table = Table.of_rows([_line(report, row, payoffs.get(row)) for row in rows])
-    blocks: list[Block] = [table, _how_to_read(report, rows, bool(payoffs))]
+    lines = []
+    for row in rows:
+        lines.append(_line(report, row, payoffs.get(row)))
+    table = Table.of_rows(lines)
+    key = _how_to_read(report, rows, bool(payoffs))
+    blocks: list[Block] = [table, key]
 
     warm = breakeven.warm_costs(report)
     if not warm or not speedups.can_be_ranked(report):
         return [Section(title, blocks)]
-    uncompiled = [
-        cost for cost in warm if not report.describe(cost.contender).needs_compiler
-    ]
+    uncompiled = []
+    for cost in warm:
+        if not report.describe(cost.contender).needs_compiler:
+            uncompiled.append(cost)
     if 1 < len(uncompiled) < len(warm):
         blocks.append(f"Without a C compiler, pick {_choices(report, uncompiled)}.")
     assumption = report.workload.startup_assumes
@@ -90,11 +95,16 @@ def _choices(report: Report, candidates: list[Cost]) -> str:
 def _crossover(report: Report, crossover: Crossover) -> str:
     if not crossover.games:
         return "the start"
-    size = f"{_count(crossover.games)} {plural(report.workload.unit)}"
+    units = plural(report.workload.unit)
+    size = f"{_count(crossover.games)} {units}"
     low = _count(crossover.low)
     high = _count(crossover.high)
-    return size if low == high else f"{size} [{low} to {high}]"
+    if low == high:
+        return size
+    return f"{size} [{low} to {high}]"
 
 
 def _count(games: float) -> str:
-    return amount(round(games), 2) if games >= 10 else f"{games:.0f}"
+    if games >= 10:
+        return amount(round(games), 2)
+    return f"{games:.0f}"

@@ -16,12 +16,14 @@ def by_effort(report: Report) -> list[Section]:
     steps = speedups.by_effort(report)
     if len(steps) < 2:
         return []
-    tools = [report.describe(name).tool for name in speedups.main_rows(report)]
+    timed = speedups.main_rows(report)
+    tools = [report.describe(name).tool for name in timed]
     lines = []
     for tool in dict.fromkeys(tools):
         cells = {}
         for effort, gains in steps.items():
-            cells[EFFORTS[effort]] = times(gains[tool]) if tool in gains else ""
+            heading = EFFORTS[effort]
+            cells[heading] = times(gains[tool]) if tool in gains else ""
         if any(cells.values()):
             lines.append({"tool": tool} | cells)
     workload = report.workload
@@ -41,7 +43,10 @@ def by_contender(comparison: Comparison) -> list[Section]:
     everyone = {name for column in cells.values() for name in column}
     names = sorted(everyone, key=baseline.place)
     groups = baseline.groups("throughput")
-    works = [group.short for name, group in groups.items() if baseline.rows_in(name)]
+    works = []
+    for name, group in groups.items():
+        if baseline.rows_in(name):
+            works.append(group.short)
     if not names or len(works) < 2:  # the one group's table then says the same
         return []
 
@@ -113,5 +118,8 @@ def _swap(reports: list[Report], swap: Swap) -> str:
         f"{swap.first} is faster than {swap.second} in {ahead}, but {certainty} slower "
         f"in {behind}."
     )
-    work = reports[swap.ahead[0]].workload.groups[swap.group].short
-    return f"For {work}, {sentence}" if work else sentence
+    workload = reports[swap.ahead[0]].workload
+    work = workload.groups[swap.group].short
+    if work:
+        return f"For {work}, {sentence}"
+    return sentence

@@ -40,11 +40,13 @@ def doubt(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
 
 
 def times(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
-    return f"{number(ratio.value, digits)}x {doubt(ratio, pair, digits)}"
+    figure = number(ratio.value, digits)
+    return f"{figure}x {doubt(ratio, pair, digits)}"
 
 
 def as_fast(gain: Estimate, than: str) -> str:
-    return f"{number(gain.value)} times as fast as {than} {doubt(gain)}"
+    factor = number(gain.value)
+    return f"{factor} times as fast as {than} {doubt(gain)}"
 
 
 def change(ratio: Estimate, pair: Pair | None = None) -> str:
@@ -53,8 +55,11 @@ def change(ratio: Estimate, pair: Pair | None = None) -> str:
         return f"{number(ratio.value)}x the time {doubt(ratio, pair)}"
     if ratio.log > 0:
         return f"{number(ratio.value)}x slower {doubt(ratio, pair)}"
-    swapped = Pair(pair.other, pair.base) if pair else None
-    return f"{number(1 / ratio.value)}x faster {doubt(ratio.inverse, swapped)}"
+    swapped = None
+    if pair:
+        swapped = Pair(pair.other, pair.base)
+    factor = number(1 / ratio.value)
+    return f"{factor}x faster {doubt(ratio.inverse, swapped)}"
 
 
 def change_in(match: Match, index: int) -> str:
@@ -63,11 +68,15 @@ def change_in(match: Match, index: int) -> str:
         return ""
     pair = match.pair(index)
     words = change(match.ratios[index], pair)
-    return words + total_note(match, index) + CODE_NOTES[code_in(pair)]
+    words += total_note(match, index)
+    words += CODE_NOTES[code_in(pair)]
+    return words
 
 
 def total_note(match: Match, index: int) -> str:
-    return " in total" if index in match.typical_ratios else ""
+    if index in match.typical_ratios:
+        return " in total"
+    return ""
 
 
 def row_names(comparison: Comparison) -> Names:
@@ -77,7 +86,10 @@ def row_names(comparison: Comparison) -> Names:
         report = comparison.reports[match.rows.index(match.row)]
         short[match.name] = _row_name(report, match.row)
     uses = Counter(short.values())
-    return {full: name if uses[name] == 1 else full for full, name in short.items()}
+    names = {}
+    for full, name in short.items():
+        names[full] = name if uses[name] == 1 else full
+    return names
 
 
 def _row_name(report: Report, row: Row) -> str:
@@ -86,7 +98,8 @@ def _row_name(report: Report, row: Row) -> str:
     if not group or not row.contender:
         return name_of_test(row)
     if group.kind == "scaling":
-        return f"{title}, {counted(row.info.games, report.workload.unit)} a call"
+        size = counted(row.info.games, report.workload.unit)
+        return f"{title}, {size} a call"
     if row.info.rival:
         return f"{with_its_work(report, row)}, against {rival_name(row)}"
     if group.short:
@@ -97,7 +110,9 @@ def _row_name(report: Report, row: Row) -> str:
 def rival_name(row: Row) -> str:
     rival = row.info.rival
     assert rival
-    return rival.note if rival.backend == row.contender else rival.title
+    if rival.backend == row.contender:
+        return rival.note
+    return rival.title
 
 
 def with_its_work(report: Report, row: Row) -> str:
@@ -113,4 +128,6 @@ def time_a_unit(report: Report) -> str:
 
 
 def verb(count: int, singular: str, plural: str) -> str:
-    return singular if count == 1 else plural
+    if count == 1:
+        return singular
+    return plural
