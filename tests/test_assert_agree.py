@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from made_up import DATA
 from ports import WORK, plain, right_ports, uniform
+from running import ROOT
 
 import monte
 from monte.testing import assert_agree
@@ -160,6 +161,25 @@ def test_estimators(names, trials):
     functions = [program("estimators.py")[name] for name in names]
     assert "estimators=True" in message_of(*functions, trials=trials)
     assert_agree(*functions, trials=trials, estimators=True)
+
+
+def test_three_estimators_of_the_asian_option_agree_and_a_biased_one_does_not(
+    monkeypatch,
+):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    example = runpy.run_path(str(ROOT / "examples/asian_estimators.py"))
+    right = [example[name] for name in ("plain", "antithetic", "control_variate")]
+
+    def miscentred(n, seed):
+        """Its control's mean is off by five steps' drift."""
+        offset = example["SLOPE"] * example["DRIFT"]
+        return example["control_variate"](n, seed) + 5 * offset
+
+    message = message_of(*right, miscentred, estimators=True)
+    assert "plain: agrees" in message
+    assert "antithetic: agrees" in message
+    assert "control_variate: agrees" in message
+    assert "miscentred: disagrees" in message
 
 
 @pytest.mark.slow

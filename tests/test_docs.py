@@ -1,5 +1,6 @@
 """The manual's examples run, and its generated tables match the committed report."""
 
+import contextlib
 import doctest
 import json
 import re
@@ -7,6 +8,8 @@ import runpy
 import shlex
 
 import pytest
+import running
+from counting import seconds_as_trials
 from made_up import FAMILY_26, FORMAT_1
 from running import ROOT, python, unwrapped
 
@@ -37,12 +40,21 @@ def test_commands_print_what_is_shown(page, tmp_path):
         report = json.loads((FAMILY_26 if name == "server" else FORMAT_1).read_bytes())
         report["monte"]["label"] = name
         (tmp_path / f"{name}.json").write_text(json.dumps(report))
-    examples = re.findall(r"^\$ monte (.+)\n(.+)", text, re.MULTILINE)
+    examples = re.findall(r"^\$ (.+)\n(.+)", text, re.MULTILINE)
     assert examples
     for command, shown in examples:
-        done = python("-P", "-m", "monte", *shlex.split(command), cwd=tmp_path)
-        assert done.returncode == 0, done.stderr
+        done = run(command, tmp_path)
+        status = 1 if shown.startswith("Not in agreement") else 0
+        assert done.returncode == status, done.stderr
         assert shown in unwrapped(done.stdout)
+
+
+def run(command, folder):
+    program, *arguments = shlex.split(command)
+    if arguments[0] != "race":
+        return python("-P", "-m", program, *arguments, cwd=folder)
+    with contextlib.chdir(folder), seconds_as_trials():
+        return running.monte(*arguments)
 
 
 @pages_with("](")

@@ -91,3 +91,11 @@ def test_one_unlucky_pair_of_processes_moves_neither_ratio_nor_interval(last):
     assert found.degrees_of_freedom == 5
     assert np.log(found.interval()) == pytest.approx(known, rel=0.05)
     assert paired_untrimmed(top, bottom).log == pytest.approx((last - 0.03) / 10)
+
+
+def test_the_variance_of_means_that_differ_only_by_rounding():
+    step = np.spacing(0.8)
+    for count in range(4, 200):
+        means = 0.8 + step * (np.arange(count) % 2)
+        variance = samples.variance_between(means)
+        assert variance.value == pytest.approx(np.var(means - 0.8, ddof=1), abs=0)

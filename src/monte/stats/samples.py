@@ -177,14 +177,15 @@ def variance_between(means: Floats) -> Estimate | None:
     count = len(means)
     if count < 4 or not np.ptp(means):
         return None
-    spread = deviation(means)
+    # A sample understates a skewed tail, but less so about its median.
+    offsets = means - np.median(means)
+    spread = deviation(offsets)
     bessel = count / (count - 1)
     log = 2 * math.log(spread) + math.log(bessel)
-    # Bonett's error. A sample understates a skewed tail, but less so about its median.
-    distances = (means - np.median(means)) / spread
+    distances = offsets / spread
     kurtosis = float(np.mean(distances**4))
     excess = kurtosis - (count - 3) / count
-    error = math.sqrt(excess / (count - 1))
+    error = math.sqrt(excess / (count - 1))  # Bonett's
     return Estimate(log, error, count - 1)
 
 
