@@ -134,8 +134,9 @@ def test_darts(need):
     need("numba")
     darts = program("darts.py")
     assert_agree(darts["plain"], expected=np.pi)
-    message = message_of(darts["plain"], darts["skips_one"])
-    assert "skips_one: disagrees" in message
+    for seed in range(100, 120):
+        message = message_of(darts["plain"], darts["skips_one"], seed=seed)
+        assert "skips_one: disagrees" in message
 
 
 def test_an_option_whose_error_alone_shows_the_bug():

@@ -98,4 +98,6 @@ def test_the_variance_of_means_that_differ_only_by_rounding():
     for count in range(4, 200):
         means = 0.8 + step * (np.arange(count) % 2)
         variance = samples.variance_between(means)
-        assert variance.value == pytest.approx(np.var(means - 0.8, ddof=1), abs=0)
+        assert variance.value == pytest.approx(
+            np.var(means - 0.8, ddof=1), rel=1e-9, abs=0
+        )

@@ -29,6 +29,7 @@ ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
 # When drawing a number of trials:
 LARGEST_SHARE = 1 / 50  # of them, in one call
 SMALL_CALLS = 100  # of each smaller size, if they fit
+SMALLEST_CALLS = 400  # these cost few trials, and best show a count that is off by one
 SMALL_SHARE = 1 / 5
 TRIALS_FOR_PROBES = 20  # at most, for the calls that learn how the function behaves
 
@@ -188,8 +189,9 @@ def draw_trials(
     *smaller, largest = sizes
     calls = {}
     for n in smaller:
+        wanted = SMALLEST_CALLS if n == SIZES[0] else SMALL_CALLS
         affordable = int(SMALL_SHARE * trials) // n
-        calls[n] = 2 if only_largest else min(SMALL_CALLS, affordable)
+        calls[n] = 2 if only_largest else min(wanted, affordable)
     in_small_calls = sum(n * count for n, count in calls.items())
     left = trials - TRIALS_FOR_PROBES - in_small_calls
     calls[largest] = left // largest
