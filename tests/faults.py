@@ -184,7 +184,7 @@ class SharesItsGenerator(FromOdds):
 class RanksAsFloats(FromOdds):
     def __init__(self, game, seed):
         player, dealer = (
-            [int(float(rank)) for rank in x] for x in (game.player, game.dealer)
+            [int(float(rank)) for rank in deck] for deck in (game.player, game.dealer)
         )
         super().__init__(replace(game, player=player, dealer=dealer), seed)
 

@@ -100,7 +100,7 @@ def assert_generators_are_sfc64(kernel):
     for steps in (1, 2, 1000):
         kernel.random_bits(state, steps, folded)
         assert list(folded) == [
-            np.bitwise_xor.reduce(sfc64(x, steps)) for x in state.T[:lanes]
+            np.bitwise_xor.reduce(sfc64(lane, steps)) for lane in state.T[:lanes]
         ]
 
 

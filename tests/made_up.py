@@ -39,9 +39,9 @@ def row(
     """Undisturbed, process i takes per_game * wobble[i]. None leaves it out."""
     runs = {i: w for i, w in enumerate(wobble) if w}
     data = [
-        x
+        time
         for i, w in runs.items()
-        for x in rounds_of(per_game * games * w, f"{backend}{i}")
+        for time in rounds_of(per_game * games * w, f"{backend}{i}")
     ]
     q1, median, q3 = statistics.quantiles(data)
     name = f"test_{group}[{backend}]"

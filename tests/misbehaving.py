@@ -50,7 +50,7 @@ class RoundedOdds(Right):
         odds = monte.solve(self.game)
         turns = self.game.turns
         due = [games * p for p in (*odds.win_by_turn, *odds.loss_by_turn, odds.draw)]
-        counts = [int(x) for x in due]
+        counts = [int(share) for share in due]
         for i in sorted(range(len(due)), key=lambda i: counts[i] - due[i])[
             : games - sum(counts)
         ]:

@@ -110,7 +110,7 @@ def wait_until(process, is_so):
 
 
 def has_two_workers(process):
-    threads = sum(x.user_time > 0.2 for x in process.threads())
+    threads = sum(thread.user_time > 0.2 for thread in process.threads())
     return len(process.children(recursive=True)) > 1 or threads > 2
 
 

@@ -26,7 +26,8 @@ def test_format_1_opens_whole():
     read = compared(FORMAT_1)
     assert saved["monte"]["format"] == 1
     medians = [
-        x["stats"]["median"] / x["extra_info"]["games"] for x in saved["benchmarks"]
+        each["stats"]["median"] / each["extra_info"]["games"]
+        for each in saved["benchmarks"]
     ]
     assert [each["medians"][0] for each in read["rows"]] == medians
     (facts,) = read["reports"]
@@ -53,7 +54,8 @@ def test_format_2_opens_whole():
     assert saved["monte"]["format"] == 2
     for row_saved, row_read in zip(saved["benchmarks"], read["rows"], strict=True):
         times = sorted(
-            x / row_saved["extra_info"]["games"] for x in row_saved["stats"]["data"]
+            time / row_saved["extra_info"]["games"]
+            for time in row_saved["stats"]["data"]
         )
         low = int(0.02 * (len(times) - 1))
         assert (
@@ -64,14 +66,18 @@ def test_format_2_opens_whole():
     (facts,) = read["reports"]
     assert facts["facts"]["Numba's target"] == "znver3"
     assert {"throughput-puzzle", "single-game", "unchanged"} <= {
-        x["group"] for x in facts["backends"]
+        each["group"] for each in facts["backends"]
     }
 
 
 def test_every_speedup_is_the_ratio_of_two_times_on_show():
     backends = compared(FORMAT_1)["reports"][0]["backends"]
-    python = {x["group"]: x["time"]["value"] for x in backends if x["name"] == "python"}
-    gains = [x for x in backends if x["speedup"]]
+    python = {
+        each["group"]: each["time"]["value"]
+        for each in backends
+        if each["name"] == "python"
+    }
+    gains = [each for each in backends if each["speedup"]]
     assert len(gains) == 24
     for each in gains:
         assert each["speedup"]["value"] == pytest.approx(
@@ -86,10 +92,12 @@ def test_two_real_machines():
     )
     assert found["reports"][1]["path"] == str(FAMILY_26)
     assert found["differences"]["CPU"] == [
-        f"AMD EPYC (family {x})" for x in ("25, model 1", "26, model 2")
+        f"AMD EPYC (family {model})" for model in ("25, model 1", "26, model 2")
     ]
-    throughput = [x for x in found["rows"] if x["name"].startswith("test_throughput")]
-    assert [x["time_ratios"][1] < 1 for x in throughput] == [True] * 24
+    throughput = [
+        each for each in found["rows"] if each["name"].startswith("test_throughput")
+    ]
+    assert [each["time_ratios"][1] < 1 for each in throughput] == [True] * 24
     said = answer(FORMAT_1, FAMILY_26)
     assert said.startswith("zen5 is 1.46 times as fast as AMD EPYC, 2 cores (")
     assert "over 24 benchmarks" in said
@@ -217,7 +225,7 @@ def test_within_80_columns(copies):
 
 def test_no_name_is_squeezed_and_no_heading_split(tmp_path):
     name = "test_" + "a_very_long_name_" * 4
-    labels = [f"build-server-{x}-eu" for x in "abc"]
+    labels = [f"build-server-{letter}-eu" for letter in "abc"]
     paths = save(
         tmp_path, **{label: foreign({name: 1 + i}) for i, label in enumerate(labels)}
     )
@@ -284,8 +292,8 @@ def test_changed_work_is_never_compared(tmp_path):
 def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_path):
     def machine(numba, revision, clock=1):
         same = [
-            row(x, clock * time, revision="1")
-            for x, time in (("python", 1e-5), ("numpy", 1e-6))
+            row(name, clock * time, revision="1")
+            for name, time in (("python", 1e-5), ("numpy", 1e-6))
         ]
         return report(*same, row("numba", numba, revision=revision))
 
@@ -325,7 +333,8 @@ def test_only_real_swaps_are_named(tmp_path):
 
 def test_single_runs_swap_only_tentatively(tmp_path):
     a, b = (
-        report(row("numba", x, [1]), row("cython", 2e-7, [1])) for x in (1e-7, 4e-7)
+        report(row("numba", time, [1]), row("cython", 2e-7, [1]))
+        for time in (1e-7, 4e-7)
     )
     ranking = unwrapped(
         monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout
@@ -363,7 +372,7 @@ def test_k_keeps_the_rows_whose_name_holds_the_text():
         for each in compared(FORMAT_1, FAMILY_26, "-k", "numba-tuned-p")["rows"]
     ]
     assert sorted(names)[-2:] == [
-        f"test_throughput[numba-tuned-{x}]" for x in ("packs", "puzzle")
+        f"test_throughput[numba-tuned-{work}]" for work in ("packs", "puzzle")
     ]
     assert all("numba-tuned-p" in name for name in names)
     assert "no row's name holds 'fortran'" in refused(
@@ -386,7 +395,7 @@ def test_any_subset_of_rows_shows_times(paths, text):
 def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):
     saved = json.loads((ROOT / "docs/report.json").read_text())
     saved["benchmarks"] = [
-        x for x in saved["benchmarks"] if x["extra_info"].get("rival")
+        each for each in saved["benchmarks"] if each["extra_info"].get("rival")
     ]
     shown = monte("compare", *save(tmp_path, a=saved), "--full").stdout
     assert "numba-tuned, packs" in shown

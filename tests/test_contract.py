@@ -35,9 +35,9 @@ def test_keeps_its_arguments_and_returns_plain_numbers(backend):
     tally = simulator.run(np.int64(50))
     assert simulator.game == PUZZLE
     assert simulator.seed == 7
-    assert {type(x) for x in (simulator.play(), tally.draws, *tally.wins_by_turn)} == {
-        int
-    }
+    assert {
+        type(count) for count in (simulator.play(), tally.draws, *tally.wins_by_turn)
+    } == {int}
 
 
 def test_plays_exactly_the_games_asked(backend):

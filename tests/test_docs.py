@@ -66,7 +66,8 @@ def test_links_lead_somewhere(page):
             "^#+ (.+)", (page.parent / path).read_text("utf-8"), re.MULTILINE
         )
         assert not anchor or anchor in [
-            re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in headings
         ]
 
 

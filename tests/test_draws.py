@@ -120,10 +120,9 @@ def test_the_ports_reject_exactly_the_left_over_words(need, name, bound):
         return simulator.rng[3] if name == "numba" else simulator.table.rng["counter"]
 
     sizes = set()
-    for position in range(
-        bound
-    ):  # only the first word of each one's range can be left over
-        start, stop = (-(-x * 2**32 // bound) for x in (position, position + 1))
+    # Only the first word of each position's range can be left over.
+    for position in range(bound):
+        start, stop = (-(-end * 2**32 // bound) for end in (position, position + 1))
         rejected = sum(
             words_taken(word) > bound - 1 for word in (start, start + 1, stop - 1)
         )

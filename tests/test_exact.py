@@ -37,8 +37,8 @@ def test_matches_brute_force(game):
     )
     counts = Counter(outcome(game, *deal) for deal in deals)
     chance = {
-        x: Fraction(counts[x], counts.total())
-        for x in range(-game.turns, game.turns + 1)
+        outcome: Fraction(counts[outcome], counts.total())
+        for outcome in range(-game.turns, game.turns + 1)
     }
     odds = solve(game)
     turns = range(1, game.turns + 1)

@@ -53,8 +53,12 @@ def test_csv_has_a_line_for_each_report_and_benchmark():
     )
     assert len(lines) == 121 + 106
     name = "test_throughput[numba-puzzle]"
-    (line,) = (x for x in lines if (x["report"], x["benchmark"]) == ("zen5", name))
-    (row,) = (x for x in compared(FORMAT_1, FAMILY_26)["rows"] if x["name"] == name)
+    (line,) = (
+        each for each in lines if (each["report"], each["benchmark"]) == ("zen5", name)
+    )
+    (row,) = (
+        each for each in compared(FORMAT_1, FAMILY_26)["rows"] if each["name"] == name
+    )
     assert [float(line[key]) for key in ("time", "time_ratio", "median")] == [
         row[key][1] for key in ("times", "time_ratios", "medians")
     ]

@@ -22,12 +22,14 @@ print(json.dumps([repr(each.run(games)) for each in simulators for games in coun
 """
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("step", ["", "-tuned"])
 def test_one_seed_gives_both_tools_one_tally(need, step):
     for seed, game in enumerate((GAMES | AROUND_THE_TABLE).values()):
         pair = [need(tool + step)(game, seed) for tool in ("numba", "cython")]
         numba, cython = (
-            [x.run(2001), x.play(), x.run(33), x.run(1), x.run(200)] for x in pair
+            [each.run(2001), each.play(), each.run(33), each.run(1), each.run(200)]
+            for each in pair
         )
         assert numba == cython
 
@@ -45,7 +47,7 @@ def test_numba_tuned_gives_that_tally_on_other_cpus(need, features):
         pytest.skip(f"this CPU lacks {features}")
     cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     numba, cython = (
-        python("-c", HISTORY, x, **cpu) for x in ("numba-tuned", "cython-tuned")
+        python("-c", HISTORY, name, **cpu) for name in ("numba-tuned", "cython-tuned")
     )
     assert json.loads(numba.stdout) == json.loads(cython.stdout)
 

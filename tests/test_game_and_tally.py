@@ -12,7 +12,7 @@ from monte import Game, Tally
 
 def test_game_is_a_value():
     game = Game("red", np.array([13, 11, 6] * 4), target=np.int64(3))
-    assert {type(x) for x in (*game.dealer, game.target)} == {int}
+    assert {type(value) for value in (*game.dealer, game.target)} == {int}
     assert {game: 1}[pickle.loads(pickle.dumps(game))] == 1
     assert dataclasses.replace(game, target=2).target == 2
     with pytest.raises(dataclasses.FrozenInstanceError):

@@ -67,8 +67,8 @@ def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
     def judged(ratio):
         for side, time in ("a", 1), ("b", ratio):
             runs = [
-                foreign({f"t{i}": time * math.exp(x) for i in range(rows)})
-                for x in logs
+                foreign({f"t{i}": time * math.exp(log) for i in range(rows)})
+                for log in logs
             ]
             save(tmp_path / side, **{str(i): x | ONE_CPU for i, x in enumerate(runs)})
         first = compared(tmp_path / "a", tmp_path / "b", "--pool", "--fail-slower=10")[
@@ -258,8 +258,8 @@ def test_a_failed_backend_fails_the_gate(tmp_path):
 def test_k_narrows_the_gate(tmp_path):
     paths = save(tmp_path, a=usual(), b=usual(2e-7))
     assert [
-        monte("compare", *paths, "--fail-slower=10", "-k", x).returncode
-        for x in ("numba", "thon")
+        monte("compare", *paths, "--fail-slower=10", "-k", name).returncode
+        for name in ("numba", "thon")
     ] == [1, 0]
 
 
@@ -298,7 +298,7 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
     }
     before = report(*(row(name, 1.0) for name in after))
     paths = save(
-        tmp_path, a=before, b=report(*(row(x, *how) for x, how in after.items()))
+        tmp_path, a=before, b=report(*(row(name, *how) for name, how in after.items()))
     )
     table = monte("compare", *paths, "--fail-slower=10").stdout.split(
         "Slower by more than"

@@ -20,9 +20,8 @@ CAUSES = {
 
 def run(command, names, *more):
     backends = [f"--backend=misbehaving:{name}" for name in names]
-    with (
-        tempfile.TemporaryDirectory() as folder
-    ):  # tmp_path is too long for a socket's name
+    # tmp_path is too long for a socket's name.
+    with tempfile.TemporaryDirectory() as folder:
         settings = {"MONTE_PATIENCE": 1.5, "TMPDIR": folder}
         done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
         assert not list(Path(folder).iterdir())
@@ -64,7 +63,7 @@ def test_bench(tmp_path):
         "RoundedOdds failed verification",
     ):
         assert words in unwrapped(done.stdout)
-    assert {x["extra_info"]["backend"] for x in report["benchmarks"]} == {
+    assert {row["extra_info"]["backend"] for row in report["benchmarks"]} == {
         "python",
         "misbehaving:PrintsFromC",
     }

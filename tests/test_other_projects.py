@@ -91,8 +91,8 @@ def test_labels_are_whatever_differs_and_folders_sort_as_people_count(tmp_path):
     labels = [each["label"] for each in compared(tmp_path)["reports"]]
     assert labels == ["out (py3.9)", "out (py3.10)", "out (py3.100)"]
     long = {
-        f"benchmark-results-ubuntu-{x}-x86_64": foreign({"t": 1})
-        for x in ("gcc", "clang")
+        f"benchmark-results-ubuntu-{compiler}-x86_64": foreign({"t": 1})
+        for compiler in ("gcc", "clang")
     }
     assert [each["label"] for each in compared(*save(tmp_path, **long))["reports"]] == [
         "gcc",

@@ -24,7 +24,7 @@ OVERFLOWING = """() => [...document.querySelectorAll("body *")].filter(element =
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    names = ["test_" + "long_name_" * 12 + x for x in "ab"] + ["t[a-b-c]"]
+    names = ["test_" + "long_name_" * 12 + letter for letter in "ab"] + ["t[a-b-c]"]
     labels = [f"{i}-nightly_build_server_x" for i in range(5)]
     others = save(
         folder,
@@ -96,7 +96,7 @@ def test_nothing_is_clipped_or_scrolls_sideways(browser, pages, width):
 def test_contents_lead_somewhere_and_headings_stay_in_view(browser, pages):
     page = opened(browser, pages["one"])
     targets = page.locator("nav a").evaluate_all("links => links.map(x => x.hash)")
-    assert [page.locator(x).count() for x in targets] == [1] * 4
+    assert [page.locator(target).count() for target in targets] == [1] * 4
     table = page.locator("table").first
     table.evaluate("x => scrollTo(0, x.getBoundingClientRect().top + 100)")
     assert table.bounding_box()["y"] < -90
@@ -120,7 +120,7 @@ def test_on_paper(browser, pages):
         assert page.evaluate(OVERFLOWING) == [], name
     page = opened(browser, pages["one"], color_scheme="dark")
     page.emulate_media(media="print")
-    assert max(brightness(page, x, "color") for x in ("h1", "header p", "td")) < 50
+    assert max(brightness(page, tag, "color") for tag in ("h1", "header p", "td")) < 50
     styles = "all => [...new Set(all.map(x => getComputedStyle({}).{}))]"
     assert page.locator("thead").evaluate_all(styles.format("x", "display")) == [
         "table-header-group"

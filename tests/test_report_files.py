@@ -142,6 +142,7 @@ def test_no_damage_gives_a_traceback(tmp_path_factory, path, value):
         [a, b, "--csv"],
     ):
         done = monte("compare", *arguments)
+        assert "Traceback" not in done.stderr
         assert done.stdout or "b.json: " in done.stderr, done.stderr
 
 
@@ -172,5 +173,5 @@ def test_labels_and_names_stay_text(tmp_path):
 
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert not re.search("<script|<img src=x|<u>|<i>|\x1b", page)
-    charts = [base64.b64decode(x) for x in re.findall(r'base64,([^"]+)', page)]
+    charts = [base64.b64decode(chart) for chart in re.findall(r'base64,([^"]+)', page)]
     assert "<script>$\\x$" in "".join(ElementTree.fromstring(charts[0]).itertext())

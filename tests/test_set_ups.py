@@ -55,7 +55,8 @@ def test_a_signal_keeps_the_finished_runs(tmp_path, name):
     ) as process:
         next(line for line in process.stderr if "Process 1 of 50" in line)
         wait_until(
-            process, lambda it: any(x.cpu_times().user > 0.2 for x in it.children())
+            process,
+            lambda it: any(child.cpu_times().user > 0.2 for child in it.children()),
         )
         (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
         # This waits for the workers too.

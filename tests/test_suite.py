@@ -168,20 +168,28 @@ def test_the_flags_that_work(tmp_path):
         ("--benchmark-group-by=param:games", "not every row has"),
         ("--benchmark-json=missing/run.json", "folder does not exist"),
         ("--python=no-such-python", "cannot be run"),
-        *[("--benchmark-histogram", "[histogram]")] * (not find_spec("pygal")),
+        pytest.param(
+            "--benchmark-histogram",
+            "[histogram]",
+            marks=pytest.mark.skipif(
+                bool(find_spec("pygal")), reason="it can work here"
+            ),
+        ),
     ],
 )
 def test_the_others_are_refused_before_any_timing(tmp_path, flag, cause):
     done = suite(tmp_path, flag)
+    assert done.returncode == pytest.ExitCode.USAGE_ERROR
     assert cause in done.stderr
     assert "collected" not in done.stdout
 
 
 def test_a_wrong_backend_fails_and_leaves_no_row(tmp_path):
     faults = ["WithReplacement", "PlayIsATurnLate", "GoesWrongLater", "Raises"]
-    names = [f"faults:{x}" for x in faults]
+    names = [f"faults:{name}" for name in faults]
     names += [
-        f"misbehaving:{x}" for x in ("RoundedOdds", "ExitsQuietly", "CrashesOnBigDecks")
+        f"misbehaving:{name}"
+        for name in ("RoundedOdds", "ExitsQuietly", "CrashesOnBigDecks")
     ]
     chosen = [f"--backend={name}" for name in ["python", *names]]
     done = suite(
@@ -257,7 +265,9 @@ def test_unchanged_code_in_each_tool_and_another_python(tmp_path, need):
     assert done.returncode == 0, done.stdout
     backends = compared(tmp_path / "run.json")["reports"][0]["backends"]
     unchanged = [
-        x["name"] for x in backends if x["group"] == "unchanged" and x["speedup"]
+        each["name"]
+        for each in backends
+        if each["group"] == "unchanged" and each["speedup"]
     ]
     assert unchanged[:2] == ["numba-unchanged", "cython-unchanged"]
     assert unchanged[2].startswith("cpython-{}.{}".format(*sys.version_info))

@@ -81,7 +81,7 @@ def test_a_speedup_is_the_ratio_of_the_times_shown():
     found = read(
         row("python", 1e-5, [1.3, 1, 1.1, 1, 1.2]), row("numba", 1e-7, games=10**6)
     )
-    python, numba = (x.time.value for x in found.rows)
+    python, numba = (each.time.value for each in found.rows)
     assert speedups_in(found, PUZZLE)["numba"].value == pytest.approx(
         python / numba, rel=1e-12
     )
@@ -102,7 +102,7 @@ def test_pairing_follows_the_numbers_of_the_processes():
     python = [None, 1.2, 1.0, 1.3, 1.25]
     numba = [1.4, 1.2, 1.0, 1.3, None]
     found = read(row("python", 1e-5, python), row("numba", 1e-7, numba))
-    assert [[*x.rounds] for x in found.rows] == [[1, 2, 3, 4], [0, 1, 2, 3]]
+    assert [[*each.rounds] for each in found.rows] == [[1, 2, 3, 4], [0, 1, 2, 3]]
     assert min(found.rows[0].rounds[2]) == pytest.approx(1)
     gain = speedups_in(found, PUZZLE)["numba"]
     assert gain.degrees_of_freedom == 2
@@ -181,8 +181,8 @@ def test_more_places_need_stronger_evidence(others, apart):
 @pytest.mark.parametrize(("reports", "sure"), [(2, True), (8, False)])
 def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
     ahead, behind = (
-        read(row("numba", x, UNSURE), row("cython", 1e-7, FLAT)).by_contender(PUZZLE)
-        for x in (0.5e-7, 1.029e-7)
+        read(row("numba", time, UNSURE), row("cython", 1e-7, FLAT)).by_contender(PUZZLE)
+        for time in (0.5e-7, 1.029e-7)
     )
     (swap,) = swaps(PUZZLE, [ahead] * (reports - 1) + [behind])
     assert swap.first == "numba"
@@ -239,18 +239,18 @@ def test_a_quiet_run_has_no_warning():
 
 
 def test_figures_round_cleanly():
-    assert [number(x) for x in (4153, 99.96, 0.5904, 0)] == [
+    assert [number(value) for value in (4153, 99.96, 0.5904, 0)] == [
         "4,150",
         "100",
         "0.590",
         "0",
     ]
-    assert [seconds(x) for x in (2.16e-9, 9.9996e-7, 61)] == [
+    assert [seconds(time) for time in (2.16e-9, 9.9996e-7, 61)] == [
         "2.16 ns",
         "1.00 us",
         "61.0 s",
     ]
-    assert [amount(x) for x in (999.9, 462e6)] == ["1.00k", "462M"]
+    assert [amount(count) for count in (999.9, 462e6)] == ["1.00k", "462M"]
     assert [span(1, 2), span(1e-9, 2e-9)] == ["(1.00-2.00)", "(1e-09 to 2e-09)"]
     assert [span(1, 2, mere_range=True), span(0, math.inf)] == [
         "[1.00 to 2.00]",

@@ -12,7 +12,7 @@ from monte.display.text import distinct
 from monte.racing import agreement, drawing
 from monte.racing.calling import Function
 from monte.racing.checking import confirm_seeding
-from monte.racing.checks import FunctionCheck, Verdict
+from monte.racing.checks import CheckVerdict, FunctionCheck
 from monte.racing.functions import UserFunction, from_mapping
 from monte.racing.samples import Sample
 from monte.racing.signatures import Params
@@ -65,7 +65,7 @@ def assert_agree(
                     error.__cause__
                 )
     remarks = agreement.judge(checks, samples, terms.expected, estimators)
-    if any(check.verdict is not Verdict.AGREES for check in checks):
+    if any(check.verdict is not CheckVerdict.AGREES for check in checks):
         raise AssertionError(_message(checks, remarks, terms, trials))
 
 
@@ -111,7 +111,7 @@ def _message(
     for check in checks:
         lines += _lines_about(check)
     lines += remarks
-    unsure = [check for check in checks if check.verdict is Verdict.CANNOT_TELL]
+    unsure = [check for check in checks if check.verdict is CheckVerdict.CANNOT_TELL]
     if shortfall := max((check.shortfall for check in unsure), default=0):
         enough = _rounded_up(trials * shortfall)
         lines.append(f"About trials={enough:_} would tell.")

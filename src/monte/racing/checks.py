@@ -9,7 +9,7 @@ from monte.stats.samples import Mean
 from monte.system.errors import ContenderError, FailureKind
 
 
-class Verdict(StrEnum):
+class CheckVerdict(StrEnum):
     """From the best to the worst."""
 
     AGREES = "agrees"
@@ -19,9 +19,9 @@ class Verdict(StrEnum):
 
     @property
     def as_answer(self) -> bool | None:
-        if self is Verdict.CANNOT_TELL:
+        if self is CheckVerdict.CANNOT_TELL:
             return None
-        return self is Verdict.AGREES
+        return self is CheckVerdict.AGREES
 
 
 @dataclass
@@ -52,14 +52,14 @@ class FunctionCheck:
         return next(iter(self.means.values()), None)
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> CheckVerdict:
         if self.failure:
-            return Verdict.FAILED
+            return CheckVerdict.FAILED
         if self.faults:
-            return Verdict.DISAGREES
+            return CheckVerdict.DISAGREES
         if self.suspect or not self.has_enough_evidence:
-            return Verdict.CANNOT_TELL
-        return Verdict.AGREES
+            return CheckVerdict.CANNOT_TELL
+        return CheckVerdict.AGREES
 
     @property
     def may_be_right(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from monte.racing import efficiency, points
-from monte.racing.checks import FunctionCheck, Stage, Verdict
+from monte.racing.checks import CheckVerdict, FunctionCheck, Stage
 from monte.racing.efficiency import Estimator
 from monte.racing.points import Point
 from monte.racing.terms import Terms
@@ -26,7 +26,7 @@ class Outcome:
     @cached_property
     def checks(self) -> list[FunctionCheck]:
         """Each function's worst, over any sweep."""
-        from_best = list(Verdict)
+        from_best = list(CheckVerdict)
         in_each_stage = zip(*(stage.checks for stage in self.stages), strict=True)
         return [
             max(

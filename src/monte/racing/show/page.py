@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from monte.display import html
 from monte.display.document import Chart, Section
-from monte.racing.checks import Verdict
+from monte.racing.checks import CheckVerdict
 from monte.racing.outcome import Outcome
 from monte.racing.show import check_tables, decisions, text
 from monte.reports.render import answer, charts, outline
@@ -38,7 +38,9 @@ def render(outcome: Outcome) -> str:
     ]
     page = html.Page(
         title=outcome.workload.title,
-        bad_news=any(check.verdict is not Verdict.AGREES for check in outcome.checks),
+        bad_news=any(
+            check.verdict is not CheckVerdict.AGREES for check in outcome.checks
+        ),
         answer=text.sentences(outcome),
         key=key,
         chart=lead,

@@ -6,7 +6,7 @@ from monte.display.document import Section
 from monte.display.numbers import number
 from monte.display.terminal import Outline
 from monte.display.text import listed
-from monte.racing.checks import FunctionCheck, Verdict
+from monte.racing.checks import CheckVerdict, FunctionCheck
 from monte.racing.outcome import Outcome
 from monte.racing.show import check_tables, decisions
 from monte.reports.analyse.comparison import Comparison
@@ -52,12 +52,12 @@ def sentences(outcome: Outcome) -> list[str]:
     return [*said, f"All agree with {outcome.workload.checked_against}."]
 
 
-def _having(outcome: Outcome, verdict: Verdict) -> list[FunctionCheck]:
+def _having(outcome: Outcome, verdict: CheckVerdict) -> list[FunctionCheck]:
     return [check for check in outcome.checks if check.verdict is verdict]
 
 
 def _disagreeing(outcome: Outcome) -> list[str]:
-    disagreeing = _having(outcome, Verdict.DISAGREES)
+    disagreeing = _having(outcome, CheckVerdict.DISAGREES)
     wrong = listed(check.name for check in disagreeing)
     if not wrong:
         return []
@@ -80,7 +80,7 @@ def _failed(outcome: Outcome) -> list[str]:
 
 
 def _unsure(outcome: Outcome) -> list[str]:
-    unsure = _having(outcome, Verdict.CANNOT_TELL)
+    unsure = _having(outcome, CheckVerdict.CANNOT_TELL)
     if not unsure:
         return []
     remedy = "no other function or expected mean is left to compare with"
