@@ -84,6 +84,7 @@ def test_the_setting_chooses_the_path(kernels, need, monkeypatch):
 @pytest.mark.skipif(
     sysconfig.get_platform() != "linux-x86_64", reason="built as on x86 Linux"
 )
+@pytest.mark.heavy
 def test_avx512_through_a_model_of_its_instructions(kernels, tmp_path):
     if "avx512" in kernels:
         pytest.skip("this CPU runs the real instructions, which the other tests cover")

@@ -1,6 +1,7 @@
 """Each of our bounded draws is exactly uniform, and each generator is really SFC64."""
 
 import itertools
+from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,7 +14,7 @@ from kernel_checks import (
 )
 
 from monte import Game
-from monte.backends import numpy_tuned, why_unavailable
+from monte.backends import numpy_tuned, python_lockstep, why_unavailable
 from monte.backends.python_tuned import PythonTuned
 
 
@@ -86,6 +87,16 @@ def test_numpy_tuned_on_every_word(n, m):
     assert_uniform(pairs[:kept], n, m)
     assert set(pairs[kept:]) == {(0, 0)}
     assert next(words, None) is None
+
+
+@pytest.mark.parametrize("n", range(1, 121))
+def test_python_lockstep_on_every_byte(n):
+    supply = iter([bytes(range(256)), b"\xff" * 256, bytes(256)])
+    rng = SimpleNamespace(randbytes=lambda count: next(supply)[:count])
+    positions = python_lockstep.draw(rng, n, 256).to_bytes(256)
+    kept = 256 - 256 % n
+    assert Counter(positions[:kept]) == dict.fromkeys(range(n), 256 // n)
+    assert positions[kept:] == bytes(256 - kept)
 
 
 def test_python_tuned_on_every_number():

@@ -78,7 +78,10 @@ cdef struct Plan:
     Deck player, dealer
     Draws draws[MAX_CARDS]
 
-# What is left of a deck in the games in play. Cython compiles the loop for each of the three.
+# What is left of a deck in the games in play. Cython compiles the loop for each of the four.
+cdef struct TwoRanks:
+    vec edges[1]
+
 cdef struct FewRanks:
     vec edges[FEW_EDGES]
 
@@ -89,6 +92,7 @@ cdef struct FewTurns:
     vec under[TABLE]  # the position just under each dealt card
 
 ctypedef fused Hand:
+    TwoRanks
     FewRanks
     ManyRanks
     FewTurns
@@ -138,7 +142,12 @@ cdef inline void draw(Generator *rng, Draws *draws, vec *first, vec *second) noe
 
 
 cdef inline int edge_count(Hand *hand, Deck *deck) noexcept nogil:
-    return FEW_EDGES if Hand is FewRanks else deck.edge_count
+    if Hand is TwoRanks:
+        return 1
+    elif Hand is FewRanks:
+        return FEW_EDGES
+    else:
+        return deck.edge_count
 
 
 cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
@@ -239,7 +248,9 @@ def play_games(int kind, uint64_t[:, ::1] state, uint32_t[:, ::1] draws, uint8_t
     cdef Generator rng
     cdef Plan plan  # on the stack, where the compiler aligns its vectors
     cdef int turn, strip = 0
-    cdef bint few_ranks = kind == strips.FEW_RANKS, few_turns = kind == strips.FEW_TURNS
+    cdef bint two_ranks = kind == strips.TWO_RANKS
+    cdef bint few_ranks = kind == strips.FEW_RANKS
+    cdef bint few_turns = kind == strips.FEW_TURNS
     plan.turns, plan.target = draws.shape[0], target
     set_deck(&plan.player, decks[0, 0], decks[0, 1], my_edges)
     set_deck(&plan.dealer, decks[1, 0], decks[1, 1], his_edges)
@@ -248,7 +259,9 @@ def play_games(int kind, uint64_t[:, ::1] state, uint32_t[:, ::1] draws, uint8_t
     with nogil:
         while strip < SETS:
             rng = load_generator(state, 4 * strip)
-            if few_ranks:
+            if two_ranks:
+                play_strips(<TwoRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
+            elif few_ranks:
                 play_strips(<FewRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
             elif few_turns:
                 play_strips(<FewTurns *>NULL, &rng, &plan, games - STRIP * strip, counts)

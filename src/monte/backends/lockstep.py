@@ -1,4 +1,4 @@
-"""Lockstep dealing: the idea behind the tuned NumPy, Numba and Cython backends.
+"""Lockstep dealing: the idea behind all four tuned backends.
 
 Think of a deck as lying sorted. It is then described by its *edges*: for each rank but
 the top one, how many cards are left at or below that rank. To deal, draw a position
@@ -9,8 +9,11 @@ below the number of cards left, and compare it with every edge:
     each edge above the position moves down by one, which removes the card: edges 4, 7
 
 That is a uniform draw without replacement, with no branch and no card moved in memory.
-Every number fits a byte, so one vector instruction serves many games, all on the same
-turn.
+Every number fits a byte, so one operation on a row of bytes serves many games, all on
+the same turn.
+
+Ranks that no opposing card lies between need no edge. Against blue's sixes, jacks and
+kings, red's sevens and nines fare alike, so they count as one rank.
 """
 
 from collections import Counter
@@ -19,33 +22,52 @@ from typing import NamedTuple
 
 from monte.game import Game
 
+Card = tuple[int, bool]  # a rank, and whether it wins a tie
+
 
 class Deck(NamedTuple):
     size: int
-    top: int  # the level of its highest card
+    levels: bytes  # of its ranks, from the lowest
     edges: bytes
     steps: bytes  # at each edge, the rise in level to the next rank
 
+    @property
+    def top(self) -> int:
+        return self.levels[-1]
+
 
 def sorted_decks(game: Game) -> tuple[Deck, Deck]:
-    """Both decks with their ranks as levels from 0 to 239. The higher level scores.
+    """Both decks with their ranks as levels from 0 to 239. The higher level scores."""
+    dealer_wins_ties = game.ties == "dealer"
+    player = [(rank, False) for rank in game.player]
+    dealer = [(rank, dealer_wins_ties) for rank in game.dealer]
+    level_of = _levels(set(player), set(dealer))
+    my_levels = [level_of[card] for card in player]
+    his_levels = [level_of[card] for card in dealer]
+    return _deck_of(my_levels), _deck_of(his_levels)
 
-    That settles ties: a dealer who wins them stands a level above the same rank.
-    """
-    player = Counter((rank, False) for rank in game.player)
-    dealer = Counter((rank, game.ties == "dealer") for rank in game.dealer)
-    every_card = sorted(player | dealer)
 
-    def describe(deck: Counter[tuple[int, bool]]) -> Deck:
-        cards = sorted(deck)
-        levels = [every_card.index(card) for card in cards]
-        edges = accumulate(deck[card] for card in cards[:-1])
-        steps = (high - low for low, high in pairwise(levels))
-        return Deck(
-            size=deck.total(),
-            top=levels[-1],
-            edges=bytes(edges),
-            steps=bytes(steps),
-        )
+def _levels(player: set[Card], dealer: set[Card]) -> dict[Card, int]:
+    """Neighbours share a level if only one side holds them."""
+    in_order = sorted(player | dealer)
+    level_of = {in_order[0]: 0}
+    for lower, higher in pairwise(in_order):
+        neighbours = {lower, higher}
+        if neighbours.isdisjoint(player) or neighbours.isdisjoint(dealer):
+            level_of[higher] = level_of[lower]
+        else:
+            level_of[higher] = level_of[lower] + 1
+    return level_of
 
-    return describe(player), describe(dealer)
+
+def _deck_of(cards: list[int]) -> Deck:
+    count_of = Counter(cards)
+    levels = sorted(count_of)
+    edges = accumulate(count_of[level] for level in levels[:-1])
+    steps = (high - low for low, high in pairwise(levels))
+    return Deck(
+        size=len(cards),
+        levels=bytes(levels),
+        edges=bytes(edges),
+        steps=bytes(steps),
+    )

@@ -1,7 +1,7 @@
 """Numba, tuned: 32 or 128 games at once in vector registers, as strips.py explains.
 
 This is the twin of cython_lockstep.pyx, part for part. Its vectors come from
-numba_lanes.py. Each of the three kinds of hand is compiled when it is first played,
+numba_lanes.py. Each of the four kinds of hand is compiled when it is first played,
 which docs/figures.md times.
 """
 
@@ -21,6 +21,7 @@ from monte.backends.strips import (
     FEW_EDGES,
     FEW_RANKS,
     FEW_TURNS,
+    TWO_RANKS,
     Plan,
     generators,
     plan_for,
@@ -97,9 +98,19 @@ def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
 
 
 @inlined
+def edge_count(kind: int, count: int) -> int:
+    """A constant where it can be, so that the edges stay in registers."""
+    if kind == TWO_RANKS:
+        return 1
+    if kind == FEW_RANKS:
+        return FEW_EDGES
+    return count
+
+
+@inlined
 def gather(kind: int, hand: Vector, count: int, deck: Array) -> None:
     if kind != FEW_TURNS:
-        for i in range(FEW_EDGES if kind == FEW_RANKS else count):
+        for i in range(edge_count(kind, count)):
             hand[i] = v.fill(deck[EDGES, i])
 
 
@@ -107,7 +118,7 @@ def gather(kind: int, hand: Vector, count: int, deck: Array) -> None:
 def set_levels(kind: int, levels: Vector, count: int, deck: Array) -> None:
     """The level of the top card, and then that of the card under each edge."""
     levels[0] = v.fill(deck[LEVELS, -1])
-    for i in range(FEW_EDGES if kind == FEW_RANKS else count):
+    for i in range(edge_count(kind, count)):
         edge = deck[EDGES, i]
         levels[i + 1] = v.fill(deck[LEVELS, edge - 1])
 
@@ -125,7 +136,7 @@ def deal(
     if kind == FEW_TURNS:
         return v.look_up(deck[LEVELS], at)
     level = levels[0]
-    for i in range(FEW_EDGES if kind == FEW_RANKS else count, 0, -1):
+    for i in range(edge_count(kind, count), 0, -1):
         below = hand[i - 1] > at
         hand[i - 1] = v.add_where(hand[i - 1], below, -1)
         level = v.where(below, levels[i], level)

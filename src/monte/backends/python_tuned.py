@@ -1,22 +1,51 @@
-"""Pure Python, tuned: draw only the cards that are played, both from one random number.
+"""Pure Python, tuned: many games in lockstep, and a few by a leaner loop.
 
-A turn has n * m possible pairs of cards. We take just enough random bits to number
-them, and take new ones while the number is too large. Every pair is then equally
-likely, and the quotient and remainder by m say which card leaves each deck.
+python_lockstep.py plays the batches. The loop here draws only the cards that are
+played, both from one random number. A turn has n * m possible pairs of cards. We take
+just enough random bits to number them, and take new ones while the number is too large.
+Every pair is then equally likely, and the quotient and remainder by m say which card
+leaves each deck.
 """
 
+import math
 import random
+from operator import add
+from typing import Any
 
-from monte.backends.base import Simulator
+from monte.backends.base import Simulator, batches, tally_of
+from monte.backends.lockstep import Deck, sorted_decks
+from monte.backends.python_lockstep import play_games
 from monte.game import Game
+from monte.system.arguments import MAX_GAMES, whole_number
+from monte.tally import Tally
+
+BATCH = 2**13
+
+# What a turn costs, counted in the work on one edge of one game. All are measured.
+LOOP_COST = 160  # for each game
+DRAWING_COST = 12  # in lockstep, for each game
+ROW_OVERHEAD = 300  # an operation costs as if its row had so many more games
+
+
+def fewest_in_lockstep(player: Deck, dealer: Deck) -> float:
+    """The size of a batch from which lockstep is quicker than the loop."""
+    lockstep_cost = len(player.edges) + len(dealer.edges) + DRAWING_COST
+    saving = LOOP_COST - lockstep_cost
+    if saving <= 0:
+        return math.inf
+    return ROW_OVERHEAD * lockstep_cost / saving
 
 
 class PythonTuned(Simulator):
-    chunk_games = 2**14
+    chunk_games = 2**18
+    _sources = ("lockstep.py", "python_lockstep.py")
 
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
-        self.getrandbits = random.Random(self.seed).getrandbits
+        self.rng = random.Random(self.seed)
+        self.getrandbits = self.rng.getrandbits
+        self.decks = sorted_decks(game)
+        self.fewest_in_lockstep = fewest_in_lockstep(*self.decks)
         self.player = list(game.player)
         self.dealer = list(game.dealer)
         self.dealer_wins_ties = game.ties == "dealer"
@@ -27,6 +56,12 @@ class PythonTuned(Simulator):
             pairs = my_left * his_left
             bits = (pairs - 1).bit_length()
             self.schedule.append((dealt + 1, pairs, bits, his_left))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from before 1.3 lacks what lockstep needs."""
+        PythonTuned.__init__(self, state["game"], state["seed"])
+        vars(self).update(state)
+        self.rng = state["getrandbits"].__self__
 
     def play(self) -> int:
         getrandbits = self.getrandbits
@@ -48,3 +83,16 @@ class PythonTuned(Simulator):
                 if not to_lose:
                     return -turn
         return 0
+
+    def run(self, games: int) -> Tally:
+        games = whole_number("games", games, 0, MAX_GAMES)
+        is_too_few = min(games, BATCH) < self.fewest_in_lockstep
+        # Lockstep would ignore a subclass's own way of playing.
+        has_own_play = type(self).play is not PythonTuned.play
+        if is_too_few or has_own_play:
+            return super().run(games)
+        counts = [0] * (2 * self.game.turns + 1)
+        for batch in batches(games, BATCH):
+            outcomes = play_games(self.rng, *self.decks, self.game.target, batch)
+            counts = list(map(add, counts, outcomes))
+        return tally_of(counts)

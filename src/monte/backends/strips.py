@@ -27,7 +27,7 @@ from monte.cards import MAX_CARDS
 from monte.game import Game
 
 # The kinds of hand. Each tool compiles a loop for each.
-FEW_RANKS, FEW_TURNS, MANY_RANKS = range(3)
+FEW_RANKS, FEW_TURNS, MANY_RANKS, TWO_RANKS = range(4)
 
 WORD_VALUES = 2**16
 FEW_EDGES = 2  # so many edges a deck fit in registers
@@ -70,6 +70,8 @@ def plan_for(game: Game, can_look_up: bool) -> tuple[int, Plan]:
     )
     most_edges = max(plan.my_edges, plan.his_edges)
     fits_a_table = can_look_up and max(player.size, dealer.size) <= TABLE
+    if most_edges <= 1:
+        return TWO_RANKS, plan
     if most_edges <= FEW_EDGES:
         return FEW_RANKS, plan
     if fits_a_table and game.target <= most_edges:
