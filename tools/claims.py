@@ -49,13 +49,23 @@ bits = np.random.PCG64(1)
 cdef bitgen_t *numpys = <bitgen_t *>PyCapsule_GetPointer(bits.capsule, "BitGenerator")
 """
 NUMBAS_WORDS = "from numba.np.random.generator_core import next_uint32\n"
-NUMPYS_NORMAL = """
-from numpy.random.c_distributions cimport random_standard_normal as normal
-"""
 NEW_ARRAY = "below = (positions < edge).view(np.uint8)"
 NUMBA_STATE = 'np.random.SFC64(self.seed).state["state"]["state"]'
 NUMBA_PORT = partial(Claim, BACKENDS + "numba_plain.py", "NumbaPlain", 2**13)
 NUMBA_TUNED = partial(Claim, BACKENDS + "numba_tuned.py", "NumbaTuned", 2**18)
+ONE_WALKER_AT_A_TIME = """
+@njit
+def walk(n, rng, table):
+    totals = np.zeros(n, np.int64)
+    for walker in range(n):
+        place = int(rng.random() * SIZE)
+        for _ in range(STEPS):
+            entry = table[place]
+            totals[walker] += entry
+            place = (entry + int(rng.random() * REACH)) % SIZE
+    return totals / SIZE
+
+"""
 PLAN = "can_look_up=bool(X86))"
 CLAIMS = {
     "python-no-shuffle": Claim(
@@ -107,52 +117,26 @@ CLAIMS = {
     "edges-in-memory": NUMBA_TUNED({PLAN: PLAN + "; self.kind = 2"}),
     "edges-for-packs": NUMBA_TUNED({PLAN: "can_look_up=False)"}, "packs"),
     "no-rejection": NUMBA_TUNED({"while v.unlikely(": "while False and v.unlikely("}),
-    "numba-own-normals": Claim(
+    "numba-global-normals": Claim(
         "examples/asian/in_numba.py",
         "numba",
         2000,
-        {"= two_normals(rng)": "= rng.standard_normal(), rng.standard_normal()"},
+        {"rng.standard_normal()": "np.random.standard_normal()"},
     ),
-    "cython-numpys-normals": Claim(
-        "examples/asian/in_cython.pyx",
-        "cython",
-        2000,
-        {
-            "= two_normals(rng)": "= normal(rng), normal(rng)",
-            "import numpy as np": "import numpy as np" + NUMPYS_NORMAL,
-        },
-    ),
-    "walkers-together": Claim(
+    "walkers-in-turn": Claim(
         "examples/walks/in_numba.py",
         "numba",
         4000,
-        {
-            "def numba(": """@njit
-def walk(n, rng, table):
-    places, totals = (rng.random(n) * SIZE).astype(np.int64), np.zeros(n, np.int64)
-    for _ in range(STEPS):
-        for walker in range(n):
-            entry = table[places[walker]]
-            totals[walker] += entry
-            places[walker] = (entry + int(rng.random() * REACH)) % SIZE
-    return totals / SIZE
-
-def numba("""
-        },
+        {"def numba(": ONE_WALKER_AT_A_TIME + "def numba("},
     ),
 }
 SETUP = """
-import glob, os, numpy
+import glob, numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-include = numpy.get_include()
-linking = {
-    "library_dirs": [include + "/../../random/lib", include + "/../lib"],
-    "libraries": ["npyrandom", "npymath"],
-}
 extensions = [
-    Extension(file.removesuffix(".pyx"), [file], [include], **linking)
+    Extension(file.removesuffix(".pyx"), [file], [numpy.get_include()])
     for file in glob.glob("*.pyx")
 ]
 directives = dict.fromkeys(("boundscheck", "initializedcheck", "wraparound"), False)

@@ -1,29 +1,28 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uint32_t, uint64_t
-from numpy.random cimport bitgen_t
+from libc.stdint cimport int64_t, uint32_t
 
 import numpy as np
 
 from walks import table as source
 
-cdef uint32_t SIZE = source.SIZE, REACH = source.REACH
+cdef int64_t SIZE = source.SIZE, REACH = source.REACH
 cdef int STEPS = source.STEPS
 
 
 def cython(Py_ssize_t n, seed):
-    bits = np.random.PCG64(seed)
-    cdef bitgen_t *rng = <bitgen_t *>PyCapsule_GetPointer(bits.capsule, "BitGenerator")
+    rng = np.random.default_rng(seed)
     cdef const uint32_t[::1] table = source.TABLE
-    cdef double[::1] totals = np.empty(n)
-    cdef uint32_t place, entry
-    cdef uint64_t total
+    cdef int64_t[::1] places = rng.integers(0, SIZE, n)
+    cdef int64_t[::1] totals = np.zeros(n, np.int64)
+    cdef int64_t[::1] distances
+    cdef uint32_t entry
     cdef Py_ssize_t walker
-    for walker in range(n):
-        place, total = <uint32_t>(rng.next_double(rng.state) * SIZE), 0
-        for _ in range(STEPS):
-            entry = table[place]
-            total += entry
-            place = (entry + <uint32_t>(rng.next_double(rng.state) * REACH)) & (SIZE - 1)
-        totals[walker] = <double>total / SIZE
-    return np.asarray(totals)
+    for _ in range(STEPS):
+        distances = rng.integers(0, REACH, n)
+        # No look-up waits for another walker's, so the CPU makes many at once.
+        for walker in range(n):
+            entry = table[places[walker]]
+            totals[walker] += entry
+            # The same as % SIZE. Numba sees that by itself, as its globals are constants.
+            places[walker] = (entry + distances[walker]) & (SIZE - 1)
+    return np.asarray(totals) / SIZE

@@ -5,7 +5,6 @@ import numpy as np
 SIZE, STEPS, REACH = 2**26, 32, 2**16
 
 TABLE = np.arange(SIZE, dtype=np.uint32)
-TABLE *= np.uint32(
-    2_654_435_761
-)  # an odd factor shuffles the numbers below a power of two
+# An odd factor shuffles the numbers below a power of two.
+TABLE *= np.uint32(2_654_435_761)
 TABLE &= np.uint32(SIZE - 1)
