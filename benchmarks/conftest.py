@@ -194,9 +194,8 @@ def pytest_terminal_summary(
     if suite.session.records:
         summary = outline.for_terminal(
             Comparison([report]),
-            full=config.get_verbosity() > 0,
+            full=config.get_verbosity() > 0 or config.option.peers,
             full_option="-v",
-            goals=config.option.peers,
         )
     else:
         warnings = notes.warnings(about_report(report))

@@ -27,7 +27,7 @@ GOALS = {
     ("cython-tuned", "puzzle", "c++"): 100,
     ("numba-tuned", "puzzle", "c++"): 80,
     ("numpy-tuned", "puzzle", "c++"): 8,
-    ("python-tuned", "puzzle", "python"): 2.5,
+    ("python-tuned", "puzzle", "python"): 40,
     ("cython", "puzzle", "c++"): 1 / 1.5,
     ("cython-tuned", "packs", "c++"): 45,
     ("numba-tuned", "packs", "c++"): 36,

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
@@ -14,15 +13,17 @@ from monte.display.plots import draw
 from monte.puzzle.heatmap import heatmap
 from monte.puzzle.matchups import exact_matchup, named_decks, pairings
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.speedups import speedups_in
+from monte.reports.analyse.speedups import speedup, speedups_in
+from monte.reports.model import Report
 from monte.reports.read.load import load
 from monte.reports.render import charts, further, machines, outline, summary_tables
-from monte.reports.render.wording import as_fast, times
-from monte.stats.estimates import ratio_within
+from monte.reports.render.wording import times
+from monte.stats.estimates import Estimate, ratio_within
 
 DOCS = Path(__file__).parent
 ROOT = DOCS.parent
 REPORT = load(DOCS / "report.json")
+ON_EACH_CPU = [REPORT, *map(load, sorted(DOCS.glob("cpus/*.json")))]
 WORKLOADS = {
     "card game": REPORT,
     "Asian option": load(DOCS / "report-asian-option.json"),
@@ -43,18 +44,15 @@ CLAIMS = {
         "edges-for-packs": (
             "numba-tuned on full packs, keeping edges and not the cards dealt"
         ),
-        "no-rejection": "numba-tuned, rejecting no word, and so biased",
+        "no-rejection": "numba-tuned without rejection sampling (slightly biased)",
         "numpy-temporaries": (
             "numpy-tuned, with a new array for each comparison with an edge"
         ),
         "numpy-unaligned": "numpy-tuned, with rows that do not start on a cache line",
     },
     "race": {
-        "numba-own-normals": "Option: numba, with its own rng.standard_normal()",
-        "cython-numpys-normals": (
-            "Option: cython, calling NumPy's C function for normals"
-        ),
-        "walkers-together": "Walks: numba, moving all the walkers a step at a time",
+        "numba-global-normals": "Option: numba, with np.random.standard_normal()",
+        "walkers-in-turn": "Walks: numba, finishing one walk before it starts the next",
     },
 }
 
@@ -70,20 +68,52 @@ def claims(page: str) -> str:
 
 
 def headline() -> str:
-    [row] = [row for row in REPORT.rows if "[cython-tuned-puzzle-c++]" in row.fullname]
-    gain = ratio_within(row.rival_time, row.time)
-    race = (
-        f"cython-tuned is {as_fast(gain, 'ordinary C++')}: the same game with "
-        "std::shuffle and mt19937_64, built with -O3 -march=native."
+    return markdown.render(summary_tables.by_effort(REPORT))
+
+
+def over_cpp(report: Report) -> Estimate:
+    [row] = [row for row in report.rows if "[cython-tuned-puzzle-c++" in row.fullname]
+    return ratio_within(row.rival_time, row.time)
+
+
+def on_each_cpu() -> str:
+    reports = sorted(ON_EACH_CPU, key=lambda report: over_cpp(report).log)
+    least = over_cpp(reports[0]).value
+    most = over_cpp(reports[-1]).value
+    sentence = (
+        f"Depending on the CPU, our fastest loop, cython-tuned, is {least:.0f} to "
+        f"{most:.0f} times as fast as ordinary C++."
     )
-    [efforts] = summary_tables.by_effort(REPORT)
-    return markdown.render([replace(efforts, blocks=[*efforts.blocks, race])])
+    lines = []
+    for report in reports:
+        header = report.header
+        gain = times(over_cpp(report))
+        lines.append([report.cpu, header.machine.simd, header.version, gain])
+    headers = ["CPU", "vectors", "our release", "speed-up over C++"]
+    table = Table(headers, lines, text_columns=3)
+    return f"{sentence}\n\n{markdown.table(table)}\n"
+
+
+def algorithm_and_tool() -> str:
+    rows = REPORT.by_contender(REPORT.main_group)
+    algorithm = speedup(rows["python-tuned"], rows["python"])
+    lines = []
+    for name in ("python-tuned", "numpy-tuned", "numba-tuned", "cython-tuned"):
+        cells = {
+            "backend": name,
+            "speed-up over python": times(speedup(rows[name], rows["python"])),
+            "from the algorithm": times(algorithm),
+        }
+        if name != "python-tuned":
+            cells["from the tool"] = times(speedup(rows[name], rows["python-tuned"]))
+        lines.append(cells)
+    return markdown.table(Table.of_rows(lines)) + "\n"
 
 
 def whole_report() -> str:
     sections = [machines.section([REPORT], every_fact=True)]
     sections += outline.speeds(Comparison([REPORT]))
-    sections += further.sections(REPORT, goals=True)
+    sections += further.sections(REPORT)
     return markdown.render(sections)
 
 

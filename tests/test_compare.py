@@ -7,9 +7,8 @@ import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
 from running import ROOT, compared, monte, refused, unwrapped
 
-from monte.reports.analyse import breakeven
 from monte.reports.read.load import load
-from monte.reports.render import charts
+from monte.reports.render import startup
 
 
 def ratios(*paths):
@@ -206,14 +205,19 @@ def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
     )
 
 
-def test_the_words_and_the_chart_agree_on_break_even():
-    found = load(FORMAT_1)
-    costs = [cost for cost in breakeven.costs(found) if not cost.startup.info.cold]
-    curves = charts.breakeven(found, costs).curves
-    chain = breakeven.quickest(costs)
-    for index, games in enumerate(curves["python"].x):
-        due = [cost for cost, at in chain if at.games <= games][-1]
-        assert min(curves, key=lambda name: curves[name].y[index]) == due.contender
+@pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2, FAMILY_26])
+def test_the_sentence_the_table_and_the_chart_agree_on_break_even(path):
+    found = load(path)
+    section = startup.sections(found)[0]
+    [sentence] = startup.advice(found)
+    in_sentence = re.findall(r"([\w-]+) from about (\S+)", sentence)
+    in_table = []
+    for pick, sizes, _ in section.blocks[0].rows[1:]:
+        in_table.append((pick, re.search(r"\d\S*", sizes)[0]))
+    in_chart = [tuple(label.split(" from ")) for label in section.chart.marks]
+    assert in_sentence != []
+    assert in_table == in_sentence
+    assert in_chart == in_sentence
 
 
 @pytest.mark.parametrize("copies", [1, 3, 13])

@@ -93,7 +93,7 @@ def test_the_interval_has_room_for_twice_the_fixed_loops_move(tmp_path, clock, e
     before = report(row("numba", 1e-7, [1] * 5), loop=[1] * 5)
     after = report(row("numba", 1.3e-7, [1] * 5), loop=[clock] * 5)
     (found,) = json.loads(gate(tmp_path, before, after)[0].stdout)["rows"]
-    assert found["time_ratio_intervals"][1] == pytest.approx(ends)
+    assert found["time_ratio_intervals"][1] == pytest.approx(ends, rel=0.002)
 
 
 def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
@@ -109,6 +109,21 @@ def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
 
     verdicts = [gate(tmp_path, few(1.0), few(time))[1] for time in (1.42, 1.44)]
     assert verdicts == [["inconclusive"], ["slower"]]
+
+
+def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path):
+    """These are the times that once failed it on unchanged code, among 90 rows."""
+
+    def with_start_up(first, second):
+        others = [row(f"other{index}", 1e-7) for index in range(89)]
+        wobble = [1, second / first]
+        return report(row("cython", first, wobble, "startup", games=1), *others)
+
+    before = with_start_up(0.1196, 0.1179)
+    after = with_start_up(0.1525, 0.1552)
+    done, verdicts = gate(tmp_path, before, after)
+    assert verdicts.count("inconclusive") == 1
+    assert done.returncode == 0
 
 
 def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):

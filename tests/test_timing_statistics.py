@@ -93,9 +93,7 @@ def test_speedups_are_paired_process_by_process():
     together = speedups_in(read(python, row("numba", 1e-7, swings)), PUZZLE)["numba"]
     apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
     assert together.error < 0.01 < 0.05 < apart.error
-    assert together.interval()[1] == pytest.approx(
-        together.value * math.exp(2.776445 * together.error)
-    )
+    assert together.degrees_of_freedom == 4
 
 
 def test_pairing_follows_the_numbers_of_the_processes():
@@ -149,6 +147,17 @@ def test_intervals_cover_the_truth():
     )
 
 
+def test_processes_that_agree_still_leave_room_for_a_busier_machine():
+    """In each, 5% of the rounds were undisturbed, and the rest took 3% longer."""
+    time = undisturbed(dict.fromkeys(range(5), [1.0] * 5 + [1.03] * 95))
+    assert time.estimate().interval() == pytest.approx((1 / 1.03, 1.03))
+    both = 1.03 ** math.sqrt(2)
+    assert estimates.ratio_within(time, time).interval().high == pytest.approx(both)
+    assert estimates.ratio_between(time, time).interval().high == pytest.approx(both)
+    mean = estimates.geometric_mean([time, time])
+    assert mean.estimate().interval().high == pytest.approx(1.03)
+
+
 def test_the_control_has_no_allowance_to_hide_in():
     same = control(
         read(
@@ -197,17 +206,39 @@ def test_break_even():
         "numba": (1.1, 1e-7),
         "slow": (2, 1e-6),
     }
-    # It starts as soon as python does, as far as anyone can tell.
-    costs["tuned"] = (0.105, 5e-6)
     rows = [
         row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()
     ]
     rows += [row(name, per_game, FLAT) for name, (_, per_game) in costs.items()]
-    chain = breakeven.quickest(breakeven.costs(read(*rows)))
-    assert [cost.contender for cost, _ in chain] == ["tuned", "numpy", "numba"]
-    assert [at.games for _, at in chain[1:]] == pytest.approx(
-        [0.1 / 4e-6, 0.9 / 9e-7], rel=1e-3
+    choices = breakeven.advised(breakeven.warm_costs(read(*rows)))
+    assert [choice.cost.contender for choice in choices] == ["python", "numpy", "numba"]
+    begins = [choice.begins.games for choice in choices]
+    assert begins == pytest.approx([0, 0.1 / 9e-6, 0.9 / 9e-7], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("start", "per_game", "wobble", "advised"),
+    [
+        (0.105, 5e-6, [1, 1.1, 1, 1, 1], ["other", "fast"]),
+        (0.15, 5e-6, [1, 1.1, 1, 1, 1], ["python", "other", "fast"]),
+        (0.29, 5e-6, [1, 1.1, 1, 1, 1], ["python", "fast"]),
+        (0.29, 5e-6, FLAT, ["python", "other", "fast"]),
+    ],
+    ids=["starts alike", "a clear lead", "a lead within the noise", "with no noise"],
+)
+def test_advice_changes_only_where_the_lead_is_outside_the_noise(
+    start, per_game, wobble, advised
+):
+    found = read(
+        row("python", 0.1, wobble, "startup", games=1),
+        row("other", start, wobble, "startup", games=1),
+        row("fast", 0.5, wobble, "startup", games=1),
+        row("python", 1e-5, FLAT),
+        row("other", per_game, FLAT),
+        row("fast", 1e-8, FLAT),
     )
+    choices = breakeven.advised(breakeven.warm_costs(found))
+    assert [choice.cost.contender for choice in choices] == advised
 
 
 @pytest.mark.parametrize(
@@ -268,7 +299,6 @@ def test_no_break_even_between_two_that_cannot_be_told_apart():
         row(name, time, FLAT, "startup", games=1)
         for name, time in (("a", 0.1), ("b", 0.5))
     ]
-    slow, fast = breakeven.costs(
-        read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE))
-    )
-    assert breakeven.crossover(slow, fast) is None
+    found = read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE))
+    [choice] = breakeven.advised(breakeven.warm_costs(found))
+    assert choice.cost.contender == "a"

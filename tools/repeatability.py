@@ -2,9 +2,9 @@
 
     python tools/repeatability.py FOLDER
 
-It makes ten reports of unchanged code, and then ten in which two backends are slowed on
-purpose. Every second report runs beside a fitfully busy process. Reports that are
-already in FOLDER are used again.
+It makes thirty reports of unchanged code, and then four in which two backends are
+slowed on purpose. Every second report runs beside a fitfully busy process. Reports that
+are already in FOLDER are used again.
 """
 
 import os
@@ -30,7 +30,8 @@ from monte.reports.model import Report
 from monte.reports.read.load import load
 from monte.stats.estimates import Estimate
 
-REPORTS = 10
+UNCHANGED_REPORTS = 30
+SLOWED_REPORTS = 4
 BACKENDS = monte.backend_names()
 SLOWDOWNS = {1.2: 10, 1.1: 5}  # each with the --fail-slower that should catch it
 
@@ -80,13 +81,15 @@ def bench(path: Path, busy: bool, factors: dict[str, float]) -> None:
             stack.enter_context(busy_neighbour())
         command = [sys.executable, "-m", "monte", "bench", "--quick", "-o", path]
         started = time.monotonic()
-        subprocess.run(command, env=environment, capture_output=True, check=True)
-        print(f"{path.name}: {time.monotonic() - started:.1f} s", file=sys.stderr)
+        done = subprocess.run(command, env=environment, capture_output=True, check=True)
+        seconds = time.monotonic() - started
+    again = done.stderr.count(b"Other work slowed")
+    print(f"{path.name}: {seconds:.1f} s, {again} run again", file=sys.stderr)
 
 
 def series(folder: Path, slowed: bool) -> list[Report]:
     reports = []
-    for index in range(REPORTS):
+    for index in range(SLOWED_REPORTS if slowed else UNCHANGED_REPORTS):
         path = folder / f"{'slowed' if slowed else 'unchanged'}-{index}.json"
         if not path.exists():
             bench(path, busy=index % 2 == 1, factors=slowed_in(index) if slowed else {})

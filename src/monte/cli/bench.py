@@ -1,6 +1,7 @@
 """`monte bench`."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from monte.cli.output import emit_outline, tell, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress
 from monte.puzzle.outside import require_loadable
+from monte.schema import Document
 from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number
 from monte.timing.interpreters import identify
 from monte.timing.runs import Run, in_workers
@@ -30,13 +32,21 @@ Pythons = Annotated[
         metavar="PATH", help="Also time the unchanged loop under it; repeatable."
     ),
 ]
-Quick = Annotated[bool, typer.Option("--quick", help="Under a minute: fewer rounds.")]
+SpareRuns = Annotated[
+    int,
+    typer.Option(
+        metavar="N",
+        help="At most so many more processes, to replace any that other work slowed.",
+    ),
+]
+Quick = Annotated[bool, typer.Option("--quick", help="About a minute: fewer rounds.")]
 Peers = Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")]
 
 
 def bench(
     backend: Backends = None,
     runs: Runs = 5,
+    spare_runs: SpareRuns = 3,
     quick: Quick = False,
     peers: Peers = False,
     python: Pythons = None,
@@ -47,6 +57,7 @@ def bench(
 ) -> None:
     """Time the backends in several processes, and save a report."""
     whole_number("--runs", runs, 1, MAX_RUNS)
+    whole_number("--spare-runs", spare_runs, 0, MAX_RUNS)
     destination = Destination(output)
     seed = chosen_seed("--seed", seed)
     options = [f"--label={label}", f"--seed={seed}"]
@@ -62,26 +73,35 @@ def bench(
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.render import notes, outline
     from monte.reports.write import merged
+    from monte.timing.disturbance import replace_disturbed
     from monte.timing.machine import conditions
     from monte.timing.suite import run_suite
 
     warn(notes.before_timing(conditions()))
+    measure = partial(run_suite, options)
     finished = []
     try:
         with progress("Timing", runs) as advance:
-            for document in in_workers(partial(run_suite, options), first_run, advance):
+            for document in in_workers(measure, first_run, advance):
                 finished.append(document)
                 if not sys.stderr.isatty():
                     tell(f"Process {len(finished)} of {runs} is done.")
+        replace_disturbed(finished, spare_runs, partial(_run_again, measure))
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
             report = merged(finished)
             with destination.saving(report):
                 summary = outline.for_terminal(
                     Comparison([report]),
-                    full=full,
+                    full=full or peers,
                     full_option="monte compare REPORT --full",
-                    goals=peers,
                 )
                 emit_outline(summary)
     raise typer.Exit(FINDING if report.header.failures else FINE)
+
+
+def _run_again(measure: Callable[[Run], Document], run: Run) -> Document:
+    tell(f"Other work slowed process {run.index + 1}, so it is run again.")
+    with progress("Timing again", 1) as advance:
+        documents = in_workers(measure, run, lambda done: advance(done - run.index))
+        return next(documents)

@@ -93,6 +93,7 @@ class LineChart:
     x_axis: Axis
     y_axis: Axis
     curves: dict[str, Curve]
+    marks: dict[str, float] = field(default_factory=dict)  # places on the x axis
 
 
 @dataclass(frozen=True)

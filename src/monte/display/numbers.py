@@ -50,6 +50,13 @@ def amount(value: float, digits: int = 3) -> str:
     return number(value / unit.size, digits) + unit.symbol
 
 
+def rough_count(count: float) -> str:
+    """Such as 7 or 23k."""
+    if count >= 10:
+        return amount(round(count), 2)
+    return f"{count:.0f}"
+
+
 def percent(chance: Fraction | float, decimals: int = 1) -> str:
     """A percentage that is never rounded to a certainty."""
     least = 10**-decimals

@@ -1,6 +1,10 @@
 """Times and their ratios, with intervals from Student's t between processes.
 
 Everything is worked out on logarithms, where a ratio is a difference.
+
+An interval has two parts. The *error* is what the processes of a report disagree on.
+But they all ran within minutes, on a machine that was about equally busy, and the next
+report may find it busier. The *drift* is how far that would move the figure.
 """
 
 import math
@@ -10,11 +14,12 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 Rounds = dict[int, list[float]]  # seconds, by the number of their process
 
 QUANTILE = 0.02  # of a row's rounds: its undisturbed time
+BUSIER_QUANTILE = 0.1  # what that would read, were quiet moments five times as rare
 STRETCHES = 5  # of a single process's rounds stand in for processes
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
 LARGEST_LOG = 200  # keeps the ends of an interval finite
@@ -34,6 +39,7 @@ class Estimate:
     room_below: float = 0.0
     room_above: float = 0.0
     from_one_process: bool = False  # its interval then understates the noise
+    drift: float = 0.0
 
     @property
     def value(self) -> float:
@@ -57,7 +63,7 @@ class Estimate:
         if not self.has_interval:
             return Interval(0.0, math.inf)
         t = stdtrit(self.degrees_of_freedom, 1 - false_alarm / 2)
-        half_width = t * self.error
+        half_width = math.hypot(t * self.error, self.drift)
         low = max(self.log - half_width - self.room_below, -LARGEST_LOG)
         high = min(self.log + half_width + self.room_above, LARGEST_LOG)
         return Interval(math.exp(low), math.exp(high))
@@ -77,6 +83,7 @@ class Time:
     log: float
     influences: dict[int, float]
     between_processes: bool
+    drift: float = 0.0
 
     @property
     def value(self) -> float:
@@ -91,6 +98,7 @@ class Time:
             error=math.sqrt(variance),
             degrees_of_freedom=max(0, count - 1),
             from_one_process=not self.between_processes,
+            drift=self.drift,
         )
 
 
@@ -112,7 +120,7 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
     """
     pooled = all_rounds(rounds)
     between_processes = len(rounds) > 1
-    parts = rounds if between_processes else _stretches(pooled)
+    parts = _independent_parts(rounds)
 
     without = {}
     for left_out in parts:
@@ -126,11 +134,27 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
     influences = {}
     for key, log in without.items():
         influences[key] = factor * (centre - log)
-    log_per_game = log_quantile(pooled) - math.log(games)
-    return Time(log_per_game, influences, between_processes)
+    log_per_call = log_quantile(pooled)
+    return Time(
+        log_per_call - math.log(games),
+        influences,
+        between_processes,
+        drift=log_quantile(pooled, BUSIER_QUANTILE) - log_per_call,
+    )
 
 
-def _stretches(times: list[float]) -> Rounds:
+def range_seen(rounds: Rounds) -> Interval:
+    """For rows with too few rounds for an interval: the times that its parts gave."""
+    parts = _independent_parts(rounds)
+    quickest = [min(times) for times in parts.values()]
+    return Interval(min(quickest), max(quickest))
+
+
+def _independent_parts(rounds: Rounds) -> Rounds:
+    """The processes, or stretches of the only one."""
+    if len(rounds) > 1:
+        return rounds
+    times = all_rounds(rounds)
     stretches = np.array_split(times, min(STRETCHES, len(times)))
     return {index: stretch.tolist() for index, stretch in enumerate(stretches)}
 
@@ -180,10 +204,11 @@ def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
     return ratios
 
 
-def widening_for(count: int) -> float:
+def widening_for(count: int, degrees_of_freedom: float = math.inf) -> float:
     """How much wider 95% intervals must be, if 1 set of so many in 20 may err high."""
-    widening = ndtri(0.05 / count) / ndtri(0.025)
-    return max(1.0, float(widening))
+    for_all = stdtrit(degrees_of_freedom, 0.05 / count)
+    for_one = stdtrit(degrees_of_freedom, 0.025)
+    return max(1.0, float(for_all / for_one))
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:
@@ -195,7 +220,13 @@ def ratio_within(top: Time, bottom: Time) -> Estimate:
         process: top.influences[process] - bottom.influences[process]
         for process in shared
     }
-    ratio = Time(top.log - bottom.log, influences, top.between_processes)
+    ratio = Time(
+        top.log - bottom.log,
+        influences,
+        top.between_processes,
+        # Other work slows each tool differently, so their drifts do not cancel.
+        drift=math.hypot(top.drift, bottom.drift),
+    )
     return ratio.estimate()
 
 
@@ -207,6 +238,7 @@ def ratio_between(top: Time, bottom: Time) -> Estimate:
 def product(factors: Sequence[Estimate]) -> Estimate:
     """Of independent estimates, with Welch's degrees of freedom."""
     errors = [factor.error for factor in factors]
+    drifts = [factor.drift for factor in factors]
     each_has = [factor.degrees_of_freedom for factor in factors]
     error = math.hypot(*errors)
     degrees_of_freedom = min(each_has)
@@ -217,6 +249,7 @@ def product(factors: Sequence[Estimate]) -> Estimate:
         error,
         degrees_of_freedom,
         from_one_process=any(factor.from_one_process for factor in factors),
+        drift=math.hypot(*drifts),
     )
 
 
@@ -241,7 +274,12 @@ def geometric_mean(times: list[Time]) -> Time:
     influences = {}
     for process in sorted(by_process):
         influences[process] = fmean(by_process[process])
-    return Time(fmean(time.log for time in times), influences, between_processes)
+    return Time(
+        fmean(time.log for time in times),
+        influences,
+        between_processes,
+        drift=fmean(time.drift for time in times),
+    )
 
 
 def cautious_mean(ratios: Sequence[Estimate]) -> Estimate:

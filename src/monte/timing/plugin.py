@@ -127,7 +127,7 @@ class Suite:
         max_time = float(self.benchmark_session.options["max_time"])
         seconds = self.seconds_a_row * visits_a_sweep * max_time
         allowed_a_run = self.allowed_a_row * visits_a_sweep
-        runs_so_far = self.run.index + 1
+        runs_so_far = self.run.index - self.run.first_index + 1
         deadline = self.run.first_began + runs_so_far * allowed_a_run
         title = "Timing them, over and over in turn"
         with self._stage(title, CHECKING_SHARE, 1) as report:

@@ -17,6 +17,8 @@ class Run:
     index: int = 0
     total: int = 1
     failures: dict[str, Failure] = field(default_factory=dict)  # in the earlier ones
+    # The runs from this index on share a time allowance, which starts then.
+    first_index: int = 0
     first_began: float = field(default_factory=time.monotonic)
     document: Document | None = None
 
@@ -45,7 +47,11 @@ def in_workers(
                 raise UsageError(cause) from None
             run.failures[error.who] = Failure(error.kind, error.cause)
             continue
-        for name, failure in document["monte"]["failures"].items():
-            run.failures[name] = Failure(**failure)
+        run.failures |= failures_in(document)
         run.index += 1
         yield document
+
+
+def failures_in(document: Document) -> dict[str, Failure]:
+    saved = document["monte"]["failures"]
+    return {name: Failure(**failure) for name, failure in saved.items()}

@@ -1,11 +1,14 @@
-"""Which contender finishes a one-off script of N games first, start-up included."""
+"""Which contender finishes a one-off script of N games first, start-up included.
 
+A contender is advised only if there are sizes at which it surely beats both the one
+that is advised for smaller scripts and the one for larger. So noise changes no advice.
+"""
+
+import math
 from typing import NamedTuple
 
-from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
-
-SAME_START = 1.1  # start-ups within this factor cannot be told apart by a few rounds
+from monte.stats.estimates import Interval, range_seen
 
 
 class Cost(NamedTuple):
@@ -13,94 +16,105 @@ class Cost(NamedTuple):
 
     startup: Row
     throughput: Row
-    start: float
 
     @property
     def contender(self) -> str:
         return self.startup.contender
 
     @property
+    def start(self) -> float:
+        return self.startup.time.value
+
+    @property
     def per_game(self) -> float:
         return self.throughput.time.value
 
 
-class Crossover(NamedTuple):
+class BreakEven(NamedTuple):
+    """The number of games at which two scripts take equally long."""
+
     games: float
-    low: float  # the least and the most that single processes gave
-    high: float
+    low: float  # below this, the one that starts sooner surely wins
+    high: float  # above this, the other surely does
 
 
-FROM_THE_START = Crossover(0, 0, 0)
+AT_ONCE = BreakEven(0, 0, 0)
+NEVER = BreakEven(math.inf, math.inf, math.inf)
 
 
 class Choice(NamedTuple):
+    """A contender, and the sizes of script for which it is the quickest."""
+
     cost: Cost
-    leads_from: Crossover
+    begins: BreakEven
+    ends: BreakEven
 
+    @property
+    def is_sure(self) -> bool:
+        return self.begins.high < self.ends.low
 
-def costs(report: Report) -> list[Cost]:
-    """Starts that cannot be told apart are made equal, for words and chart alike."""
-    throughput = report.by_contender(report.main_group)
-    rows = [
-        row for row in report.rows_of_kind("startup") if row.contender in throughput
-    ]
-    starts = {}
-    start = 0.0
-    for row in sorted(rows, key=lambda row: row.time.log):
-        if row.time.value > SAME_START * start:
-            start = row.time.value
-        starts[row] = start
-    costs = []
-    for row in rows:
-        costs.append(Cost(row, throughput[row.contender], starts[row]))
-    return costs
+    @property
+    def width(self) -> float:
+        """Its largest size over its smallest."""
+        return _quotient(self.ends.games, self.begins.games)
 
 
 def warm_costs(report: Report) -> list[Cost]:
-    return [cost for cost in costs(report) if not cost.startup.info.cold]
+    """Without any compiling that a cache saves."""
+    throughput = report.by_contender(report.main_group)
+    costs = []
+    for row in report.rows_of_kind("startup"):
+        if row.contender in throughput and not row.info.cold:
+            costs.append(Cost(row, throughput[row.contender]))
+    return costs
 
 
-def crossover(slow: Cost, fast: Cost) -> Crossover | None:
-    """From how many games `fast` finishes first. None if it never surely does."""
-    saving = slow.per_game - fast.per_game
-    if saving <= 0 or not speedup(fast.throughput, slow.throughput).differs_from_one():
-        return None
-    if fast.start <= slow.start:
-        return FROM_THE_START
-
-    delay = fast.start - slow.start
-    delays = [delay]
-    shared = fast.startup.rounds.keys() & slow.startup.rounds.keys()
-    for process in shared:
-        fast_start = min(fast.startup.rounds[process])
-        slow_start = min(slow.startup.rounds[process])
-        delays.append(max(0.0, fast_start - slow_start))
-    earliest = min(delays) / saving
-    latest = max(delays) / saving
-    return Crossover(delay / saving, earliest, latest)
-
-
-def quickest(candidates: list[Cost]) -> list[Choice]:
-    """The quickest choices as the number of games grows."""
-    candidates = [cost for cost in candidates if not _is_outclassed(cost, candidates)]
-    first = min(candidates, key=lambda cost: cost.start)
-    choices = [Choice(first, FROM_THE_START)]
-    while following := _first_to_overtake(choices[-1].cost, candidates):
-        choices.append(following)
+def advised(candidates: list[Cost]) -> list[Choice]:
+    """The choices as the number of games grows."""
+    choices = _quickest(candidates)
+    while unsure := [choice for choice in choices if not choice.is_sure]:
+        # One at a time, as its neighbours take over its sizes and may then be sure.
+        choices.remove(min(unsure, key=lambda choice: choice.width))
+        choices = _quickest([choice.cost for choice in choices])
     return choices
 
 
-def _is_outclassed(cost: Cost, others: list[Cost]) -> bool:
-    return any(crossover(cost, other) == FROM_THE_START for other in others)
+def _quickest(candidates: list[Cost]) -> list[Choice]:
+    """By the times as measured, whatever their noise."""
+    leader = min(candidates, key=lambda cost: (cost.start, cost.per_game))
+    begins = AT_ONCE
+    choices = []
+    while faster := [cost for cost in candidates if cost.per_game < leader.per_game]:
+        points = {cost: break_even(leader, cost) for cost in faster}
+        successor = min(points, key=points.__getitem__)
+        choices.append(Choice(leader, begins, points[successor]))
+        leader = successor
+        begins = points[successor]
+    return [*choices, Choice(leader, begins, NEVER)]
 
 
-def _first_to_overtake(leader: Cost, candidates: list[Cost]) -> Choice | None:
-    overtaking = []
-    for cost in candidates:
-        if leads_from := crossover(leader, cost):
-            overtaking.append(Choice(cost, leads_from))
-    return min(
-        overtaking,
-        key=lambda choice: (choice.leads_from.games, choice.cost.per_game),
-        default=None,
+def break_even(slow: Cost, fast: Cost) -> BreakEven:
+    """Where the time that `fast` saves on each game makes up for its later start."""
+    delay = _difference(
+        range_seen(fast.startup.rounds),
+        range_seen(slow.startup.rounds),
     )
+    saving = _difference(
+        slow.throughput.time.estimate().interval(),
+        fast.throughput.time.estimate().interval(),
+    )
+    return BreakEven(
+        games=(fast.start - slow.start) / (slow.per_game - fast.per_game),
+        low=max(0, delay.low) / saving.high,
+        high=_quotient(delay.high, saving.low),
+    )
+
+
+def _difference(larger: Interval, smaller: Interval) -> Interval:
+    return Interval(larger.low - smaller.high, larger.high - smaller.low)
+
+
+def _quotient(top: float, bottom: float) -> float:
+    if bottom <= 0:
+        return math.inf
+    return top / bottom

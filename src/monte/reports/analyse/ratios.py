@@ -58,9 +58,13 @@ def for_the_gate(
     rows_judged: int,
 ) -> Estimate:
     """Wider for the number of rows, and for a machine whose speed may have changed."""
-    ratio = replace(ratio, error=ratio.error * estimates.widening_for(rows_judged))
     if not all(row.time.between_processes for row in pair):
         return replace(ratio, degrees_of_freedom=0)
+    widening = estimates.widening_for(rows_judged)
+    if not before.is_throughput(pair.base):
+        # Timed at two or three moments, it may be slowed alike in all and seem precise.
+        widening = estimates.widening_for(rows_judged, ratio.degrees_of_freedom)
+    ratio = replace(ratio, error=ratio.error * widening)
     if not (before.fixed_loop and after.fixed_loop):
         return ratio
     if not (pair.base.rounds and pair.other.rounds):

@@ -15,16 +15,6 @@ def speedup(row: Row, over: Row) -> Estimate:
     return ratio_within(over.time, row.time)
 
 
-def reaches(gain: Estimate, goal: float) -> bool | None:
-    """None where the noise hides it."""
-    low, high = gain.interval()
-    if low >= goal:
-        return True
-    if high < goal:
-        return False
-    return None
-
-
 def reference_of(report: Report, group: str) -> Row | None:
     """Unchanged code plays the main group's work, and so shares its reference."""
     if group in report.groups("unchanged", "control"):

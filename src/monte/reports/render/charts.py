@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from monte.display.document import Axis, Bar, BarChart, Curve, LineChart, Quantity
-from monte.display.numbers import amount, number, seconds
+from monte.display.numbers import amount, number, rough_count, seconds
 from monte.display.text import capitalised, counted, few, plural
 from monte.reports.analyse import grouping, overall, speedups
-from monte.reports.analyse.breakeven import Cost
+from monte.reports.analyse.breakeven import Choice, Cost
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
 from monte.reports.model import Report, Row
@@ -147,7 +147,7 @@ def scaling(report: Report, rows: list[Row]) -> LineChart:
     )
 
 
-def breakeven(report: Report, costs: list[Cost]) -> LineChart:
+def breakeven(report: Report, costs: list[Cost], choices: list[Choice]) -> LineChart:
     ceiling = 15 * max(cost.start for cost in costs)
     sizes = _sizes_up_to(ceiling, costs)
     curves = empty_curves(report, [cost.contender for cost in costs])
@@ -159,6 +159,10 @@ def breakeven(report: Report, costs: list[Cost]) -> LineChart:
     starts = []
     for cost in costs:
         starts.append(f"{cost.contender} starts at {seconds(cost.start)}")
+    marks = {}
+    for choice in choices[1:]:
+        size = rough_count(choice.begins.games)
+        marks[f"{choice.cost.contender} from {size}"] = choice.begins.games
     return LineChart(
         title="The lowest line finishes first",
         description=f"Line chart. A whole script's time against its number of {units}: "
@@ -166,6 +170,7 @@ def breakeven(report: Report, costs: list[Cost]) -> LineChart:
         x_axis=Axis(f"{capitalised(units)} in a script that runs once", Quantity.COUNT),
         y_axis=Axis("Time, with start-up", Quantity.SECONDS, ceiling),
         curves=curves,
+        marks=marks,
     )
 
 

@@ -3,7 +3,6 @@
 from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount, number, seconds
 from monte.display.text import one
-from monte.reports.analyse.speedups import reaches
 from monte.reports.model import Report, Row
 from monte.reports.render import charts, startup
 from monte.reports.render.wording import rival_name, times, with_its_work
@@ -19,10 +18,9 @@ _STATS = {
     "uq": "q3",
     "max": "max",
 }
-_GOAL = {True: "met", False: "missed", None: "unsure"}
 
 
-def sections(report: Report, goals: bool = False) -> list[Section]:
+def sections(report: Report) -> list[Section]:
     found = startup.sections(report)
     for name, group in report.groups("single", "scaling", "duel").items():
         rows = report.rows_in(name)
@@ -33,7 +31,7 @@ def sections(report: Report, goals: bool = False) -> list[Section]:
         elif group.kind == "scaling":
             found.append(_scaling(report, rows, group))
         else:
-            found += _duels(report, rows, group, goals)
+            found += _duels(report, rows, group)
     return found
 
 
@@ -68,12 +66,7 @@ def _scaling(report: Report, rows: list[Row], group: Group) -> Section:
     return Section(group.title, blocks, charts.scaling(report, rows))
 
 
-def _duels(
-    report: Report,
-    rows: list[Row],
-    group: Group,
-    goals: bool,
-) -> list[Section]:
+def _duels(report: Report, rows: list[Row], group: Group) -> list[Section]:
     lines = []
     for row in rows:
         if not row.info.rival or not row.rival_time:
@@ -85,10 +78,6 @@ def _duels(
             "against": f"{rival_name(row)}: {seconds(row.rival_time.value)}",
             "speed-up": times(gain),
         }
-        goal = row.info.rival.goal
-        if goals and goal:
-            result = _GOAL[reaches(gain, goal)]
-            cells["our goal"] = f"{goal:.3g}x {result}"
         lines.append(cells)
     if lines:
         return [Section(group.title, [Table.of_rows(lines)])]

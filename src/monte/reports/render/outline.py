@@ -34,13 +34,12 @@ def for_terminal(
     gate: Gate | None = None,
     full: bool = False,
     full_option: str = "--full",
-    goals: bool = False,
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
     details = []
-    if len(comparison.reports) <= 2 and not full and not goals:
+    if len(comparison.reports) <= 2 and not full:
         details = _in_brief(comparison, gate, full_option)
-    details = details or _in_full(comparison, gate, goals)
+    details = details or _in_full(comparison, gate)
 
     said = answer.sentences(comparison)
     if gate:
@@ -87,10 +86,10 @@ def _most_telling_table(comparison: Comparison, gate: Gate | None) -> list[Secti
     return [Section(title, [table])]
 
 
-def _in_full(comparison: Comparison, gate: Gate | None, goals: bool) -> list[Section]:
+def _in_full(comparison: Comparison, gate: Gate | None) -> list[Section]:
     sections = [machines.section(comparison.reports, every_fact=False)]
     if not comparison.later:
-        sections += further.sections(comparison.baseline, goals)
+        sections += further.sections(comparison.baseline)
     sections += _not_compared(comparison)
     results = speeds(comparison)
     if comparison.one_workload:

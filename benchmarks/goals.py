@@ -1,0 +1,49 @@
+"""Does a report meet the project's own goals for speed? For its developers.
+
+    python benchmarks/goals.py docs/report.json
+
+The goals are set in test_peers.py and test_workers.py, and saved with their rows.
+"""
+
+import sys
+from pathlib import Path
+
+from monte.display import terminal
+from monte.display.document import Section, Table
+from monte.reports.model import Report
+from monte.reports.read.load import load
+from monte.reports.render.wording import rival_name, times, with_its_work
+from monte.stats.estimates import Estimate, ratio_within
+
+
+def result(speedup: Estimate, goal: float) -> str:
+    low, high = speedup.interval()
+    if low >= goal:
+        return "met"
+    if high < goal:
+        return "missed"
+    return "too noisy to tell"
+
+
+def goals_table(report: Report) -> Table:
+    lines = []
+    for row in report.rows_of_kind("duel"):
+        goal = row.info.rival.goal
+        if goal is None:
+            continue
+        speedup = ratio_within(row.rival_time, row.time)
+        cells = {
+            "timed": with_its_work(report, row),
+            "against": rival_name(row),
+            "speed-up": times(speedup),
+            "goal": f"{goal:.3g}x {result(speedup, goal)}",
+        }
+        lines.append(cells)
+    return Table.of_rows(lines, text_columns=2)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    table = goals_table(load(Path(sys.argv[1])))
+    print(terminal.render([Section("Goals", [table])]))

@@ -1,0 +1,55 @@
+"""Running a report's disturbed processes again.
+
+A process is judged by the fixed loop alone, so that no contender's own times decide
+which of them are kept.
+"""
+
+from collections.abc import Callable
+
+from monte.schema import Document
+from monte.stats.estimates import undisturbed
+from monte.timing.runs import Run, failures_in
+
+# Its undisturbed time over the quickest round of all. An idle machine stays under it.
+DISTURBED = 1.1
+
+
+def replace_disturbed(
+    runs: list[Document],
+    spare_runs: int,
+    run_again: Callable[[Run], Document],
+) -> None:
+    """Run the most disturbed again, and keep the quieter of the two, in place."""
+    for _ in range(spare_runs):
+        index = most_disturbed(runs)
+        if index is None:
+            return
+        run = Run(index, len(runs), first_index=index)
+        for document in runs:
+            run.failures |= failures_in(document)
+        again = run_again(run)
+        # A wrong answer counts, however disturbed the process that saw it.
+        found_a_failure = failures_in(again).keys() > run.failures.keys()
+        if found_a_failure or _slowness(again) < _slowness(runs[index]):
+            runs[index] = again
+
+
+def most_disturbed(runs: list[Document]) -> int | None:
+    """Its index, or None if every process met enough quiet moments."""
+    if not all(map(_fixed_loop, runs)):  # nothing was timed
+        return None
+    quickest = min(min(_fixed_loop(run)) for run in runs)
+    slowest = max(runs, key=_slowness)
+    if _slowness(slowest) > DISTURBED * quickest:
+        return runs.index(slowest)
+    return None
+
+
+def _slowness(run: Document) -> float:
+    return undisturbed({0: _fixed_loop(run)}).value
+
+
+def _fixed_loop(run: Document) -> list[float]:
+    [conditions] = run["monte"]["conditions"]
+    rounds: list[float] = conditions["fixed_loop"]
+    return rounds

@@ -1,0 +1,63 @@
+"""`monte bench` runs a disturbed process again, within its budget."""
+
+import pytest
+from running import refused
+
+from monte.schema import Failure
+from monte.timing.disturbance import replace_disturbed
+
+WRONG = {"kind": "wrong", "cause": "biased"}
+
+
+def run_of(slowness, **failures):
+    conditions = [{"fixed_loop": [slowness] * 100}]
+    return {"monte": {"conditions": conditions, "failures": failures}}
+
+
+def replaced(runs, replacements, spare_runs=3):
+    """The runs that were asked for."""
+    asked = []
+
+    def run_again(run):
+        asked.append(run)
+        return replacements[len(asked) - 1]
+
+    replace_disturbed(runs, spare_runs, run_again)
+    return asked
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "indices", "kept"),
+    [
+        ([1, 1.09, 1.02], [], [], [1, 1.09, 1.02]),
+        ([1, 1.3, 1.5], [1.01, 1.02], [2, 1], [1, 1.02, 1.01]),
+        ([1, 1.3], [1.6, 1.2, 1.4], [1, 1, 1], [1, 1.2]),
+        ([1.4, 1.5, 1.7], [1, 1.01, 1.02], [2, 1, 0], [1.02, 1.01, 1]),
+    ],
+    ids=["quiet", "worst first", "never quiet", "a quieter one shows up the rest"],
+)
+def test_the_quieter_of_each_two_is_kept(first, later, indices, kept):
+    runs = list(map(run_of, first))
+    asked = replaced(runs, list(map(run_of, later)))
+    assert [run.index for run in asked] == indices
+    assert runs == list(map(run_of, kept))
+
+
+def test_no_spare_runs_means_none():
+    assert replaced([run_of(1), run_of(2)], [], spare_runs=0) == []
+
+
+def test_a_wrong_answer_is_kept_however_disturbed_its_process_was():
+    runs = [run_of(1), run_of(1.3)]
+    replaced(runs, [run_of(2, numba=WRONG)], spare_runs=1)
+    assert runs[1] == run_of(2, numba=WRONG)
+
+
+def test_a_replacement_hears_of_every_earlier_failure():
+    runs = [run_of(1.3, numba=WRONG), run_of(1, cython=WRONG)]
+    [run] = replaced(runs, [run_of(1)])
+    assert run.failures == dict.fromkeys(["numba", "cython"], Failure(**WRONG))
+
+
+def test_a_negative_budget_is_refused():
+    assert "--spare-runs" in refused("bench", "--spare-runs=-1")
