@@ -16,7 +16,14 @@ from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.speedups import speedup, speedups_in
 from monte.reports.model import Report
 from monte.reports.read.load import load
-from monte.reports.render import charts, further, machines, outline, summary_tables
+from monte.reports.render import (
+    charts,
+    further,
+    machines,
+    outline,
+    startup,
+    summary_tables,
+)
 from monte.reports.render.wording import times
 from monte.stats.estimates import Estimate, ratio_within
 
@@ -113,6 +120,7 @@ def algorithm_and_tool() -> str:
 def whole_report() -> str:
     sections = [machines.section([REPORT], every_fact=True)]
     sections += outline.speeds(Comparison([REPORT]))
+    sections += startup.which_to_pick(REPORT)
     sections += further.sections(REPORT)
     return markdown.render(sections)
 

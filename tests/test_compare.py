@@ -33,7 +33,7 @@ def test_format_1_opens_whole():
     assert facts["processes"] == 5
     assert facts["facts"]["SIMD path"] == "avx2"
     assert len(facts["backends"]) == 3 * 8 + 4
-    assert "in stretches" in read["warnings"][0]
+    assert "more easily disturbed" in read["warnings"][0]
     shown = monte("compare", FORMAT_1, "--full").stdout
     for heading in (
         "One game a call",
@@ -41,7 +41,7 @@ def test_format_1_opens_whole():
         "Workers",
         "ordinary C++",
         "Rcpp",
-        "Noise floor",
+        "As a control",
     ):
         assert heading in shown
 
@@ -100,7 +100,7 @@ def test_two_real_machines():
     said = answer(FORMAT_1, FAMILY_26)
     assert said.startswith("zen5 is 1.46 times as fast as AMD EPYC, 2 cores (")
     assert "over 24 benchmarks" in said
-    assert re.search("The largest gain in zen5 is numba-tuned, at 2.2.x faster", said)
+    assert re.search(r"in numba-tuned \(long games\), where zen5 is 2.2. ", said)
     assert "family 26" in said
     assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
 
@@ -108,9 +108,9 @@ def test_two_real_machines():
 def test_one_report_ends_on_its_answer():
     said = answer(FORMAT_2)
     assert re.match(
-        r"On .*, cython-tuned is fastest: it takes .* times as fast as python \(", said
+        r"cython-tuned is fastest on the puzzle: .* times as fast as python \(", said
     )
-    for words in ("Counting start-up, pick python", "verified against"):
+    for words in ("start-up counts too: pick python", "agree with the exact odds"):
         assert words in said
 
 
@@ -129,8 +129,8 @@ def test_plain_words(paths):
 
 def test_advice_says_what_it_assumes():
     text = unwrapped(monte("compare", FORMAT_1, "--full").stdout)
-    assert re.search(r"python-tuned \S+ ms \d+ MB the start", text)
-    assert "pick python-tuned for a short script, then cython" in text
+    assert re.search(r"python-tuned \S+ ms \d+ MB", text)
+    assert "pick python-tuned, then cython-tuned from about 34k games" in text
     assert (
         "Numba's cache is already warm and that the Cython backends are already built"
         in text
@@ -178,8 +178,9 @@ def test_no_direction_is_claimed_within_the_noise(tmp_path):
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
-    assert re.search(r"1.0.x the time \(", shown)
-    assert not re.search("slower|faster|loss", shown)
+    assert re.search(r"maybe 1.0.x slower \(", shown)
+    assert "Neither is clearly faster" in shown
+    assert "loss" not in shown
 
 
 def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_path):
@@ -188,7 +189,7 @@ def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_p
         after = report(row("python", 1.04e-5, [1] + [1.01] * 4), *others)
         return answer(*save(tmp_path, a=report(row("python", 1e-5), *others), b=after))
 
-    assert "largest loss" in with_others(0)
+    assert "largest loss" in with_others(1)
     assert "largest loss" not in with_others(40)
 
 
@@ -201,14 +202,14 @@ def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
         row("numba", 1e-7),
     )
     assert answer(*save(tmp_path, a=report(*rows))).startswith(
-        "On a, numba and numpy are fastest"
+        "numba and numpy are fastest"
     )
 
 
 @pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2, FAMILY_26])
 def test_the_sentence_the_table_and_the_chart_agree_on_break_even(path):
     found = load(path)
-    section = startup.sections(found)[0]
+    [section] = startup.which_to_pick(found)
     [sentence] = startup.advice(found)
     in_sentence = re.findall(r"([\w-]+) from about (\S+)", sentence)
     in_table = []
@@ -251,7 +252,10 @@ def test_ratios_stay_over_the_first_report(tmp_path):
         tmp_path, a=foreign({"t": 1}), b=foreign({"t": 2, "u": 1}), c=foreign({"u": 3})
     )
     assert ratios(*paths) == {"t": [1, 2, None], "u": [None, None, None]}
-    assert "c: It has no row in common with a." in compared(*paths)["warnings"]
+    assert (
+        "c: It has no benchmark in common with a. Run the same ones in both."
+        in compared(*paths)["warnings"]
+    )
     assert compared(*paths)["reports"][2]["time_ratio"] is None
 
 
@@ -307,7 +311,7 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
     assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
     assert re.search(r"9.00x slower \S+ code differs", monte("compare", *paths).stdout)
     assert "The code of numba differs, so the average leaves it out" in answer(*paths)
-    assert "loss in b is numba" not in answer(*paths)
+    assert "loss is in numba" not in answer(*paths)
     gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
     assert monte("compare", *gated, "--fail-slower=10").returncode == 1
 
@@ -324,7 +328,10 @@ def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path)
 def test_only_real_swaps_are_named(tmp_path):
     close = report(row("numba", 2.02e-7, [1] + [1.02] * 4), row("cython", 2e-7))
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=close, c=usual(4e-7))
-    assert "The ranking holds everywhere" in monte("compare", a, a, "--full").stdout
+    assert (
+        "The order is the same in every report"
+        in monte("compare", a, a, "--full").stdout
+    )
     for pair in ((a, noise), (noise, a)):
         text = unwrapped(monte("compare", *pair, "--full").stdout)
         assert "numba is faster than cython in a, but may be slower in b" in text
@@ -343,7 +350,7 @@ def test_single_runs_swap_only_tentatively(tmp_path):
     ranking = unwrapped(
         monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout
     ).partition("Ranking")[2]
-    assert ranking.startswith(" Tentatively")
+    assert ranking.startswith(" This may be noise")
     assert "numba is faster than cython in a, but" in ranking
 
 
@@ -379,7 +386,7 @@ def test_k_keeps_the_rows_whose_name_holds_the_text():
         f"test_throughput[numba-tuned-{work}]" for work in ("packs", "puzzle")
     ]
     assert all("numba-tuned-p" in name for name in names)
-    assert "no row's name holds 'fortran'" in refused(
+    assert "no benchmark's name holds 'fortran'" in refused(
         "compare", FORMAT_1, "-k", "fortran"
     )
 

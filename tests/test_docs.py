@@ -6,6 +6,7 @@ import json
 import re
 import runpy
 import shlex
+import shutil
 
 import pytest
 import running
@@ -74,6 +75,16 @@ def test_links_lead_somewhere(page):
 def test_generated_text_is_current():
     for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]().items():
         assert path.read_text(encoding="utf-8") == text, "run: make docs"
+
+
+def test_the_example_of_reading_a_report_runs(tmp_path, capsys):
+    text = (ROOT / "docs/report-format.md").read_text(encoding="utf-8")
+    [code] = re.findall(r"```python\n([^`]+)", text)
+    shutil.copy(ROOT / "docs/report.json", tmp_path / "laptop.json")
+    with contextlib.chdir(tmp_path):
+        exec(code, {})
+    printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
+    assert sorted(printed) == sorted(monte.backend_names())
 
 
 def test_the_reference_names_the_whole_interface():

@@ -22,7 +22,7 @@ def test_the_lead_chart_shows_times_and_names_the_reports(tmp_path):
     text = " ".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
     for words in (
         "The puzzle",
-        "shorter is faster",
+        "A shorter bar is faster",
         "zen5",
         "1.70 ns",
         "1.37 ns",
@@ -98,7 +98,7 @@ def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):
     text = monte("compare", *save(tmp_path, a=a, b=b), "--markdown").stdout
     kept = sum(line.startswith("| `test") for line in text.splitlines())
     assert 40_000 < len(text) < 65_536
-    assert f"{3000 - kept:,} more rows left out" in text
+    assert f"{3000 - kept:,} more benchmarks left out" in text
     assert f"case-{3000 - kept}]" in text
     assert f"case-{2999 - kept}]" not in text
 

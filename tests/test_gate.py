@@ -146,11 +146,8 @@ def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
             (tmp_path / "page.html").read_text("utf-8"),
         ):
             assert (
-                "Passed: nothing is surely slower by more than 10%, "
-                "but 1 row is inconclusive" in unwrapped(text)
-            )
-            assert (
-                "Against a, with a limit of 10%: 0 slower, 1 inconclusive and 1 missing"
+                "2 benchmarks are no more than 10% slower than in the baseline, a, and "
+                "1 could not be judged because of noise. 1 benchmark is missing."
                 in unwrapped(text)
             )
 
@@ -203,18 +200,24 @@ def numba_as(*rows):
             usual(9e-7, cpu="Other"),
             "the CPUs differ: Test CPU and Other; run both on one machine",
         ),
-        (usual(machine={"simd": "baseline"}), "the machines differ (SIMD path)"),
+        (
+            usual(machine={"simd": "baseline"}),
+            "the machines differ (Vector instructions in cython-tuned)",
+        ),
         (
             usual(machine={"vector_features": ["avx512f"]}),
-            "the CPUs differ: Vector features",
+            "the CPUs differ: Vector instructions",
         ),
         (usual(cpu="unknown"), "the CPU is not recorded in b"),
         (report(row("numpy", 1e-6)), "nothing is in common"),
         (foreign({"t": 1}), "nothing is in common"),
         (report(row("python", 1e-5, [1])), "a single run"),
-        (numba_as(row("numba", 1e-7, group="scaling")), "[numba] vanished from b"),
-        (numba_as(stripped(row("numba", 1e-7))), "[numba] cannot be judged"),
-        (numba_as(row("numba", 1e-7, [1])), "[numba] cannot be judged"),
+        (
+            numba_as(row("numba", 1e-7, group="scaling")),
+            "numba (the puzzle) vanished from b",
+        ),
+        (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) cannot be judged"),
+        (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) cannot be judged"),
         (
             numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])),
             "got 1.5 times as slow",
@@ -223,10 +226,10 @@ def numba_as(*rows):
             numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")),
             "got 1.5 times as slow",
         ),
-        (everywhere(SCATTERED, 1.1), "every throughput row of b is inconclusive"),
+        (everywhere(SCATTERED, 1.1), "any of the main benchmarks of b"),
         (
             everywhere(STEADY, 1.2, loop=[1.2] * 5),
-            "every throughput row of b is inconclusive",
+            "any of the main benchmarks of b",
         ),
         (everywhere(STEADY, loop=[0.8] * 5), "got 1.5 times as slow"),
     ],
@@ -316,6 +319,6 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
         tmp_path, a=before, b=report(*(row(name, *how) for name, how in after.items()))
     )
     table = monte("compare", *paths, "--fail-slower=10").stdout.split(
-        "Slower by more than"
+        "Slower than the baseline by more than"
     )[1]
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]

@@ -60,7 +60,7 @@ def test_advice_on_noisy_pools_is_to_add_runs(tmp_path):
     save(tmp_path, **{k: x | {"machine_info": {"cpu": "One"}} for k, x in runs.items()})
     done = monte("compare", tmp_path, tmp_path, "--pool", "--fail-slower=10")
     assert done.returncode == 2
-    assert "inconclusive; add more runs to each folder" in unwrapped(done.stderr)
+    assert "; add more runs to each folder" in unwrapped(done.stderr)
 
 
 def test_runs_from_two_cpus_do_not_pool_for_the_gate(tmp_path):
@@ -160,8 +160,8 @@ def test_the_largest_changes_are_named_and_come_first(tmp_path):
     b = foreign({f"t{i}": 1.01 for i in range(9)} | {"t4": 3, "t7": 0.2})
     text = shown(*save(tmp_path, a=a, b=b))
     assert text.index("t7 ") < text.index("t4 ") < text.index("t0 ")
-    assert "The largest gain in b is t7, at 5.00x faster" in text
-    assert "The largest loss in b is t4, at 3.00x slower" in text
+    assert "gain is in t7, where b is 5.00 times as fast as a" in text
+    assert "loss is in t4, where a is 3.00 times as fast as b" in text
 
 
 def test_names_match_without_an_environments_prefix(tmp_path):
@@ -192,7 +192,7 @@ def test_rows_match_loosely_only_where_there_is_one_way(tmp_path):
     found = compared(*save(tmp_path, a=a, b=b))
     assert [each["ratios"][1] for each in found["rows"]] == [2, 4, None, None, None]
     (note,) = found["warnings"]
-    assert "Matched loosely" in note
+    assert "matched loosely" in note
     assert "test_twice" not in note
 
 
@@ -252,10 +252,8 @@ def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
 
 def test_the_likeliest_cause_comes_first_with_both_values():
     said = shown(*public("capnpy-epyc", "capnpy-pypy"))
-    assert (
-        "likeliest cause first. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
-    )
-    assert "test_copy_pointer[Capnpy], at 33.4x slower" in said
+    assert "change the times. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
+    assert "test_copy_pointer[Capnpy], where capnpy-epyc is 33.4 times" in said
 
 
 @pytest.mark.parametrize(
@@ -278,6 +276,6 @@ def test_public_reports_alone():
     assert monte("compare", iminuit, "--full").stdout.count("test_") >= 70
     assert compared(iminuit)["warnings"] == []
     assert (
-        "13 rows: min <= q1 <= median <= q3 <= max"
+        "13 benchmarks: min <= q1 <= median <= q3 <= max"
         in compared(inconsistent)["warnings"][0]
     )

@@ -1,47 +1,97 @@
 """The HTML page, as headless Chromium draws it."""
 
+import base64
 import os
 import re
 import shutil
+from itertools import product
 
 import pytest
-from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, save
-from running import monte
+from counting import seconds_as_trials
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from running import ROOT, TESTS, monte, unwrapped
 
 pytestmark = pytest.mark.heavy
 
-OVERFLOWING = """() => [...document.querySelectorAll("body *")].filter(element => {
-    const box = element.getBoundingClientRect(), card = element.closest("section");
-    const edge = card
-        ? card.getBoundingClientRect().right
-        : document.documentElement.clientWidth;
-    const clipped = element.clientWidth
-        && element.scrollWidth > element.clientWidth + 1;
-    return box.width && (box.right > edge + 0.5 || box.left < 0 || clipped);
-}).map(element => element.outerHTML.slice(0, 120))"""
+TEXT_FAULTS = (TESTS / "text_faults.js").read_text(encoding="utf-8")
+
+LONG_NAMES = [
+    "TestSerialisingLargeNestedDocumentsToDisk::test_dump_with_sorted_keys[utf8-1000]",
+    "TestSerialisingLargeNestedDocumentsToDisk::test_load_with_object_hook[utf8-1000]",
+    "test_" + "long_name_" * 12 + "a",
+    "t[a-b-c]",
+]
+WRONG_SECOND_OUTPUT = """
+import numpy as np
+
+def plain(n, seed):
+    steps = np.random.default_rng(seed).normal(size=(2, n))
+    return {"position": steps[0], "energy": steps[1] ** 2}
+
+def port(n, seed):
+    steps = np.random.default_rng(seed).normal(size=(2, n))
+    return {"position": steps[0], "energy": 1.5 * steps[1] ** 2}
+"""
+# Each with the exit status of its command, and how its page begins.
+GATES = {
+    "passes": (0, "Passed: 3 benchmarks are no more than 10% slower"),
+    "fails": (1, "Failed: numba (the puzzle) is 2.00x slower"),
+    "inconclusive": (0, "2 benchmarks are no more than 10% slower"),
+    "no answer": (2, "No answer: the noise is so large that numba (the puzzle) may"),
+}
+PAGES = [*GATES, "one", "full", "two", "eight", "long names", "race"]
+
+
+def arguments_for(page, folder):
+    if page in GATES:
+        wild = row("numba", 9e-7, [1, 9, None, None, None])
+        after = {
+            "passes": usual(),
+            "fails": usual(2e-7),
+            "inconclusive": usual(1.098e-7),
+            "no answer": report(row("python", 1e-5), row("cython", 2e-7), wild),
+        }
+        paths = save(folder, before=usual(), after=after[page])
+        return ["compare", *paths, "--fail-slower=10"]
+    if page == "long names":
+        ids = [f"tests/test_io.py::{name}" for name in LONG_NAMES]
+        reports = {}
+        for index in range(3):
+            label = f"{index}-nightly_build_server_x"
+            reports[label] = foreign(dict.fromkeys(ids, 1 + index))
+        return ["compare", *save(folder, **reports)]
+    if page == "race":
+        file = folder / "particle.py"
+        file.write_text(WRONG_SECOND_OUTPUT)
+        return ["race", file, "--check-only", "--seconds=1", "--seed=1"]
+    real = {
+        "one": [FORMAT_1],
+        "full": [ROOT / "docs/report.json"],
+        "two": [FORMAT_2, FAMILY_26],
+        "eight": [FORMAT_1, FAMILY_26] * 4,
+    }
+    return ["compare", *real[page]]
+
+
+class Pages(dict):
+    """Each page's path, by its name. It is made when it is first asked for."""
+
+    def __init__(self, folders):
+        self.folders = folders
+        self.statuses = {}
+
+    def __missing__(self, page):
+        folder = self.folders.mktemp("page")
+        self[page] = folder / "page.html"
+        with seconds_as_trials():
+            done = monte(*arguments_for(page, folder), "--html", self[page])
+        self.statuses[page] = done.returncode
+        return self[page]
 
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    names = ["test_" + "long_name_" * 12 + letter for letter in "ab"] + ["t[a-b-c]"]
-    labels = [f"{i}-nightly_build_server_x" for i in range(5)]
-    others = save(
-        folder,
-        **{x: foreign(dict.fromkeys(names, 1 + i)) for i, x in enumerate(labels)},
-    )
-    sets = {
-        "one": [FORMAT_1],
-        "two": [FORMAT_2, FAMILY_26],
-        "eight": [FORMAT_1, FAMILY_26] * 4,
-        "others": others,
-    }
-    for name, reports in sets.items():
-        assert (
-            monte("compare", *reports, "--html", folder / f"{name}.html").returncode
-            == 0
-        )
-    return {name: folder / f"{name}.html" for name in sets}
+    return Pages(tmp_path_factory)
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +103,12 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+def charts_of(path):
+    """Each as SVG. In the page they are images, whose text a script cannot reach."""
+    encoded = re.findall(r'base64,([^"]+)', path.read_text(encoding="utf-8"))
+    return [base64.b64decode(chart).decode() for chart in encoded]
 
 
 def opened(browser, path, width=1024, **settings):
@@ -85,19 +141,75 @@ def test_the_page_shows_the_evidence(pages):
     assert re.fullmatch(r"(69|70|71)\.\d+% \d\.\d+%", f"{cells[1][1]} {cells[2][1]}")
 
 
-@pytest.mark.parametrize("width", [375, 1024])
-def test_nothing_is_clipped_or_scrolls_sideways(browser, pages, width):
-    for name, path in pages.items():
-        page = opened(browser, path, width)
-        assert page.evaluate(OVERFLOWING) == [], name
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+@pytest.mark.parametrize("name", PAGES)
+def test_no_text_is_cut_overlaps_or_breaks_within_a_word(browser, pages, name):
+    page = opened(browser, pages[name])
+    for width, scheme in product([375, 1280], ["light", "dark"]):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(TEXT_FAULTS) == [], (width, scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.set_viewport_size({"width": 700, "height": 800})
+    page.emulate_media(media="print")
+    assert page.evaluate(TEXT_FAULTS) == [], "in print"
+
+    charts = charts_of(pages[name])
+    assert charts != []
+    for chart in charts:
+        page.set_content(chart)
+        assert page.evaluate(TEXT_FAULTS) == [], "in a chart"
+    page.close()
+
+
+@pytest.mark.parametrize(
+    ("markup", "fault"),
+    [
+        ('<section style="width: 2em">unbreakable</section>', "cut"),
+        ('<p style="width: 2em; overflow-wrap: anywhere">unbreakable</p>', "broken"),
+        ("<p>unbreak<wbr>able</p>", "may break"),
+        ('<p>one</p><p style="margin-top: -2em">two</p>', "overlap"),
+    ],
+)
+def test_each_kind_of_fault_would_be_seen(browser, markup, fault):
+    page = browser.new_page()
+    page.set_content(markup)
+    assert page.evaluate(TEXT_FAULTS)[0].startswith(fault)
+
+
+@pytest.mark.parametrize("name", GATES)
+def test_a_gate_s_page_leads_with_what_was_established(browser, pages, name):
+    status, beginning = GATES[name]
+    header = opened(browser, pages[name]).locator("header p").all_inner_texts()
+    assert pages.statuses[name] == status
+    assert header[0].startswith(beginning)
+    assert "the baseline, before" in " ".join(header)
+
+
+def test_a_chart_keeps_the_whole_of_each_name(browser, pages):
+    page = browser.new_page()
+    page.set_content(charts_of(pages["long names"])[0])
+    text = "".join(page.locator("text").all_text_contents())
+    assert [name for name in LONG_NAMES if name not in text] == []
+    assert "Log scale" in text
+
+
+def test_a_race_shows_the_output_that_disagrees(browser, pages):
+    page = opened(browser, pages["race"])
+    [wrong] = page.locator("tr", has_text="DISAGREES").all_inner_texts()
+    name, _, output, _, mean, *_ = unwrapped(wrong).split()
+    assert name == "port"
+    assert output == "energy"
+    assert float(mean) == pytest.approx(1.5, abs=0.05)
+    assert "port (in output energy)" in page.locator("header").inner_text()
+    assert "output energy" in page.locator("img").first.get_attribute("alt")
 
 
 def test_contents_lead_somewhere_and_headings_stay_in_view(browser, pages):
     page = opened(browser, pages["one"])
     targets = page.locator("nav a").evaluate_all("links => links.map(x => x.hash)")
-    assert [page.locator(target).count() for target in targets] == [1] * 4
-    table = page.locator("table").first
+    assert [page.locator(target).count() for target in targets] == [1] * 5
+    table = page.locator("table", has_text="rank").first
     table.evaluate("x => scrollTo(0, x.getBoundingClientRect().top + 100)")
     assert table.bounding_box()["y"] < -90
     assert table.locator("th").first.bounding_box()["y"] == pytest.approx(0, abs=1)
@@ -114,10 +226,6 @@ def test_the_dark_theme(browser, pages):
 
 
 def test_on_paper(browser, pages):
-    for name, path in pages.items():
-        page = opened(browser, path, 700, color_scheme="dark")
-        page.emulate_media(media="print")
-        assert page.evaluate(OVERFLOWING) == [], name
     page = opened(browser, pages["one"], color_scheme="dark")
     page.emulate_media(media="print")
     assert max(brightness(page, tag, "color") for tag in ("h1", "header p", "td")) < 50

@@ -317,7 +317,7 @@ def test_a_sweep_checks_and_times_each_value(folder):
     assert functions["in_a_byte"]["faults"][0].startswith("with sides=1000, ")
     saved = compared("saved.json")["reports"][0]
     assert [row["name"] for row in saved["backends"]] == ["right", "right"]
-    assert "Line chart. Time a trial, by sides" in (folder / "page.html").read_text(
+    assert "Line chart. Time per trial, by sides" in (folder / "page.html").read_text(
         "utf-8"
     )
 

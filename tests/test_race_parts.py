@@ -81,7 +81,7 @@ def timed(name, seconds, n=1000, group="throughput", **more):
 def test_a_speed_up_is_shown_with_its_n():
     result = result_of([timed("a", 1e-6, 2000), timed("b", 1e-7, 40_000)], Terms(1))
     shown = unwrapped(str(result))
-    assert "b is fastest: it takes 99.8 ns a trial at n=40,000, 10.0 times" in shown
+    assert "b is fastest: it takes 99.8 ns per trial at n=40,000, and is 10.0" in shown
     assert "2,000" in shown
 
 

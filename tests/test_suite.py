@@ -67,7 +67,7 @@ def test_the_run_shows_progress_and_ends_with_the_answer(single):
     assert len(done.stdout.splitlines()) <= 40
     assert "Timing them, over and over in turn: " in done.stderr
     assert "the spread within one process" in unwrapped(summary)
-    assert "was verified against" in summary.splitlines()[-2]
+    assert "agree with the exact odds" in summary.splitlines()[-2]
     assert "3 passed" in summary.splitlines()[-1]
     assert "Name (time in" not in done.stdout
     assert max(map(len, summary.splitlines()[:-1])) <= 80
@@ -165,7 +165,7 @@ def test_the_flags_that_work(tmp_path):
     [
         ("--benchmark-timer=time.process_time", "must be a wall clock"),
         ("--benchmark-min-time=0.1", "has no use here"),
-        ("--benchmark-group-by=param:games", "not every row has"),
+        ("--benchmark-group-by=param:games", "some benchmarks lack"),
         ("--benchmark-json=missing/run.json", "folder does not exist"),
         ("--python=no-such-python", "cannot be run"),
         pytest.param(

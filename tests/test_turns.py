@@ -176,7 +176,7 @@ def test_the_largest_loss_is_a_row_and_not_a_backends_average(tmp_path):
 
     paths = save(tmp_path, a=version(1e-6), b=version(1.44e-6))
     shown = monte("compare", *paths).stdout
-    assert shown.startswith("Your change makes numba, long games 44.0% slower")
+    assert shown.startswith("Your change makes numba (long games) 44.0% slower")
 
 
 def test_other_dependencies_are_said_beside_the_verdict(tmp_path):
@@ -190,4 +190,4 @@ def test_a_test_that_only_the_later_side_skips_is_no_pass(tmp_path):
     after = side(row("a", 1), skipped={"b": "not today"})
     done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
     assert done.returncode == 2
-    assert "b skipped test_throughput-puzzle[b]" in done.stderr
+    assert "b skipped b (the puzzle)" in done.stderr

@@ -44,8 +44,8 @@ Version = Annotated[
 def _before_any_command(context: typer.Context, version: Version = False) -> None:
     """What do NumPy, Numba and Cython buy you, on your machine?
 
-    Exit status: 0 fine, 1 a finding, 2 bad input or no answer, 3 a bug of ours,
-    130 interrupted.
+    Exit status: 0 fine; 1 something is wrong or slower; 2 bad input, or no answer;
+    3 a bug in monte; 130 interrupted.
     """
     idle_timeout()  # a mistyped MONTE_PATIENCE is refused here
     _check_simd_path(context.invoked_subcommand)

@@ -29,7 +29,7 @@ Backends = Annotated[
 Pythons = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="PATH", help="Also time the unchanged loop under it; repeatable."
+        metavar="PATH", help="Also time the plain loop in this Python; repeatable."
     ),
 ]
 SpareRuns = Annotated[

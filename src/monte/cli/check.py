@@ -22,7 +22,8 @@ Backends = Annotated[
 Games = Annotated[
     str | None,
     typer.Option(
-        metavar="N", help="For each backend and game. Default: what fits the time."
+        metavar="N",
+        help="Games for each backend and kind of game. Default: a minute in all.",
     ),
 ]
 

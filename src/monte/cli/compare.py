@@ -14,22 +14,24 @@ from monte.system.errors import UsageError
 Reports = Annotated[
     list[Path],
     typer.Argument(
-        metavar="REPORT", help="Files or folders. The first is the reference."
+        metavar="REPORT", help="Files or folders. The first is the baseline."
     ),
 ]
 Plot = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Also write the lead chart: .png, .svg or .pdf."),
+    typer.Option(metavar="FILE", help="Also write the main chart: .png, .svg or .pdf."),
 ]
 Pool = Annotated[
     bool,
     typer.Option(
-        "--pool", help="Each REPORT is one report; a folder's files are its processes."
+        "--pool", help="Treat the files in each folder as repeated runs of one report."
     ),
 ]
 Keyword = Annotated[
     str | None,
-    typer.Option("-k", metavar="TEXT", help="Keep the rows whose name holds TEXT."),
+    typer.Option(
+        "-k", metavar="TEXT", help="Keep the benchmarks whose name holds TEXT."
+    ),
 ]
 
 
@@ -66,7 +68,7 @@ def compare(
         if not narrowed.matches:
             names = few(match.name for match in comparison.matches) or "none"
             raise UsageError(
-                f"no row's name holds {quoted(keyword)}; the names are {names}"
+                f"no benchmark's name holds {quoted(keyword)}; the names are {names}"
             )
         comparison = narrowed
     raise typer.Exit(outputs.show(comparison))

@@ -9,7 +9,7 @@ import typer
 
 from monte.cli import FINE
 from monte.cli.output import complain, emit_json, emit_outline, warn
-from monte.system import files
+from monte.system import files, streams
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
@@ -21,8 +21,8 @@ FailSlower = Annotated[
     str | None,
     typer.Option(
         metavar="PERCENT",
-        help="Exit 1 if a row is surely over PERCENT slower or failed; 2 if there is "
-        "no answer.",
+        help="Exit with 1 if a benchmark failed, or is surely more than PERCENT slower "
+        "than in the baseline; with 2 if the reports cannot tell.",
     ),
 ]
 Markdown = Annotated[
@@ -110,7 +110,7 @@ class ComparisonOutputs:
 
         if self.csv:  # a spreadsheet has no place for a sentence
             complain(" ".join(gate_text.outcome(gate)))
-        elif gate.status is Status.NO_ANSWER:
+        elif gate.status is Status.NO_ANSWER and not streams.both_go_to_one_place():
             complain("; ".join(gate_text.obstacles(gate)))
 
 

@@ -28,7 +28,8 @@ Functions = Annotated[
     list[str],
     typer.Argument(
         metavar="FILE [FUNCTION]...",
-        help="Or each as a.py:f, b.pyx:g or pkg.module:h. The first is the reference.",
+        help="A file and its functions, or each as a.py:f, b.pyx:g or pkg.module:h. "
+        "The first is the reference, which the others are compared with.",
     ),
 ]
 Expected = Annotated[
@@ -64,10 +65,14 @@ Estimators = Annotated[
     ),
 ]
 Unit = Annotated[str, typer.Option(metavar="WORD", help="What one trial is called.")]
-CheckOnly = Annotated[bool, typer.Option("--check-only", help="Time nothing.")]
+CheckOnly = Annotated[
+    bool, typer.Option("--check-only", help="Only check that they agree.")
+]
 Seconds = Annotated[
     float | None,
-    typer.Option(metavar="S", help="For the whole check. Default: 10; quick, 3."),
+    typer.Option(
+        metavar="S", help="How long to check for. Default: 10, or 3 if quick."
+    ),
 ]
 Quick = Annotated[bool, typer.Option("--quick", help="Fewer rounds; a shorter check.")]
 
@@ -135,7 +140,7 @@ def race(
     ) as builds:
         lineup = discovery.from_arguments(functions, params, Path(builds))
         if lineup.left_out:
-            warn([f"Not raced unless named: {few(lineup.left_out)}."])
+            warn([f"Left out: {few(lineup.left_out)}. Name them to race them too."])
         result = steps.check_and_time(lineup, terms, if_stopped=finish)
     finish(result)
     raise typer.Exit(_status(result))

@@ -1,8 +1,6 @@
 """Matplotlib's figures in our style, with no display. It is slow to import."""
 
 import io
-import re
-import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +8,6 @@ from typing import Any
 
 from matplotlib import style
 from matplotlib.figure import Figure
-
-from monte.display.text import printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 PALETTE = (
@@ -36,9 +32,6 @@ _STYLE: dict[str, Any] = {
     "grid.color": "#e3e6ea",
     "legend.frameon": False,
 }
-
-# A test's name has no spaces, so it may also break at its punctuation.
-_UNBROKEN = re.compile(r"\[?[^\s\[_:/]+[\s_:/]*|.")
 
 
 @contextmanager
@@ -66,20 +59,3 @@ def as_file(figure: Figure, file_format: str) -> bytes:
 
 def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
-
-
-def folded(text: str, width: int) -> str:
-    """On up to three lines. The end always stays, as that is where names differ."""
-    text = printable(text)
-    if len(text) > 2.5 * width:
-        start = text[:width]
-        end = text[-width:]
-        text = f"{start}...{end}"
-    lines = [""]
-    for piece in _UNBROKEN.findall(text):
-        for part in textwrap.wrap(piece, width, drop_whitespace=False):
-            extended = lines[-1] + part
-            if len(extended.rstrip()) > width:
-                lines.append("")
-            lines[-1] += part
-    return "\n".join(line.strip() for line in lines)

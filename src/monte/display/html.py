@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 
-from monte.display.document import Chart, Section, Table
+from monte.display.breaking import pieces
+from monte.display.document import NOTHING, Chart, Section, Table
 from monte.display.layout import GAP, FittedTable, fit
 from monte.display.text import micro, printable
 
 PAPER_WIDTH = 110  # characters
 PHONE_WIDTH = 54
+LONGEST_WORD = 26  # a longer one is given places to break
 
 # The only places where a line of figures may break: before a bracket, after a comma.
 _BREAK = re.compile(r" (?=[(\[])|(?<=,) ")
@@ -22,7 +24,7 @@ _PAGE = """<!doctype html>
 <head><meta charset="utf-8">\
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title><style>{style}</style></head>
-<body><header class="{news}"><h1>{title}</h1>{answer}<p class="key">{key}</p></header>
+<body><header class="{news}"><h1>{heading}</h1>{answer}<p class="key">{key}</p></header>
 <main><nav aria-label="Contents">{contents}</nav>
 <section class="lead">{chart}<div><h3>What was measured</h3>{background}</div></section>
 <aside>{warnings}</aside>{parts}</main></body>
@@ -51,6 +53,7 @@ def render_page(page: Page) -> str:
         parts += render(sections, charts=True)
     return _PAGE.format(
         title=_text(page.title),
+        heading=_breakable(page.title),
         style=(files("monte.display") / "page.css").read_text("utf-8"),
         news="bad" if page.bad_news else "good",
         answer=_paragraphs(page.answer),
@@ -70,7 +73,7 @@ def render(sections: Sequence[Section], charts: bool = False) -> str:
 def _section(section: Section, charts: bool) -> str:
     content = ""
     if section.title:
-        content = f"<h3>{_text(section.title)}</h3>"
+        content = f"<h3>{_breakable(section.title)}</h3>"
     if charts and section.chart:
         content = f'<div class="titled">{content}{_figure(section.chart)}</div>'
     for block in section.blocks:
@@ -86,8 +89,18 @@ def _text(words: str) -> str:
     return escape(micro(printable(words)))
 
 
+def _breakable(text: str) -> str:
+    words = []
+    for word in printable(text).split(" "):
+        parts = [word]
+        if len(word) > LONGEST_WORD:
+            parts = pieces(word, LONGEST_WORD)
+        words.append("<wbr>".join(map(escape, parts)))
+    return micro(" ".join(words))
+
+
 def _paragraphs(texts: Sequence[str]) -> str:
-    return "".join(f"<p>{_text(text)}</p>\n" for text in texts)
+    return "".join(f"<p>{_breakable(text)}</p>\n" for text in texts)
 
 
 def _figure(chart: Chart) -> str:
@@ -113,7 +126,9 @@ def _row(tag: str, table: Table, cells: list[str]) -> str:
     row = ""
     for column, cell in enumerate(cells):
         attributes = f'data-heading="{_text(table.headers[column])}"'
-        content = _text(cell)
+        if cell == NOTHING:
+            attributes += ' class="nothing"'
+        content = _breakable(cell)
         if column < table.text_columns:
             attributes = f'style="text-align:left" {attributes}'
         elif tag == "td":

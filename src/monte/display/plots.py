@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 
+from monte.display.breaking import folded
 from monte.display.document import Bar, BarChart, Chart, Histogram, LineChart, Quantity
-from monte.display.figures import PALETTE, as_file, colour, folded, new_figure
+from monte.display.figures import PALETTE, as_file, colour, new_figure
 from monte.display.numbers import amount, number, seconds
-from monte.display.text import micro
+from monte.display.text import listed, micro, printable
 
 PAGE_WIDTH = 3.9  # inches, at which text still reads on a phone
 SLIDE_SIZE = (10.0, 5.625)
@@ -23,8 +24,28 @@ PLOT_HEIGHT = 2.6  # inches, for a chart whose content does not set it
 MARKERS = "osD^vPX*"
 MOST_LABELLED_BARS = 28  # more are drawn thin, and without their figures
 MOST_BARS_IN_LARGE_TYPE = 22
+LINE_HEIGHT = 1.35 / 72  # inches, for each point of the font's size
+LEGEND_COLUMN = 16  # letters; longer labels each get a line of their own
 
 _WRITERS = {Quantity.COUNT: amount, Quantity.SECONDS: seconds, Quantity.NUMBER: number}
+
+
+@dataclass(frozen=True)
+class _Legend:
+    labels: list[str]
+    columns: int
+
+    @classmethod
+    def fitted(cls, labels: list[str], letters: int) -> "_Legend":
+        columns = 1
+        if all(len(label) <= LEGEND_COLUMN for label in labels):
+            columns = letters // (LEGEND_COLUMN + 3)
+        return cls([folded(label, letters - 4) for label in labels], columns)
+
+    @property
+    def lines(self) -> int:
+        in_one_column = sum(map(_lines_in, self.labels))
+        return math.ceil(in_one_column / self.columns)
 
 
 @dataclass(frozen=True)
@@ -32,21 +53,19 @@ class _Canvas:
     figure: Figure
     axes: Axes
     letters: int  # that fit across it
-    legend: list[str]
+    legend: _Legend
 
     def label_axes(self, x_label: str, y_label: str = "") -> None:
         self.axes.set_xlabel(folded(x_label, self.letters))
         self.axes.set_ylabel(folded(y_label, 34))
 
     def add_legend(self, marks: Sequence[Artist]) -> None:
-        if self.legend:
-            labels = [folded(label, 20) for label in self.legend]
-            columns = self.letters // 19
+        if self.legend.labels:
             self.axes.figure.legend(
                 marks,
-                labels,
+                self.legend.labels,
                 loc="outside upper center",
-                ncols=columns,
+                ncols=self.legend.columns,
             )
 
 
@@ -63,32 +82,44 @@ def _letters_across(slide: bool) -> int:
     return 80 if slide else 38
 
 
+def _lines_in(text: str) -> int:
+    return len(text.splitlines())
+
+
 @contextmanager
 def _canvas(
     title: str,
-    legend: list[str],
+    subtitle: str,
+    labels: list[str],
     slide: bool,
     plot_height: float = PLOT_HEIGHT,
     crowded: bool = False,
 ) -> Iterator[_Canvas]:
-    width, height = SLIDE_SIZE
-    if not slide:
-        width = PAGE_WIDTH
-        height = 1.5 + 0.13 * len(legend) + plot_height
+    """It is as tall as its text needs, and a slide is at least as tall as usual."""
     font_size = 9.5
     if slide and not crowded:
         font_size = 13
+    line = font_size * LINE_HEIGHT
     letters = _letters_across(slide)
-    with new_figure(width, height, font_size) as figure:
-        grid = figure.add_gridspec(2, height_ratios=(0.45, height))
+    title = folded(title, letters)
+    subtitle = folded(subtitle, letters)
+    legend = _Legend.fitted(labels, letters)
+
+    title_height = line * (_lines_in(title) + 0.6)
+    heading_height = title_height + line * _lines_in(subtitle)
+    body_height = plot_height + line * (4 + 1.2 * legend.lines)
+    width = PAGE_WIDTH
+    if slide:
+        width, usual_height = SLIDE_SIZE
+        body_height = max(body_height, usual_height - heading_height)
+
+    with new_figure(width, heading_height + body_height, font_size) as figure:
+        grid = figure.add_gridspec(2, height_ratios=(heading_height, body_height))
         heading = figure.add_subfigure(grid[0])
-        heading.suptitle(
-            folded(title, letters),
-            x=0.01,
-            ha="left",
-            weight="bold",
-        )
         body = figure.add_subfigure(grid[1])
+        below_the_title = 1 - title_height / heading_height
+        heading.text(0.01, below_the_title + 0.03, title, va="bottom", weight="bold")
+        heading.text(0.01, below_the_title, subtitle, va="top")
         yield _Canvas(
             figure,
             axes=body.subplots(),
@@ -101,23 +132,26 @@ def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
     groups = list(chart.bars.values())
     every_bar = [bar for bars in groups for bar in bars]
     labelled = len(every_bar) <= MOST_LABELLED_BARS
-    name_width = _letters_across(slide) * 2 // 5
-    names = [folded(name, name_width) for name in chart.bars]
-    middles, total = _places_of_groups(names, groups, labelled)
-    inches = total * (0.18 if labelled else 0.08)
+    captions = _captions(list(chart.bars), _letters_across(slide))
+    middles, total = _places_of_groups(captions, groups, labelled)
+    inches = total * (0.18 if labelled else 0.09)
     crowded = total > MOST_BARS_IN_LARGE_TYPE
+    scale = "Log scale. A shorter bar is faster."
 
-    with _canvas(chart.title, chart.legend, slide, inches, crowded) as canvas:
+    with _canvas(chart.title, scale, chart.legend, slide, inches, crowded) as canvas:
         axes = canvas.axes
         axes.set_xscale("log")
         canvas.label_axes(chart.x_label)
         left, right = _bar_limits(every_bar, labelled, slide)
-        for middle, bars in zip(middles, groups, strict=True):
+        for middle, bars, caption in zip(middles, groups, captions, strict=True):
+            first = middle - (len(bars) - 1) / 2
+            _draw_caption(axes, caption, left, first - 0.6)
             for index, bar in enumerate(bars):
-                place = middle + index - (len(bars) - 1) / 2
-                _draw_bar(axes, bar, place, left, labelled)
+                _draw_bar(axes, bar, first + index, left, labelled)
         axes.set_xlim(left, right)
-        axes.set(ylim=(total, 0), yticks=middles, yticklabels=names)
+        axes.set(ylim=(total, 0), yticks=[])
+        if not any(captions):
+            axes.set_yticks(middles, map(printable, chart.bars))
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
         _log_ticks(axes.xaxis, Quantity.SECONDS, most=8 if slide else 4)
@@ -126,18 +160,35 @@ def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
         return as_file(canvas.figure, file_format)
 
 
+def _captions(names: list[str], letters: int) -> list[str]:
+    """Names go above their bars, unless all are short enough to stand beside them."""
+    if all(len(name) < letters / 2 for name in names):
+        return [""] * len(names)
+    return [folded(name, letters) for name in names]
+
+
+def _draw_caption(axes: Axes, caption: str, left: float, bottom: float) -> None:
+    axes.annotate(
+        caption,
+        (left, bottom),
+        xytext=(3, 0),
+        textcoords="offset points",
+        va="bottom",
+    )
+
+
 def _places_of_groups(
-    names: list[str],
+    captions: list[str],
     groups: list[list[Bar]],
     labelled: bool,
 ) -> tuple[list[float], float]:
     """The middle of each name's bars, and the height of them all, in bars."""
-    line_height = 0.9 if labelled else 2
+    line_height = 1 if labelled else 2
     middles = []
     total = 0.0
-    for name, bars in zip(names, groups, strict=True):
-        lines = 1 + name.count("\n")
-        height = 0.4 + max(len(bars), lines * line_height)
+    for caption, bars in zip(captions, groups, strict=True):
+        total += line_height * _lines_in(caption)
+        height = 0.4 + max(len(bars), line_height)
         middles.append(total + height / 2)
         total += height
     return middles, total
@@ -189,9 +240,15 @@ def _draw_bar(
 
 
 def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
-    with _canvas(chart.title, list(chart.curves), slide) as canvas:
+    categories = chart.x_axis.categories
+    subtitle = "Both axes have log scales."
+    if categories:
+        subtitle = "The vertical axis has a log scale."
+    if chart.marks:
+        subtitle += f" Dotted lines: {listed(chart.marks)}."
+
+    with _canvas(chart.title, subtitle, list(chart.curves), slide) as canvas:
         axes = canvas.axes
-        categories = chart.x_axis.categories
         axes.set_xscale("linear" if categories else "log")
         canvas.label_axes(chart.x_axis.label, chart.y_axis.label)
         for curve in chart.curves.values():
@@ -227,11 +284,13 @@ def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
             _log_ticks(axes.xaxis, chart.x_axis.quantity, most=6)
         _log_ticks(axes.yaxis, chart.y_axis.quantity, most=8)
         canvas.add_legend(list(axes.lines))
+        for place in chart.marks.values():
+            axes.axvline(place, color="black", linestyle=":", lw=1)
         return as_file(canvas.figure, file_format)
 
 
 def _draw_histogram(chart: Histogram, file_format: str, slide: bool) -> bytes:
-    with _canvas(chart.title, list(chart.shares), slide) as canvas:
+    with _canvas(chart.title, "", list(chart.shares), slide) as canvas:
         axes = canvas.axes
         canvas.label_axes(chart.x_label, "Share")
         below, *above = chart.shares.values()

@@ -49,10 +49,10 @@ def sections(checks: list[BackendCheck], seed: int, repeats: bool) -> list[Secti
     ]
     table = Table(headers, [_line(check) for check in checks], text_columns=2)
     how_to_read = (
-        f"The counts are games, of {len(GAMES)} kinds from one card to 120, played "
-        "through each of a backend's two methods. Beside each is the smallest error in "
-        "the puzzle's win rate, in percentage points, that would be caught nine times "
-        "in ten."
+        f"Each backend played {len(GAMES)} kinds of game, with 1 to 120 cards a deck. "
+        "The table counts its games: in batches by run(), and one at a time by play(). "
+        '"Detectable" is the smallest error in the puzzle\'s win rate, in percentage '
+        "points, that this check would catch nine times in ten."
     )
     how_to_repeat = f"Seed {seed}."
     if not repeats:

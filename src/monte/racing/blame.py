@@ -55,6 +55,7 @@ def _convict(wrong: list[Port], clashes: Clashes, ports: list[Port]) -> None:
     for port in wrong:
         opponent, difference = next(iter(clashes[port].items()))
         port.check.faults.append(difference.words[port])
+        port.check.wrong_output = port.output_names[difference.output]
         model = opponent if port is ports[0] else ports[0]
         port.check.picture = pictures.of_output(
             port,
@@ -81,7 +82,7 @@ def _suspect(suspects: list[Port], clashes: Clashes, reference: Port) -> str:
     names = listed(port.name for port in suspects)
     return (
         f"{names} differ, so at least one of them is wrong, but {reference.name} has "
-        "too few trials to tell which. The expected mean may tell sooner."
+        "too few trials to tell which. Giving the expected mean may settle it."
     )
 
 

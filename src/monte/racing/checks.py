@@ -35,7 +35,8 @@ class FunctionCheck:
     means: dict[str, Mean | None] = field(default_factory=dict)  # of each output
     means_at: dict[str, int] = field(default_factory=dict)  # the n, where that matters
     smallest_bias: float | None = None  # in the first output
-    picture: Histogram | None = None  # of an output that disagrees
+    wrong_output: str = ""  # one that disagrees, if the fault lies in one
+    picture: Histogram | None = None  # of that output
 
     has_enough_evidence: bool = False
     shortfall: float = 0.0  # how many times the budget would give enough, if any would

@@ -68,7 +68,7 @@ def _blame_or_note(port: Port, others: list[Port], false_alarm: float) -> None:
 def _note_dependence(port: Port) -> None:
     port.check.dependent = True
     port.check.notes.append(
-        "its trials depend on each other, as in a chain, so n may matter"
+        "its trials depend on each other, as in a Markov chain, so n may matter"
     )
 
 

@@ -69,7 +69,7 @@ def _histogram(what: str, values: dict[str, Floats]) -> Histogram:
         f"Histogram. {what}, for {model} and {port}. The medians are {medians}."
     )
     return Histogram(
-        title=f"{port} over {model}",
+        title=f"How {port} differs from {model}",
         description=description,
         x_label=what,
         bin_edges=edges.tolist(),

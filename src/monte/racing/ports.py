@@ -92,7 +92,7 @@ def _mismatch(port: Port, earlier: list[Port]) -> str:
     if earlier and len(port.outputs) != len(earlier[0].outputs):
         reference = earlier[0]
         return (
-            f"it returns {len(port.outputs)} outputs, but {reference.name} "
+            f"it returns {len(port.outputs)} outputs, but {reference.name} returns "
             f"{len(reference.outputs)}"
         )
     return ""

@@ -72,7 +72,7 @@ def how_to_call(name: str, function: object, params: Params) -> Call:
 def missing_parameter(function: str, parameter: str) -> UsageError:
     return UsageError(
         f"{function} needs {parameter}; give --set {parameter}=VALUE, or in Python, "
-        "params="
+        f"params={{{parameter!r}: VALUE}}"
     )
 
 

@@ -16,8 +16,9 @@ _GROUPS = {
         "The puzzle, with the Python loop unchanged",
         "unchanged",
         short="the puzzle",
-        note="numba-unchanged is that loop under @njit, with np.random.shuffle. "
-        "cython-unchanged is the same file compiled with no types.",
+        note="numba-unchanged is that loop under @njit, with the two changes that "
+        "Numba needs: arrays for lists, and np.random.shuffle. cython-unchanged is the "
+        "same file, compiled with no types.",
     ),
     "throughput-control": Group(
         "The noise floor",
@@ -32,7 +33,7 @@ _GROUPS = {
         "game in R, and 1.82 us in Rcpp, on another machine.",
     ),
     "scaling": Group(
-        "Time a game, by the number of games in one call of run()",
+        "Time per game, by the number of games in one call of run()",
         "scaling",
         note="run() also sets up a batch and builds a tally, so run(1) costs more "
         "than play().",
@@ -49,9 +50,9 @@ CARD_GAME = Workload(
     title="What do NumPy, Numba and Cython buy?",
     about=(
         "The work is a card game: two decks are shuffled and turned over a card at a "
-        "time, and the higher card scores. Each backend is one way of playing it. A "
-        "plain one, such as numba, is the Python loop ported: rewritten for that tool. "
-        'A "tuned" one also changes the algorithm to suit the tool.'
+        "time, and the higher card scores. A backend is one version of the code that "
+        "plays it. A ported one, such as numba, is the Python loop rewritten for that "
+        'tool. A "tuned" one also changes the algorithm, to play many games at once.'
     ),
     unit="game",
     noun="backend",

@@ -40,6 +40,14 @@ def prepare() -> None:
     _guard_stdout()
 
 
+def both_go_to_one_place() -> bool:
+    """As in a terminal or a log, where a message on each would show twice."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:  # one is not a file at all
+        return False
+
+
 def _guard_stderr() -> None:
     if sys.stderr is not sys.__stderr__:
         return

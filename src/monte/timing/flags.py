@@ -13,7 +13,7 @@ COARSEST_TICK = 1e-5  # seconds
 
 _ROUND_IS_FIXED = "a round is always one call of a fixed size, so that reports compare"
 _RUN_IS_TIMED = (
-    "rows are visited for a fixed time; for more rounds, raise --benchmark-max-time"
+    "the timing has a fixed length; for more rounds, raise --benchmark-max-time"
 )
 _REFUSED = {
     "min_time": _ROUND_IS_FIXED,
@@ -21,7 +21,7 @@ _REFUSED = {
     "precision": _RUN_IS_TIMED,
     "confidence": _RUN_IS_TIMED,
     "warmup_iterations": (
-        "--benchmark-warmup=on starts each visit with one untimed round"
+        "--benchmark-warmup=on always warms up with one untimed round"
     ),
 }
 _WALL_CLOCKS = ("perf_counter", "monotonic", "time")
@@ -48,7 +48,7 @@ def check(session: BenchmarkSession) -> None:
     for key in session.group_by.split(","):
         if key not in _GROUPINGS:
             raise UsageError(
-                f"--benchmark-group-by cannot use {key!r}, which not every row has"
+                f"--benchmark-group-by cannot use {key!r}, which some benchmarks lack"
             )
     if session.histogram and not (find_spec("pygal") and find_spec("pygaljs")):
         raise UsageError(

@@ -201,7 +201,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--shuffle",
         action="store_true",
-        help="has no effect: visits are always shuffled",
+        help="has no effect: the order is always shuffled",
     )
     add(
         "--stock-tables",

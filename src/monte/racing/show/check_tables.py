@@ -30,28 +30,25 @@ def _table(outcome: Outcome, stage: Stage) -> Table:
     units = plural(outcome.workload.unit)
     lines = []
     for check in stage.checks:
-        first, *others = check.means or [""]
-        cells = {
-            "function": check.name,
-            "verdict": _verdict(check),
-            "output": first if has_several_outputs else "",
-            units: amount(check.trials) if check.trials else "",
-        }
-        cells |= _figures(check.mean)
-        if check.mean and check.smallest_bias:
-            cells["detectable bias"] = f"{check.smallest_bias:.2g}"
-        lines.append(cells)
-        lines += [_further_output(check, name) for name in others]
+        for index, output in enumerate(check.means or [""]):
+            cells = {
+                "function": check.name,
+                "verdict": _verdict(check, output),
+                "output": _output(check, output) if has_several_outputs else "",
+                units: amount(check.trials) if check.trials else "",
+            }
+            cells |= _figures(check.means.get(output))
+            if index == 0 and check.mean and check.smallest_bias:
+                cells["detectable bias"] = f"{check.smallest_bias:.2g}"
+            lines.append(cells)
     return Table.of_rows(lines, text_columns=3 if has_several_outputs else 2)
 
 
-def _further_output(check: FunctionCheck, name: str) -> dict[str, str]:
-    label = name
+def _output(check: FunctionCheck, name: str) -> str:
     if name in check.means_at:
         n = amount(check.means_at[name], 1)
-        label += f" (n={n})"
-    figures = _figures(check.means[name])
-    return {"function": check.name, "output": label} | figures
+        return f"{name} (n={n})"
+    return name
 
 
 def _figures(mean: Mean | None) -> dict[str, str]:
@@ -60,7 +57,10 @@ def _figures(mean: Mean | None) -> dict[str, str]:
     return {"mean": _sure_digits(mean), "std error": f"{mean.error:.2g}"}
 
 
-def _verdict(check: FunctionCheck) -> str:
+def _verdict(check: FunctionCheck, output: str) -> str:
+    """A disagreement stands beside the output in which it was found."""
+    if check.wrong_output not in ("", output):
+        return ""
     if check.faults:
         return check.verdict.upper()
     return check.verdict.value
@@ -91,7 +91,8 @@ def _how_to_read(outcome: Outcome) -> str:
     if terms.estimators:
         said.append("Only the first output's mean is compared.")
     said.append(
-        "The detectable bias would be caught nine times in ten. Right functions fail "
-        f"at most {FALSE_ALARM:.1%} of the time. Seed {terms.seed}."
+        "The detectable bias is the smallest error in the mean that would be caught "
+        f"nine times in ten. Correct functions fail at most {FALSE_ALARM:.1%} of the "
+        f"time. Seed {terms.seed}."
     )
     return " ".join(said)

@@ -183,8 +183,9 @@ def _of_estimators(outcome: Outcome) -> Section:
     if outcome.terms.sweep:
         title += f", with {outcome.label_of(outcome.stages[0])}"
     note = (
-        "This is for many calls of that n, from the variance between calls and the "
-        "time of one. Quasi-random draws do better in fewer, larger calls."
+        "This assumes that you average many calls of that n. Quasi-random draws do "
+        "better in fewer, larger calls. Efficiency is how many times sooner than the "
+        "reference a function gets there."
     )
     table = Table.of_rows(lines)
     chart = _chart_of_errors(outcome)
@@ -230,8 +231,8 @@ def _most_efficient(outcome: Outcome) -> list[str]:
         said.append(_best_estimator(estimators, outcome.workload.reference))
     if constant := [name for name in timed if name not in estimators]:
         said.append(
-            f"No efficiency is known for {listed(constant)}, whose results hardly had "
-            "the chance to vary."
+            f"No efficiency is known for {listed(constant)}, whose results did not "
+            "vary in the check. If they should, check for longer."
         )
     return said
 
@@ -242,8 +243,8 @@ def _best_estimator(estimators: dict[str, Estimator], reference: str) -> str:
     lead = f"{best} is the most efficient: it"
     if len(leaders) > 1:
         lead = (
-            f"{listed(leaders)} are the most efficient, in an order that the noise "
-            f"hides: {best}"
+            f"{listed(leaders)} are the most efficient, and too close to tell apart. "
+            f"{best}"
         )
     others = [name for name in estimators if name != best]
     runner_up = min(others, key=lambda name: estimators[name].cost.log)

@@ -14,7 +14,7 @@ def render(outcome: Outcome) -> str:
     decisive = decisions.sections(outcome)
     pictures = _pictures(outcome)
     parts = {
-        "Do they agree?": check_tables.sections(outcome) + pictures[1:],
+        "The check": check_tables.sections(outcome) + pictures[1:],
         "Which to keep": decisive,
     }
     lead_charts: list[Chart | None] = [section.chart for section in pictures + decisive]

@@ -10,11 +10,11 @@ from monte.racing.checks import CheckVerdict, FunctionCheck
 from monte.racing.outcome import Outcome
 from monte.racing.show import check_tables, decisions
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.render import answer
+from monte.reports.render import answer, fastest
 from monte.reports.render import outline as report_outline
 from monte.reports.render.notes import FAILED
 
-_HOW_IT_FAILED = FAILED | {"wrong": "broke the contract"}
+_HOW_IT_FAILED = FAILED | {"wrong": "gave unusable results"}
 
 
 def outline(outcome: Outcome, full: bool = False) -> Outline:
@@ -42,7 +42,7 @@ def timings(outcome: Outcome) -> Comparison:
 def sentences(outcome: Outcome) -> list[str]:
     said = []
     if outcome.report.rows:
-        said = decisions.sentences(outcome) or answer.of_contenders(outcome.report)
+        said = decisions.sentences(outcome) or fastest.sentences(outcome.report)
     doubts = _disagreeing(outcome)
     doubts += _failed(outcome)
     doubts += outcome.remarks
@@ -58,7 +58,7 @@ def _having(outcome: Outcome, verdict: CheckVerdict) -> list[FunctionCheck]:
 
 def _disagreeing(outcome: Outcome) -> list[str]:
     disagreeing = _having(outcome, CheckVerdict.DISAGREES)
-    wrong = listed(check.name for check in disagreeing)
+    wrong = listed(map(_with_its_output, disagreeing))
     if not wrong:
         return []
     if outcome.terms.sweep:
@@ -66,6 +66,12 @@ def _disagreeing(outcome: Outcome) -> list[str]:
     if outcome.report.rows:
         return [f"Not in agreement, and so not timed: {wrong}."]
     return [f"Not in agreement: {wrong}."]
+
+
+def _with_its_output(check: FunctionCheck) -> str:
+    if check.wrong_output and len(check.means) > 1:
+        return f"{check.name} (in output {check.wrong_output})"
+    return check.name
 
 
 def _failed(outcome: Outcome) -> list[str]:
@@ -83,9 +89,9 @@ def _unsure(outcome: Outcome) -> list[str]:
     unsure = _having(outcome, CheckVerdict.CANNOT_TELL)
     if not unsure:
         return []
-    remedy = "no other function or expected mean is left to compare with"
+    remedy = "nothing is left to compare with; add a function, or an expected mean"
     if shortfall := max(check.shortfall for check in unsure):
         seconds = number(outcome.terms.seconds * shortfall, 1)
-        remedy = f"about {seconds} seconds would do"
+        remedy = f"a longer check would, of about {seconds} seconds (--seconds)"
     names = listed(check.name for check in unsure)
     return [f"Cannot tell for {names}: {remedy}."]

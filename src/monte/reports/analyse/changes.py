@@ -1,6 +1,7 @@
 """The changes that stand out from the noise, and rows whose code changed."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from monte.reports.analyse import grouping, overall
 from monte.reports.analyse.comparison import Comparison
@@ -11,47 +12,58 @@ from monte.stats.estimates import Estimate
 
 @dataclass(frozen=True)
 class Change:
-    """In one row, or on average over one contender's rows."""
+    """In one row, from the baseline to a later report."""
 
     index: int  # of the report
-    ratio: Estimate
-    match: Match | None = None
-    contender: str = ""
+    match: Match
 
-    def is_clear(self, among: int) -> bool:
-        pair = None
-        if self.match:
-            pair = self.match.pair(self.index)
-        return is_clear(self.ratio, pair, among)
+    @property
+    def ratio(self) -> Estimate:
+        return self.match.ratios[self.index]
+
+    def is_clear(self, among: int = 1) -> bool:
+        return is_clear(self.ratio, self.match.pair(self.index), among)
+
+
+class Extremes(NamedTuple):
+    gain: Change | None
+    loss: Change | None
 
 
 def clear_changes(comparison: Comparison) -> list[Change]:
     """Those that the noise of so many would not explain, from gain to loss."""
-    if grouping.ranked_groups(comparison) and not comparison.paired:
-        changes = _of_contenders(comparison)
-    else:
-        changes = _of_rows(comparison)
-    clear = [change for change in changes if change.is_clear(among=len(changes))]
-    return sorted(clear, key=lambda change: change.ratio.log)
+    changes = _in_the_tables(comparison)
+    return [change for change in changes if change.is_clear(among=len(changes))]
 
 
-def _of_rows(comparison: Comparison) -> list[Change]:
-    return [
-        Change(index, match.ratios[index], match)
-        for index in comparison.later
-        for match in comparison.matches
-        if index in match.ratios
-    ]
+def largest(comparison: Comparison) -> Extremes:
+    """The largest gain and loss of the same code that the tables show as clear.
+
+    One of many rows is clear by chance, so some change that way must be beyond doubt.
+    """
+    changes = []
+    for change in _in_the_tables(comparison):
+        if code_in(change.match.pair(change.index)) is Code.SAME:
+            changes.append(change)
+    clear = [change for change in changes if change.is_clear()]
+    beyond_doubt = [change for change in clear if change.is_clear(len(changes))]
+    gain = None
+    loss = None
+    if any(change.ratio.log < 0 for change in beyond_doubt):
+        gain = clear[0]
+    if any(change.ratio.log > 0 for change in beyond_doubt):
+        loss = clear[-1]
+    return Extremes(gain, loss)
 
 
-def _of_contenders(comparison: Comparison) -> list[Change]:
+def _in_the_tables(comparison: Comparison) -> list[Change]:
+    ranked = grouping.ranked_groups(comparison)
     changes = []
     for index in comparison.later:
-        for name, matches in overall.by_contender(comparison, index).items():
-            if code_in(matches[0].pair(index)) is Code.SAME:
-                ratio = overall.mean_ratio(matches, index)
-                changes.append(Change(index, ratio, contender=name))
-    return changes
+        for match in overall.shared(comparison, index):
+            if not ranked or match.row.group in ranked:
+                changes.append(Change(index, match))
+    return sorted(changes, key=lambda change: change.ratio.log)
 
 
 def other_code(comparison: Comparison) -> dict[str, Code]:

@@ -6,6 +6,9 @@ from monte.reports.read.facts import ROUND_OPTIONS
 Facts = dict[str, list[str]]  # each one's value in each report
 
 CPU_DETAILS = ("CPU family", "CPU model")
+# These say which code was timed, and are no part of where it ran.
+OF_THE_CODE = ("Commit", "three-deck-monte")
+FOLLOW_FROM_THE_CPU = ("SIMD path", "Numba's target", "Vector features")
 
 
 def recorded_facts(reports: list[Report]) -> Facts:
@@ -38,8 +41,12 @@ def known_to_differ(facts: Facts) -> list[str]:
 
 
 def causes(reports: list[Report]) -> list[str]:
-    """The facts that are known to differ, the likeliest cause of a change first."""
+    """What is known to differ in machine or set-up, the likeliest cause first."""
     differing = known_to_differ(shown_facts(reports))
+    ignored = set(OF_THE_CODE)
+    if "CPU" in differing:
+        ignored.update(FOLLOW_FROM_THE_CPU)
+    differing = [name for name in differing if name not in ignored]
     interpreters = {report.interpreter for report in reports if report.interpreter}
     if len(interpreters) > 1:
         differing.sort(key=lambda name: name != "Python")

@@ -12,6 +12,8 @@ LONG = 24  # characters
 _AUTOSAVED = re.compile(
     r"(?P<short>\d+_(?:[0-9a-f]{8}|unversioned))[0-9a-f]*_\d{8}_\d{6}(_uncommit.*)?"
 )
+# As we name a file when the user does not.
+_OURS = re.compile(r"monte-(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d")
 _WORD = re.compile(r"[^-_. ]+[-_. ]*|[-_. ]+")  # with any separators after it
 
 
@@ -20,6 +22,8 @@ def default_label(path: Path) -> str:
     autosaved = _AUTOSAVED.fullmatch(name)
     if autosaved:
         return autosaved["short"]
+    if ours := _OURS.fullmatch(name):
+        return ours.expand(r"report of \1-\2-\3 \4:\5")
     return name
 
 
@@ -38,7 +42,7 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
     """Long labels that are files' names lose the words that all of them have."""
-    file_names = [default_label(path) for path in paths]
+    file_names = [default_label(path) for path in paths if not _OURS.match(path.name)]
     long_ones = []
     for name in file_names:
         if len(name) > LONG and name in labels:

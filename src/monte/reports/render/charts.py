@@ -29,7 +29,7 @@ class Look(NamedTuple):
 def lead(comparison: Comparison) -> BarChart | None:
     """Times, so that the shorter bar is always the faster one."""
     baseline = comparison.baseline
-    x_label = f"{capitalised(time_a_unit(baseline))} (log scale; shorter is faster)"
+    x_label = capitalised(time_a_unit(baseline))
     if len(comparison.reports) > MOST_REPORTS:
         means = overall.mean_times(comparison)
         bars = {}

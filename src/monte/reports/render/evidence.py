@@ -1,6 +1,6 @@
 """What shows that the timed answers were right."""
 
-from monte.display.document import NOTHING, Block, Section, Table
+from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount, number
 from monte.display.text import few, plural
 from monte.reports.model import Report, Row
@@ -26,7 +26,7 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
         title = "Verification"
         if len(checked) > 1:
             title = f"Verification: {report.label}"
-        blocks: list[Block] = [_table(report)]
+        blocks = _blocks(report)
         if report is checked[0]:
             blocks.append(method)
         found.append(Section(title, blocks))
@@ -34,11 +34,14 @@ def sections(reports: list[Report], in_full: bool) -> list[Section]:
 
 
 def _method(workload: Workload) -> str:
+    nouns = plural(workload.noun)
+    units = plural(workload.unit)
     return (
-        f"Each {workload.noun} was tested against {workload.checked_against} before "
-        f"timing, and so were the timed {plural(workload.unit)} counted here. One that "
-        "fails keeps no timing. The smallest detectable bias is an error in the "
-        f"{workload.statistic} that is caught nine times in ten."
+        f"A statistical test checks that the {nouns} agree with "
+        f"{workload.checked_against}, both before and while they are timed. One that "
+        f"fails gets no timing. The smallest detectable bias is the error in the "
+        f"{workload.statistic} that one test, of so many {units}, would catch nine "
+        "times in ten. The observed figure is from all the processes together."
     )
 
 
@@ -56,35 +59,38 @@ def _contenders(report: Report) -> list[str]:
     return sorted(names - {""}, key=report.place)
 
 
-def _table(report: Report) -> Table:
+def _blocks(report: Report) -> list[Block]:
+    """A table of those that were timed, and a sentence for each of the others."""
+    lines = []
+    untimed = []
+    for name in _contenders(report):
+        if failure := report.header.failures.get(name):
+            untimed.append(f"{name} {FAILED[failure.kind]}: {failure.cause}.")
+        elif reason := report.header.skipped.get(name):
+            untimed.append(f"{name} was skipped: {reason}.")
+        else:
+            lines.append(_line(report, name))
+    if not lines:
+        return [*untimed]
+    return [Table.of_rows(lines, text_columns=2), *untimed]
+
+
+def _line(report: Report, name: str) -> dict[str, str]:
     workload = report.workload
-    headers = [
-        workload.noun,
-        "result",
-        plural(workload.unit),
-        f"exact {workload.statistic}",
-        "observed",
-        "smallest detectable bias",
-    ]
-    lines = [_line(report, name) for name in _contenders(report)]
-    return Table(headers, lines, text_columns=2)
-
-
-def _line(report: Report, name: str) -> list[str]:
-    no_figures = [NOTHING] * 4
-    if failure := report.header.failures.get(name):
-        return [name, FAILED[failure.kind].upper(), *no_figures]
-    if name in report.header.skipped:
-        return [name, "skipped", *no_figures]
-    check = _best_evidence(report, name).info.verification
-    return [
-        name,
-        "passed" if check.passed else "cannot tell",
-        amount(check.games_after),
-        _figure(report.workload, check.expected, digits=5),
-        _figure(report.workload, check.observed, digits=5),
-        _figure(report.workload, check.smallest_bias, digits=2),
-    ]
+    row = _best_evidence(report, name)
+    check = row.info.verification
+    # The bias is that of one test: a race's check, or one process's timed games.
+    tested = check.games_before if workload.command == "race" else check.games_after
+    processes = len(row.rounds) or report.processes
+    in_one_test = tested / processes
+    return {
+        workload.noun: name,
+        "result": "passed" if check.passed else "cannot tell",
+        f"exact {workload.statistic}": _figure(workload, check.expected, digits=5),
+        "observed": _figure(workload, check.observed, digits=5),
+        f"{plural(workload.unit)} in one test": amount(in_one_test),
+        "smallest detectable bias": _figure(workload, check.smallest_bias, digits=2),
+    }
 
 
 def _best_evidence(report: Report, name: str) -> Row:
@@ -96,7 +102,7 @@ def _best_evidence(report: Report, name: str) -> Row:
 
 def _figure(workload: Workload, value: float | None, digits: int) -> str:
     if value is None:
-        return NOTHING
+        return ""
     if workload.percent:
         return f"{number(value * 100, digits)}%"
     return number(value, digits)

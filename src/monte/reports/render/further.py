@@ -2,7 +2,6 @@
 
 from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount, number, seconds
-from monte.display.text import one
 from monte.reports.model import Report, Row
 from monte.reports.render import charts, startup
 from monte.reports.render.wording import rival_name, times, with_its_work
@@ -21,7 +20,7 @@ _STATS = {
 
 
 def sections(report: Report) -> list[Section]:
-    found = startup.sections(report)
+    found = startup.start_up_times(report)
     for name, group in report.groups("single", "scaling", "duel").items():
         rows = report.rows_in(name)
         if not rows:
@@ -74,7 +73,7 @@ def _duels(report: Report, rows: list[Row], group: Group) -> list[Section]:
         gain = ratio_within(row.rival_time, row.time)
         cells = {
             "timed": with_its_work(report, row),
-            one(report.workload.unit): seconds(row.time.value),
+            f"per {report.workload.unit}": seconds(row.time.value),
             "against": f"{rival_name(row)}: {seconds(row.rival_time.value)}",
             "speed-up": times(gain),
         }

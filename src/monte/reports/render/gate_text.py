@@ -1,19 +1,22 @@
 """The gate's result, in words and a table."""
 
+from dataclasses import replace
+
 from monte.display.document import Section, Table
-from monte.display.text import counted, few
+from monte.display.text import capitalised, counted, few, listed
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import Gate, JudgedRow, Status, Verdict
-from monte.reports.render import notes
+from monte.reports.analyse.gate import SAME_MACHINE, Gate, JudgedRow, Status, Verdict
+from monte.reports.render import machines, notes
 from monte.reports.render.wording import change, row_names, total_note, verb
 from monte.system.arguments import MAX_RUNS
 
 CAUSES_SHOWN = 8
 
-_STATUS = {
-    Status.PASSED: "Passed",
-    Status.FAILED: "Failed",
-    Status.NO_ANSWER: "No answer",
+_VERDICTS = {
+    Verdict.SLOWER: "slower",
+    Verdict.FASTER: "faster",
+    Verdict.INCONCLUSIVE: "inconclusive",
+    Verdict.UNCHANGED: "within the limit",
 }
 
 
@@ -28,39 +31,72 @@ def problems(gate: Gate) -> list[str]:
 
 def obstacles(gate: Gate) -> list[str]:
     remedy = _runs_that_would_tell(gate)
-    return [notes.worded(obstacle, remedy=remedy) for obstacle in gate.obstacles]
+    plain_names = row_names(gate.comparison)
+    for fact in SAME_MACHINE:
+        plain_names[fact] = machines.label_of(fact)
+    said = []
+    for obstacle in gate.obstacles:
+        names = [plain_names.get(name, name) for name in obstacle.names]
+        renamed = replace(obstacle, names=tuple(names))
+        said.append(notes.worded(renamed, remedy=remedy))
+    return said
 
 
 def outcome(gate: Gate) -> list[str]:
-    """Whether it passed and why, and then the counts."""
-    slower = gate.having(Verdict.SLOWER)
-    inconclusive = gate.having(Verdict.INCONCLUSIVE)
+    """What was established, and then any counts."""
+    if gate.status is Status.PASSED:
+        return [_no_benchmark_is_slower(gate)]
     causes = problems(gate)
-    if slower:
+    if slower := gate.having(Verdict.SLOWER):
         worst = max(slower, key=lambda row: row.ratio.log)
         [name] = _names(gate.comparison, [worst])
         causes.insert(0, f"{name} is {_change(worst)}")
-    reason = few(causes, CAUSES_SHOWN, "; ") or _why_it_passed(gate)
-    return [
-        f"{_STATUS[gate.status]}: {reason}.",
-        f"Against {gate.comparison.baseline.label}, with a limit of {gate.percent:g}%: "
-        f"{len(slower)} slower, {len(inconclusive)} inconclusive and {gate.missing} "
-        f"missing, of {counted(len(gate.rows) + gate.missing, 'row')} judged.",
-    ]
+    status = "Failed" if gate.status is Status.FAILED else "No answer"
+    reasons = few(causes, CAUSES_SHOWN, ". Also, ")
+    return [f"{status}: {reasons}.", _counts(gate)]
 
 
-def _why_it_passed(gate: Gate) -> str:
-    reason = f"nothing is surely slower by more than {gate.percent:g}%"
+def _no_benchmark_is_slower(gate: Gate) -> str:
+    """It says "Passed" only if every one could be judged."""
     doubts = len(gate.having(Verdict.INCONCLUSIVE))
-    if not doubts:
-        return reason
-    remedy = _runs_that_would_tell(gate) or notes.more_runs(gate.comparison.reports)
-    rows = counted(doubts, "row")
-    are = verb(doubts, "is", "are")
-    return (
-        f"{reason}, but {rows} {are} "
-        f"inconclusive, with too much noise to rule that out; {remedy}"
+    fine = len(gate.rows) - doubts
+    baseline = gate.comparison.baseline.label
+    established = (
+        f"{_so_many(fine)} no more than {gate.percent:g}% slower than in the "
+        f"baseline, {baseline}"
     )
+    missing = ""
+    if gate.missing:
+        missing = f" {_so_many(gate.missing)} missing."
+    if not doubts:
+        return f"Passed: {established}.{missing}"
+    remedy = _runs_that_would_tell(gate) or notes.more_runs(gate.comparison.reports)
+    return (
+        f"{established}, and {doubts:,} could not be judged because of noise.{missing} "
+        f"None is surely slower, so the exit status is 0. {capitalised(remedy)}."
+    )
+
+
+def _counts(gate: Gate) -> str:
+    baseline = gate.comparison.baseline.label
+    if not gate.rows:
+        return f"No benchmark was judged against the baseline, {baseline}."
+    slower = len(gate.having(Verdict.SLOWER))
+    doubts = len(gate.having(Verdict.INCONCLUSIVE))
+    fine = len(gate.rows) - slower - doubts
+    counts = [f"{_so_many(fine)} within the limit of {gate.percent:g}%"]
+    if slower:
+        counts.append(f"{slower:,} {verb(slower, 'is', 'are')} slower")
+    if doubts:
+        counts.append(f"{doubts:,} could not be judged because of noise")
+    if gate.missing:
+        counts.append(f"{gate.missing:,} {verb(gate.missing, 'is', 'are')} missing")
+    return f"Compared with the baseline, {baseline}: {listed(counts)}."
+
+
+def _so_many(count: int) -> str:
+    benchmarks = counted(count, "benchmark")
+    return f"{benchmarks} {verb(count, 'is', 'are')}"
 
 
 def _runs_that_would_tell(gate: Gate) -> str:
@@ -84,12 +120,12 @@ def sections(gate: Gate, most: int | None = None) -> list[Section]:
     shown = sorted(gate.rows, key=worst_first)[:most]
     if not shown:
         return []
-    title = f"Slower by more than {gate.percent:g}%?"
+    title = f"Slower than the baseline by more than {gate.percent:g}%?"
     if len(shown) < len(gate.rows):
-        title += f" The {len(shown)} likeliest of {len(gate.rows):,} rows"
+        title += f" The {len(shown)} likeliest of {len(gate.rows):,}"
     columns = {
-        "row": _names(gate.comparison, shown),
-        "verdict": [row.verdict.value for row in shown],
+        "benchmark": _names(gate.comparison, shown),
+        "verdict": [_VERDICTS[row.verdict] for row in shown],
         "change": [_change(row) for row in shown],
     }
     return [Section(title, [Table.of(columns, text_columns=2)])]

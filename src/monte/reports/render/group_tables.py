@@ -90,14 +90,14 @@ def _of_any_groups(comparison: Comparison, most_rows: int | None) -> list[Sectio
             names,
             noun="benchmark",
             references=references,
-            over="in the group",
+            over="over the slowest",
         )
         blocks = _blocks(comparison, listing, with_times=False)
         heading = _title(group, len(groups))
         found.append(Section(heading, blocks))
     if left_out := len(comparison.matches) - len(kept):
         why = "smaller changes" if comparison.later else "no room here"
-        note = f"{counted(left_out, 'more row')} left out, with {why}."
+        note = f"{counted(left_out, 'more benchmark')} left out, with {why}."
         found.append(Section("Not shown", [f"{note} --full and --csv have all."]))
     return found
 
@@ -216,20 +216,18 @@ def _speedup(row: Row | None, reference: Row | None) -> str:
 
 def _how_to_read(report: Report) -> str:
     text = (
-        f"The {time_a_unit(report)} is for large batches, and is what the quickest 2% "
-        "of many rounds took, so other work on the machine is left out. A speed-up is "
-        "a ratio of two such."
+        f"We time many large batches. The {time_a_unit(report)} is the 2nd percentile "
+        "of those times, which leaves out moments when other programs slowed the "
+        "machine."
     )
     if report.workload.command != "race":
-        text += (
-            " The typical time is the median round, and is higher on a busy machine."
-        )
+        text += " The typical time is their median, and is higher on a busy machine."
     ranks = _ranks(report, report.main_group).values()
     if len(set(ranks)) < len(ranks):
-        text += " The noise hides the order of ranks marked =."
+        text += " Ranks marked = are too close to tell apart."
     if over_itself := speedups.control(report):
         text += (
-            f" Noise floor: {report.workload.reference}, timed twice, has "
-            f"{times(over_itself, digits=4)} the speed of itself."
+            f" As a control, {report.workload.reference} was timed twice. Its speed-up "
+            f"over itself should be 1, and was {times(over_itself, digits=4)}."
         )
     return text

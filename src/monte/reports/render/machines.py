@@ -6,14 +6,33 @@ from monte.display.document import Block, Section, Table
 from monte.display.text import few
 from monte.reports.analyse import setups
 from monte.reports.model import NOT_RECORDED, Report
+from monte.reports.read.facts import ROUND_OPTIONS
 
 ESSENTIALS = ("CPU", "Cores", "SIMD path", "OS", "Python")
 LABELS = {
-    "SIMD path": "cython-tuned's vectors",
+    "OS": "Operating system",
+    "OS release": "Operating system's release",
+    "SIMD path": "Vector instructions in cython-tuned",
+    "Vector features": "Vector instructions of the CPU",
+    "Numba's target": "CPU that Numba compiles for",
+    "Compiler": "C compiler",
+    "Python's compiler": "Compiler that built Python",
     "three-deck-monte": "monte's version",
+    "Minimum time": "Minimum seconds a round",
+    "Maximum time": "Maximum seconds a benchmark",
     "Rounds": "Quick or full run",
 }
-NOTHING_DIFFERS = "Nothing that they record about machine or set-up differs."
+# Their values are flags and codes, which belong in a table and not in a sentence.
+CRYPTIC = {
+    "Compiler",
+    "Numba's settings",
+    "Numba's target",
+    "OS release",
+    "Timer",
+    "Vector features",
+    *ROUND_OPTIONS,
+}
+NOTHING_DIFFERS = "The reports record no difference in machine or set-up."
 MOST_COLUMNS = 12
 MOST_SAID = 4
 
@@ -25,7 +44,7 @@ def section(reports: list[Report], every_fact: bool) -> Section:
         is_shared = len(set(values)) == 1
         is_wanted = every_fact or name in ESSENTIALS
         if is_shared and is_wanted:
-            in_common[_label(name)] = values[0]
+            in_common[label_of(name)] = values[0]
     if len(reports) == 1:
         columns = {
             "fact": list(in_common),
@@ -55,10 +74,10 @@ def _differences(reports: list[Report], facts: setups.Facts) -> Table | None:
         return None
     if len(reports) > MOST_COLUMNS:
         headers = ["what differs", "values (reports)"]
-        lines = [[_label(name), _tallied(facts[name])] for name in differing]
+        lines = [[label_of(name), _tallied(facts[name])] for name in differing]
     else:
         headers = ["what differs"] + [report.label for report in reports]
-        lines = [[_label(name), *facts[name]] for name in differing]
+        lines = [[label_of(name), *facts[name]] for name in differing]
     return Table(headers, lines, text_columns=len(headers))
 
 
@@ -77,20 +96,27 @@ def what_differs(reports: list[Report]) -> list[str]:
         said.append(
             "The CPU is not recorded in every report, so the machines may differ."
         )
-    return said or [NOTHING_DIFFERS]
+    said = said or [NOTHING_DIFFERS]
+    if "Commit" in setups.known_to_differ(setups.recorded_facts(reports)):
+        said[-1] += " They timed different commits."
+    return said
 
 
 def with_their_values(reports: list[Report], causes: list[str]) -> str:
     facts = setups.shown_facts(reports)
-    said = []
-    for name in causes:
-        values = list(dict.fromkeys(facts[name]))
-        in_words = " against ".join(values)
-        if len(values) > 2:
-            in_words = few(values)
-        said.append(f"{_label(name)}: {in_words}")
-    return f"What differs, likeliest cause first. {few(said, MOST_SAID, '; ')}."
+    said = [_difference(name, facts[name]) for name in causes]
+    differences = few(said, MOST_SAID, "; ")
+    return f"The set-ups differ, which may change the times. {differences}."
 
 
-def _label(fact: str) -> str:
+def _difference(fact: str, in_each: list[str]) -> str:
+    if fact in CRYPTIC:
+        return label_of(fact)
+    values = list(dict.fromkeys(in_each))
+    if len(values) > 2:
+        return f"{label_of(fact)}: {few(values)}"
+    return f"{label_of(fact)}: {' against '.join(values)}"
+
+
+def label_of(fact: str) -> str:
     return LABELS.get(fact, fact)

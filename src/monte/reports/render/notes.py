@@ -19,16 +19,15 @@ WORDS: dict[Topic, str] = {
         "hold, so the file was edited or damaged. Run the benchmarks again."
     ),
     Caution.NO_ROUNDS: (
-        "The rounds of {rows} were removed, so only their median times are left, which "
-        "are higher than undisturbed ones. Use the report as it was saved."
+        "The single timings (stats.data) of {rows} were removed from the file. Their "
+        "medians are used instead, which are higher. Use the report as it was saved."
     ),
     Caution.MIXED_RUNS: (
         "The pooled runs differ in {names}. Pool only runs of one set-up."
     ),
     Caution.FORMAT_1: (
-        "Saved in format 1, which took each benchmark's rounds in stretches, not all "
-        "through the run. Such times repeat less well; for firmer ones, run monte "
-        "bench again."
+        "This report is in format 1, from a release whose times were more easily "
+        "disturbed by other programs. For more reliable ones, run monte bench again."
     ),
     Caution.TRACED: (
         "Coverage, a profiler or a debugger was attached, which slows Python code "
@@ -42,7 +41,7 @@ WORDS: dict[Topic, str] = {
         "Close other programs, and run again."
     ),
     Caution.DISTURBED: (
-        "The machine was seldom undisturbed, so times may be off by {share}. Close "
+        "Other work kept slowing the machine, so times may be off by {share}. Close "
         "other programs, or raise --runs."
     ),
     Caution.NOISY_CONTROL: (
@@ -53,10 +52,13 @@ WORDS: dict[Topic, str] = {
         "Timed calls of {names} were so short that most of their time may be the cost "
         "of calling. Raise its chunk_games."
     ),
-    Caution.EMPTY: "It holds no timings.",
-    Caution.NOTHING_SHARED: "It has no row in common with {names}.",
+    Caution.EMPTY: "It holds no timings. Run its benchmarks again.",
+    Caution.NOTHING_SHARED: (
+        "It has no benchmark in common with {names}. Run the same ones in both."
+    ),
     Caution.LOOSE_MATCH: (
-        "Matched loosely, by test name alone, as the file or class differs: {names}."
+        "These are in another file or class in some report, so they were matched "
+        "loosely, by test name alone: {names}. Check that they do the same work."
     ),
     NoRatio.ZERO_TIME: "{who} had a time of zero for {rows}",
     NoRatio.FAILED: "{who} kept no timings of {detail}, which failed, for {rows}",
@@ -65,7 +67,7 @@ WORDS: dict[Topic, str] = {
     NoRatio.OTHER_WORK: "{who} measured other work under the name of {rows}",
     NoRatio.NOT_RUN: "{who} did not run {rows}",
     Obstacle.ONE_REPORT: (
-        "the gate needs two reports: the reference, then the one to judge"
+        "--fail-slower needs two reports: the baseline, then the one to judge"
     ),
     Obstacle.OTHER_CPU: (
         "the CPUs differ: {names}; run both on one machine, one after the other"
@@ -86,24 +88,25 @@ WORDS: dict[Topic, str] = {
     ),
     Obstacle.VANISHED: (
         "{names} vanished from {who}, or did other work there; run the same benchmarks "
-        "in both, or choose rows with -k"
+        "in both, or choose some with -k"
     ),
     Obstacle.SKIPPED: (
-        "{who} skipped {names}, which the other side ran; choose rows with -k"
+        "{who} skipped {names}, which the other side ran; choose benchmarks with -k"
     ),
     Obstacle.ZERO_TIME: (
         "{names} took a time of zero, so has no ratio; give it more work, or leave it "
         "out with -k"
     ),
     Obstacle.NO_INTERVAL: (
-        "{names} cannot be judged in {who}, for want of rounds from two processes on "
-        "each side; {remedy}"
+        "{names} cannot be judged in {who}, because that takes timings from two "
+        "processes in each report; {remedy}"
     ),
     Obstacle.MAY_BE_FAR_SLOWER: (
-        "it cannot be ruled out that {names} got {times} as slow in {who}; {remedy}"
+        "the noise is so large that {names} may have got {times} as slow in {who}; "
+        "{remedy}"
     ),
     Obstacle.ALL_INCONCLUSIVE: (
-        "every throughput row of {who} is inconclusive; {remedy}"
+        "the noise is too large to judge any of the main benchmarks of {who}; {remedy}"
     ),
     Obstacle.SUITE_CHANGED: (
         "the sides ran different suites ({names}); choose one with --suite-from after, "
@@ -130,7 +133,7 @@ def worded(*alike: Finding, remedy: str = "") -> str:
         noun=reports[0].workload.noun if reports else "",
         names=few(first.names),
         detail=first.detail,
-        rows=few(counted(count, "row") for count in row_counts),
+        rows=few(counted(count, "benchmark") for count in row_counts),
         share=few(f"{amount:.0%}" for amount in amounts),
         times=f"{first.amount:.3g} times",
         remedy=remedy or (more_runs(reports) if reports else ""),
@@ -173,5 +176,5 @@ def more_runs(reports: Sequence[Report]) -> str:
         return "raise --runs"
     command = reports[0].workload.command
     if all(report.processes < 2 for report in reports):
-        return f"use monte {command}, which times in several"
+        return f"use monte {command}, which times in several processes"
     return f"run monte {command} again with more --runs, or on a quieter machine"

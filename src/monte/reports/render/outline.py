@@ -16,9 +16,10 @@ from monte.reports.render import (
     group_tables,
     machines,
     notes,
+    startup,
     summary_tables,
 )
-from monte.reports.render.answer import IN_FULL
+from monte.reports.render.against_baseline import IN_FULL
 from monte.reports.render.wording import row_names
 
 BRIEF = 10  # rows of the one table
@@ -90,6 +91,7 @@ def _in_full(comparison: Comparison, gate: Gate | None) -> list[Section]:
     sections = [machines.section(comparison.reports, every_fact=False)]
     if not comparison.later:
         sections += further.sections(comparison.baseline)
+        sections += startup.which_to_pick(comparison.baseline)
     sections += _not_compared(comparison)
     results = speeds(comparison)
     if comparison.one_workload:
@@ -120,8 +122,15 @@ def for_page(
 ) -> Parts:
     """What follows the answer."""
     reports = comparison.reports
+    verdicts = []
+    if gate:
+        verdicts = gate_text.sections(gate, most_rows)
+    advice = []
+    if not comparison.later:
+        advice = startup.which_to_pick(comparison.baseline)
     parts = {
-        "The gate": gate_text.sections(gate, most_rows) if gate else [],
+        "Is anything slower?": verdicts,
+        "Counting start-up": advice,
         "Speed": speeds(comparison, most_rows) + _not_compared(comparison),
         EVIDENCE: evidence.sections(reports, len(reports) <= IN_FULL),
         FURTHER: _further_measurements(comparison),
@@ -137,7 +146,7 @@ def _further_measurements(comparison: Comparison) -> list[Section]:
         return [
             replace(section, title=f"{section.title}: {report.label}")
             for report in comparison.reports
-            for section in further.sections(report)
+            for section in startup.which_to_pick(report) + further.sections(report)
         ]
     if not comparison.one_workload:
         return []

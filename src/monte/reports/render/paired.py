@@ -21,7 +21,7 @@ def what_changed(comparison: Comparison) -> list[str]:
     if not compared:
         return []
     if not any(match.ratios[1].has_interval for match in compared):
-        return ["One run cannot tell what your change does."]
+        return ["One run cannot tell what your change does. Give --runs 2 or more."]
     clear = changes.clear_changes(comparison)
     clear = [change for change in clear if change.ratio.has_interval]
     if not clear:
@@ -46,7 +46,6 @@ def what_changed(comparison: Comparison) -> list[str]:
 
 
 def _sentence(change: Change, names: Names) -> str:
-    assert change.match
     test = names[change.match.name]
     makes = f"Your change makes {test} {_by(change.ratio)}"
     typical = change.match.typical_ratios.get(change.index)
@@ -55,8 +54,8 @@ def _sentence(change: Change, names: Names) -> str:
     if is_clear(typical):
         return f"{makes} in total. The typical call is {_by(typical)}."
     return (
-        f"{makes} in total. The typical call is not slower, at {times(typical)} the "
-        "time, so the cost comes only now and then."
+        f"{makes} in total. The typical call is not slower: it takes {times(typical)} "
+        "as long as before. So the cost comes only now and then."
     )
 
 
@@ -94,9 +93,7 @@ def what_was_compared(comparison: Comparison) -> list[str]:
             f"The sides declare different dependencies ({few(requirements)}), but both "
             "ran with those that are installed."
         )
-    differences = setups.causes(comparison.reports)
-    causes = [fact for fact in differences if fact != "Commit"]
-    if causes:
+    if causes := setups.causes(comparison.reports):
         said.append(machines.with_their_values(comparison.reports, causes))
     return said
 

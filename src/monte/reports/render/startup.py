@@ -9,10 +9,6 @@ from monte.reports.model import Report, Row
 from monte.reports.render import charts
 
 
-def sections(report: Report) -> list[Section]:
-    return _which_to_pick(report) + _start_up_times(report)
-
-
 def advice(report: Report) -> list[str]:
     """In one sentence."""
     candidates = _candidates(report)
@@ -39,7 +35,7 @@ def _candidates(report: Report) -> list[Cost]:
     return costs
 
 
-def _which_to_pick(report: Report) -> list[Section]:
+def which_to_pick(report: Report) -> list[Section]:
     candidates = _candidates(report)
     if not candidates:
         return []
@@ -89,7 +85,7 @@ def _sizes(choice: Choice) -> str:
     return f"{rough_count(choice.begins.games)} to {rough_count(choice.ends.games)}"
 
 
-def _start_up_times(report: Report) -> list[Section]:
+def start_up_times(report: Report) -> list[Section]:
     rows = report.rows_of_kind("startup")
     if not rows:
         return []

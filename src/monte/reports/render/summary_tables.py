@@ -28,7 +28,7 @@ def by_effort(report: Report) -> list[Section]:
             lines.append({"tool": tool} | cells)
     workload = report.workload
     work = workload.groups[report.main_group].short
-    title = f"Speed-up over {workload.reference} by effort, on {work} in batches"
+    title = f"Speed-up over {workload.reference} on {work}, by tool and effort"
     return [Section(title, [Table.of_rows(lines)])]
 
 
@@ -54,7 +54,7 @@ def by_contender(comparison: Comparison) -> list[Section]:
     columns = {noun: names}
     for label, column in cells.items():
         columns[label] = [column.get(name, NOTHING) for name in names]
-    title = f"Each {noun}, compared with itself on {baseline.label}"
+    title = f"Each {noun}'s average change from the baseline, {baseline.label}"
     note = f"Each figure is the geometric mean over {few(works)}."
     return [Section(title, [Table.of(columns), note])]
 
@@ -67,7 +67,7 @@ def _mean_change(matches: list[Match], index: int) -> str:
 def one_line_each(comparison: Comparison) -> Table:
     lines = []
     for index, report in enumerate(comparison.reports):
-        against = "reference"
+        against = "baseline"
         if index > 0:
             ratio = overall.time_ratio(comparison, index)
             against = change(ratio) if ratio else ""
@@ -97,15 +97,13 @@ def ranking(comparison: Comparison) -> list[Section]:
     said = []
     if single := [report.label for report in reports if report.processes == 1]:
         said.append(
-            f"Tentatively, as a single run ({few(single)}) understates the noise:"
+            f"This may be noise, which a single run ({few(single)}) cannot fully show."
         )
     if not swaps:
-        said.append("The ranking holds everywhere, as far as the noise lets us tell.")
+        said.append("The order is the same in every report, as far as we can tell.")
     elif not sure:
         nouns = plural(comparison.baseline.workload.noun)
-        said.append(
-            f"No two {nouns} surely change places, as far as the noise lets us tell."
-        )
+        said.append(f"No two {nouns} change places by more than the noise.")
     said += [_swap(reports, swap) for swap in sure + unsure]
     return [Section("Ranking", said)]
 

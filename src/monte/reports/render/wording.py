@@ -3,10 +3,10 @@
 from collections import Counter
 
 from monte.display.numbers import number, seconds, span, time_unit
-from monte.display.text import counted, one
+from monte.display.text import counted
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Code, Match, code_in, name_of_test
-from monte.reports.analyse.ratios import Pair, ends, is_clear
+from monte.reports.analyse.ratios import LEAST_CHANGE, Pair, ends, is_clear
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate, Interval
 
@@ -44,22 +44,24 @@ def times(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
     return f"{figure}x {doubt(ratio, pair, digits)}"
 
 
-def as_fast(gain: Estimate, than: str) -> str:
+def as_fast(gain: Estimate, than: str, pair: Pair | None = None) -> str:
     factor = number(gain.value)
-    return f"{factor} times as fast as {than} {doubt(gain)}"
+    return f"{factor} times as fast as {than} {doubt(gain, pair)}"
 
 
 def change(ratio: Estimate, pair: Pair | None = None) -> str:
-    """A ratio of times as so many times slower or faster, where that is clear."""
-    if not is_clear(ratio, pair):
-        return f"{number(ratio.value)}x the time {doubt(ratio, pair)}"
-    if ratio.log > 0:
-        return f"{number(ratio.value)}x slower {doubt(ratio, pair)}"
-    swapped = None
-    if pair:
-        swapped = Pair(pair.other, pair.base)
-    factor = number(1 / ratio.value)
-    return f"{factor}x faster {doubt(ratio.inverse, swapped)}"
+    """A ratio of times as so many times slower or faster."""
+    if abs(ratio.log) <= LEAST_CHANGE:
+        return f"about equal {doubt(ratio, pair)}"
+    direction = "slower"
+    if ratio.log < 0:
+        direction = "faster"
+        ratio = ratio.inverse
+        pair = pair and Pair(pair.other, pair.base)
+    words = f"{number(ratio.value)}x {direction} {doubt(ratio, pair)}"
+    if is_clear(ratio, pair):
+        return words
+    return f"maybe {words}"
 
 
 def change_in(match: Match, index: int) -> str:
@@ -99,11 +101,11 @@ def _row_name(report: Report, row: Row) -> str:
         return name_of_test(row)
     if group.kind == "scaling":
         size = counted(row.info.games, report.workload.unit)
-        return f"{title}, {size} a call"
+        return f"{title} ({size} a call)"
     if row.info.rival:
         return f"{with_its_work(report, row)}, against {rival_name(row)}"
     if group.short:
-        return f"{title}, {group.short}"
+        return f"{title} ({group.short})"
     return title
 
 
@@ -124,7 +126,7 @@ def with_its_work(report: Report, row: Row) -> str:
 
 
 def time_a_unit(report: Report) -> str:
-    return f"time {one(report.workload.unit)}"
+    return f"time per {report.workload.unit}"
 
 
 def verb(count: int, singular: str, plural: str) -> str:

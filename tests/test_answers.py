@@ -1,0 +1,113 @@
+"""What the answer says first, to someone who has read no manual."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from made_up import STEADY, foreign, report, row, save, usual
+from running import monte, unwrapped
+
+NOISY = (0.7, 1.3, 1.4, 1.5, 1.6)
+
+
+def said(*arguments):
+    return unwrapped(monte("compare", *arguments).stdout)
+
+
+def test_fastest_names_the_work_the_runner_up_and_who_wins_elsewhere(tmp_path):
+    found = usual()
+    found["benchmarks"] += [
+        row("numba", 9e-7, group="throughput-long"),
+        row("cython", 8e-7, group="throughput-long"),
+    ]
+    text = said(*save(tmp_path, a=found))
+    assert "numba is fastest on the puzzle: it takes 99.8 ns per game" in text
+    assert "Next is cython, which takes 2.00 times as long (" in text
+    assert "On long games, cython is fastest." in text
+
+
+def test_the_largest_loss_is_a_benchmark_and_not_an_average(tmp_path):
+    def with_long_games(time):
+        long = row("numba", time, group="throughput-long")
+        return report(row("python", 1e-5), row("numba", 1e-7), long)
+
+    text = said(*save(tmp_path, a=with_long_games(1e-6), b=with_long_games(4e-6)))
+    assert "loss is in numba (long games), where a is 4.00 times as fast as b" in text
+    assert "No benchmark is clearly faster than in a." in text
+
+
+def test_the_largest_gain_is_over_the_baseline_and_no_other_report(tmp_path):
+    paths = save(
+        tmp_path,
+        a=foreign({"old": 4}),
+        b=foreign({"old": 4, "new": 9}),
+        c=foreign({"old": 2, "new": 1}),
+    )
+    assert "gain is in old, where c is 2.00 times as fast as a" in said(*paths)
+
+
+def test_a_change_within_the_noise_is_a_maybe(tmp_path):
+    before = report(row("python", 1e-5), row("numba", 1e-7))
+    after = report(row("python", 1e-5), row("numba", 1e-7, NOISY))
+    text = said(*save(tmp_path, a=before, b=after))
+    assert re.search(r"numba \S+ ns maybe 1.4\dx faster \(", text)
+    assert "python 9.98 us about equal (" in text
+    assert "largest" not in text
+
+
+def test_a_commit_is_no_difference_in_set_up(tmp_path):
+    before = usual(machine={"numpy": "1.26", "compiler": "gcc -O2"})
+    after = usual(machine={"numpy": "2.4", "compiler": "gcc -O3"})
+    before["commit_info"] = {"id": "1a2b3c4d"}
+    after["commit_info"] = {"id": "5e6f7a8b"}
+    text = said(*save(tmp_path, a=before, b=after))
+    assert text.endswith(
+        "NumPy: 1.26 against 2.4; C compiler. They timed different commits."
+    )
+
+
+def test_a_report_that_we_named_is_called_by_its_date(tmp_path):
+    paths = save(
+        tmp_path,
+        **{"monte-20270105-093000": usual(), "monte-20270106-171559": usual(2e-7)},
+    )
+    assert "report of 2027-01-05 09:30 is 1.26 times as fast as" in said(*paths)
+
+
+def test_a_gate_that_judged_little_does_not_say_passed(tmp_path):
+    def with_time(time):
+        steady = [row(f"steady{index}", 1e-7) for index in range(13)]
+        unsure = [row(f"unsure{index}", time, STEADY) for index in range(77)]
+        return report(*steady, *unsure)
+
+    paths = save(tmp_path, a=with_time(1e-7), b=with_time(1.099e-7))
+    done = monte("compare", *paths, "--fail-slower=10")
+    assert done.returncode == 0
+    assert "Passed" not in done.stdout
+    assert (
+        "13 benchmarks are no more than 10% slower than in the baseline, a, and 77 "
+        "could not be judged" in unwrapped(done.stdout)
+    )
+
+
+@pytest.mark.heavy
+def test_no_answer_is_said_once_where_both_streams_are_seen(tmp_path):
+    paths = save(tmp_path, a=usual(), b=report(row("python", 1e-5)))
+    done = subprocess.run(
+        [sys.executable, "-m", "monte", "compare", *paths, "--fail-slower=10"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 2
+    assert unwrapped(done.stdout).count("(the puzzle) vanished from b") == 1
+
+
+def test_the_detectable_bias_stands_beside_the_games_of_one_test(tmp_path):
+    verification = {"games_after": 5000, "smallest_bias": 0.09}
+    paths = save(tmp_path, a=report(row("python", 1e-5, verification=verification)))
+    text = said(*paths, "--markdown")
+    assert "| games in one test | smallest detectable bias |" in text
+    assert "| python | passed | 1.00k | 9.0% |" in text
