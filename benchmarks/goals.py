@@ -17,12 +17,13 @@ from monte.stats.estimates import Estimate, ratio_within
 
 
 def result(speedup: Estimate, goal: float) -> str:
+    """It is met only if the whole interval reaches it."""
     low, high = speedup.interval()
     if low >= goal:
         return "met"
     if high < goal:
         return "missed"
-    return "too noisy to tell"
+    return "unsure"
 
 
 def goals_table(report: Report) -> Table:

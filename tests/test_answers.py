@@ -111,3 +111,12 @@ def test_the_detectable_bias_stands_beside_the_games_of_one_test(tmp_path):
     text = said(*paths, "--markdown")
     assert "| games in one test | smallest detectable bias |" in text
     assert "| python | passed | 1.00k | 9.0% |" in text
+
+
+def test_the_table_gives_up_rows_so_that_the_answer_fits_one_screen(tmp_path):
+    names = [f"test_{'long_name_' * 6}{index}" for index in range(30)]
+    before = foreign(dict.fromkeys(names, 1))
+    after = foreign(dict.fromkeys(names, 2) | {names[0]: 0.5})
+    shown = monte("compare", *save(tmp_path, a=before, b=after)).stdout
+    assert re.match(r"The \d most changed of 30", shown)
+    assert len(shown.splitlines()) <= 40

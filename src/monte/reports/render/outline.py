@@ -22,7 +22,9 @@ from monte.reports.render import (
 from monte.reports.render.against_baseline import IN_FULL
 from monte.reports.render.wording import row_names
 
-BRIEF = 10  # rows of the one table
+SCREEN = 40  # lines
+MOST_ROWS = 10  # of the one table that is shown by default
+FEWEST_ROWS = 3
 DETAILED = 3  # reports whose further measurements a page shows
 EVIDENCE = "Were the answers right?"
 FURTHER = "Further measurements"
@@ -37,11 +39,21 @@ def for_terminal(
     full_option: str = "--full",
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
-    details = []
-    if len(comparison.reports) <= 2 and not full:
-        details = _in_brief(comparison, gate, full_option)
-    details = details or _in_full(comparison, gate)
+    if full or len(comparison.reports) > 2:
+        return _with_answer(_in_full(comparison, gate), comparison, gate)
+    for rows in range(MOST_ROWS, FEWEST_ROWS - 1, -1):
+        details = _in_brief(comparison, gate, rows, full_option)
+        outline = _with_answer(details or _in_full(comparison, gate), comparison, gate)
+        if len(outline.text().splitlines()) <= SCREEN:
+            break
+    return outline
 
+
+def _with_answer(
+    details: list[Section],
+    comparison: Comparison,
+    gate: Gate | None,
+) -> Outline:
     said = answer.sentences(comparison)
     if gate:
         said += reversed(gate_text.outcome(gate))
@@ -54,9 +66,10 @@ def for_terminal(
 def _in_brief(
     comparison: Comparison,
     gate: Gate | None,
+    rows: int,
     full_option: str,
 ) -> list[Section]:
-    sections = _most_telling_table(comparison, gate)
+    sections = _most_telling_table(comparison, gate, rows)
     if not sections:
         return []
     table = sections[0].blocks[0]
@@ -65,9 +78,13 @@ def _in_brief(
     return [replace(sections[0], blocks=[table, *lacking, note])]
 
 
-def _most_telling_table(comparison: Comparison, gate: Gate | None) -> list[Section]:
+def _most_telling_table(
+    comparison: Comparison,
+    gate: Gate | None,
+    rows: int,
+) -> list[Section]:
     if gate and gate.rows:
-        return gate_text.sections(gate, BRIEF)
+        return gate_text.sections(gate, rows)
     if comparison.one_workload:
         if comparison.later:
             summary = summary_tables.by_contender(comparison)
@@ -76,13 +93,13 @@ def _most_telling_table(comparison: Comparison, gate: Gate | None) -> list[Secti
         return summary or group_tables.of_our_groups(comparison)
 
     count = len(comparison.matches)
-    if not comparison.later and count <= 3 * BRIEF:
+    if not comparison.later and count <= 3 * rows:
         return []
     title = "Benchmarks"
-    if count > BRIEF:
+    if count > rows:
         which = "most changed" if comparison.later else "slowest"
-        title = f"The {BRIEF} {which} of {count:,} benchmarks"
-    shown = grouping.by_change(comparison)[:BRIEF]
+        title = f"The {rows} {which} of {count:,} benchmarks"
+    shown = grouping.by_change(comparison)[:rows]
     table = group_tables.changes(comparison, shown, row_names(comparison))
     return [Section(title, [table])]
 
