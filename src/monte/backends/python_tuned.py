@@ -28,12 +28,13 @@ ROW_OVERHEAD = 300  # an operation costs as if its row had so many more games
 
 
 def fewest_in_lockstep(player: Deck, dealer: Deck) -> float:
-    """The size of a batch from which lockstep is quicker than the loop."""
+    """The number of games from which lockstep is quicker than the loop."""
     lockstep_cost = len(player.edges) + len(dealer.edges) + DRAWING_COST
     saving = LOOP_COST - lockstep_cost
-    if saving <= 0:
+    overhead = ROW_OVERHEAD * lockstep_cost
+    if saving * BATCH < overhead:
         return math.inf
-    return ROW_OVERHEAD * lockstep_cost / saving
+    return overhead / saving
 
 
 class PythonTuned(Simulator):
@@ -85,14 +86,24 @@ class PythonTuned(Simulator):
         return 0
 
     def run(self, games: int) -> Tally:
-        games = whole_number("games", games, 0, MAX_GAMES)
-        is_too_few = min(games, BATCH) < self.fewest_in_lockstep
         # Lockstep would ignore a subclass's own way of playing.
-        has_own_play = type(self).play is not PythonTuned.play
-        if is_too_few or has_own_play:
+        if type(self).play is not PythonTuned.play:
             return super().run(games)
+        games = whole_number("games", games, 0, MAX_GAMES)
+        if games < self.fewest_in_lockstep:
+            return tally_of(self._one_at_a_time(games))
+        return tally_of(self._in_lockstep(games))
+
+    def _one_at_a_time(self, games: int) -> list[int]:
+        turns = self.game.turns
+        counts = [0] * (2 * turns + 1)
+        for _ in range(games):
+            counts[turns + self.play()] += 1
+        return counts
+
+    def _in_lockstep(self, games: int) -> list[int]:
         counts = [0] * (2 * self.game.turns + 1)
         for batch in batches(games, BATCH):
             outcomes = play_games(self.rng, *self.decks, self.game.target, batch)
             counts = list(map(add, counts, outcomes))
-        return tally_of(counts)
+        return counts

@@ -12,7 +12,7 @@ from monte.reports.render.wording import Names, row_names, times
 from monte.stats.estimates import Estimate
 
 MOST_SAID = 4  # losses, and as many gains
-LARGEST_IN_PERCENT = 10  # a ratio
+LARGEST_IN_PERCENT = 2.5  # a ratio; past it, "3 times slower" is plainer
 
 
 def what_changed(comparison: Comparison) -> list[str]:
@@ -40,8 +40,8 @@ def what_changed(comparison: Comparison) -> list[str]:
     for direction, found in (("slower", losses), ("faster", gains)):
         said += [_sentence(change, names) for change in found[:MOST_SAID]]
         if len(found) > MOST_SAID:
-            left_out = len(found) - MOST_SAID
-            said.append(f"It makes {left_out:,} more {direction}.")
+            others = counted(len(found) - MOST_SAID, "other benchmark")
+            said.append(f"It also makes {others} {direction}.")
     return said
 
 
