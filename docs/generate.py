@@ -95,7 +95,8 @@ def on_each_cpu() -> str:
     for report in reports:
         header = report.header
         gain = times(over_cpp(report))
-        lines.append([report.cpu, header.machine.simd, header.version, gain])
+        cpu = re.sub(r"\(R\)| @ \S+", "", report.cpu)
+        lines.append([cpu, header.machine.simd, header.version, gain])
     headers = ["CPU", "vectors", "our release", "speed-up over C++"]
     table = Table(headers, lines, text_columns=3)
     return f"{sentence}\n\n{markdown.table(table)}\n"

@@ -1,7 +1,7 @@
 """Random walks of 32 steps over a table of 256 MB, adding up what they find.
 
-A trial is one walk. It is memory-bound work: each step must wait for a look-up that no
-cache holds. Race it with `make examples`.
+A trial is one walk. It is memory-bound work: each step needs a look-up that no cache
+holds. Race it with `make examples`.
 """
 
 from contextlib import suppress

@@ -120,3 +120,16 @@ def test_the_table_gives_up_rows_so_that_the_answer_fits_one_screen(tmp_path):
     shown = monte("compare", *save(tmp_path, a=before, b=after)).stdout
     assert re.match(r"The \d most changed of 30", shown)
     assert len(shown.splitlines()) <= 40
+
+
+def test_the_runner_up_is_named_when_the_reference_is_fastest(tmp_path):
+    found = report(row("python", 1e-5), row("numpy", 3e-5))
+    assert "Next is numpy, which takes 3.00 times" in said(*save(tmp_path, a=found))
+
+
+def test_two_that_beat_the_fastest_on_other_work_are_both_named(tmp_path):
+    found = usual()
+    for name, time in {"python": 1e-7, "cython": 1e-7, "numba": 9e-7}.items():
+        found["benchmarks"].append(row(name, time, group="throughput-long"))
+    text = said(*save(tmp_path, a=found))
+    assert "On long games, python and cython are fastest." in text

@@ -1,7 +1,9 @@
 """`monte bench` runs a disturbed process again, within its budget."""
 
+import json
+
 import pytest
-from running import refused
+from running import python, refused
 
 from monte.schema import Failure
 from monte.timing.disturbance import replace_disturbed
@@ -57,6 +59,36 @@ def test_a_replacement_hears_of_every_earlier_failure():
     runs = [run_of(1.3, numba=WRONG), run_of(1, cython=WRONG)]
     [run] = replaced(runs, [run_of(1)])
     assert run.failures == dict.fromkeys(["numba", "cython"], Failure(**WRONG))
+
+
+SLOW_ONCE = """
+import os, time
+from monte.timing import fixed_loop
+
+real = fixed_loop.fixed_loop
+
+def slow_in_the_first_process():
+    if not os.path.exists("first"):
+        open("first", "w").write(str(os.getpid()))
+    if open("first").read() == str(os.getpid()):
+        time.sleep(0.25)
+    return real()
+
+fixed_loop.fixed_loop = slow_in_the_first_process
+"""
+
+
+@pytest.mark.heavy
+def test_bench_replaces_a_process_that_was_slow_throughout(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_ONCE)
+    options = ("--quick", "--backend=python", "--runs=2", "--spare-runs=1", "--seed=1")
+    command = ("-m", "monte", "bench", *options, "-o", "run.json")
+    done = python(*command, cwd=tmp_path, PYTHONPATH=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "Other work slowed process 1, so it is run again." in done.stderr
+    first, _ = json.loads((tmp_path / "run.json").read_text())["monte"]["conditions"]
+    assert first["seed"] == 1
+    assert min(first["fixed_loop"]) < 0.25  # the sleep, and so no measure of speed
 
 
 def test_a_negative_budget_is_refused():

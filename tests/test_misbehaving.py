@@ -54,6 +54,7 @@ def test_check():
 
 def test_bench(tmp_path):
     options = ("--backend=python", "--quick", "--runs=1", "-o", tmp_path / "run.json")
+    options += ("--spare-runs=0",)
     done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options)
     report = json.loads((tmp_path / "run.json").read_text())
     assert done.returncode == 1

@@ -188,7 +188,8 @@ def test_a_full_disk_still_shows_the_results(tmp_path, monkeypatch):
     real = type(tmp_path).write_bytes
     monkeypatch.setattr(type(tmp_path), "write_bytes", full)
     monkeypatch.chdir(tmp_path)
-    done = monte("bench", "--quick", "--runs=1", "--backend=python", "--seed=1")
+    options = ("--quick", "--runs=1", "--spare-runs=0", "--backend=python", "--seed=1")
+    done = monte("bench", *options)
     assert done.returncode == 2
     assert "The answer" in done.stdout
     assert done.stderr.endswith(".json: no space left on device\n")

@@ -325,6 +325,7 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
     arguments = (
         "--quick",
         "--runs=2",
+        "--spare-runs=0",
         "--backend=python",
         "--backend=mine:Mine",
         "--label=-é",
@@ -339,7 +340,7 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
         PYTEST_ADDOPTS="-k nothing",
     )
     assert done.returncode == 0, done.stderr
-    assert "95% intervals from 2 processes" in unwrapped(done.stdout)
+    assert "95% confidence intervals, from 2 processes" in unwrapped(done.stdout)
 
     (path,) = tmp_path.glob("monte-*.json")
     report = json.loads(path.read_text())

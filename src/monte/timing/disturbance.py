@@ -30,7 +30,8 @@ def replace_disturbed(
         again = run_again(run)
         # A wrong answer counts, however disturbed the process that saw it.
         found_a_failure = failures_in(again).keys() > run.failures.keys()
-        if found_a_failure or _slowness(again) < _slowness(runs[index]):
+        is_quieter = _slowness(again) < _slowness(runs[index])
+        if found_a_failure or is_quieter:
             runs[index] = again
 
 

@@ -29,6 +29,14 @@ class Cost(NamedTuple):
     def per_game(self) -> float:
         return self.throughput.time.value
 
+    @property
+    def start_range(self) -> Interval:
+        return range_seen(self.startup.rounds)
+
+    @property
+    def per_game_range(self) -> Interval:
+        return self.throughput.time.estimate().interval()
+
 
 class BreakEven(NamedTuple):
     """The number of games at which two scripts take equally long."""
@@ -95,18 +103,15 @@ def _quickest(candidates: list[Cost]) -> list[Choice]:
 
 def break_even(slow: Cost, fast: Cost) -> BreakEven:
     """Where the time that `fast` saves on each game makes up for its later start."""
-    delay = _difference(
-        range_seen(fast.startup.rounds),
-        range_seen(slow.startup.rounds),
-    )
-    saving = _difference(
-        slow.throughput.time.estimate().interval(),
-        fast.throughput.time.estimate().interval(),
-    )
+    delay = fast.start - slow.start
+    saving = slow.per_game - fast.per_game
+    delays = _difference(fast.start_range, slow.start_range)
+    savings = _difference(slow.per_game_range, fast.per_game_range)
+    least_delay = max(0, delays.low)
     return BreakEven(
-        games=(fast.start - slow.start) / (slow.per_game - fast.per_game),
-        low=max(0, delay.low) / saving.high,
-        high=_quotient(delay.high, saving.low),
+        games=delay / saving,
+        low=least_delay / savings.high,
+        high=_quotient(delays.high, savings.low),
     )
 
 

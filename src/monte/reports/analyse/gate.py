@@ -71,6 +71,15 @@ class Gate:
     def having(self, verdict: Verdict) -> list[JudgedRow]:
         return [row for row in self.rows if row.verdict is verdict]
 
+    def count(self, verdict: Verdict) -> int:
+        return len(self.having(verdict))
+
+    @property
+    def within_the_limit(self) -> int:
+        unchanged = self.count(Verdict.UNCHANGED)
+        faster = self.count(Verdict.FASTER)
+        return unchanged + faster
+
     @cached_property
     def verdicts(self) -> dict[tuple[Match, int], Verdict]:
         return {(row.match, row.index): row.verdict for row in self.rows}

@@ -6,7 +6,6 @@ from monte.reports.analyse import changes, overall
 from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Code
-from monte.reports.analyse.ratios import Pair
 from monte.reports.render.wording import as_fast, row_names, verb
 from monte.stats.estimates import Estimate
 
@@ -96,11 +95,11 @@ def _where_and_what(comparison: Comparison, change: Change) -> str:
     other = comparison.reports[change.index].label
     name = row_names(comparison)[change.match.name]
     pair = change.match.pair(change.index)
-    how_fast = f"{baseline} is {as_fast(change.ratio, other, pair)}"
-    if change.ratio.log < 0:
-        swapped = Pair(pair.other, pair.base)
-        how_fast = f"{other} is {as_fast(change.ratio.inverse, baseline, swapped)}"
-    return f"in {name}, where {how_fast}"
+    if change.ratio.log > 0:
+        how_fast = as_fast(change.ratio, other, pair)
+        return f"in {name}, where {baseline} is {how_fast}"
+    how_fast = as_fast(change.ratio.inverse, baseline, pair.swapped)
+    return f"in {name}, where {other} is {how_fast}"
 
 
 def other_code(comparison: Comparison) -> list[str]:

@@ -71,8 +71,8 @@ def _gate(gate: Gate) -> Document:
         "answer": " ".join(gate_text.outcome(gate)),
         "baseline": gate.comparison.baseline.label,
         "limit": gate.percent,
-        "slower": len(gate.having(Verdict.SLOWER)),
-        "inconclusive": len(gate.having(Verdict.INCONCLUSIVE)),
+        "slower": gate.count(Verdict.SLOWER),
+        "inconclusive": gate.count(Verdict.INCONCLUSIVE),
         "missing": gate.missing,
     }
 

@@ -80,15 +80,18 @@ def _line(report: Report, name: str) -> dict[str, str]:
     row = _best_evidence(report, name)
     check = row.info.verification
     # The bias is that of one test: a race's check, or one process's timed games.
-    tested = check.games_before if workload.command == "race" else check.games_after
+    tested = check.games_after
+    if workload.command == "race":
+        tested = check.games_before
     processes = len(row.rounds) or report.processes
     in_one_test = tested / processes
+    units = plural(workload.unit)
     return {
         workload.noun: name,
         "result": "passed" if check.passed else "cannot tell",
         f"exact {workload.statistic}": _figure(workload, check.expected, digits=5),
         "observed": _figure(workload, check.observed, digits=5),
-        f"{plural(workload.unit)} in one test": amount(in_one_test),
+        f"{units} in one test": amount(in_one_test),
         "smallest detectable bias": _figure(workload, check.smallest_bias, digits=2),
     }
 

@@ -16,7 +16,7 @@ def sentences(report: Report) -> list[str]:
         return [_why_not_ranked(report)]
     leaders = speedups.fastest(rows)
     said = [_the_fastest(report, rows, leaders)]
-    others = _runner_up(rows, leaders)
+    others = _runner_up(report, rows, leaders)
     others += _winners_of_other_work(report, leaders)
     others += _outsiders(report, leaders[0])
     if others:
@@ -29,15 +29,18 @@ def _the_fastest(report: Report, rows: dict[str, Row], leaders: list[str]) -> st
     top = rows[leaders[0]]
     titles = listed(rows[name].info.title for name in leaders)
     where = ""
-    if work := workload.groups[report.main_group].short:
-        where = f" on {work}"
+    group = workload.groups[report.main_group]
+    if group.short:
+        where = f" on {group.short}"
 
-    speed = f"takes {seconds(top.time.value)} per {workload.unit}"
+    time = seconds(top.time.value)
+    speed = f"takes {time} per {workload.unit}"
     if workload.command == "race":
         speed += f" at n={top.info.games:,}"
     gains = speedups.speedups_in(report, report.main_group)
-    if top.contender in gains:
-        speed += f", and is {as_fast(gains[top.contender], workload.reference)}"
+    if gain := gains.get(top.contender):
+        how_fast = as_fast(gain, workload.reference)
+        speed += f", and is {how_fast}"
 
     if len(leaders) > 1:
         return (
@@ -49,26 +52,35 @@ def _the_fastest(report: Report, rows: dict[str, Row], leaders: list[str]) -> st
     return f"{titles} {speed}{where}."
 
 
-def _runner_up(rows: dict[str, Row], leaders: list[str]) -> list[str]:
+def _runner_up(report: Report, rows: dict[str, Row], leaders: list[str]) -> list[str]:
+    """Unless the first sentence has named it, as a leader or as the reference."""
     others = [row for name, row in rows.items() if name not in leaders]
-    if len(leaders) > 1 or len(others) < 2:  # the first sentence has named it already
+    if len(leaders) > 1 or not others:
         return []
     second = min(others, key=lambda row: row.time.log)
-    lead = speedups.speedup(rows[leaders[0]], second)
-    how_long = f"{number(lead.value)} times as long {doubt(lead)}"
+    if second.contender == report.workload.reference:
+        return []
+    top = rows[leaders[0]]
+    lead = speedups.speedup(top, second)
+    factor = number(lead.value)
+    how_long = f"{factor} times as long {doubt(lead)}"
     return [f"Next is {second.info.title}, which takes {how_long}."]
 
 
 def _winners_of_other_work(report: Report, leaders: list[str]) -> list[str]:
+    """Wherever one of the leaders is surely beaten."""
     said = []
-    for name, group in report.groups("throughput").items():
+    groups = report.groups("throughput")
+    for name, group in groups.items():
         rows = report.by_contender(name)
-        if leaders[0] not in rows:
+        if not rows:
             continue
         winners = speedups.fastest(rows)
-        if set(winners) != set(leaders) and len(winners) <= len(leaders):
+        losers = rows.keys() - winners
+        if losers.intersection(leaders):
+            who = listed(winners)
             are = verb(len(winners), "is", "are")
-            said.append(f"On {group.short}, {listed(winners)} {are} fastest.")
+            said.append(f"On {group.short}, {who} {are} fastest.")
     return said
 
 
@@ -76,9 +88,12 @@ def _outsiders(report: Report, top: str) -> list[str]:
     """Those that the user added to ours."""
     workload = report.workload
     said = []
-    for name, gain in speedups.speedups_in(report, report.main_group).items():
-        if workload.contenders and name != top and name not in workload.contenders:
-            said.append(f"{name} is {as_fast(gain, workload.reference)}.")
+    gains = speedups.speedups_in(report, report.main_group)
+    ours = workload.contenders
+    for name, gain in gains.items():
+        if ours and name != top and name not in ours:
+            how_fast = as_fast(gain, workload.reference)
+            said.append(f"{name} is {how_fast}.")
     return said
 
 
@@ -86,9 +101,9 @@ def _why_not_ranked(report: Report) -> str:
     time = time_a_unit(report)
     if report.workload.estimators:
         return (
-            f"Nothing is ranked by the {time}, because some may need fewer than others "
-            "for the same accuracy. With --estimators, monte race ranks by the time "
-            "to reach the same error."
+            f"Nothing is ranked by the {time}, because the functions differ in "
+            "accuracy. With --estimators, monte race ranks by the time to reach the "
+            "same error."
         )
     falling = []
     for row in speedups.still_falling(report):

@@ -51,26 +51,29 @@ def outcome(gate: Gate) -> list[str]:
         worst = max(slower, key=lambda row: row.ratio.log)
         [name] = _names(gate.comparison, [worst])
         causes.insert(0, f"{name} is {_change(worst)}")
-    status = "Failed" if gate.status is Status.FAILED else "No answer"
+    status = "No answer"
+    if gate.status is Status.FAILED:
+        status = "Failed"
     reasons = few(causes, CAUSES_SHOWN, ". Also, ")
     return [f"{status}: {reasons}.", _counts(gate)]
 
 
 def _no_benchmark_is_slower(gate: Gate) -> str:
     """It says "Passed" only if every one could be judged."""
-    doubts = len(gate.having(Verdict.INCONCLUSIVE))
-    fine = len(gate.rows) - doubts
+    doubts = gate.count(Verdict.INCONCLUSIVE)
+    fine = _so_many(gate.within_the_limit)
     baseline = gate.comparison.baseline.label
     established = (
-        f"{_so_many(fine)} no more than {gate.percent:g}% slower than in the "
-        f"baseline, {baseline}"
+        f"{fine} no more than {gate.percent:g}% slower than in the baseline, {baseline}"
     )
     missing = ""
     if gate.missing:
         missing = f" {_so_many(gate.missing)} missing."
     if not doubts:
         return f"Passed: {established}.{missing}"
-    remedy = _runs_that_would_tell(gate) or notes.more_runs(gate.comparison.reports)
+    remedy = _runs_that_would_tell(gate)
+    if not remedy:
+        remedy = notes.more_runs(gate.comparison.reports)
     return (
         f"{established}, and {doubts:,} could not be judged because of noise.{missing} "
         f"None is surely slower, so the exit status is 0. {capitalised(remedy)}."
@@ -81,22 +84,23 @@ def _counts(gate: Gate) -> str:
     baseline = gate.comparison.baseline.label
     if not gate.rows:
         return f"No benchmark was judged against the baseline, {baseline}."
-    slower = len(gate.having(Verdict.SLOWER))
-    doubts = len(gate.having(Verdict.INCONCLUSIVE))
-    fine = len(gate.rows) - slower - doubts
-    counts = [f"{_so_many(fine)} within the limit of {gate.percent:g}%"]
+    slower = gate.count(Verdict.SLOWER)
+    doubts = gate.count(Verdict.INCONCLUSIVE)
+    fine = _so_many(gate.within_the_limit)
+    counts = [f"{fine} within the limit of {gate.percent:g}%"]
     if slower:
-        counts.append(f"{slower:,} {verb(slower, 'is', 'are')} slower")
+        counts.append(f"{_so_many(slower)} slower")
     if doubts:
         counts.append(f"{doubts:,} could not be judged because of noise")
     if gate.missing:
-        counts.append(f"{gate.missing:,} {verb(gate.missing, 'is', 'are')} missing")
+        counts.append(f"{_so_many(gate.missing)} missing")
     return f"Compared with the baseline, {baseline}: {listed(counts)}."
 
 
 def _so_many(count: int) -> str:
     benchmarks = counted(count, "benchmark")
-    return f"{benchmarks} {verb(count, 'is', 'are')}"
+    are = verb(count, "is", "are")
+    return f"{benchmarks} {are}"
 
 
 def _runs_that_would_tell(gate: Gate) -> str:

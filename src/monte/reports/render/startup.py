@@ -47,8 +47,9 @@ def which_to_pick(report: Report) -> list[Section]:
         if not report.describe(cost.contender).needs_compiler:
             uncompiled.append(cost)
     if 1 < len(uncompiled) < len(candidates):
+        without_a_compiler = breakeven.advised(uncompiled)
         blocks.append("If you have no C compiler:")
-        blocks.append(_table_of_choices(report, breakeven.advised(uncompiled)))
+        blocks.append(_table_of_choices(report, without_a_compiler))
 
     blocks.append(
         "The break-even is the size at which a pick catches up with the one before it. "
@@ -76,13 +77,15 @@ def _table_of_choices(report: Report, choices: list[Choice]) -> Table:
 def _sizes(choice: Choice) -> str:
     is_first = choice.begins == breakeven.AT_ONCE
     is_last = choice.ends == breakeven.NEVER
+    begins = rough_count(choice.begins.games)
     if is_first and is_last:
         return "any number"
-    if is_first:
-        return f"up to {rough_count(choice.ends.games)}"
     if is_last:
-        return f"from {rough_count(choice.begins.games)}"
-    return f"{rough_count(choice.begins.games)} to {rough_count(choice.ends.games)}"
+        return f"from {begins}"
+    ends = rough_count(choice.ends.games)
+    if is_first:
+        return f"up to {ends}"
+    return f"{begins} to {ends}"
 
 
 def start_up_times(report: Report) -> list[Section]:
@@ -102,9 +105,13 @@ def start_up_times(report: Report) -> list[Section]:
 
 def _line(report: Report, row: Row) -> dict[str, str]:
     info = row.info
-    return {
+    cells = {
         report.workload.noun: info.title,
         "first result": seconds(row.time.value * info.games),
-        "first call": seconds(info.first_call) if info.first_call else "",
-        "memory": f"{info.peak_memory / 1e6:.0f} MB" if info.peak_memory else "",
     }
+    if info.first_call:
+        cells["first call"] = seconds(info.first_call)
+    if info.peak_memory:
+        megabytes = info.peak_memory / 1e6
+        cells["memory"] = f"{megabytes:.0f} MB"
+    return cells

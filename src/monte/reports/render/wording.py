@@ -57,8 +57,9 @@ def change(ratio: Estimate, pair: Pair | None = None) -> str:
     if ratio.log < 0:
         direction = "faster"
         ratio = ratio.inverse
-        pair = pair and Pair(pair.other, pair.base)
-    words = f"{number(ratio.value)}x {direction} {doubt(ratio, pair)}"
+        pair = pair and pair.swapped
+    factor = number(ratio.value)
+    words = f"{factor}x {direction} {doubt(ratio, pair)}"
     if is_clear(ratio, pair):
         return words
     return f"maybe {words}"
