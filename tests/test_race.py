@@ -135,7 +135,7 @@ def test_its_report_is_an_ordinary_one_with_no_word_of_cards(raced):
     for words in (
         "darts.py",
         "Darts at a quarter",
-        "time a dart",
+        "time per dart",
         "at n",
         "first call",
     ):

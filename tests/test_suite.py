@@ -66,7 +66,7 @@ def test_the_run_shows_progress_and_ends_with_the_answer(single):
     summary = done.stdout.partition("The puzzle")[2]
     assert len(done.stdout.splitlines()) <= 40
     assert "Timing them, over and over in turn: " in done.stderr
-    assert "the spread within one process" in unwrapped(summary)
+    assert "the noise within one process" in unwrapped(summary)
     assert "agree with the exact odds" in summary.splitlines()[-2]
     assert "3 passed" in summary.splitlines()[-1]
     assert "Name (time in" not in done.stdout
@@ -122,7 +122,7 @@ def test_rows_keep_format_1s_names_groups_and_fingerprints(single):
 def test_saved_runs_compare(single):
     folder = single[0]
     assert "test_control" in stock_compare(folder / "run.json")
-    assert "Noise floor" in unwrapped(
+    assert "As a control" in unwrapped(
         monte("compare", folder / ".benchmarks", "--full").stdout
     )
     (saved,) = (folder / ".benchmarks").rglob("*.json")
@@ -350,7 +350,7 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
         assert [run["run"] for run in row["extra_info"]["runs"]] == [0, 1]
         assert row["stats"]["rounds"] == len(row["stats"]["data"])
     mine = rows_of(path)["test_throughput[mine:Mine-puzzle]"]["extra_info"]
-    assert mine["games"] == 2**14 // 32, "from its chunk_games, whatever its speed"
+    assert mine["games"] == 2**18 // 32, "from its chunk_games, whatever its speed"
     assert len(set(mine["verification"]["seeds"])) == 2
     (tmp_path / "conftest.py").unlink()  # the stock command would run it
     assert "mine:Mine" in stock_compare(path)

@@ -37,9 +37,9 @@ def _method(workload: Workload) -> str:
     nouns = plural(workload.noun)
     units = plural(workload.unit)
     return (
-        f"A statistical test checks that the {nouns} agree with "
+        f"A statistical test compares the results of the {nouns} with "
         f"{workload.checked_against}, both before and while they are timed. One that "
-        f"fails gets no timing. The smallest detectable bias is the error in the "
+        "fails gets no timing. The smallest detectable bias is the error in the "
         f"{workload.statistic} that one test, of so many {units}, would catch nine "
         "times in ten. The observed figure is from all the processes together."
     )
