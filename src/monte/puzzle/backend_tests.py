@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 
 from monte.backends import Backend, BackendError, blame, checked_run, load_backend
-from monte.backends.base import batches
+from monte.backends.base import batches, scaled_to
 from monte.exact import Odds, solve
 from monte.puzzle import significance
 from monte.puzzle.check_games import GAMES, METHODS, sample
@@ -144,8 +144,9 @@ class BackendTests:
         simulator = self.new_simulator(GAMES[title], seed)
         small = [sample(simulator, method, size) for size in awkward]
         large = []
+        chunk = scaled_to(GAMES[title], simulator.chunk_games)
         for size in sizes:
-            for batch in batches(size, LARGEST_CALL * simulator.chunk_games):
+            for batch in batches(size, LARGEST_CALL * chunk):
                 large.append(sample(simulator, method, batch))
 
         total = sum(small + large, empty_tally(GAMES[title]))
