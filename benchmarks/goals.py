@@ -47,4 +47,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     table = goals_table(load(Path(sys.argv[1])))
+    if not table.rows:
+        sys.exit("This report has no goals. Make one with: monte bench --peers")
     print(terminal.render([Section("Goals", [table])]))

@@ -215,6 +215,13 @@ def test_contents_lead_somewhere_and_headings_stay_in_view(browser, pages):
     assert table.locator("th").first.bounding_box()["y"] == pytest.approx(0, abs=1)
 
 
+def test_a_phone_shows_no_heading_for_a_cell_with_no_figure(browser, pages):
+    page = opened(browser, pages["full"], width=375)
+    shown = page.locator("table.wide td:visible").all_inner_texts()
+    assert shown != []
+    assert {"", "-"}.isdisjoint(shown)
+
+
 def test_the_dark_theme(browser, pages):
     page = opened(browser, pages["one"], color_scheme="dark")
     assert (

@@ -126,7 +126,7 @@ def _row(tag: str, table: Table, cells: list[str]) -> str:
     row = ""
     for column, cell in enumerate(cells):
         attributes = f'data-heading="{_text(table.headers[column])}"'
-        if cell == NOTHING:
+        if cell in (NOTHING, ""):
             attributes += ' class="nothing"'
         content = _breakable(cell)
         if column < table.text_columns:
