@@ -52,13 +52,6 @@ def plural(noun: str) -> str:
     return noun + "s"
 
 
-def one(noun: str) -> str:
-    """With "a" or "an" in front."""
-    if re.match("[aeio]|u(?!ni|s)", noun, re.IGNORECASE):
-        return f"an {noun}"
-    return f"a {noun}"
-
-
 def counted(count: int, noun: str) -> str:
     if count != 1:
         noun = plural(noun)

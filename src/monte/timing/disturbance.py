@@ -4,10 +4,11 @@ A process is judged by the fixed loop alone, so that no contender's own times de
 which of them are kept.
 """
 
+import math
 from collections.abc import Callable
 
 from monte.schema import Document
-from monte.stats.estimates import undisturbed
+from monte.stats.estimates import log_quantile
 from monte.timing.runs import Run, failures_in
 
 # Its undisturbed time over the quickest round of all. An idle machine stays under it.
@@ -47,7 +48,9 @@ def most_disturbed(runs: list[Document]) -> int | None:
 
 
 def _slowness(run: Document) -> float:
-    return undisturbed({0: _fixed_loop(run)}).value
+    """The fixed loop's undisturbed time."""
+    log = log_quantile(_fixed_loop(run))
+    return math.exp(log)
 
 
 def _fixed_loop(run: Document) -> list[float]:

@@ -21,7 +21,7 @@ from monte.racing.efficiency import Estimator
 from monte.racing.outcome import Outcome
 from monte.racing.points import Lead, Point
 from monte.reports.render import charts
-from monte.reports.render.wording import doubt, time_a_unit, time_with_doubt, times
+from monte.reports.render.wording import doubt, time_per_unit, time_with_doubt, times
 
 
 def sections(outcome: Outcome) -> list[Section]:
@@ -45,7 +45,7 @@ def sentences(outcome: Outcome) -> list[str]:
 def _at_each_point(outcome: Outcome) -> Section:
     what = "time of a call"
     if outcome.terms.sweep:
-        what = time_a_unit(outcome.report)
+        what = time_per_unit(outcome.report)
     across = "n"
     if outcome.terms.sweep:
         across = outcome.terms.sweep.name

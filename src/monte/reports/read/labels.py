@@ -17,8 +17,14 @@ _OURS = re.compile(r"monte-(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d")
 _WORD = re.compile(r"[^-_. ]+[-_. ]*|[-_. ]+")  # with any separators after it
 
 
+def _name_of(path: Path) -> str:
+    if path.is_dir():
+        return path.resolve().name
+    return path.stem
+
+
 def default_label(path: Path) -> str:
-    name = path.resolve().name if path.is_dir() else path.stem
+    name = _name_of(path)
     autosaved = _AUTOSAVED.fullmatch(name)
     if autosaved:
         return autosaved["short"]
@@ -42,7 +48,7 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
     """Long labels that are files' names lose the words that all of them have."""
-    file_names = [default_label(path) for path in paths if not _OURS.match(path.name)]
+    file_names = [_name_of(path) for path in paths]
     long_ones = []
     for name in file_names:
         if len(name) > LONG and name in labels:

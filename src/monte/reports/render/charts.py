@@ -10,7 +10,7 @@ from monte.reports.analyse.breakeven import Choice, Cost
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
 from monte.reports.model import Report, Row
-from monte.reports.render.wording import row_names, time_a_unit
+from monte.reports.render.wording import row_names, time_per_unit
 from monte.stats.estimates import Time
 
 MOST_REPORTS = 8  # more would share colours
@@ -29,7 +29,7 @@ class Look(NamedTuple):
 def lead(comparison: Comparison) -> BarChart | None:
     """Times, so that the shorter bar is always the faster one."""
     baseline = comparison.baseline
-    x_label = capitalised(time_a_unit(baseline))
+    x_label = capitalised(time_per_unit(baseline))
     if len(comparison.reports) > MOST_REPORTS:
         means = overall.mean_times(comparison)
         bars = {}
@@ -136,7 +136,7 @@ def scaling(report: Report, rows: list[Row]) -> LineChart:
         fall = f"from {first} to {last}"
         largest = amount(curve.x[-1], 1)
         falls.append(f"{name} {fall} at {largest}")
-    cost = time_a_unit(report)
+    cost = time_per_unit(report)
     units = plural(report.workload.unit)
     return LineChart(
         title="Larger calls spread the cost of calling",

@@ -5,7 +5,7 @@ from monte.display.text import few, listed
 from monte.reports.analyse import speedups
 from monte.reports.model import Report, Row
 from monte.reports.render import startup
-from monte.reports.render.wording import as_fast, doubt, time_a_unit, verb
+from monte.reports.render.wording import as_fast, doubt, time_per_unit, verb
 
 
 def sentences(report: Report) -> list[str]:
@@ -98,7 +98,7 @@ def _outsiders(report: Report, top: str) -> list[str]:
 
 
 def _why_not_ranked(report: Report) -> str:
-    time = time_a_unit(report)
+    time = time_per_unit(report)
     if report.workload.estimators:
         return (
             f"Nothing is ranked by the {time}, because the functions differ in "

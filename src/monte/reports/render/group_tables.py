@@ -15,8 +15,8 @@ from monte.reports.render.wording import (
     Names,
     change_in,
     row_names,
-    time_a_unit,
     time_cell,
+    time_per_unit,
     times,
 )
 from monte.schema import Group
@@ -138,7 +138,7 @@ def _blocks(comparison: Comparison, listing: _Listing, with_times: bool) -> list
         each_time = {}
         for match in matches:
             each_time[match.name] = [_time(row) for row in match.rows]
-        blocks.append(f"The {time_a_unit(baseline)} in each:")
+        blocks.append(f"The {time_per_unit(baseline)} in each:")
         blocks.append(_side_by_side(comparison, listing.noun, listing.names, each_time))
 
     gains = {}
@@ -160,7 +160,7 @@ def _of_one_report(report: Report, listing: _Listing) -> Table:
         row = match.row
         cells = {
             listing.noun: listing.names[match.name],
-            time_a_unit(report): time_cell(row),
+            time_per_unit(report): time_cell(row),
             "typical": seconds(row.median) if row.rounds and not is_race else "",
             f"speed-up {listing.over}": _speedup(row, listing.references[0]),
             "rank": ranks.get(row.contender, ""),
@@ -216,9 +216,9 @@ def _speedup(row: Row | None, reference: Row | None) -> str:
 
 def _how_to_read(report: Report) -> str:
     text = (
-        f"We time many large batches. The {time_a_unit(report)} is the 2nd percentile "
-        "of those times, which leaves out moments when other programs slowed the "
-        "machine."
+        f"We time many large batches. The {time_per_unit(report)} is the 2nd "
+        "percentile of those times, which leaves out moments when other programs "
+        "slowed the machine."
     )
     if report.workload.command != "race":
         text += " The typical time is their median, and is higher on a busy machine."

@@ -39,28 +39,32 @@ def for_terminal(
     full_option: str = "--full",
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
+    frame = _answer_and_warnings(comparison, gate)
     if full or len(comparison.reports) > 2:
-        return _with_answer(_in_full(comparison, gate), comparison, gate)
+        return _with_details(frame, _in_full(comparison, gate))
     for rows in range(MOST_ROWS, FEWEST_ROWS - 1, -1):
         details = _in_brief(comparison, gate, rows, full_option)
-        outline = _with_answer(details or _in_full(comparison, gate), comparison, gate)
-        if len(outline.text().splitlines()) <= SCREEN:
+        if not details:
+            details = _in_full(comparison, gate)
+        outline = _with_details(frame, details)
+        lines = outline.text().splitlines()
+        if len(lines) <= SCREEN:
             break
     return outline
 
 
-def _with_answer(
-    details: list[Section],
-    comparison: Comparison,
-    gate: Gate | None,
-) -> Outline:
+def _answer_and_warnings(comparison: Comparison, gate: Gate | None) -> Outline:
+    if comparison.paired:  # a maintainer's log starts with the verdict
+        verdict = Section("", first_screen(comparison, gate))
+        return Outline([verdict], warnings(comparison), answer=[])
     said = answer.sentences(comparison)
     if gate:
         said += reversed(gate_text.outcome(gate))
-    if comparison.paired:  # a maintainer's log starts with the verdict
-        verdict = Section("", first_screen(comparison, gate))
-        return Outline([verdict, *details], warnings(comparison), answer=[])
-    return Outline(details, warnings(comparison), [Section("The answer", said)])
+    return Outline([], warnings(comparison), [Section("The answer", said)])
+
+
+def _with_details(frame: Outline, details: list[Section]) -> Outline:
+    return frame._replace(details=frame.details + details)
 
 
 def _in_brief(

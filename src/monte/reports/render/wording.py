@@ -126,7 +126,7 @@ def with_its_work(report: Report, row: Row) -> str:
     return f"{row.info.title}, {row.info.workload}"
 
 
-def time_a_unit(report: Report) -> str:
+def time_per_unit(report: Report) -> str:
     return f"time per {report.workload.unit}"
 
 
