@@ -2,7 +2,9 @@
 
 import json
 import re
+from itertools import pairwise
 
+import numpy as np
 import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
 from running import ROOT, compared, monte, refused, unwrapped
@@ -100,6 +102,7 @@ def test_two_real_machines():
     said = answer(FORMAT_1, FAMILY_26)
     assert said.startswith("zen5 is 1.46 times as fast as AMD EPYC, 2 cores (")
     assert "over 24 benchmarks" in said
+    assert "The largest gain is in numba-tuned" in said
     assert re.search(r"in numba-tuned \(long games\), where zen5 is 2.2. ", said)
     assert "family 26" in said
     assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
@@ -219,6 +222,18 @@ def test_the_sentence_the_table_and_the_chart_agree_on_break_even(path):
     assert in_sentence != []
     assert in_table == in_sentence
     assert in_chart == in_sentence
+
+
+def test_each_mark_on_the_chart_is_where_two_advised_lines_cross():
+    found = load(FORMAT_1)
+    [section] = startup.which_to_pick(found)
+    picks = [line[0] for line in section.blocks[0].rows]
+    marks = section.chart.marks.values()
+    assert len(picks) > 1
+    for names, games in zip(pairwise(picks), marks, strict=True):
+        curves = [section.chart.curves[name] for name in names]
+        earlier, later = (np.interp(games, curve.x, curve.y) for curve in curves)
+        assert earlier == pytest.approx(later)
 
 
 @pytest.mark.parametrize("copies", [1, 3, 13])

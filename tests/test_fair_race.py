@@ -77,6 +77,7 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
         ("lanes_wide.h", {"cython-tuned"}),
         ("cython_plain.pyx", {"cython", "cython-tuned"}),
         ("strips.py", {"numba-tuned", "cython-tuned"}),
+        ("python_tuned.py", {"python-tuned"}),
         ("python_lockstep.py", {"python-tuned"}),
     ],
 )

@@ -90,10 +90,15 @@ def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
     ("clock", "ends"), [(1.05, (1.3 / 1.05**2, 1.3)), (0.9, (1.3, 1.3 / 0.81))]
 )
 def test_the_interval_has_room_for_twice_the_fixed_loops_move(tmp_path, clock, ends):
-    before = report(row("numba", 1e-7, [1] * 5), loop=[1] * 5)
-    after = report(row("numba", 1.3e-7, [1] * 5), loop=[clock] * 5)
+    def with_no_noise(time):
+        steady = row("numba", time, [1] * 5, games=1)
+        steady["stats"]["data"] = [time] * len(steady["stats"]["data"])
+        return steady
+
+    before = report(with_no_noise(1.0), loop=[1] * 5)
+    after = report(with_no_noise(1.3), loop=[clock] * 5)
     (found,) = json.loads(gate(tmp_path, before, after)[0].stdout)["rows"]
-    assert found["time_ratio_intervals"][1] == pytest.approx(ends, rel=0.002)
+    assert found["time_ratio_intervals"][1] == pytest.approx(ends)
 
 
 def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
@@ -206,7 +211,7 @@ def numba_as(*rows):
         ),
         (
             usual(machine={"vector_features": ["avx512f"]}),
-            "the CPUs differ: Vector instructions",
+            "the CPUs differ: Vector instructions of the CPU",
         ),
         (usual(cpu="unknown"), "the CPU is not recorded in b"),
         (report(row("numpy", 1e-6)), "nothing is in common"),

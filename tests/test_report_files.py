@@ -163,7 +163,7 @@ def test_labels_and_names_stay_text(tmp_path):
     )
     paths = save(tmp_path, a=hostile, b=usual(), c=foreign({"<i>t</i>": 1}))
 
-    shown = monte("compare", paths[0], "--full")
+    shown = monte("compare", paths[0], "--full", "--html", tmp_path / "page.html")
     assert "<script>$\\x$|[red]*\\x1b[2J\\n\\ud800" in shown.stdout
     markdown = monte(
         "compare", *paths, "--markdown", "--html", tmp_path / "page.html"

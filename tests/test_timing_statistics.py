@@ -93,7 +93,10 @@ def test_speedups_are_paired_process_by_process():
     together = speedups_in(read(python, row("numba", 1e-7, swings)), PUZZLE)["numba"]
     apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
     assert together.error < 0.01 < 0.05 < apart.error
-    assert together.degrees_of_freedom == 4
+    half_width = math.hypot(2.776445 * together.error, together.drift)
+    assert together.interval()[1] == pytest.approx(
+        together.value * math.exp(half_width)
+    )
 
 
 def test_pairing_follows_the_numbers_of_the_processes():
