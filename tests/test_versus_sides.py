@@ -31,10 +31,12 @@ def project(tmp_path):
 
 @pytest.fixture
 def prepared(tmp_path_factory):
-    def prepare_in(folder, before="HEAD", after=".", suite=("bench",)):
+    def prepare_in(folder, before="HEAD", after=".", suite=("bench",), data=()):
         scratch = tmp_path_factory.mktemp("scratch")
         with contextlib.chdir(folder):
-            return prepare((before, after), list(suite), None, sys.executable, scratch)
+            return prepare(
+                (before, after), list(suite), None, sys.executable, scratch, data
+            )
 
     return prepare_in
 
@@ -57,11 +59,13 @@ def test_a_folder_has_its_new_files_but_no_build_output(project, prepared):
     assert contents(versions, "clock.py")[1] is None
 
 
-def test_ignored_data_can_be_read_on_both_sides(project, prepared):
-    write(project, {"bench/data/large.csv": "1,2"})
-    versions = prepared(project)
-    assert contents(versions, "bench/data/large.csv") == ["1,2", "1,2"]
-    assert versions.suite_changes == []
+def test_ignored_data_reaches_a_side_only_when_named_and_as_a_copy(project, prepared):
+    write(project, {"data/large.csv": "1,2"})
+    assert contents(prepared(project), "data/large.csv") == [None, None]
+    versions = prepared(project, data=["data"])
+    (versions.sides[0].project / "data/large.csv").write_text("gone")
+    assert contents(versions, "data/large.csv") == ["gone", "1,2"]
+    assert (project / "data/large.csv").read_text() == "1,2"
 
 
 def test_a_submodule_is_at_each_sides_own_commit(project, tmp_path, prepared):

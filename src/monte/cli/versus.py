@@ -42,6 +42,13 @@ WhoseSuite = Annotated[
     SuiteFrom | None,
     typer.Option(help="Whose suite both sides run, if the suite changed too."),
 ]
+Data = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATH",
+        help="Give each side a copy of this, though git ignores it; repeatable.",
+    ),
+]
 Python = Annotated[
     str | None,
     typer.Option(
@@ -69,6 +76,7 @@ def versus(
     pytest_arguments: PytestArguments = None,
     suite: Suites = None,
     suite_from: WhoseSuite = None,
+    data: Data = None,
     python: Python = None,
     keyword: Keyword = "",
     runs: Pairs = 10,
@@ -106,7 +114,9 @@ def versus(
         prefix="monte-", ignore_cleanup_errors=True
     ) as scratch:
         names = before, after
-        versions = prepare(names, tests.paths, suite_from, executable, Path(scratch))
+        versions = prepare(
+            names, tests.paths, suite_from, executable, Path(scratch), data or []
+        )
         pairing = Pairing(versions, tests, quick)
         try:
             with progress("Timing", runs, in_logs=True) as advance:

@@ -8,10 +8,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from monte.display.text import printable
+from monte.projects import git
 from monte.system import signals
 from monte.system.errors import UsageError
 from monte.system.watchdog import Watchdog
-from monte.versus import git, projects
+from monte.versus import projects
 from monte.versus.sides import Side
 
 NEWS_SECONDS = 10

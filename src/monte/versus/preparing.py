@@ -6,8 +6,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from monte.display.text import few, printable
+from monte.projects.data import copy_data
 from monte.system.errors import UsageError
-from monte.versus import building, projects, snapshots, suite_files
+from monte.versus import building, projects, suite_files
 from monte.versus.sides import Side, side_named
 
 
@@ -33,6 +34,7 @@ def prepare(
     suite_from: SuiteFrom | None,
     python: str,
     scratch: Path,
+    data: list[str],
 ) -> Versions:
     """`suite` has the suite's paths, or none for the card game's."""
     sides = []
@@ -51,8 +53,9 @@ def prepare(
         _lend_suite(changes, lender, borrower)
     _require_the_suite(sides, suite)
 
+    for name in data:
+        copy_data(name, [side.snapshot for side in sides if side.snapshot])
     building.build(sides)
-    _link_data(sides)
     return Versions(
         sides,
         borrower,
@@ -102,17 +105,6 @@ def _require_the_suite(sides: list[Side], suite: list[str]) -> None:
                 f"{lacking[0].label} has no {path}; to run the other side's suite on "
                 f"it, add --suite-from {other}"
             )
-
-
-def _link_data(sides: list[Side]) -> None:
-    linked = set()
-    for side in sides:
-        snapshot = side.snapshot
-        if snapshot and snapshot.in_git:
-            linked.update(snapshots.link_ignored_data(snapshot.original, snapshot.root))
-    if linked:
-        files = few(path.as_posix() for path in sorted(linked))
-        _tell(f"The suite may also read these, which git ignores: {files}")
 
 
 def _dependency_changes(sides: list[Side]) -> list[str]:

@@ -6,18 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from monte.display.text import distinct
+from monte.projects import git, snapshots
+from monte.projects.snapshots import Snapshot
 from monte.schema import Document
 from monte.system.errors import UsageError
-from monte.versus import git, projects, snapshots
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    root: Path
-    original: Path  # the user's repository or folder
-    in_git: bool = False
-    commit: str = ""
-    dirty: bool = False
+from monte.versus import projects
 
 
 @dataclass(eq=False)
@@ -53,7 +46,7 @@ class Side:
             return variables | {"PYTHONDONTWRITEBYTECODE": "1"}
 
         inherited = _split(variables.get("PYTHONPATH", ""))
-        own = [_counterpart(folder, self.snapshot) for folder in inherited]
+        own = [self.snapshot.counterpart(folder) for folder in inherited]
         variables["PYTHONPATH"] = _joined(self.import_path + own)
         commands = [self.build / "bin", Path(self.python).parent]
         commands += _split(variables.get("PATH", ""))
@@ -68,15 +61,6 @@ def _split(folders: str) -> list[Path]:
 
 def _joined(folders: list[Path]) -> str:
     return os.pathsep.join(dict.fromkeys(map(str, folders)))
-
-
-def _counterpart(folder: Path, snapshot: Snapshot) -> Path:
-    """A folder of the user's source as the snapshot has it. Others stay as they are."""
-    if folder.resolve().is_relative_to(snapshot.original):
-        copy = snapshot.root / folder.resolve().relative_to(snapshot.original)
-        if copy.exists():
-            return copy
-    return folder
 
 
 def side_named(
@@ -96,10 +80,11 @@ def side_named(
 
     root = scratch / "source"
     if commit:
-        snapshot = _snapshot_of_revision(here, commit, root)
+        repository = Path(git.run(here, "rev-parse", "--show-toplevel")).resolve()
+        snapshot = snapshots.of_revision(repository, commit, root)
         folder = root
     elif Path(text).is_dir():
-        snapshot = _snapshot_of_folder(Path(text).resolve(), root)
+        snapshot = snapshots.of_folder(Path(text).resolve(), root)
         subfolder = Path(text).resolve().relative_to(snapshot.original)
         folder = root / subfolder
     elif executable := find_executable(text):
@@ -121,28 +106,6 @@ def find_executable(name: str) -> str:
     if path:
         return str(Path(path).absolute())
     return ""
-
-
-def _snapshot_of_revision(here: Path, commit: str, root: Path) -> Snapshot:
-    repository = Path(git.run(here, "rev-parse", "--show-toplevel")).resolve()
-    snapshots.of_revision(repository, commit, root)
-    return Snapshot(root, repository, in_git=True, commit=commit)
-
-
-def _snapshot_of_folder(folder: Path, root: Path) -> Snapshot:
-    repository = git.root_of(folder)
-    if not repository or not (folder == repository or git.list_files(folder)):
-        snapshots.of_plain_folder(folder, root)
-        return Snapshot(root, folder)
-    root.mkdir()
-    snapshots.of_working_tree(repository, root)
-    return Snapshot(
-        root,
-        repository,
-        in_git=True,
-        commit=git.commit_named(repository, "HEAD"),
-        dirty=bool(git.run(repository, "status", "--porcelain")),
-    )
 
 
 def _where_the_user_is(root: Path, here: Path, suite: list[str]) -> Path:

@@ -1,0 +1,1 @@
+"""Other people's projects: a snapshot of each version, and its build."""
