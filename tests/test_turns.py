@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 from made_up import report, row, save
+from monte.versus.turns import Attempt, TurnTaking
 from running import compared, monte, unwrapped
 
 from monte.compat.benchmark_internals import DEFAULT_OPTIONS
 from monte.versus import messages, turns
-from monte.versus.turns import Attempt, TurnTaking
 
 
 class Worker:

@@ -5,6 +5,7 @@ docs/report-format.md explains each field. Keys say "backend" for any contender,
 """
 
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
@@ -24,11 +25,15 @@ Value = TypeVar("Value")
 
 # Few reports have a use for these.
 _SAVED_ONLY_IF_SET = {
+    "calls",
     "dependency_changes",
     "estimators",
     "mean",
+    "slowdowns",
     "still_falling",
     "suite_changes",
+    "suite_from",
+    "untimed",
 }
 
 
@@ -128,6 +133,7 @@ class RunShare:
     rounds: Count
     rival: list[float] = field(default_factory=list)
     mean: float | None = None  # seconds a call, over every call that was timed
+    calls: int = 0  # how many those were
 
 
 @dataclass(frozen=True)
@@ -196,6 +202,32 @@ class Failure:
     cause: str
 
 
+class SuiteFrom(StrEnum):
+    BEFORE = "before"
+    AFTER = "after"
+    EACH = "each"
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A function whose time grew. Its lists are for before and after."""
+
+    function: str
+    file: str
+    line: int
+    share: float  # of the growth
+    calls: Annotated[list[float], Meta(min_length=2, max_length=2)]
+    seconds: Annotated[list[float], Meta(min_length=2, max_length=2)]
+
+
+@dataclass(frozen=True)
+class Slowdown:
+    """What the profiles of a slower benchmark showed."""
+
+    causes: list[Cause] = field(default_factory=list)  # the largest first
+    elsewhere: float = 0.0  # the share of the growth that no function accounts for
+
+
 @dataclass(frozen=True)
 class Header:
     """The report's `monte` object."""
@@ -211,7 +243,10 @@ class Header:
     conditions: list[Conditions] = field(default_factory=list)
     failures: dict[str, Failure] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
-    # What else differs from the report that it took turns with.
+    untimed: dict[str, str] = field(default_factory=dict)  # why its work was not timed
+    # These are for a report that took turns with another.
+    suite_from: SuiteFrom | None = None
+    slowdowns: dict[str, Slowdown] = field(default_factory=dict)  # by the row's name
     suite_changes: list[str] = field(default_factory=list)
     dependency_changes: list[str] = field(default_factory=list)
 

@@ -9,9 +9,9 @@ import typer
 
 from monte.cli import FINDING, FINE
 from monte.cli.options import Full, Seed
-from monte.cli.output import emit_outline, tell, warn
+from monte.cli.output import emit_outline, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
-from monte.display.progress import progress
+from monte.display.progress import progress, tell
 from monte.puzzle.outside import require_loadable
 from monte.schema import Document
 from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number

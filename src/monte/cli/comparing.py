@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli import FINE
 from monte.cli.output import complain, emit_json, emit_outline, warn
 from monte.system import files, streams
 from monte.system.arguments import quoted
@@ -61,7 +60,7 @@ class ComparisonOutputs:
 
     def show(self, comparison: "Comparison") -> int:
         """Print and write them all. Returns the exit status."""
-        from monte.reports.analyse.gate import judge
+        from monte.reports.analyse.gate import judge, status_without_a_limit
         from monte.reports.render import charts, page
 
         gate = None
@@ -86,7 +85,7 @@ class ComparisonOutputs:
             picture = draw(chart, files.picture_format(self.plot), slide=True)
             files.write_whole(self.plot, picture)
         if gate is None:
-            return FINE
+            return status_without_a_limit(comparison).value
         self._explain_status(gate)
         return gate.status.value
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from monte.display import terminal
 from monte.display.document import Section
-from monte.display.text import printable
+from monte.display.progress import tell
 
 
 def emit_json(document: Mapping[str, object]) -> None:
@@ -25,10 +25,6 @@ def emit_outline(outline: terminal.Outline) -> None:
 
 def warn(warnings: list[str]) -> None:
     sys.stderr.write(terminal.render(terminal.warning_sections(warnings)))
-
-
-def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
 
 
 def complain(cause: str) -> None:

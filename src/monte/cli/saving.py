@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli.output import tell
+from monte.display.progress import tell
 from monte.display.text import counted
 from monte.system import files
 from monte.system.errors import UsageError

@@ -2,28 +2,28 @@
 
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli import FINDING
 from monte.cli.comparing import ComparisonOutputs, Csv, FailSlower, Markdown
 from monte.cli.options import Full, Html, Json
-from monte.cli.output import tell
-from monte.display.progress import progress
+from monte.display.progress import tell
 from monte.display.text import counted
-from monte.schema import Document
+from monte.projects.sides import find_executable
+from monte.schema import SuiteFrom
 from monte.system import files
 from monte.system.arguments import MAX_RUNS, quoted, whole_number
 from monte.system.errors import UsageError
 from monte.timing.interpreters import title_of
-from monte.versus.preparing import SuiteFrom, prepare
-from monte.versus.sides import find_executable
 
 if TYPE_CHECKING:
     from monte.reports.model import Report
+    from monte.versus.preparing import Versions
 
 Version = Annotated[
     str, typer.Argument(help="A git revision, a folder, or a Python executable.")
@@ -57,8 +57,16 @@ Python = Annotated[
     ),
 ]
 Keyword = Annotated[str, typer.Option("-k", metavar="TEXT", help="As pytest's -k.")]
-Pairs = Annotated[int, typer.Option(metavar="N", help="Pairs of fresh processes.")]
-Quick = Annotated[bool, typer.Option("--quick", help="Fewer turns.")]
+Pairs = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="Pairs of fresh processes. Default: 10, or as many as the gate needs.",
+    ),
+]
+Quick = Annotated[
+    bool, typer.Option("--quick", help="Fewer turns, which may miss a rare cost.")
+]
 Folder = Annotated[
     Path | None,
     typer.Option(
@@ -79,7 +87,7 @@ def versus(
     data: Data = None,
     python: Python = None,
     keyword: Keyword = "",
-    runs: Pairs = 10,
+    runs: Pairs = None,
     quick: Quick = False,
     fail_slower: FailSlower = None,
     output: Folder = None,
@@ -90,7 +98,8 @@ def versus(
     full: Full = False,
 ) -> None:
     """Tell two versions' speeds apart, even on a busy machine."""
-    whole_number("--runs", runs, 1, MAX_RUNS)
+    if runs is not None:
+        whole_number("--runs", runs, 1, MAX_RUNS)
     outputs = ComparisonOutputs(
         fail_slower=fail_slower,
         html=html,
@@ -101,37 +110,63 @@ def versus(
     )
     options = _pytest_options(keyword, pytest_arguments or [])
     _require_relative(suite or [], (before, after))
-    executable = _checked_python(python) if python else sys.executable
+    executable = _checked_python(python) if python is not None else sys.executable
     saved_files = _checked_files(output) if output else []
 
     from monte.reports.analyse.comparison import Comparison
-    from monte.versus.pairing import Pairing
+    from monte.versus.preparing import Request, prepare
     from monte.versus.suites import CardSuite, PairedSuite
 
     tests = PairedSuite(suite, options) if suite else CardSuite(options)
-    pairs: list[list[Document]] = []
+    request = Request((before, after), tests, executable, suite_from, data or [])
     with tempfile.TemporaryDirectory(
         prefix="monte-", ignore_cleanup_errors=True
     ) as scratch:
-        names = before, after
-        versions = prepare(
-            names, tests.paths, suite_from, executable, Path(scratch), data or []
-        )
-        pairing = Pairing(versions, tests, quick)
-        try:
-            with progress("Timing", runs, in_logs=True) as advance:
-                for pair in pairing.run(runs, advance):
-                    pairs.append(pair)
-        finally:  # whatever stopped us, Ctrl-C included, the finished pairs are kept
-            reports = _merge_and_save(pairs, saved_files)
+        versions = prepare(request, Path(scratch))
+        with _measured(versions, runs, quick, outputs.percent, saved_files) as reports:
+            labelled = [replace(report, path=report.label) for report in reports]
+            status = outputs.show(Comparison(labelled))
+    raise typer.Exit(status)
 
-    labelled = [replace(report, path=report.label) for report in reports]
-    status = outputs.show(Comparison(labelled))
+
+@contextmanager
+def _measured(
+    versions: "Versions",
+    runs: int | None,
+    quick: bool,
+    percent: float | None,
+    paths: list[Path],
+) -> Iterator[list["Report"]]:
+    """Both reports, saved. If that fails, the block still runs before the error."""
+    from monte.measure.suite_worker import SuiteError
+    from monte.reports.write import shareable
+    from monte.versus.details import tell_details, tell_of_data
+    from monte.versus.ledger import Ledger
+    from monte.versus.pairing import Pairing
+    from monte.versus.sampling import Sampling
+
+    ledger = Ledger(versions, quick)
+    pairing = Pairing(versions, ledger)
+    sampling = Sampling(versions, pairing, quick, percent)
+    try:
+        sampling.run(runs)
+    except BaseException as error:  # Ctrl-C too: the finished pairs are kept
+        if isinstance(error, SuiteError):
+            tell_of_data(versions, str(error))
+        _save(sampling.reports(), paths)
+        raise
+
+    reports = [shareable(report) for report in sampling.reports()]
     for origin in pairing.origins_in_words():
         tell(origin)
-    if reports[-1].header.failures:
-        raise typer.Exit(FINDING)
-    raise typer.Exit(status)
+    tell_details(ledger, versions.sides)
+    skips = [reason for report in reports for reason in report.header.skipped.values()]
+    if errors := [*ledger.details.values(), *skips]:
+        tell_of_data(versions, " ".join(errors))
+    try:
+        _save(reports, paths)
+    finally:
+        yield reports
 
 
 def _pytest_options(keyword: str, arguments: list[str]) -> list[str]:
@@ -139,6 +174,11 @@ def _pytest_options(keyword: str, arguments: list[str]) -> list[str]:
         raise UsageError(
             f"give two versions, and not also {quoted(arguments[0])}; each path needs "
             "its own --suite, and arguments for pytest go after --"
+        )
+    if any(argument.startswith("--benchmark-cprofile") for argument in arguments):
+        raise UsageError(
+            "--benchmark-cprofile has no use here: each benchmark that is slower is "
+            "profiled on both sides anyway"
         )
     if keyword:
         return ["-k", keyword, *arguments]
@@ -150,6 +190,8 @@ def _require_relative(suite: list[str], versions: tuple[str, str]) -> None:
     if all(Path(version).is_file() for version in versions):
         return
     for path in suite:
+        if not path.strip():
+            raise UsageError("--suite is empty; is a variable not set?")
         if Path(path).is_absolute():
             raise UsageError(f"--suite must be relative to each checkout, not {path}")
 
@@ -167,16 +209,10 @@ def _checked_files(folder: Path) -> list[Path]:
     return paths
 
 
-def _merge_and_save(
-    pairs: list[list[Document]],
-    paths: list[Path],
-) -> list["Report"]:
-    from monte.reports.write import encode, merged
+def _save(reports: list["Report"], paths: list[Path]) -> None:
+    from monte.reports.write import encode
 
-    reports = [merged(runs) for runs in zip(*pairs, strict=True)]
     if reports and paths:
         for report, path in zip(reports, paths, strict=True):
             files.write_whole(path, encode(report))
-        runs = counted(len(pairs), "run")
-        tell(f"Saved {runs} in {paths[0].parent}")
-    return reports
+        tell(f"Saved {counted(reports[0].processes, 'run')} in {paths[0].parent}")

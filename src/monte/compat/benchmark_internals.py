@@ -64,6 +64,7 @@ class FixtureInternals:
     def __init__(self, fixture: Fixture) -> None:
         self.fixture = fixture
         self.max_time: float = fixture._max_time
+        self.min_rounds: int = fixture._min_rounds
         self.warmup_iterations: int = fixture._warmup or 0
 
     def saved_options(self) -> dict[str, Any]:

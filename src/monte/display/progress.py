@@ -5,9 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
+from monte.display.text import printable
+
 QUIET_SECONDS = 0.3  # a shorter run shows nothing
 BAR_SECONDS = 0.2  # between updates
+FIRST_LOG_SECONDS = 3  # before which a forecast would be a wild one
 LOG_SECONDS = 10
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -32,7 +39,8 @@ def progress(
     )
     task = bar.add_task(label, total=total)
     on_terminal = sys.stderr.isatty()
-    next_update = time.monotonic() + QUIET_SECONDS
+    began = time.monotonic()
+    next_update = began + (QUIET_SECONDS if on_terminal else FIRST_LOG_SECONDS)
 
     def report(done: float) -> None:
         nonlocal next_update
@@ -42,8 +50,8 @@ def progress(
             bar.start()
             bar.update(task, completed=done, refresh=True)
         elif in_logs:
-            line = f"{label}: {done / total:.0%}"
-            print(line, file=sys.stderr, flush=True)
+            share = done / total
+            tell(f"{label}: {share:.0%}{_time_left(share, time.monotonic() - began)}")
         next_update = time.monotonic() + (BAR_SECONDS if on_terminal else LOG_SECONDS)
 
     try:
@@ -52,3 +60,12 @@ def progress(
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+def _time_left(share: float, elapsed: float) -> str:
+    if not share:
+        return ""
+    left = elapsed * (1 - share) / share
+    if left < 100:
+        return f", about {left:.0f} s left"
+    return f", about {left / 60:.0f} min left"

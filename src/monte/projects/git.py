@@ -8,6 +8,9 @@ from pathlib import Path
 
 from monte.system.errors import UsageError
 
+# Git counts these as a repository's own, but CI sets safe.directory and tokens by them.
+_SETTINGS = {"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"}
+
 
 class GitError(UsageError):
     """With git's own message."""
@@ -15,7 +18,7 @@ class GitError(UsageError):
 
 def clean_environment() -> dict[str, str]:
     """Ours, without GIT_DIR and the others by which git points at a repository."""
-    local = _local_variables()
+    local = set(_local_variables()) - _SETTINGS
     return {name: value for name, value in os.environ.items() if name not in local}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from monte.projects import git, links
+from monte.system.errors import UsageError
 
 SUBMODULE_MODE = "160000"
 OUTSIDE_SPARSE_CHECKOUT = "S "  # as `git ls-files -t` marks a file
@@ -37,6 +38,14 @@ class Snapshot:
             if copy.exists():
                 return copy
         return path
+
+    def files(self) -> list[Path]:
+        found = []
+        for folder, subfolders, names in os.walk(self.root):
+            if ".git" in subfolders:
+                subfolders.remove(".git")
+            found += [Path(folder, name) for name in names]
+        return found
 
     def left_out(self) -> list[Path]:
         """What the original has and the snapshot lacks, apart from build output."""
@@ -74,6 +83,11 @@ def of_folder(folder: Path, root: Path) -> Snapshot:
         commit=git.commit_named(repository, "HEAD"),
         dirty=bool(git.run(repository, "status", "--porcelain")),
     )
+
+
+def empty(root: Path) -> Snapshot:
+    root.mkdir()
+    return Snapshot(root, original=root, links_left_out=[])
 
 
 def _check_out(repository: Path, commit: str, root: Path) -> None:
@@ -135,6 +149,10 @@ def _outside_sparse_checkout(repository: Path) -> list[str]:
 
 def _copy_plain_folder(folder: Path, root: Path) -> None:
     """For one that git knows nothing of."""
+    if Path.home().is_relative_to(folder):
+        raise UsageError(
+            f"{folder} would be copied whole; use a folder that holds only the project"
+        )
     for file in _files_under(folder):
         path = file.relative_to(folder)
         is_ours = file.is_relative_to(root.parents[1])  # as when the folder is /tmp

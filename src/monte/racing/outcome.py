@@ -1,6 +1,6 @@
 """All that a race found, for each of the forms that it is shown in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from monte.racing import efficiency, points
@@ -9,7 +9,10 @@ from monte.racing.efficiency import Estimator
 from monte.racing.points import Point
 from monte.racing.terms import Terms
 from monte.reports.model import Report
-from monte.schema import Workload
+from monte.reports.read.parse import parse
+from monte.reports.write import shareable
+from monte.schema import Header, Workload
+from monte.system.privacy import public_cause, public_document, public_name
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,23 @@ class Outcome:
             faults += [where + fault for fault in check.faults]
         return faults
 
+    def shareable(self) -> "Outcome":
+        """For a page that people pass on."""
+        stages = [
+            replace(stage, checks=list(map(_shareable, stage.checks)))
+            for stage in self.stages
+        ]
+        header = Header(workload=self.workload).saved()
+        workload = parse(public_document({"benchmarks": [], "monte": header})).workload
+        report = shareable(self.report) if self.report.ours else self.report
+        return replace(self, workload=workload, stages=stages, report=report)
+
     def label_of(self, stage: Stage) -> str:
         if self.terms.sweep:
-            return self.terms.sweep.label(stage.value)
+            return public_name(self.terms.sweep.label(stage.value))
         return ""
+
+
+def _shareable(check: FunctionCheck) -> FunctionCheck:
+    faults = [public_cause(check.failure, fault) for fault in check.faults]
+    return replace(check, faults=faults)

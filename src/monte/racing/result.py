@@ -17,7 +17,6 @@ from monte.reports.read.parse import parse
 from monte.reports.write import encode, merged
 from monte.schema import Document, Failure, Header, Workload
 from monte.system import files
-from monte.timing.document import without_private_names
 from monte.timing.session import Session
 
 released.let_old_pickles_open()
@@ -155,6 +154,4 @@ class Result:
 
         header = self._outcome.report.header
         header = replace(header, failures=failures | header.failures, skipped=skipped)
-        return merged(
-            [self._timings | {"monte": without_private_names(header).saved()}]
-        )
+        return merged([self._timings | {"monte": header.saved()}])

@@ -12,6 +12,7 @@ class Caution(Enum):
     STRAY_FILE = auto()
     FAILED = auto()
     SKIPPED = auto()
+    UNTIMED = auto()
     DISORDERED = auto()
     NO_ROUNDS = auto()
     MIXED_RUNS = auto()
@@ -45,15 +46,15 @@ class Obstacle(Enum):
     OTHER_CPU = auto()
     OTHER_SET_UP = auto()
     UNKNOWN_CPU = auto()
+    OTHER_STATE = auto()
+    NOTHING_TIMED = auto()
     NOTHING_SHARED = auto()
     SINGLE_RUN = auto()
-    VANISHED = auto()
-    SKIPPED = auto()
+    NOT_TIMED = auto()
     ZERO_TIME = auto()
-    NO_INTERVAL = auto()
-    MAY_BE_FAR_SLOWER = auto()
-    ALL_INCONCLUSIVE = auto()
+    UNDECIDED = auto()
     SUITE_CHANGED = auto()
+    NOT_LENT = auto()
 
 
 Topic = Caution | NoRatio | Obstacle

@@ -12,7 +12,7 @@ from monte.schema import (
     RowInfo,
     Workload,
 )
-from monte.stats.estimates import Interval, Rounds, Time, typical, undisturbed
+from monte.stats.estimates import Interval, Rounds, Time, Total, typical, undisturbed
 
 NOT_RECORDED = "not recorded"
 
@@ -29,7 +29,7 @@ class Row:
     info: RowInfo = field(default_factory=RowInfo)
     rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)
-    means: Rounds = field(default_factory=dict)  # one for each process that took turns
+    totals: dict[int, Total] = field(default_factory=dict)  # of processes in turns
     release: str = ""  # of the code that was timed, where that is our own
     pairing: str = ""
     saved: Document = field(default_factory=dict)

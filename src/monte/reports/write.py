@@ -11,6 +11,7 @@ from monte.reports.read.parse import parse
 from monte.reports.read.pool import pooled
 from monte.schema import Document, Header, RunShare, as_json
 from monte.stats.estimates import all_rounds
+from monte.system.privacy import public_document
 
 
 def merged(runs: Sequence[Document]) -> Report:
@@ -24,8 +25,12 @@ def merged(runs: Sequence[Document]) -> Report:
     return parse(report.saved | changes)
 
 
+def shareable(report: Report) -> Report:
+    return parse(public_document(report.saved))
+
+
 def encode(report: Report) -> bytes:
-    text = json.dumps(report.saved, separators=(",", ":"))
+    text = json.dumps(public_document(report.saved), separators=(",", ":"))
     return text.encode() + b"\n"
 
 
@@ -40,17 +45,11 @@ def _saved_row(row: Row) -> Document:
     shares = []
     for run, times in row.rounds.items():
         rival = _rounded(row.rival_rounds.get(run, []))
-        mean = None
-        if run in row.means:
-            mean = row.means[run][0]
-        shares.append(
-            RunShare(
-                run,
-                rounds=len(times),
-                rival=rival,
-                mean=mean,
-            )
-        )
+        share = RunShare(run, len(times), rival)
+        if total := row.totals.get(run):
+            calls = round(total.units / row.info.games)
+            share = replace(share, mean=total.seconds / calls, calls=calls)
+        shares.append(share)
     stats = Stats()
     stats.data = _rounded(all_rounds(row.rounds))
     info = replace(row.info, runs=shares)

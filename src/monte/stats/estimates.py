@@ -8,7 +8,7 @@ report may find it busier. The *drift* is how far that would move the figure.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 from typing import NamedTuple
@@ -30,14 +30,18 @@ class Interval(NamedTuple):
     high: float
 
 
+class Total(NamedTuple):
+    """All that one process timed."""
+
+    seconds: float
+    units: float  # of work, such as calls or trials
+
+
 @dataclass(frozen=True)
 class Estimate:
     log: float
     error: float = 0.0  # the standard error of `log`
     degrees_of_freedom: float = 0.0
-    # Further room at each end, for what no number of processes would show.
-    room_below: float = 0.0
-    room_above: float = 0.0
     from_one_process: bool = False  # its interval then understates the noise
     drift: float = 0.0
 
@@ -52,20 +56,15 @@ class Estimate:
 
     @property
     def inverse(self) -> "Estimate":
-        return replace(
-            self,
-            log=-self.log,
-            room_below=self.room_above,
-            room_above=self.room_below,
-        )
+        return replace(self, log=-self.log)
 
     def interval(self, false_alarm: float = 0.05) -> Interval:
         if not self.has_interval:
             return Interval(0.0, math.inf)
         t = stdtrit(self.degrees_of_freedom, 1 - false_alarm / 2)
         half_width = math.hypot(t * self.error, self.drift)
-        low = max(self.log - half_width - self.room_below, -LARGEST_LOG)
-        high = min(self.log + half_width + self.room_above, LARGEST_LOG)
+        low = max(self.log - half_width, -LARGEST_LOG)
+        high = min(self.log + half_width, LARGEST_LOG)
         return Interval(math.exp(low), math.exp(high))
 
     def differs_from_one(self, false_alarm: float = 0.05) -> bool:
@@ -124,16 +123,9 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
 
     without = {}
     for left_out in parts:
-        others = {}
-        for key, times in parts.items():
-            if key != left_out:
-                others[key] = times
+        others = {key: times for key, times in parts.items() if key != left_out}
         without[left_out] = log_quantile(all_rounds(others) or pooled)
-    centre = fmean(without.values())
-    factor = len(parts) - 1
-    influences = {}
-    for key, log in without.items():
-        influences[key] = factor * (centre - log)
+    influences = _jackknife(without)
     log_per_call = log_quantile(pooled)
     return Time(
         log_per_call - math.log(games),
@@ -141,6 +133,27 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
         between_processes,
         drift=log_quantile(pooled, BUSIER_QUANTILE) - log_per_call,
     )
+
+
+def overall_mean(totals: dict[int, Total]) -> Time:
+    """All the time of all the processes, over all their work."""
+
+    def log_mean(parts: Iterable[Total]) -> float:
+        seconds, units = map(sum, zip(*parts, strict=True))
+        return math.log(max(seconds / units, SHORTEST))
+
+    without = {}
+    for left_out in totals:
+        others = [total for key, total in totals.items() if key != left_out]
+        without[left_out] = log_mean(others or totals.values())
+    return Time(log_mean(totals.values()), _jackknife(without), len(totals) > 1)
+
+
+def _jackknife(without: dict[int, float]) -> dict[int, float]:
+    """Each part's influence, from the figure that is left without it."""
+    centre = fmean(without.values())
+    factor = len(without) - 1
+    return {key: factor * (centre - log) for key, log in without.items()}
 
 
 def range_seen(rounds: Rounds) -> Interval:
@@ -188,11 +201,6 @@ def paired(top: Rounds, bottom: Rounds) -> Estimate:
     return replace(mean, influences=influences).estimate()
 
 
-def paired_untrimmed(top: Rounds, bottom: Rounds) -> Estimate:
-    """The same with every pair counted, for a cost that only some of them met."""
-    return typical(_ratios(top, bottom)).estimate()
-
-
 def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
     ratios: Rounds = {}
     for pair in top:
@@ -202,13 +210,6 @@ def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
             ratio = max(above, SHORTEST) / max(below, SHORTEST)
             ratios[pair].append(ratio)
     return ratios
-
-
-def widening_for(count: int, degrees_of_freedom: float = math.inf) -> float:
-    """How much wider 95% intervals must be, if 1 set of so many in 20 may err high."""
-    for_all = stdtrit(degrees_of_freedom, 0.05 / count)
-    for_one = stdtrit(degrees_of_freedom, 0.025)
-    return max(1.0, float(for_all / for_one))
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:

@@ -4,6 +4,7 @@ import itertools
 import os
 import secrets
 import stat
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,6 +76,23 @@ def write_new(path: Path, content: bytes) -> Path:
     except BaseException:
         claimed.unlink()
         raise
+
+
+@contextmanager
+def short_temporary_folder() -> Iterator[Path]:
+    """To be a child's TMPDIR. A socket's whole path must fit in about 100 bytes.
+
+    The usual folder takes half of those on macOS, so /tmp stands in for it wherever
+    both are on one disk.
+    """
+    parent = Path(tempfile.gettempdir())
+    short = Path("/tmp")
+    if os.access(short, os.W_OK) and short.stat().st_dev == parent.stat().st_dev:
+        parent = short
+    with tempfile.TemporaryDirectory(
+        "", "", parent, ignore_cleanup_errors=True
+    ) as name:
+        yield Path(name)
 
 
 def _claim_name(wanted: Path) -> Path:

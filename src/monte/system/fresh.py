@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar, cast
 
 import cloudpickle
@@ -24,6 +23,7 @@ from monte.system.errors import (
     UsageError,
     as_contender_error,
 )
+from monte.system.files import short_temporary_folder
 from monte.system.heartbeat import Heartbeat
 from monte.system.worker import Worker
 
@@ -81,8 +81,7 @@ class Job(Generic[Value]):
     """A function that is being called in a worker. What it prints goes to stderr."""
 
     def __init__(self, stack: ExitStack, work: Callable[[], Value]) -> None:
-        temporary = TemporaryDirectory(prefix="monte-", ignore_cleanup_errors=True)
-        folder = stack.enter_context(temporary)
+        folder = str(stack.enter_context(short_temporary_folder()))
         self.heartbeat = Heartbeat()
         self._heartbeat_file = Path(folder, "heartbeat")
         self._announced_silence = 0.0

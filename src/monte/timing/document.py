@@ -1,13 +1,10 @@
 """One run's report, written by pytest-benchmark's own code, with our header added."""
 
-from dataclasses import replace
-
 from pytest_benchmark.plugin import pytest_benchmark_generate_json
 
 from monte.compat import benchmark_internals
 from monte.compat.benchmark_internals import Metadata
 from monte.schema import Document, Header, RowInfo, as_json
-from monte.timing.machine import scrub
 
 
 def run_document(
@@ -23,7 +20,7 @@ def run_document(
         machine_info=machine_info,
         commit_info=commit_info,
     )
-    return document | {"monte": without_private_names(header).saved()}
+    return document | {"monte": header.saved()}
 
 
 def new_record(
@@ -39,11 +36,3 @@ def new_record(
     record.stats.data = rounds
     record.extra_info = as_json(info)
     return record
-
-
-def without_private_names(header: Header) -> Header:
-    failures = {}
-    for name, failure in header.failures.items():
-        failures[name] = replace(failure, cause=scrub(failure.cause))
-    skipped = {name: scrub(reason) for name, reason in header.skipped.items()}
-    return replace(header, failures=failures, skipped=skipped)

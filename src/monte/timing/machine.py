@@ -1,10 +1,8 @@
 """What the machine is, what state it is in, and nothing about whose it is."""
 
 import contextlib
-import getpass
 import json
 import os
-import platform
 import re
 import sys
 import sysconfig
@@ -29,10 +27,6 @@ _STABLE_CPU_FACTS = (
 )
 _NAMES_ON_ARM = {"family": "CPU implementer", "model": "CPU part"}
 _VECTOR_FLAG = re.compile(r"s?sse[2-4]|avx|fma|neon|asimd|sve")
-_FOLDERS = re.compile(
-    r"(?<![\w.])(?:[A-Za-z]:)?[\\/]+(?!\s)"  # the root of a whole path
-    r"""(?:[^\\/\n]*[^\\/\s'"(][\\/]+)+"""  # a name does not end in a space
-)
 
 
 @cache
@@ -55,19 +49,6 @@ def anonymous_info() -> Document:
         if key in info["cpu"]:
             cpu[key] = info["cpu"][key]
     return info | {"cpu": cpu, "node": ""}
-
-
-def scrub(text: str) -> str:
-    """An error message without its folders, user name or host name."""
-    text = _FOLDERS.sub("", text)
-    private_names = [platform.node()]
-    with contextlib.suppress(KeyError, OSError):
-        private_names.append(getpass.getuser())
-    for name in private_names:
-        if name:
-            whole_word = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
-            text = re.sub(whole_word, "...", text)
-    return text
 
 
 def identity() -> Machine:

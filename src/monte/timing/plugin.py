@@ -20,6 +20,7 @@ from monte.display.text import printable
 from monte.schema import Document, Header
 from monte.system import fresh, heartbeat, signals
 from monte.system.errors import ContenderError
+from monte.system.privacy import public_document, public_sentence
 from monte.timing import flags, machine
 from monte.timing.runs import Run
 from monte.timing.session import Session
@@ -179,10 +180,11 @@ class Suite:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_benchmark_update_json(self, output_json: Document) -> None:
-        output_json["monte"] = self.session.document()["monte"]
+        header = self.session.document()["monte"]
+        output_json |= public_document(output_json | {"monte": header})
         for row in output_json["benchmarks"]:
             for call in row.get("cprofile", ()):
-                call["function_name"] = machine.scrub(call["function_name"])
+                call["function_name"] = public_sentence(call["function_name"])
 
 
 def _run_of(config: pytest.Config) -> Run:

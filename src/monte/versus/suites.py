@@ -3,17 +3,18 @@
 import json
 import os
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from monte.backends import backend_names
+from monte.measure.suite_worker import Launch
+from monte.projects.sides import Side
 from monte.puzzle.workloads import GAMES, OddsVerifier, batch, fingerprint
 from monte.reports.card_game import CARD_GAME
 from monte.schema import RowInfo, Verification, Workload
 from monte.tally import Tally
 from monte.timing.suite import SUITE
-from monte.versus.sides import Side
 
 Results = Any  # the JSON that a test left for us
 
@@ -39,8 +40,16 @@ class PairedSuite:
     def paths(self) -> list[str]:
         return [target.partition("::")[0] for target in self.targets]
 
-    def pytest_arguments(self, side: Side) -> list[str]:
-        return self.targets + self.options
+    def launch_on(self, side: Side) -> Launch:
+        return Launch(
+            label=side.label,
+            python=side.environment.python,
+            folder=side.working_folder,
+            scratch=side.scratch,
+            variables=side.variables_for_tests() | self.variables,
+            targets=self.targets,
+            options=[f"--rootdir={side.project}", *self.options],
+        )
 
     def row_of(self, test: str, group: str | None = None) -> RowName:
         return RowName(test, group, RowInfo(test))
@@ -69,11 +78,12 @@ class CardSuite(PairedSuite):
         variables = {"MONTE_PAIRED_ROWS": json.dumps(plans)}
         super().__init__([], options, CARD_GAME, variables)
 
-    def pytest_arguments(self, side: Side) -> list[str]:
+    def launch_on(self, side: Side) -> Launch:
         # A copy, since the original may be in the source of one side.
         file = shutil.copy(SUITE / "paired.py", side.scratch)
         by_itself = [f"--rootdir={side.scratch}", "--noconftest", "-c", os.devnull]
-        return [str(file), *by_itself, *self.options]
+        launch = super().launch_on(side)
+        return replace(launch, targets=[str(file)], options=by_itself + self.options)
 
     def row_of(self, test: str, group: str | None = None) -> RowName:
         key = test.rpartition("[")[2].removesuffix("]")

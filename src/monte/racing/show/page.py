@@ -11,6 +11,7 @@ from monte.reports.render import answer, charts, outline
 
 
 def render(outcome: Outcome) -> str:
+    outcome = outcome.shareable()
     decisive = decisions.sections(outcome)
     pictures = _pictures(outcome)
     parts = {

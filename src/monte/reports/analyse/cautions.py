@@ -22,9 +22,9 @@ def about_comparison(comparison: Comparison) -> list[Finding]:
     for report in comparison.reports:
         findings += about_report(report)
     for index, report in enumerate(comparison.reports):
-        if not report.rows:
+        if not report.rows and not comparison.paired:
             findings.append(Finding(Caution.EMPTY, (report,)))
-        elif index > 0 and not overall.shared(comparison, index):
+        elif index > 0 and report.rows and not overall.shared(comparison, index):
             baseline = comparison.baseline.label
             findings.append(Finding(Caution.NOTHING_SHARED, (report,), (baseline,)))
     if loose := [match.name for match in comparison.matches if match.loose]:
@@ -56,6 +56,8 @@ def _about_what_was_timed(report: Report) -> Iterator[Finding]:
             names=(name,),
             detail=reason,
         )
+    for name, reason in report.header.untimed.items():
+        yield Finding(Caution.UNTIMED, (report,), (name,), detail=reason)
     if report.mixed:
         yield Finding(Caution.MIXED_RUNS, (report,), report.mixed)
     rows = _undisturbed_rows(report)

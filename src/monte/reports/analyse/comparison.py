@@ -7,7 +7,7 @@ from monte.reports.analyse import ratios
 from monte.reports.analyse.matching import Match, match_rows
 from monte.reports.analyse.ratios import Pair
 from monte.reports.findings import Finding
-from monte.reports.model import Report, Row
+from monte.reports.model import Report
 from monte.schema import GroupKind
 from monte.stats.estimates import Estimate
 
@@ -50,11 +50,7 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Match]:
-        matches = match_rows(self.reports)
-        later_rows: list[Row] = []
-        for match in matches:
-            later_rows += filter(None, match.rows[1:])
-        return [self._with_ratios(match, len(later_rows)) for match in matches]
+        return [self._with_ratios(match) for match in match_rows(self.reports)]
 
     def narrowed(self, text: str) -> "Comparison":
         """With only the rows whose name holds the text."""
@@ -69,7 +65,7 @@ class Comparison:
             reports.append(replace(report, rows=[row for row in rows if row]))
         return replace(self, reports=reports)
 
-    def _with_ratios(self, match: Match, rows_judged: int) -> Match:
+    def _with_ratios(self, match: Match) -> Match:
         base = match.rows[match.base]
         shown: dict[int, Estimate] = {}
         typical: dict[int, Estimate] = {}
@@ -81,8 +77,5 @@ class Comparison:
             if total := ratios.hidden_cost(pair, ratio, self.limit):
                 typical[index] = ratio
                 ratio = total
-            if self.limit is not None and row is not base:
-                reports = self.reports[match.base], self.reports[index]
-                ratio = ratios.for_the_gate(ratio, pair, *reports, rows_judged)
             shown[index] = ratio
         return replace(match, ratios=shown, typical_ratios=typical)

@@ -1,6 +1,12 @@
-"""Is anything slower than in the baseline? Answered only where the reports can."""
+"""Is anything slower than in the baseline? Answered only where the reports can.
+
+It fails if one benchmark is surely past the limit, allowing for how many there are. It
+passes if every main benchmark is surely within it. That needs no such allowance, since
+each must prove itself. Anything else is no answer.
+"""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
@@ -11,11 +17,9 @@ from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
 from monte.reports.findings import Finding, Obstacle
 from monte.reports.model import NOT_RECORDED, Report
-from monte.stats.estimates import Estimate
-from monte.system.arguments import MAX_RUNS
+from monte.stats.estimates import Estimate, log_quantile
 
-# To pass, no throughput row may possibly be so many times as slow, nor another look it.
-RULED_OUT = 1.5
+FALSE_ALARM = 0.05
 
 CPU_FACTS = ("CPU", *setups.CPU_DETAILS, "Vector features")
 # Python is among these because the fixed loop runs on it.
@@ -37,11 +41,13 @@ class Status(IntEnum):
     NO_ANSWER = 2
 
 
-def verdict(ratio: Estimate, limit: float) -> Verdict:
-    """From the interval that is shown, and from nothing else."""
-    low, high = ratio.interval()
-    if low > limit:
+def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
+    """For one of so many benchmarks. The allowance for them is Bonferroni's."""
+    if ratio.from_one_process:
+        return Verdict.INCONCLUSIVE
+    if ratio.interval(FALSE_ALARM / among).low > limit:
         return Verdict.SLOWER
+    high = ratio.interval().high
     if high < 1 / limit:
         return Verdict.FASTER
     if high <= limit:
@@ -76,9 +82,7 @@ class Gate:
 
     @property
     def within_the_limit(self) -> int:
-        unchanged = self.count(Verdict.UNCHANGED)
-        faster = self.count(Verdict.FASTER)
-        return unchanged + faster
+        return self.count(Verdict.UNCHANGED) + self.count(Verdict.FASTER)
 
     @cached_property
     def verdicts(self) -> dict[tuple[Match, int], Verdict]:
@@ -97,71 +101,71 @@ class Gate:
             return Status.NO_ANSWER
         return Status.PASSED
 
-    @property
-    def runs_to_tell(self) -> int | None:
-        """About how many runs would settle the inconclusive rows, if a report may."""
-        runs = self.comparison.baseline.processes
-        limit = as_ratio(self.percent)
-        ratios = [row.ratio for row in self.having(Verdict.INCONCLUSIVE)]
-        for more in range(runs + 1, MAX_RUNS + 1):
-            narrowed = [_after(ratio, more / runs) for ratio in ratios]
-            verdicts = [verdict(ratio, limit) for ratio in narrowed]
-            if Verdict.INCONCLUSIVE not in verdicts:
-                return min(2 * more, MAX_RUNS)  # just enough tells only half the time
-        return None
-
-
-def _after(ratio: Estimate, times_the_runs: float) -> Estimate:
-    return replace(
-        ratio,
-        error=ratio.error / math.sqrt(times_the_runs),
-        degrees_of_freedom=ratio.degrees_of_freedom * times_the_runs,
-    )
-
-
-def as_ratio(percent: float) -> float:
-    return 1 + percent / 100
-
 
 def judge(comparison: Comparison, percent: float) -> Gate:
-    limit = as_ratio(percent)
+    limit = 1 + percent / 100
     comparison = replace(comparison, limit=limit)
     in_baseline = [match for match in comparison.matches if match.rows[0]]
-    rows = []
-    for match in in_baseline:
-        for index in comparison.later:
-            if match.base == 0 and index in match.ratios:
-                ratio = match.ratios[index]
-                rows.append(JudgedRow(match, index, verdict(ratio, limit)))
-    wanted = len(in_baseline) * len(comparison.later)
-    missing = wanted - len(rows)
+    with_a_ratio = [
+        (match, index)
+        for match in in_baseline
+        for index in comparison.later
+        if match.base == 0 and index in match.ratios
+    ]
+    missing = len(in_baseline) * len(comparison.later) - len(with_a_ratio)
+    obstacles = list(_not_timed_in_the_baseline(comparison.baseline))
+    if reasons := list(_why_not_comparable(comparison, limit)):
+        return Gate(comparison, percent, [], missing, obstacles + reasons)
 
-    if obstacles := list(_why_not_comparable(comparison)):
-        return Gate(comparison, percent, [], missing, obstacles)
-    for index in comparison.later:
+    rows = [
+        JudgedRow(match, index, verdict(match.ratios[index], limit, len(with_a_ratio)))
+        for match, index in with_a_ratio
+    ]
+    baseline = comparison.baseline
+    main = [match for match in in_baseline if baseline.is_throughput(match.row)]
+    main = main or in_baseline
+    for index, report in comparison.later.items():
         own_rows = [row for row in rows if row.index == index]
-        obstacles += _why_not_passed(comparison, index, own_rows, max(RULED_OUT, limit))
+        obstacles += _without_a_ratio(main, report, index)
+        obstacles += _undecided(own_rows, main, report, limit)
+        obstacles += _other_suite(report)
     return Gate(comparison, percent, rows, missing, obstacles)
 
 
-def _why_not_comparable(comparison: Comparison) -> Iterator[Finding]:
+def status_without_a_limit(comparison: Comparison) -> Status:
+    """Two versions that took turns answer a question even so."""
+    if not comparison.paired:
+        return Status.PASSED
+    if any(report.header.failures for report in comparison.later.values()):
+        return Status.FAILED
+    if not any(all(match.rows) for match in comparison.matches):
+        return Status.NO_ANSWER
+    return Status.PASSED
+
+
+def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Finding]:
+    baseline = comparison.baseline
     if not comparison.later:
         yield Finding(Obstacle.ONE_REPORT)
         return
+    if not baseline.rows:
+        yield Finding(Obstacle.NOTHING_TIMED, (baseline,))
+        return
     # For a pair, one machine ran both, and a difference in Python is the question.
     if not comparison.paired:
-        yield from _other_machine(comparison.reports)
+        other_machine = list(_other_machine(comparison.reports))
+        yield from other_machine or _other_state(comparison, limit)
 
-    strangers = []
-    for index, report in comparison.later.items():
-        in_baseline = [match for match in comparison.matches if match.rows[0]]
-        if not any(match.rows[index] for match in in_baseline):
-            strangers.append(report)
+    in_baseline = [match for match in comparison.matches if match.rows[0]]
+    strangers = [
+        report
+        for index, report in comparison.later.items()
+        if report.rows and not any(match.rows[index] for match in in_baseline)
+    ]
     if strangers:
-        baseline = comparison.baseline.label
-        yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline,))
-
-    if single := [report for report in comparison.reports if report.processes < 2]:
+        yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
+    single = [report for report in comparison.reports if report.processes < 2]
+    if single and all(report.rows for report in comparison.reports):
         yield Finding(Obstacle.SINGLE_RUN, tuple(single))
 
 
@@ -174,86 +178,82 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 
     if changed.intersection(CPU_FACTS):
         cpus = tuple(dict.fromkeys(report.cpu for report in reports))
-        names = differing
-        if len(cpus) > 1:
-            names = cpus
-        yield Finding(Obstacle.OTHER_CPU, names=names)
+        yield Finding(Obstacle.OTHER_CPU, names=cpus if len(cpus) > 1 else differing)
     elif differing:
         yield Finding(Obstacle.OTHER_SET_UP, names=differing)
     elif unknown:
         yield Finding(Obstacle.UNKNOWN_CPU, unknown)
 
 
-def _why_not_passed(
-    comparison: Comparison,
-    index: int,
-    rows: list[JudgedRow],
-    far: float,
-) -> list[Finding]:
-    """What keeps one report from passing, though none of its rows may be slower."""
+def _other_state(comparison: Comparison, limit: float) -> Iterator[Finding]:
+    """Tools do not slow alike: one may feel twice what the fixed loop does."""
     baseline = comparison.baseline
-    report = comparison.reports[index]
-    main = []
-    for match in comparison.matches:
-        if match.rows[0] and baseline.is_throughput(match.row):
-            main.append(match)
-    decisive = [row for row in rows if baseline.is_throughput(row.match.row)]
-    if not main:
-        decisive = rows
-    unsure = [row for row in decisive if row.verdict is Verdict.INCONCLUSIVE]
-
-    doubted = _without_a_ratio(main, report, index)
-    doubted[Obstacle.NO_INTERVAL] = [
-        row.match for row in unsure if not row.ratio.has_interval
-    ]
-    doubted[Obstacle.MAY_BE_FAR_SLOWER] = [
-        row.match for row in rows if _may_be_slower_by(far, row, row in unsure)
-    ]
-    findings = []
-    for obstacle, matches in doubted.items():
-        if matches:
-            names = tuple(match.name for match in matches)
-            findings.append(
-                Finding(
-                    obstacle,
-                    reports=(report,),
-                    names=names,
-                    amount=far,
-                )
-            )
-    if not findings and unsure and len(unsure) == len(decisive):
-        findings.append(Finding(Obstacle.ALL_INCONCLUSIVE, (report,)))
-    if changed_files := tuple(report.header.suite_changes):
-        findings.append(Finding(Obstacle.SUITE_CHANGED, (report,), changed_files))
-    return findings
+    for report in comparison.later.values():
+        if baseline.fixed_loop and report.fixed_loop:
+            change = log_quantile(report.fixed_loop) - log_quantile(baseline.fixed_loop)
+            if 2 * abs(change) > math.log(limit):
+                slower = report if change > 0 else baseline
+                by = math.expm1(abs(change))
+                yield Finding(Obstacle.OTHER_STATE, (slower,), amount=by)
 
 
-def _without_a_ratio(
-    matches: list[Match],
-    report: Report,
-    index: int,
-) -> dict[Obstacle, list[Match]]:
-    vanished = []
-    skipped = []
+def _not_timed_in_the_baseline(baseline: Report) -> Iterator[Finding]:
+    header = baseline.header
+    yield from _not_timed(
+        baseline,
+        dict.fromkeys(header.failures, "it failed; mend it, or leave it out with -k"),
+    )
+    yield from _not_timed(baseline, header.untimed)
+
+
+def _without_a_ratio(main: list[Match], report: Report, index: int) -> list[Finding]:
+    header = report.header
+    reasons = {}
     zero = []
-    for match in matches:
+    for match in main:
         contender = match.row.contender
         if match.rows[index]:
             if match.base > 0 or index not in match.ratios:
-                zero.append(match)
-        elif report.header.pairing and contender in report.header.skipped:
-            skipped.append(match)
-        elif contender not in report.header.failures:
-            vanished.append(match)
-    return {
-        Obstacle.VANISHED: vanished,
-        Obstacle.SKIPPED: skipped,
-        Obstacle.ZERO_TIME: zero,
-    }
+                zero.append(match.name)
+        elif contender in header.skipped:
+            reasons[match.name] = "it was skipped; run it on both sides, or on neither"
+        elif contender not in header.failures:  # that is a failure, and no mere doubt
+            gone = "it is gone, or does other work; leave it out with -k"
+            reasons[match.name] = header.untimed.get(contender, gone)
+    findings = list(_not_timed(report, reasons))
+    if zero:
+        findings.append(Finding(Obstacle.ZERO_TIME, (report,), tuple(zero)))
+    return findings
 
 
-def _may_be_slower_by(factor: float, row: JudgedRow, at_its_worst: bool) -> bool:
-    if row.verdict is Verdict.SLOWER:  # that is a failure, and no mere doubt
-        return False
-    ratio = row.ratio.interval().high if at_its_worst else row.ratio.value
-    return factor <= ratio < math.inf
+def _not_timed(report: Report, reasons: dict[str, str]) -> Iterator[Finding]:
+    names_by_reason = defaultdict(list)
+    for name, reason in reasons.items():
+        names_by_reason[reason].append(name)
+    for reason, names in names_by_reason.items():
+        yield Finding(Obstacle.NOT_TIMED, (report,), tuple(names), detail=reason)
+
+
+def _undecided(
+    rows: list[JudgedRow], main: list[Match], report: Report, limit: float
+) -> Iterator[Finding]:
+    """The main ones that may be past the limit, and any other that seems to be."""
+    names = [
+        row.match.name
+        for row in rows
+        if row.verdict is Verdict.INCONCLUSIVE
+        and (row.match in main or _seems_past(row.ratio, limit))
+    ]
+    if names:
+        yield Finding(Obstacle.UNDECIDED, (report,), tuple(names))
+
+
+def _seems_past(ratio: Estimate, limit: float) -> bool:
+    return not ratio.from_one_process and ratio.interval().low > limit
+
+
+def _other_suite(report: Report) -> Iterator[Finding]:
+    header = report.header
+    obstacle = Obstacle.NOT_LENT if header.suite_from else Obstacle.SUITE_CHANGED
+    if header.suite_changes:
+        yield Finding(obstacle, (report,), tuple(header.suite_changes))

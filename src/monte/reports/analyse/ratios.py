@@ -1,14 +1,14 @@
-"""One row's time over another report's, with every allowance inside its interval."""
+"""One row's time over another report's."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
-from monte.reports.model import Report, Row
+from monte.reports.model import Row
 from monte.stats import estimates
-from monte.stats.estimates import Estimate, Interval, log_quantile
+from monte.stats.estimates import Estimate, Interval
 
 LEAST_CHANGE = 0.005  # a smaller one would show as 1.00
+NOTABLE = 1.1  # a ratio of times, where the user has set no limit
 
 
 class Pair(NamedTuple):
@@ -42,57 +42,18 @@ def typical_ratio(pair: Pair) -> Estimate:
 def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
     """The ratio of total times, if it shows a cost that the typical call hides."""
     base, other = pair
-    has_means = base.means and base.means.keys() == other.means.keys()
-    if not (pair.took_turns and has_means):
+    has_totals = base.totals and base.totals.keys() == other.totals.keys()
+    if not (pair.took_turns and has_totals):
         return None
-    total = estimates.paired_untrimmed(other.means, base.means)
+    total = estimates.ratio_within(
+        estimates.overall_mean(other.totals), estimates.overall_mean(base.totals)
+    )
     if total.interval().low > typical.interval().high:
         return total
-    # A cost that is merely likely is still enough to withhold "unchanged".
-    if limit is not None and typical.interval().low <= limit < total.value:
+    # A cost that only one pair met is not sure, but it must not pass unseen.
+    if typical.interval().low <= (limit or NOTABLE) < total.value:
         return total
     return None
-
-
-def for_the_gate(
-    ratio: Estimate,
-    pair: Pair,
-    before: Report,
-    after: Report,
-    rows_judged: int,
-) -> Estimate:
-    """Wider for the number of rows, and for a machine whose speed may have changed."""
-    if not all(row.time.between_processes for row in pair):
-        return replace(ratio, degrees_of_freedom=0)
-    widening = estimates.widening_for(rows_judged)
-    if not before.is_throughput(pair.base):
-        # Timed at two or three moments, it may be slowed alike in all and seem precise.
-        widening = estimates.widening_for(rows_judged, ratio.degrees_of_freedom)
-    ratio = replace(ratio, error=ratio.error * widening)
-    if not (before.fixed_loop and after.fixed_loop):
-        return ratio
-    if not (pair.base.rounds and pair.other.rounds):
-        return ratio
-
-    # Tools do not slow alike, so a row may have felt up to twice what the loop did.
-    loop_change = log_quantile(after.fixed_loop) - log_quantile(before.fixed_loop)
-    slowed = max(0, 2 * loop_change)
-    sped_up = max(0, -2 * loop_change)
-    return replace(
-        ratio,
-        room_below=slowed + _bad_luck(pair.other, after),
-        room_above=sped_up + _bad_luck(pair.base, before),
-    )
-
-
-def _bad_luck(row: Row, report: Report) -> float:
-    """How much too high a row's time is, once in twenty, for want of a quiet moment."""
-    chances = len(row.rounds)
-    if report.is_throughput(row):  # only these rounds are spread over the whole run
-        chances = len(estimates.all_rounds(row.rounds))
-    level = -math.expm1(math.log(0.05) / chances)
-    excess = log_quantile(report.fixed_loop, level) - log_quantile(report.fixed_loop)
-    return max(0.0, excess)
 
 
 def quartile_spread(pair: Pair) -> Interval | None:

@@ -45,6 +45,8 @@ def _why_absent(row: Row, report: Report, its_tests: set[str]) -> Finding:
         if report.workload.command == "versus":
             return Finding(NoRatio.SKIPPED)
         return Finding(NoRatio.NOT_LOADED, detail=row.contender)
+    if row.contender in report.header.untimed:
+        return Finding(NoRatio.NOT_RUN)
     if report.ours and name_of_test(row) in its_tests:
         return Finding(NoRatio.OTHER_WORK)
     return Finding(NoRatio.NOT_RUN)

@@ -11,12 +11,12 @@ from monte.reports.read.facts import facts_of
 from monte.reports.read.fields import Fields, checked_time
 from monte.reports.read.other_tools import tool_that_wrote
 from monte.schema import FORMAT, Failure, Header, RowInfo, RunShare
-from monte.stats.estimates import QUANTILE, Rounds
+from monte.stats.estimates import QUANTILE, Rounds, Total
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
 _OPTIONAL_STATS = ("min", "q1", "mean", "q3", "max", "rounds")
-_VITAL_IN_HEADER = ("format", "failures", "suite_changes")
+_VITAL_IN_HEADER = ("format", "failures", "suite_changes", "untimed")
 _VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification")
 _NOT_A_REPORT = "not a pytest-benchmark report"
 
@@ -125,20 +125,21 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
     info = saved.part("extra_info").record(RowInfo, _VITAL_IN_ROW)
     rounds = _rounds_by_run(saved, info.runs)
     rival_rounds = {}
-    means = {}
+    totals = {}
     for share in info.runs:
         if share.rival:
             rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
         if share.mean is not None:
             mean = checked_time(share.mean, f"{saved.where}mean")
-            means[share.run] = [mean]
+            calls = max(1, share.calls)  # older reports do not count them
+            totals[share.run] = Total(mean * calls, calls * info.games)
     timed_our_code = header.workload.command == "bench" and not header.pairing
     return replace(
         row,
         info=info,
         rounds=rounds,
         rival_rounds=rival_rounds,
-        means=means,
+        totals=totals,
         release=header.version if timed_our_code else "",
         pairing=header.pairing,
         saved=saved.values,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.schema import Conditions, Failure, RowInfo, Verification
-from monte.stats.estimates import Rounds
+from monte.stats.estimates import Rounds, Total
 
 Parts = dict[int, Row]  # one benchmark's rows, by the number of their first process
 
@@ -22,10 +22,12 @@ def pooled(runs: list[Report]) -> Report:
     """A contender that was wrong in one run is wrong in all."""
     failures: dict[str, Failure] = {}
     skipped: dict[str, str] = {}
+    untimed: dict[str, str] = {}
     conditions: list[Conditions] = []
     for run in runs:
         failures |= run.header.failures
         skipped |= run.header.skipped
+        untimed |= run.header.untimed
         conditions += _conditions_of_each_process(run)
     header = replace(
         runs[0].header,
@@ -34,6 +36,7 @@ def pooled(runs: list[Report]) -> Report:
         conditions=conditions,
         failures=failures,
         skipped=skipped,
+        untimed=untimed,
     )
     values = _values_of_each_fact(runs)
     facts = {name: " or ".join(seen) for name, seen in values.items()}
@@ -88,13 +91,13 @@ def _pooled_row(parts: Parts) -> Row:
     rounds: Rounds = {}
     rival_rounds: Rounds = {}
     medians: Rounds = {}
-    means: Rounds = {}
+    totals: dict[int, Total] = {}
     lows: Rounds = {}
     for start, part in parts.items():
         scale = first.info.games / part.info.games
         rounds |= _renumbered(part.rounds, start, scale)
         medians |= _renumbered(part.medians, start, scale)
-        means |= _renumbered(part.means, start, scale)
+        totals |= {start + run: total for run, total in part.totals.items()}
         lows |= _renumbered(part.lows, start, scale)
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
@@ -106,7 +109,7 @@ def _pooled_row(parts: Parts) -> Row:
         rounds=rounds,
         rival_rounds=rival_rounds,
         medians=medians,
-        means=means,
+        totals=totals,
         lows=lows,
     )
 

@@ -15,7 +15,7 @@ def sentences(comparison: Comparison) -> list[str]:
     said = _failures(comparison)
     if comparison.paired:
         said += paired.what_changed(comparison)
-        if len(overall.shared(comparison, 1)) != 1:  # or it would say the same again
+        if len(overall.shared(comparison, 1)) > 1:  # or it would say the same again
             said += against_baseline.on_average(comparison)
         said += paired.what_was_compared(comparison)
     elif comparison.later:
@@ -56,8 +56,6 @@ def brackets(comparison: Comparison) -> str:
         said.append(
             f"Round brackets hold 95% confidence intervals, from {processes} processes."
         )
-        if comparison.limit is not None:
-            said.append("With --fail-slower they are wider, to avoid false alarms.")
     if single := [report for report in comparison.reports if report.processes < 2]:
         if not all(report.ours for report in single):
             said.append("Times of single runs are medians.")

@@ -7,8 +7,8 @@ from monte.reports.analyse.matching import Code, Match, code_in
 from monte.reports.analyse.ratios import Pair, quartile_spread
 from monte.reports.analyse.unmatched import unmatched
 from monte.reports.model import Report, Row
-from monte.reports.render import gate_text, notes
-from monte.schema import Document
+from monte.reports.render import causes, gate_text, notes
+from monte.schema import Document, Slowdown
 from monte.stats.estimates import Estimate, Interval
 
 
@@ -17,7 +17,7 @@ def as_data(comparison: Comparison, gate: Gate | None) -> Document:
     return {
         "reports": [_report(comparison, index) for index in indices],
         "differences": _differences(comparison.reports),
-        "rows": [_row(match, gate) for match in comparison.matches],
+        "rows": [_row(comparison, match, gate) for match in comparison.matches],
         "swaps": _swaps(comparison),
         "not_compared": [
             {"reason": notes.worded(finding), "rows": finding.names}
@@ -77,7 +77,7 @@ def _gate(gate: Gate) -> Document:
     }
 
 
-def _row(match: Match, gate: Gate | None) -> Document:
+def _row(comparison: Comparison, match: Match, gate: Gate | None) -> Document:
     """Each list has an entry for each report."""
     indices = range(len(match.rows))
     first = match.rows[0]
@@ -93,6 +93,7 @@ def _row(match: Match, gate: Gate | None) -> Document:
         "medians": [row.median if row else None for row in match.rows],
         "ratios": [_ratio_of_medians(first, row) for row in match.rows],
         "spreads": [None] + [_spread(first, row) for row in match.rows[1:]],
+        "causes": _causes(causes.slowdown_in(comparison, match)),
     }
     if match.typical_ratios:
         typical = [match.typical_ratios.get(index) for index in indices]
@@ -100,6 +101,12 @@ def _row(match: Match, gate: Gate | None) -> Document:
     if gate:
         data["verdicts"] = [gate.verdicts.get((match, index)) for index in indices]
     return data
+
+
+def _causes(slowdown: Slowdown | None) -> list[Document]:
+    keys = ("function", "file", "line", "share", "calls")
+    found = slowdown.causes if slowdown else []
+    return [{key: getattr(cause, key) for key in keys} for cause in found]
 
 
 def _time(row: Row | None) -> float | None:

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from monte.display.document import Section, Table
-from monte.display.text import capitalised, counted, few, listed
+from monte.display.text import counted, few, listed
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import SAME_MACHINE, Gate, JudgedRow, Status, Verdict
 from monte.reports.render import machines, notes
 from monte.reports.render.wording import change, row_names, total_note, verb
-from monte.system.arguments import MAX_RUNS
 
 CAUSES_SHOWN = 8
 
@@ -30,7 +29,6 @@ def problems(gate: Gate) -> list[str]:
 
 
 def obstacles(gate: Gate) -> list[str]:
-    remedy = _runs_that_would_tell(gate)
     plain_names = row_names(gate.comparison)
     for fact in SAME_MACHINE:
         plain_names[fact] = machines.label_of(fact)
@@ -38,14 +36,14 @@ def obstacles(gate: Gate) -> list[str]:
     for obstacle in gate.obstacles:
         names = [plain_names.get(name, name) for name in obstacle.names]
         renamed = replace(obstacle, names=tuple(names))
-        said.append(notes.worded(renamed, remedy=remedy))
+        said.append(notes.worded(renamed))
     return said
 
 
 def outcome(gate: Gate) -> list[str]:
     """What was established, and then any counts."""
     if gate.status is Status.PASSED:
-        return [_no_benchmark_is_slower(gate)]
+        return [_passed(gate)]
     causes = problems(gate)
     if slower := gate.having(Verdict.SLOWER):
         worst = max(slower, key=lambda row: row.ratio.log)
@@ -58,26 +56,21 @@ def outcome(gate: Gate) -> list[str]:
     return [f"{status}: {reasons}.", _counts(gate)]
 
 
-def _no_benchmark_is_slower(gate: Gate) -> str:
-    """It says "Passed" only if every one could be judged."""
-    doubts = gate.count(Verdict.INCONCLUSIVE)
+def _passed(gate: Gate) -> str:
     fine = _so_many(gate.within_the_limit)
     baseline = gate.comparison.baseline.label
-    established = (
-        f"{fine} no more than {gate.percent:g}% slower than in the baseline, {baseline}"
+    said = (
+        f"Passed: {fine} no more than {gate.percent:g}% slower than in the baseline, "
+        f"{baseline}."
     )
-    missing = ""
+    if doubts := gate.count(Verdict.INCONCLUSIVE):
+        said += (
+            f" Those include all the main ones. {doubts:,} more could not be judged "
+            "because of noise."
+        )
     if gate.missing:
-        missing = f" {_so_many(gate.missing)} missing."
-    if not doubts:
-        return f"Passed: {established}.{missing}"
-    remedy = _runs_that_would_tell(gate)
-    if not remedy:
-        remedy = notes.more_runs(gate.comparison.reports)
-    return (
-        f"{established}, and {doubts:,} could not be judged because of noise.{missing} "
-        f"None is surely slower, so the exit status is 0. {capitalised(remedy)}."
-    )
+        said += f" {_so_many(gate.missing)} missing."
+    return said
 
 
 def _counts(gate: Gate) -> str:
@@ -101,17 +94,6 @@ def _so_many(count: int) -> str:
     benchmarks = counted(count, "benchmark")
     are = verb(count, "is", "are")
     return f"{benchmarks} {are}"
-
-
-def _runs_that_would_tell(gate: Gate) -> str:
-    """Only for a pair. Otherwise much of the doubt is about the machine's speed."""
-    if not gate.comparison.paired or not gate.having(Verdict.INCONCLUSIVE):
-        return ""
-    if runs := gate.runs_to_tell:
-        return f"about {runs} runs would tell (--runs {runs})"
-    return (
-        f"even {MAX_RUNS} runs may not tell, so use a quieter machine or another limit"
-    )
 
 
 def sections(gate: Gate, most: int | None = None) -> list[Section]:

@@ -14,6 +14,7 @@ WORDS: dict[Topic, str] = {
     Caution.STRAY_FILE: "Skipped {detail}.",
     Caution.FAILED: "{noun} {names} failed: {detail}. It has no timings.",
     Caution.SKIPPED: "Skipped {names}: {detail}.",
+    Caution.UNTIMED: "{names} was not timed: {detail}.",
     Caution.DISORDERED: (
         "Inconsistent statistics in {rows}: min <= q1 <= median <= q3 <= max does not "
         "hold, so the file was edited or damaged. Run the benchmarks again."
@@ -86,31 +87,26 @@ WORDS: dict[Topic, str] = {
     Obstacle.SINGLE_RUN: (
         "a single run, as in {who}, cannot show the noise between processes; {remedy}"
     ),
-    Obstacle.VANISHED: (
-        "{names} vanished from {who}, or did other work there; run the same benchmarks "
-        "in both, or choose some with -k"
+    Obstacle.OTHER_STATE: (
+        "the machine itself was {share} slower for {who}, by a loop that never "
+        "changes; make both reports again when it is quiet, or use monte versus"
     ),
-    Obstacle.SKIPPED: (
-        "{who} skipped {names}, which the other side ran; choose benchmarks with -k"
-    ),
+    Obstacle.NOTHING_TIMED: "no benchmark was timed in {who}",
+    Obstacle.NOT_TIMED: ("{names} was not timed in {who}: {detail}"),
     Obstacle.ZERO_TIME: (
         "{names} took a time of zero, so has no ratio; give it more work, or leave it "
         "out with -k"
     ),
-    Obstacle.NO_INTERVAL: (
-        "{names} cannot be judged in {who}, because that takes timings from two "
-        "processes in each report; {remedy}"
-    ),
-    Obstacle.MAY_BE_FAR_SLOWER: (
-        "the noise is so large that {names} may have got {times} as slow in {who}; "
-        "{remedy}"
-    ),
-    Obstacle.ALL_INCONCLUSIVE: (
-        "the noise is too large to judge any of the main benchmarks of {who}; {remedy}"
+    Obstacle.UNDECIDED: (
+        "{names} may be on either side of the limit in {who}; {remedy}"
     ),
     Obstacle.SUITE_CHANGED: (
         "the sides ran different suites ({names}); choose one with --suite-from after, "
         "or accept both with --suite-from each"
+    ),
+    Obstacle.NOT_LENT: (
+        "each side kept its own {names}, which may be the project's code or the "
+        "suite's; if the sides still do the same work, use --suite-from each"
     ),
 }
 
@@ -122,7 +118,7 @@ FAILED: dict[FailureKind, str] = {
 }
 
 
-def worded(*alike: Finding, remedy: str = "") -> str:
+def worded(*alike: Finding) -> str:
     """One sentence for findings that differ only in their reports and amounts."""
     first = alike[0]
     reports = [report for finding in alike for report in finding.reports]
@@ -135,8 +131,7 @@ def worded(*alike: Finding, remedy: str = "") -> str:
         detail=first.detail,
         rows=few(counted(count, "benchmark") for count in row_counts),
         share=few(f"{amount:.0%}" for amount in amounts),
-        times=f"{first.amount:.3g} times",
-        remedy=remedy or (more_runs(reports) if reports else ""),
+        remedy=more_runs(reports) if reports else "",
     )
 
 
@@ -173,7 +168,7 @@ def more_runs(reports: Sequence[Report]) -> str:
             "--pool"
         )
     if reports[0].header.pairing:
-        return "raise --runs"
+        return f"give --runs above {reports[0].processes}"
     command = reports[0].workload.command
     if all(report.processes < 2 for report in reports):
         return f"use monte {command}, which times in several processes"

@@ -10,6 +10,7 @@ from monte.reports.analyse.gate import Gate
 from monte.reports.analyse.unmatched import unmatched
 from monte.reports.render import (
     answer,
+    causes,
     evidence,
     further,
     gate_text,
@@ -40,6 +41,8 @@ def for_terminal(
 ) -> Outline:
     """The answer and the one table behind it, unless it is asked for in full."""
     frame = _answer_and_warnings(comparison, gate)
+    if comparison.paired and not all(report.rows for report in comparison.reports):
+        return frame
     if full or len(comparison.reports) > 2:
         return _with_details(frame, _in_full(comparison, gate))
     for rows in range(MOST_ROWS, FEWEST_ROWS - 1, -1):
@@ -57,9 +60,7 @@ def _answer_and_warnings(comparison: Comparison, gate: Gate | None) -> Outline:
     if comparison.paired:  # a maintainer's log starts with the verdict
         verdict = Section("", first_screen(comparison, gate))
         return Outline([verdict], warnings(comparison), answer=[])
-    said = answer.sentences(comparison)
-    if gate:
-        said += reversed(gate_text.outcome(gate))
+    said = first_screen(comparison, gate)
     return Outline([], warnings(comparison), [Section("The answer", said)])
 
 
@@ -120,6 +121,7 @@ def _in_full(comparison: Comparison, gate: Gate | None) -> list[Section]:
     sections += results
     if gate:
         sections += gate_text.sections(gate)
+    sections += causes.sections(comparison)
     return [*sections, what_was_measured(comparison)]
 
 
@@ -130,10 +132,7 @@ def what_was_measured(comparison: Comparison) -> Section:
 
 def first_screen(comparison: Comparison, gate: Gate | None) -> list[str]:
     outcome = gate_text.outcome(gate) if gate else []
-    said = answer.sentences(comparison)
-    if comparison.paired:
-        return [said[0], *outcome, *said[1:]]
-    return outcome + said
+    return outcome + answer.sentences(comparison)
 
 
 def for_page(
@@ -151,6 +150,7 @@ def for_page(
         advice = startup.which_to_pick(comparison.baseline)
     parts = {
         "Is anything slower?": verdicts,
+        "Where the time went": causes.sections(comparison),
         "Counting start-up": advice,
         "Speed": speeds(comparison, most_rows) + _not_compared(comparison),
         EVIDENCE: evidence.sections(reports, len(reports) <= IN_FULL),

@@ -7,7 +7,7 @@ from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.ratios import is_clear
 from monte.reports.model import Report
-from monte.reports.render import machines
+from monte.reports.render import causes, machines
 from monte.reports.render.wording import Names, row_names, times
 from monte.stats.estimates import Estimate
 
@@ -19,7 +19,7 @@ def what_changed(comparison: Comparison) -> list[str]:
     """The largest losses, and then the largest gains."""
     compared = overall.shared(comparison, 1)
     if not compared:
-        return []
+        return ["No benchmark was timed on both sides."]
     if not any(match.ratios[1].has_interval for match in compared):
         return ["One run cannot tell what your change does. Give --runs 2 or more."]
     clear = changes.clear_changes(comparison)
@@ -30,18 +30,21 @@ def what_changed(comparison: Comparison) -> list[str]:
             return [f"Each side takes about as long on its own suite, in {tests}."]
         return [f"Your change makes no clear difference, in {tests}."]
 
-    names = row_names(comparison)
-    losses = []
-    for change in reversed(clear):
-        if change.ratio.log > 0:
-            losses.append(change)
+    losses = [change for change in reversed(clear) if change.ratio.log > 0]
     gains = [change for change in clear if change.ratio.log < 0]
     said = []
     for direction, found in (("slower", losses), ("faster", gains)):
-        said += [_sentence(change, names) for change in found[:MOST_SAID]]
+        said += [_with_its_cause(comparison, change) for change in found[:MOST_SAID]]
         if len(found) > MOST_SAID:
             others = counted(len(found) - MOST_SAID, "other benchmark")
             said.append(f"It also makes {others} {direction}.")
+    return said
+
+
+def _with_its_cause(comparison: Comparison, change: Change) -> str:
+    said = _sentence(change, row_names(comparison))
+    if slowdown := causes.slowdown_in(comparison, change.match):
+        return f"{said} {causes.sentence(slowdown)}"
     return said
 
 
@@ -83,7 +86,10 @@ def what_was_compared(comparison: Comparison) -> list[str]:
     before = comparison.baseline
     after = comparison.reports[-1]
     said = [f"Before: {_side(before)}. After: {_side(after)}."]
-    if files := after.header.suite_changes:
+    files = after.header.suite_changes
+    if files and after.header.suite_from:
+        said.append(f"Each side kept its own {few(files)}, which may be the project's.")
+    elif files:
         said.append(
             f"The suite changed too ({few(files)}), so the two sides may not do the "
             "same work. With --suite-from after, one suite times both."
@@ -93,8 +99,8 @@ def what_was_compared(comparison: Comparison) -> list[str]:
             f"The sides declare different dependencies ({few(requirements)}), but both "
             "ran with those that are installed."
         )
-    if causes := setups.causes(comparison.reports):
-        said.append(machines.with_their_values(comparison.reports, causes))
+    if differences := setups.causes(comparison.reports):
+        said.append(machines.with_their_values(comparison.reports, differences))
     return said
 
 

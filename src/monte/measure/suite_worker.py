@@ -1,71 +1,100 @@
-"""Our end of one side's worker."""
+"""Our end of a worker that runs someone's pytest-benchmark tests."""
 
 import re
 from contextlib import ExitStack
+from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 
 import monte
 from monte.display.text import counted, few
+from monte.measure.worker.messages import (
+    REPLIES,
+    Collected,
+    ListModules,
+    Module,
+    Modules,
+)
+from monte.measure.worker.names import SCRATCH
 from monte.system.errors import ContenderError, UsageError
+from monte.system.files import short_temporary_folder
 from monte.system.worker import Worker
-from monte.versus.messages import REPLIES, Collected, ListModules, Module, Modules
-from monte.versus.sides import Side
-from monte.versus.suites import PairedSuite
 
 _SCRIPT = """
 import types
 package = types.ModuleType("_monte")
 package.__path__ = [sys.argv.pop(1)]
 sys.modules["_monte"] = package
-from _monte.versus.side_pytest import main
+from _monte.measure.worker.plugin import main
 main(requests, replies, sys.argv[1:])
 """
 _ERROR_LINE = re.compile(r"^(?:E +|ERROR: )(?!usage:)(.*)|: error: (.*)", re.MULTILINE)
 
 
-class SideWorker:
-    def __init__(self, stack: ExitStack, side: Side, suite: PairedSuite) -> None:
-        self.side = side
-        self._suite = suite
-        self._log = side.scratch / "pytest.log"
+class SuiteError(UsageError):
+    """The tests cannot be collected, or none of them is a benchmark."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start pytest on a suite."""
+
+    label: str  # who runs it, as an error would say
+    python: str
+    folder: Path  # to run in
+    scratch: Path  # for all that pytest would leave in that folder
+    variables: dict[str, str]
+    targets: list[str]  # as pytest takes them: each a path, perhaps with ::test
+    options: list[str]
+
+
+class SuiteWorker:
+    def __init__(self, stack: ExitStack, launch: Launch) -> None:
+        self._launch = launch
+        self._log = launch.scratch / "pytest.log"
+        temporary = stack.enter_context(short_temporary_folder())
+        folders = {"TMPDIR": str(temporary), SCRATCH: str(launch.scratch)}
         arguments = [
             str(Path(monte.__file__).parent),
-            f"--rootdir={side.project}",
-            f"--override-ini=cache_dir={side.scratch / 'cache'}",
-            f"--benchmark-storage={side.scratch}",
+            f"--override-ini=cache_dir={launch.scratch / 'pytest'}",
+            f"--benchmark-storage={launch.scratch}",
             "--benchmark-enable",
             "--color=no",
             "--quiet",
-            *suite.pytest_arguments(side),
+            *launch.targets,
+            *launch.options,
         ]
         worker = Worker(
             stack,
-            side.python,
+            launch.python,
             _SCRIPT,
             arguments,
             REPLIES,
-            environment=side.environment() | suite.variables,
-            folder=side.working_folder,
+            environment=launch.variables | folders,
+            folder=launch.folder,
             output=stack.enter_context(self._log.open("wb")),
         )
         self.send = worker.send
         self.receive = worker.receive
 
-    def wait_until_collected(self, borrows_the_suite: bool) -> None:
-        """A suite that was written for the other side need not all load on this one."""
+    @cached_property
+    def collected(self) -> Collected:
+        """Its first message, which this waits for."""
         try:
             collected = self.receive()
         except ContenderError as crash:
             raise self._refusal(self._last_error() or crash.cause) from None
         assert isinstance(collected, Collected)
-        self.collected = collected
-        if collected.errors and not (borrows_the_suite and collected.tests):
-            errors = []
-            for file, cause in collected.errors.items():
-                errors.append(f"{file}: {cause}")
-            raise self._refusal(few(errors, separator="; "))
-        if not collected.tests:
+        return collected
+
+    def require_tests(self, may_fail: set[str]) -> None:
+        """Only the files in `may_fail` may fail to be collected."""
+        errors = self.collected.errors
+        if errors.keys() - may_fail or (errors and not self.collected.tests):
+            causes = [f"{file}: {cause}" for file, cause in errors.items()]
+            raise self._refusal(few(causes, separator="; "))
+        if not self.collected.tests:
             raise self._refusal(self._why_no_tests())
 
     def imported_modules(self) -> list[Module]:
@@ -74,9 +103,9 @@ class SideWorker:
         assert isinstance(modules, Modules)
         return modules.imported
 
-    def _refusal(self, cause: str) -> UsageError:
-        cause = cause.replace(f"{self.side.project}/", "")
-        return UsageError(f"{self.side.label} cannot run the suite: {cause}")
+    def _refusal(self, cause: str) -> SuiteError:
+        cause = cause.replace(f"{self._launch.folder}/", "")
+        return SuiteError(f"{self._launch.label} cannot run the suite: {cause}")
 
     def _last_error(self) -> str:
         log = self._log.read_text(errors="replace").strip()
@@ -100,8 +129,8 @@ class SideWorker:
         """Those that look as if they held benchmarks."""
         patterns = [*self.collected.file_patterns, "conftest.py"]
         missed = []
-        for path in self._suite.paths:
-            for file in sorted((self.side.working_folder / path).rglob("*.py")):
+        for target in self._launch.targets:
+            for file in sorted((self._launch.folder / target).rglob("*.py")):
                 is_collected = any(fnmatch(file.name, pattern) for pattern in patterns)
                 if not is_collected and b"benchmark" in file.read_bytes():
                     missed.append(file.name)

@@ -1,4 +1,4 @@
-"""What we and a side's worker say to each other. It needs only the standard library.
+"""What we and a worker say to each other. It needs only the standard library.
 
 worker: Collected
 we:     RunTest      worker: Ready, or TestEnded if it never times anything
@@ -9,14 +9,15 @@ we:     ListModules  worker: Modules
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
 class RunTest:
     test: str
     following: str | None  # pytest keeps the fixtures that the next test needs too
+    profile_in: list[str]  # the folders of the project's code, if it is to be profiled
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,11 @@ class Collected:
     maybe: list[str]  # those of them that may, or may not, ask for the fixture
     deselected: int
     errors: dict[str, str]  # by the file that could not be collected
+    test_modules: list[str]  # the files in which pytest found any test
+    conftests: list[str]
+    test_paths: list[str]  # as its configuration has them
     file_patterns: list[str]
+    warnings: list[str]
     implementation: str
     version: str
 
@@ -52,7 +57,13 @@ class Ready:
     group: str | None
     options: dict[str, Any]  # as pytest-benchmark saves them
     iterations: int
-    fixed_rounds: bool  # as `benchmark.pedantic` has
+    # What plain pytest would now time. Neither is known of `benchmark.pedantic`.
+    planned_calls: int = 0
+    planned_seconds: float = 0.0
+
+    @property
+    def has_fixed_rounds(self) -> bool:
+        return not self.planned_calls
 
 
 @dataclass(frozen=True)
@@ -64,10 +75,30 @@ class TurnTaken:
 
 
 @dataclass(frozen=True)
+class FunctionTime:
+    """One function of the project, during one call of a benchmark."""
+
+    file: str
+    function: str
+    line: int
+    seconds: float  # in itself, and in the libraries and compiled code that it calls
+    calls: float
+    inner_calls: float  # of its lambdas and generator expressions
+
+
+@dataclass(frozen=True)
+class Profile:
+    seconds: float  # in all, for one call of the benchmark
+    functions: list[FunctionTime]
+
+
+@dataclass(frozen=True)
 class TestEnded:
-    outcome: str  # "passed", "failed" or "skipped"
-    cause: str
-    results: Any  # what it left in benchmark.extra_info["monte"]
+    outcome: Literal["passed", "failed", "skipped", "untimed"]
+    cause: str = ""  # one line. For a failure, "ExceptionType: its message"
+    warnings: list[str] = field(default_factory=list)
+    results: Any = None  # what it left in benchmark.extra_info["monte"]
+    profile: Profile | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +107,7 @@ class Module:
     file: str
     version: str
     installed: bool  # it is a part of the worker's Python or its environment
-    hides_another: bool  # that is installed under the same name
+    hides: str  # the file of another, that is installed under the same name
 
 
 @dataclass(frozen=True)

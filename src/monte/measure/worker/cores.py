@@ -1,4 +1,4 @@
-"""In a side's worker: choosing its core, and seeing how it used it, on Linux."""
+"""Choosing a worker's core, and seeing how it used it, on Linux."""
 
 from __future__ import annotations
 

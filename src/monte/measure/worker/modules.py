@@ -1,4 +1,4 @@
-"""In a side's worker: the modules that the suite has imported, and from where."""
+"""The modules that the suite has imported, and from where."""
 
 from __future__ import annotations
 
@@ -28,19 +28,13 @@ class ImportedModules:
             if isinstance(file, str) and package != _OUR_PACKAGE:
                 version = str(attributes.get("__version__", ""))
                 installed = self._is_installed(file)
-                hides = self._hides_another(name, file)
+                hides = self._hidden_by(name, file)
                 modules.append(Module(name, file, version, installed, hides))
         return modules
 
     def any_own_source_has(self, text: bytes) -> bool:
-        own = []
-        for module in self.listed():
-            if not module.installed:
-                own.append(Path(module.file))
-        sources = []
-        for file in own:
-            if file.suffix == ".py" and file.is_file():
-                sources.append(file)
+        own = [Path(module.file) for module in self.listed() if not module.installed]
+        sources = [file for file in own if file.suffix == ".py" and file.is_file()]
         return any(text in file.read_bytes() for file in sources)
 
     def _is_installed(self, file: str) -> bool:
@@ -49,8 +43,10 @@ class ImportedModules:
             return True
         return any(path.is_relative_to(folder) for folder in self._environment)
 
-    def _hides_another(self, name: str, file: str) -> bool:
+    def _hidden_by(self, name: str, file: str) -> str:
         if "." in name:
-            return False
+            return ""
         first_found = PathFinder.find_spec(name, self._first_path)
-        return first_found is not None and first_found.origin not in (None, file)
+        if first_found and first_found.origin and first_found.origin != file:
+            return first_found.origin
+        return ""

@@ -1,0 +1,168 @@
+"""Several processes at work in turns, so short that all meet the same noise."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from monte.compat.benchmark_internals import DEFAULT_OPTIONS
+from monte.measure.worker.messages import (
+    FinishTest,
+    Ready,
+    RunTest,
+    TakeTurn,
+    TestEnded,
+    TurnTaken,
+)
+from monte.system.errors import ContenderError
+
+TURN_SECONDS = 0.001
+
+Item = TypeVar("Item")
+
+
+class Worker(Protocol):
+    def send(self, message: object) -> None: ...
+
+    def receive(self) -> object: ...
+
+
+@dataclass(eq=False)
+class Attempt:
+    """One worker's run of a test."""
+
+    worker: Worker
+    request: RunTest
+    ready: Ready | None = None
+    ended: TestEnded | None = None
+    crash: ContenderError | None = None  # or a hang
+    times: list[float] = field(default_factory=list)  # seconds a call, in each turn
+    rounds: int = 0
+    calls: int = 0
+    seconds: float = 0.0  # of all those calls
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.ready) and not self.ended and not self.crash
+
+    def hear(self) -> TurnTaken | None:
+        try:
+            reply = self.worker.receive()
+        except ContenderError as crash:
+            self.crash = crash
+            return None
+        if isinstance(reply, Ready):
+            self.ready = reply
+        elif isinstance(reply, TestEnded):
+            self.ended = reply
+        return reply if isinstance(reply, TurnTaken) else None
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """A share of what plain pytest would give a test."""
+
+    calls: float
+    seconds: float  # for all the workers together
+    least_rounds: int
+
+    @classmethod
+    def for_test(cls, terms: list[Ready], share: float) -> "Allowance":
+        max_time = max(ready.options["max_time"] for ready in terms)
+        min_rounds = max(ready.options["min_rounds"] for ready in terms)
+        return cls(
+            calls=share * max(ready.planned_calls for ready in terms),
+            seconds=share * max_time * len(terms),
+            # Our many processes make up the usual few, but a test may rely on its own.
+            least_rounds=1
+            if min_rounds == DEFAULT_OPTIONS["min_rounds"]
+            else min_rounds,
+        )
+
+    def is_spent_by(self, attempts: list[Attempt]) -> bool:
+        if attempts[0].rounds < self.least_rounds:
+            return False
+        seconds = sum(attempt.seconds for attempt in attempts)
+        return attempts[0].calls >= self.calls or seconds >= self.seconds
+
+
+def shuffled(items: Iterable[Item]) -> list[Item]:
+    """Any fixed order biases the ratio, even that of starting or warming up."""
+    listed = list(items)
+    return random.sample(listed, len(listed))
+
+
+@dataclass
+class TurnTaking:
+    """One test's. It lasts for all the workers, and remembers what it learns."""
+
+    single_threaded: bool = False  # unknown until its first turn
+
+    def run(self, attempts: list[Attempt], share: float) -> None:
+        """With a share of 1, each worker times the test as long as pytest would."""
+        _ask_at_once(attempts, lambda attempt: attempt.request)
+        self._take_turns(attempts, share)
+        if not any(attempt.crash for attempt in attempts):
+            _ask_at_once(_waiting(attempts), lambda attempt: FinishTest())
+
+    def _take_turns(self, attempts: list[Attempt], share: float) -> None:
+        terms = [attempt.ready for attempt in attempts if attempt.ready]
+        if not terms:
+            return
+        allowance = Allowance.for_test(terms, share)
+        iterations = max(ready.iterations for ready in terms)
+        shared_core = random.getrandbits(16)
+        rounds = 1
+        while _needs_more_turns(attempts, allowance):
+            # On one core, both have the same neighbour. Threads are left free.
+            core = shared_core if self.single_threaded else None
+            taken = take_turn(attempts, TakeTurn(rounds, iterations, core))
+            self._record(taken, iterations)
+            if any(turn.rounds < rounds for turn in taken.values()):
+                break
+            longest = max((turn.seconds for turn in taken.values()), default=0.0)
+            if 2 * rounds * iterations * longest < TURN_SECONDS:
+                rounds *= 2
+
+    def _record(self, taken: dict[Attempt, TurnTaken], iterations: int) -> None:
+        if not all(turn.rounds for turn in taken.values()):
+            return
+        self.single_threaded = all(turn.single_threaded for turn in taken.values())
+        for attempt, turn in taken.items():
+            seconds = turn.seconds
+            if self.single_threaded:
+                seconds *= 1 - turn.waiting
+            calls = turn.rounds * iterations
+            attempt.times.append(seconds)
+            attempt.rounds += turn.rounds
+            attempt.calls += calls
+            attempt.seconds += seconds * calls
+
+
+def _needs_more_turns(attempts: list[Attempt], allowance: Allowance) -> bool:
+    waiting = _waiting(attempts)
+    if not waiting or any(attempt.crash for attempt in attempts):
+        return False
+    if any(attempt.ready and attempt.ready.has_fixed_rounds for attempt in waiting):
+        return True  # until it has had them all
+    return not allowance.is_spent_by(waiting)
+
+
+def take_turn(attempts: list[Attempt], request: TakeTurn) -> dict[Attempt, TurnTaken]:
+    taken = {}
+    for attempt in shuffled(_waiting(attempts)):
+        attempt.worker.send(request)
+        if turn := attempt.hear():
+            taken[attempt] = turn
+    return taken
+
+
+def _ask_at_once(attempts: list[Attempt], request: Callable[[Attempt], object]) -> None:
+    for attempt in shuffled(attempts):
+        attempt.worker.send(request(attempt))
+    for attempt in attempts:
+        attempt.hear()
+
+
+def _waiting(attempts: list[Attempt]) -> list[Attempt]:
+    return [attempt for attempt in attempts if attempt.is_waiting]

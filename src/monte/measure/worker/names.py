@@ -1,0 +1,35 @@
+"""Names for tests that are the same in every process, and on both sides."""
+
+from __future__ import annotations
+
+import os
+import re
+
+import pytest
+
+SCRATCH = "MONTE_SCRATCH"  # the environment variable that names a side's own folder
+
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|0x[0-9a-fA-F]{9,}|(?<=id=')\d{9,}")
+
+
+def by_lasting_name(items: list[pytest.Item]) -> dict[str, pytest.Item]:
+    named = {}
+    for item in items:
+        plain = _without_what_varies(item.nodeid)
+        name = plain
+        copy = 1
+        while name in named:
+            copy += 1
+            name = f"{plain} ({copy})"
+        named[name] = item
+    return named
+
+
+def _without_what_varies(node_id: str) -> str:
+    """An address or a temporary path differs in every process."""
+    test, bracket, parameters = node_id.partition("[")
+    parameters = parameters.replace("\\\\", "\\")
+    parameters = parameters.replace(os.environ[SCRATCH], "...")
+    random_name = re.escape(os.environ["TMPDIR"] + os.sep) + r"[^/\\\]]*"
+    parameters = re.sub(random_name, "...", parameters)
+    return test + bracket + _ADDRESS.sub("...", parameters)

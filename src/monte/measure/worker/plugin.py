@@ -1,0 +1,187 @@
+"""The worker itself: pytest, running each test when it is asked to."""
+
+from __future__ import annotations
+
+import platform
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from ...system.channel import Channel
+from . import messages
+from .messages import TestEnded
+from .modules import ImportedModules
+from .names import by_lasting_name
+from .profiling import Profiler
+from .rounds import NEVER_AWAITED, TurnTaker
+
+ONLY_MARKED = "it has only the marker, as for CodSpeed; call the benchmark fixture"
+
+# We do the saving and comparing, and nothing may keep a benchmark from running.
+_SWITCHED_OFF = (
+    "benchmark_autosave",
+    "benchmark_compare",
+    "benchmark_compare_fail",
+    "benchmark_cprofile",
+    "benchmark_histogram",
+    "benchmark_json",
+    "benchmark_save",
+    "benchmark_skip",
+)
+
+
+def main(requests: int, replies: int, arguments: list[str]) -> None:
+    channel = Channel(requests, replies, messages.REQUESTS)
+    sys.exit(pytest.main(arguments, plugins=[Plugin(channel)]))
+
+
+class Plugin:
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self.turns = TurnTaker(channel)
+        self.modules = ImportedModules()
+        self.errors: dict[str, str] = {}
+        self.test_modules: set[str] = set()
+        self.deselected = 0
+        # These are of the test that is running.
+        self.reports: list[pytest.TestReport] = []
+        self.exceptions: list[str] = []
+        self.warnings: dict[str, None] = {}
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(
+        self, early_config: pytest.Config, args: list[str]
+    ) -> Iterator[None]:
+        if early_config.pluginmanager.hasplugin("xdist"):
+            args.append("-n0")
+        if early_config.pluginmanager.hasplugin("pytest_cov"):
+            args.append("--no-cov")
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        for option in _SWITCHED_OFF:
+            setattr(config.option, option, None)
+
+    @pytest.hookimpl(optionalhook=True, tryfirst=True)
+    def pytest_timeout_set_timer(self) -> bool:
+        """Set none, as it would count the other side's turns. We watch for hangs."""
+        return True
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if isinstance(item, pytest.Function):
+            self.test_modules.add(str(item.path))
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            last_line = report.longreprtext.strip().splitlines()[-1]
+            self.errors[report.nodeid] = re.sub(r"^E +", "", last_line)
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        benchmarks = [item for item in items if _uses(item, "benchmark")]
+        self.deselected += len(benchmarks)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        if call.excinfo:
+            message = str(call.excinfo.value).strip().partition("\n")[0]
+            self.exceptions.append(f"{call.excinfo.typename}: {message}".strip(": "))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.reports.append(report)
+
+    def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
+        category = warning_message.category.__name__
+        self.warnings[f"{category}: {warning_message.message}"] = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        items = by_lasting_name(self._possible_benchmarks(session.items))
+        self.channel.send(self._collected(items, session.config))
+        while True:
+            request = self.channel.receive()
+            if isinstance(request, messages.RunTest):
+                self.channel.send(self._run(request, items))
+            else:
+                self.channel.send(messages.Modules(self.modules.listed()))
+
+    def _possible_benchmarks(self, items: list[pytest.Item]) -> list[pytest.Item]:
+        """Only running a test shows whether it calls getfixturevalue("benchmark")."""
+        may_ask_late = self.modules.any_own_source_has(b"getfixturevalue")
+        return [
+            item
+            for item in items
+            if _is_benchmark(item) or (may_ask_late and _uses(item, "request"))
+        ]
+
+    def _collected(
+        self, items: dict[str, pytest.Item], config: pytest.Config
+    ) -> messages.Collected:
+        plugins = [name for name, _ in config.pluginmanager.list_name_plugin()]
+        return messages.Collected(
+            tests=list(items),
+            maybe=[name for name, item in items.items() if not _is_benchmark(item)],
+            deselected=self.deselected,
+            errors=self.errors,
+            test_modules=sorted(self.test_modules),
+            conftests=[name for name in plugins if Path(name).name == "conftest.py"],
+            test_paths=list(config.getini("testpaths")),
+            file_patterns=list(config.getini("python_files")),
+            warnings=list(self.warnings),
+            implementation=platform.python_implementation(),
+            version=platform.python_version(),
+        )
+
+    def _run(
+        self, request: messages.RunTest, items: dict[str, pytest.Item]
+    ) -> TestEnded:
+        item = items[request.test]
+        following = items[request.following] if request.following else None
+        profiler = Profiler(request.profile_in) if request.profile_in else None
+        self.reports.clear()
+        self.exceptions.clear()
+        self.warnings.clear()
+        with self.turns.during_a_test(profiler):
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        return replace(
+            self._outcome(item),
+            warnings=list(self.warnings),
+            profile=profiler.result() if profiler else None,
+        )
+
+    def _outcome(self, item: pytest.Item) -> TestEnded:
+        for report in self.reports:
+            if report.failed:
+                cause = self.exceptions[0] if self.exceptions else "Failed"
+                return TestEnded("failed", cause)
+        for report in self.reports:
+            if report.skipped:
+                return TestEnded("skipped", _why_skipped(report))
+
+        if not self.turns.fixture and not _uses(item, "benchmark"):
+            return TestEnded("untimed", ONLY_MARKED)
+        if any("was never awaited" in warning for warning in self.warnings):
+            return TestEnded("untimed", NEVER_AWAITED)
+        if self.turns.why_untimed:
+            return TestEnded("untimed", self.turns.why_untimed)
+        return TestEnded("passed", results=self.turns.fixture.extra_info.get("monte"))
+
+
+def _uses(item: pytest.Item, fixture: str) -> bool:
+    return fixture in getattr(item, "fixturenames", ())
+
+
+def _is_benchmark(item: pytest.Item) -> bool:
+    return _uses(item, "benchmark") or bool(item.get_closest_marker("benchmark"))
+
+
+def _why_skipped(report: pytest.TestReport) -> str:
+    if isinstance(report.longrepr, tuple):
+        _, _, reason = report.longrepr
+        return reason.removeprefix("Skipped: ")
+    return "it is expected to fail"

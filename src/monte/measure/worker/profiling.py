@@ -1,0 +1,136 @@
+"""Where a benchmark's time goes, by the functions of the project.
+
+A maintainer can change only their own code. So a function's time includes that of the
+libraries and compiled code that it calls, and of its own lambdas and comprehensions.
+"""
+
+from __future__ import annotations
+
+import ast
+import cProfile
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import CodeType
+from typing import NamedTuple
+
+from .messages import FunctionTime, Profile
+
+# Times that a library's seconds are passed up to its callers. Recursion has no end.
+MOST_LEVELS = 200
+
+Seconds = dict[CodeType, float]
+
+
+class _Definition(NamedTuple):
+    name: str  # with those of any classes and functions around it
+    line: int
+    lines: range  # from its first decorator on
+
+
+class Profiler:
+    def __init__(self, project_folders: list[str]) -> None:
+        self._folders = project_folders
+        self._profile = cProfile.Profile(builtins=False)
+        self._own_seconds: Seconds = defaultdict(float)
+        self._calls: dict[CodeType, int] = defaultdict(int)
+        # For each function, its seconds when it was called by each other one.
+        self._callers: dict[CodeType, Seconds] = defaultdict(lambda: defaultdict(float))
+
+    def profiled(self, function: Callable[..., object]) -> Callable[..., object]:
+        return functools.partial(self._profile.runcall, _benchmark_call, function)
+
+    def begin_turn(self) -> None:
+        self._profile.clear()
+
+    def end_turn(self, running: float) -> None:
+        """`running` is the share of the turn that was not spent waiting for a core."""
+        for entry in self._profile.getstats():
+            assert isinstance(entry.code, CodeType)  # as builtins are left out
+            self._own_seconds[entry.code] += running * entry.inlinetime
+            self._calls[entry.code] += entry.callcount
+            for callee in entry.calls or ():
+                assert isinstance(callee.code, CodeType)
+                self._callers[callee.code][entry.code] += running * callee.totaltime
+
+    def result(self) -> Profile:
+        benchmark_calls = max(1, self._calls[_benchmark_call.__code__])
+        seconds = self._charged_to_the_project()
+        parts = defaultdict(list)
+        for code in seconds:
+            parts[code.co_filename, _definition_around(code)].append(code)
+
+        functions = []
+        for (file, definition), codes in parts.items():
+            outermost, *inner = sorted(codes, key=_outermost_first)
+            function = FunctionTime(
+                file,
+                definition.name,
+                definition.line,
+                seconds=sum(seconds[code] for code in codes) / benchmark_calls,
+                calls=self._calls[outermost] / benchmark_calls,
+                inner_calls=sum(self._calls[code] for code in inner) / benchmark_calls,
+            )
+            functions.append(function)
+        return Profile(sum(self._own_seconds.values()) / benchmark_calls, functions)
+
+    def _charged_to_the_project(self) -> Seconds:
+        """As in gprof, a function's callers share its time by how much each caused."""
+        charged: Seconds = defaultdict(float)
+        to_charge = self._own_seconds
+        for _ in range(MOST_LEVELS):
+            passed_up: Seconds = defaultdict(float)
+            for code, seconds in to_charge.items():
+                if self._is_the_projects(code.co_filename):
+                    charged[code] += seconds
+                    continue
+                callers = self._callers[code]
+                total = sum(callers.values()) or 1.0
+                for caller, caused in callers.items():
+                    passed_up[caller] += seconds * caused / total
+            to_charge = passed_up
+        return charged
+
+    def _is_the_projects(self, file: str) -> bool:
+        return file.endswith(".py") and file.startswith(tuple(self._folders))
+
+
+def _benchmark_call(
+    function: Callable[..., object], /, *args: object, **kwargs: object
+) -> object:
+    """The profiler sees only Python, so a compiled function's time shows here."""
+    return function(*args, **kwargs)
+
+
+def _outermost_first(code: CodeType) -> tuple[bool, int]:
+    is_anonymous = code.co_name.startswith("<")
+    return is_anonymous, code.co_firstlineno
+
+
+def _definition_around(code: CodeType) -> _Definition:
+    line = code.co_firstlineno
+    around = [each for each in _definitions_in(code.co_filename) if line in each.lines]
+    if around:
+        return around[-1]
+    return _Definition(code.co_name, line, range(line, line + 1))
+
+
+@functools.cache
+def _definitions_in(file: str) -> list[_Definition]:
+    """Each comes before those inside it."""
+    if not Path(file).is_file():  # code that was made by exec() may claim any file
+        return []
+    return list(_definitions_under(ast.parse(Path(file).read_bytes()), prefix=""))
+
+
+def _definitions_under(parent: ast.AST, prefix: str) -> Iterator[_Definition]:
+    for node in ast.iter_child_nodes(parent):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            first = min(part.lineno for part in [node, *node.decorator_list])
+            lines = range(first, (node.end_lineno or first) + 1)
+            yield _Definition(prefix + node.name, node.lineno, lines)
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield from _definitions_under(node, f"{prefix}{node.name}.")
+        else:
+            yield from _definitions_under(node, prefix)

@@ -1,0 +1,191 @@
+"""Pausing a benchmark between its rounds, until its next turn.
+
+The test decides what a round is, and pytest-benchmark's own code runs and times it. We
+decide only when it runs.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pytest_benchmark.fixture import BenchmarkFixture
+
+from ...compat import benchmark_internals
+from ...compat.benchmark_internals import Fixture, FixtureInternals, Metadata
+from ...system.channel import Channel
+from . import cores
+from .messages import Ready, TakeTurn, TurnTaken
+from .profiling import Profiler
+
+WALL_CLOCKS = ("perf_counter", "monotonic", "time")
+
+NEVER_CALLED = "it never calls the benchmark fixture"
+NEVER_AWAITED = "its coroutine is never awaited; time a function that runs it"
+NEVER_ITERATED = "its generator is never iterated; time a function that consumes it"
+
+Function = Callable[..., object]
+
+
+class TurnTaker:
+    def __init__(self, channel: Channel) -> None:
+        self.fixture: Fixture = None  # the one that takes turns in the running test
+        self.why_untimed = ""
+        self._channel = channel
+        self._profiler: Profiler | None = None
+        self._turn: TakeTurn | None = None  # None while nothing is to be reported
+        self._rounds: list[float] = []  # seconds a call, so far in this turn
+        self._usage = cores.usage()
+        self._on_wall_clock = True
+        self._take_over_the_fixture()
+
+    @contextmanager
+    def during_a_test(self, profiler: Profiler | None) -> Iterator[None]:
+        self.fixture = None
+        self.why_untimed = NEVER_CALLED
+        self._profiler = profiler
+        try:
+            yield
+        finally:
+            self._turn = None
+            cores.run_on(None)
+
+    def _take_over_the_fixture(self) -> None:
+        stock_pedantic = BenchmarkFixture.pedantic
+
+        def calibrated(
+            fixture: Fixture, function: Function, /, *args: object, **kwargs: object
+        ) -> object:
+            with _tracers_paused():
+                self._run_calibrated(fixture, function, args, kwargs)
+            result = function(*args, **kwargs)
+            self.why_untimed = _why_no_work_was_done(function, result)
+            return result
+
+        @functools.wraps(stock_pedantic)
+        def pedantic(
+            fixture: Fixture, target: Function, *args: object, **kwargs: object
+        ) -> object:
+            result = stock_pedantic(fixture, self._profiled(target), *args, **kwargs)
+            self.why_untimed = _why_no_work_was_done(target, result)
+            # The rest of the test must not disturb the other side's last round.
+            while self._turn:
+                self._end_turn()
+            return result
+
+        benchmark_internals.run_rounds_with(calibrated, self._follow_rounds)
+        BenchmarkFixture.pedantic = pedantic
+
+    def _profiled(self, function: Function) -> Function:
+        if self._profiler:
+            return self._profiler.profiled(function)
+        return function
+
+    def _run_calibrated(
+        self, fixture: Fixture, function: Function, args: object, kwargs: object
+    ) -> None:
+        """As pytest-benchmark does, but for as many rounds as we are given."""
+        internals = FixtureInternals(fixture)
+        runner = internals.runner(self._profiled(function), args, kwargs)
+        seconds, iterations = internals.calibrate(runner)
+        rounds = max(math.ceil(internals.max_time / seconds), internals.min_rounds)
+        if internals.warmup_iterations:
+            wanted = internals.warmup_iterations // iterations
+            for _ in range(max(1, min(wanted, rounds))):
+                runner(range(iterations))
+
+        self._begin(fixture, iterations, rounds * iterations, rounds * seconds)
+        if self._turn:
+            iterations = self._turn.iterations
+        stats = internals.start_stats(iterations)
+        calls = range(iterations)
+        stats.update(runner(calls))
+        while self._turn:
+            stats.update(runner(calls))
+
+    def _follow_rounds(self, fixture: Fixture, metadata: Metadata) -> None:
+        record_round = metadata.update
+
+        def record_and_count(seconds: float) -> None:
+            record_round(seconds)
+            if self._turn:
+                self._rounds.append(seconds / metadata.iterations)
+                if len(self._rounds) == self._turn.rounds:
+                    self._end_turn()
+
+        metadata.update = record_and_count
+        if fixture is not self.fixture:
+            self._begin(fixture, metadata.iterations)
+
+    def _begin(
+        self,
+        fixture: Fixture,
+        iterations: int,
+        planned_calls: int = 0,
+        planned_seconds: float = 0.0,
+    ) -> None:
+        if self.fixture:  # a plugin runs the test again, and only the first counts
+            self._turn = None
+            return
+        self.fixture = fixture
+        options = FixtureInternals(fixture).saved_options()
+        self._on_wall_clock = options["timer"] in WALL_CLOCKS
+        group = None if fixture.group is None else str(fixture.group)
+        ready = Ready(group, options, iterations, planned_calls, planned_seconds)
+        self._channel.send(ready)
+        self._wait_for_turn()
+
+    def _end_turn(self) -> None:
+        used = cores.usage().since(self._usage)
+        if self._profiler and self._rounds:
+            waiting = used.waiting if used.is_single_threaded else 0.0
+            self._profiler.end_turn(running=1 - waiting)
+        rounds = len(self._rounds)
+        taken = TurnTaken(
+            rounds,
+            seconds=sum(self._rounds) / max(1, rounds),
+            single_threaded=used.is_single_threaded,
+            waiting=used.waiting if self._on_wall_clock else 0.0,
+        )
+        self._channel.send(taken)
+        self._wait_for_turn()
+
+    def _wait_for_turn(self) -> None:
+        request = self._channel.receive()
+        self._turn = request if isinstance(request, TakeTurn) else None
+        self._rounds = []
+        if self._profiler:
+            self._profiler.begin_turn()
+        cores.run_on(self._turn.core if self._turn else None)
+        self._usage = cores.usage()
+
+
+@contextmanager
+def _tracers_paused() -> Iterator[None]:
+    """Such as coverage's, which pytest-benchmark pauses too."""
+    tracer = sys.gettrace()
+    profiler = sys.getprofile()
+    if tracer:
+        sys.settrace(None)
+    if profiler:
+        sys.setprofile(None)
+    try:
+        yield
+    finally:
+        if tracer:
+            sys.settrace(tracer)
+        if profiler:
+            sys.setprofile(profiler)
+
+
+def _why_no_work_was_done(function: Function, result: object) -> str:
+    """Some calls only make an object, which would do the work if it were used."""
+    if inspect.iscoroutine(result) or inspect.isasyncgenfunction(function):
+        return NEVER_AWAITED
+    if inspect.isgeneratorfunction(function):
+        return NEVER_ITERATED
+    return ""

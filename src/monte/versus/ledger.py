@@ -1,0 +1,137 @@
+"""How each test fared on each side, kept as the two reports that will tell of it."""
+
+import os
+from dataclasses import replace
+
+from monte.compat.benchmark_internals import Metadata
+from monte.measure.turns import Attempt
+from monte.measure.worker.messages import Collected, TestEnded
+from monte.projects.origins import Imports
+from monte.projects.sides import Side, public_labels
+from monte.schema import Document, Failure, Header, Machine, RunShare
+from monte.system.errors import ContenderError
+from monte.timing import machine
+from monte.timing.document import new_record, run_document
+from monte.versus.preparing import Versions
+
+
+class Ledger:
+    def __init__(self, versions: Versions, quick: bool) -> None:
+        self._versions = versions
+        self._suite = versions.suite
+        self._collections: dict[Side, Collected] = {}
+        self._not_benchmarks: set[str] = set()
+        self._records: dict[Side, list[Metadata]] = {
+            side: [] for side in versions.sides
+        }
+        # These may hold anything that a test saw, so they reach only the terminal.
+        self.details: dict[str, str] = {}  # of what went wrong, by their headings
+        self.warnings: dict[str, None] = {}
+
+        token = os.urandom(8).hex()
+        labels = public_labels(versions.sides)
+        self._headers = {
+            side: Header(
+                label=label,
+                quick=quick,
+                pairing=token,
+                workload=self._suite.workload,
+                suite_from=versions.suite_from,
+                suite_changes=versions.settlement.differing,
+                dependency_changes=versions.dependency_changes,
+            )
+            for side, label in zip(versions.sides, labels, strict=True)
+        }
+
+    def may_time(self, side: Side, test: str) -> bool:
+        header = self._headers[side]
+        name = self._contender(test)
+        is_out = name in header.failures or name in header.untimed
+        return not is_out and test not in self._not_benchmarks
+
+    def enter_collection(self, side: Side, collected: Collected) -> None:
+        self._collections[side] = collected
+        self.warnings |= dict.fromkeys(collected.warnings)
+        for file, cause in collected.errors.items():
+            self.details[f"{side.label} cannot import {file}"] = cause
+            self._set_aside(side, file, "it cannot be imported")
+
+    def enter(self, test: str, attempts: dict[Side, Attempt]) -> None:
+        if not any(self._is_benchmark(test, *each) for each in attempts.items()):
+            self._not_benchmarks.add(test)
+            return
+        for side, attempt in attempts.items():
+            try:
+                if attempt.crash:
+                    raise attempt.crash
+                if attempt.ended:  # it has not, if the other side crashed
+                    self._enter_ending(test, side, attempt, attempt.ended)
+            except ContenderError as error:
+                self._enter_failure(test, side, error)
+
+    def close_run(self, imports: Imports) -> Document:
+        """One side's report, with the timings that were entered since its last."""
+        side = imports.side
+        records = self._records[side]
+        self._records[side] = []
+        facts = Machine(
+            usable_cores=machine.usable_cores(),
+            numpy=imports.version_of("numpy"),
+            numba=imports.version_of("numba"),
+        )
+        version = imports.version_of("monte") or ""
+        header = replace(self._headers[side], machine=facts, version=version)
+        collected = self._collections[side]
+        machine_info = machine.anonymous_info() | {
+            "python_implementation": collected.implementation,
+            "python_implementation_version": collected.version,
+            "python_version": collected.version,
+        }
+        return run_document(header, records, machine_info, side.commit_info)
+
+    def _is_benchmark(self, test: str, side: Side, attempt: Attempt) -> bool:
+        return attempt.ready is not None or test not in self._collections[side].maybe
+
+    def _enter_ending(
+        self, test: str, side: Side, attempt: Attempt, ended: TestEnded
+    ) -> None:
+        self.warnings |= dict.fromkeys(ended.warnings)
+        name = self._contender(test)
+        if ended.outcome == "failed":
+            raise ContenderError(ended.cause, kind="raised")
+        if ended.outcome == "skipped":
+            self._headers[side].skipped[name] = ended.cause
+        elif ended.outcome == "untimed":
+            self._set_aside(side, name, ended.cause)
+        elif attempt.ready and attempt.times:
+            row = self._suite.row_of(test, attempt.ready.group)
+            mean = attempt.seconds / attempt.calls
+            info = replace(
+                row.info,
+                verification=self._suite.verify(test, ended.results),
+                runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
+            )
+            record = new_record(row.fullname, row.group, attempt.times, info)
+            record.options = attempt.ready.options
+            self._records[side].append(record)
+
+    def _enter_failure(self, test: str, side: Side, error: ContenderError) -> None:
+        name = self._contender(test)
+        self.details.setdefault(f"{name} failed in {side.label}", error.cause)
+        is_baseline = side is self._versions.sides[0]
+        if is_baseline and not self._versions.settlement.baseline_had(test):
+            self._set_aside(side, name, "it is new, and fails on the old code")
+        else:
+            self._headers[side].failures[name] = Failure(error.kind, error.cause)
+
+    def _set_aside(self, side: Side, name: str, reason: str) -> None:
+        """The gate must judge all that the baseline had, but nothing that is new."""
+        header = self._headers[side]
+        if self._versions.settlement.baseline_had(name):
+            header.untimed[name] = reason
+        else:
+            header.skipped[name] = reason
+
+    def _contender(self, test: str) -> str:
+        """The name under which its failure or skip is recorded."""
+        return self._suite.row_of(test).info.backend
