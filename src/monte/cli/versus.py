@@ -114,9 +114,11 @@ def versus(
     saved_files = _checked_files(output) if output else []
 
     from monte.reports.analyse.comparison import Comparison
+    from monte.timing import machine
     from monte.versus.preparing import Request, prepare
     from monte.versus.suites import CardSuite, PairedSuite
 
+    machine.start_gathering()
     tests = PairedSuite(suite, options) if suite else CardSuite(options)
     request = Request((before, after), tests, executable, suite_from, data or [])
     with tempfile.TemporaryDirectory(

@@ -16,7 +16,8 @@ from monte.measure.worker.messages import (
 )
 from monte.system.errors import ContenderError
 
-TURN_SECONDS = 0.001
+SHORTEST_TURN = 0.001  # seconds; handing over takes a fifth of that
+ENOUGH_TURNS = 250  # a test with time for more gets longer ones
 
 Item = TypeVar("Item")
 
@@ -112,6 +113,7 @@ class TurnTaking:
         allowance = Allowance.for_test(terms, share)
         iterations = max(ready.iterations for ready in terms)
         shared_core = random.getrandbits(16)
+        turn_seconds = max(SHORTEST_TURN, allowance.seconds / len(terms) / ENOUGH_TURNS)
         rounds = 1
         while _needs_more_turns(attempts, allowance):
             # On one core, both have the same neighbour. Threads are left free.
@@ -121,7 +123,7 @@ class TurnTaking:
             if any(turn.rounds < rounds for turn in taken.values()):
                 break
             longest = max((turn.seconds for turn in taken.values()), default=0.0)
-            if 2 * rounds * iterations * longest < TURN_SECONDS:
+            if rounds * iterations * longest < turn_seconds:
                 rounds *= 2
 
     def _record(self, taken: dict[Attempt, TurnTaken], iterations: int) -> None:

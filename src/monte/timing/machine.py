@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import sysconfig
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
@@ -30,8 +31,16 @@ _VECTOR_FLAG = re.compile(r"s?sse[2-4]|avx|fma|neon|asimd|sve")
 
 
 @cache
+def start_gathering() -> "Future[Document]":
+    """pytest-benchmark's own facts take a second, most of it spent asleep."""
+    return ThreadPoolExecutor(1).submit(_gather)
+
+
 def _full_info() -> Document:
-    """pytest-benchmark's own facts, which take a while to gather."""
+    return start_gathering().result()
+
+
+def _gather() -> Document:
     info: Document = pytest_benchmark_generate_machine_info()
     cpuinfo = _read(Path("/proc/cpuinfo"))
     for key, name in _NAMES_ON_ARM.items():

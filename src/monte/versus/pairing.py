@@ -97,7 +97,8 @@ class Pairing:
             # A file that was written for the other side need not load on this one.
             worker.require_tests(may_fail=self._versions.settlement.lent)
             self._ledger.enter_collection(side, worker.collected)
-        self._check_imports(workers)
+        if not self._imports:  # so that no time is spent on the wrong code
+            self._check_imports(workers)
         return workers
 
     def _to_run(self, workers: Workers, shares: Shares, done: set[str]) -> list[str]:
@@ -114,9 +115,14 @@ class Pairing:
         ]
 
     def _check_imports(self, workers: Workers) -> None:
+        checked = dict(self._imports)
         for side, worker in workers.items():
             modules = {module.name: module for module in worker.imported_modules()}
+            if side in checked:
+                modules = checked[side].modules | modules
             self._imports[side] = Imports(side, modules)
+        if self._imports == checked:
+            return
         before, after = self._imports.values()
         origins.require_own_code(before, after, self._versions.changed_packages)
         origins.require_own_code(after, before, self._versions.changed_packages)

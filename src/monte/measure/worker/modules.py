@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import site
 import sys
 from importlib.machinery import PathFinder
@@ -16,7 +17,7 @@ class ImportedModules:
     def __init__(self) -> None:
         self._first_path = list(sys.path)  # before pytest adds the suite's folders
         folders = [sys.prefix, sys.base_prefix, site.getusersitepackages()]
-        self._environment = [Path(folder).resolve() for folder in folders]
+        self._environment = tuple(os.path.realpath(each) + os.sep for each in folders)
 
     def listed(self) -> list[Module]:
         modules = []
@@ -28,7 +29,7 @@ class ImportedModules:
             if isinstance(file, str) and package != _OUR_PACKAGE:
                 version = str(attributes.get("__version__", ""))
                 installed = self._is_installed(file)
-                hides = self._hidden_by(name, file)
+                hides = "" if installed else self._hidden_by(name, file)
                 modules.append(Module(name, file, version, installed, hides))
         return modules
 
@@ -38,10 +39,7 @@ class ImportedModules:
         return any(text in file.read_bytes() for file in sources)
 
     def _is_installed(self, file: str) -> bool:
-        path = Path(file)
-        if "site-packages" in path.parts:
-            return True
-        return any(path.is_relative_to(folder) for folder in self._environment)
+        return "site-packages" in file or file.startswith(self._environment)
 
     def _hidden_by(self, name: str, file: str) -> str:
         if "." in name:
