@@ -60,6 +60,7 @@ class SuiteWorker:
             f"--override-ini=cache_dir={launch.scratch / 'pytest'}",
             f"--benchmark-storage={launch.scratch}",
             "--benchmark-enable",
+            "-Wignore:Module already imported",  # pytest-benchmark, by the worker
             "--color=no",
             "--quiet",
             *launch.targets,

@@ -162,6 +162,10 @@ def have_same_content(first: Path, second: Path) -> bool:
     return not first.is_file() and not second.is_file()
 
 
+def has_content(file: Path) -> bool:
+    return file.is_file() and file.stat().st_size > 0
+
+
 def public_labels(sides: list[Side]) -> list[str]:
     """For their reports, which hold no whole path."""
     if any(Path(side.label).is_absolute() for side in sides):

@@ -10,7 +10,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from monte.measure.worker.messages import Collected
-from monte.projects.sides import Side
+from monte.projects.sides import Side, has_content
 
 # Formats that hold no program. A file of any other is in doubt.
 DATA_FORMATS = {
@@ -80,7 +80,7 @@ def _is_data(
 ) -> bool:
     """A file that lies beside other Python than tests may belong to that."""
     versions = [side.project / path for side in sides]
-    if not any(map(_has_content, versions)):
+    if not any(map(has_content, versions)):
         return True  # as an __init__.py often is
     if path.suffix.lower() not in DATA_FORMATS:
         return False
@@ -88,7 +88,7 @@ def _is_data(
         path.with_name(file.name)
         for version in versions
         for file in version.parent.glob("*.py")
-        if _has_content(file)
+        if has_content(file)
     ]
     return all(each in tests or _is_another_test(each, patterns) for each in neighbours)
 
@@ -99,10 +99,6 @@ def _is_another_test(path: Path, patterns: list[str]) -> bool:
         fnmatch(path.name, pattern) and not fnmatch("module.py", pattern)
         for pattern in patterns
     )
-
-
-def _has_content(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size > 0
 
 
 def _in_project(side: Side, path: str | Path) -> Path:

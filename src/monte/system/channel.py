@@ -34,8 +34,8 @@ def decode(
 class Channel:
     def __init__(self, requests: int, replies: int, kinds: Sequence[type]) -> None:
         """The first two are file descriptors. `kinds` are those of the requests."""
-        self._requests = os.fdopen(requests, "rb")
-        self._replies = os.fdopen(replies, "wb")
+        self._requests = os.fdopen(requests, "rb", closefd=False)
+        self._replies = os.fdopen(replies, "wb", closefd=False)
         self._kinds = kinds
 
     def send(self, message: object) -> None:

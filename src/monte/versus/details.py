@@ -4,7 +4,7 @@ from pathlib import Path
 
 from monte.display.progress import tell
 from monte.display.text import few
-from monte.projects.sides import Side
+from monte.projects.sides import Side, has_content
 from monte.versus.ledger import Ledger
 from monte.versus.preparing import Versions
 
@@ -29,6 +29,7 @@ def tell_of_data(versions: Versions, errors: str) -> None:
         for side in versions.sides
         for path in side.snapshot.left_out()
         if not any(map((side.snapshot.original / path).is_relative_to, given))
+        and not has_content(side.snapshot.root / path)  # its build made that
     }
     mentioned = [path for path in left_out if Path(path).name in errors]
     visible = [path for path in left_out if not Path(path).name.startswith(".")]

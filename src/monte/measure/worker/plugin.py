@@ -97,7 +97,8 @@ class Plugin:
 
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
         category = warning_message.category.__name__
-        self.warnings[f"{category}: {warning_message.message}"] = None
+        message = " ".join(str(warning_message.message).split())
+        self.warnings[f"{category}: {message}"] = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
