@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from hypothesis import settings
+from projects import commit, usual_files
 
 import monte
 from monte.backends import why_unavailable
@@ -68,3 +69,11 @@ def by_count():
 
     with seconds_as_trials():
         yield
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A git repository for `monte versus`."""
+    ignored = {".gitignore": "*.csv\n*.log\n*.so\nbuilt.py\n__pycache__"}
+    commit(tmp_path / "project", usual_files() | ignored)
+    return tmp_path / "project"

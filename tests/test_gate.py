@@ -17,6 +17,7 @@ from made_up import (
 from running import ROOT, compared, monte, refused, unwrapped
 from scipy import stats
 
+QUIET = ROOT / "docs/report.json"
 ONE_CPU = {"machine_info": {"cpu": "One"}}
 SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
@@ -39,8 +40,8 @@ def with_numba(numba, python=1e-5, **facts):
         (row("numba", 0.88e-7), "faster", 0),
         (row("numba", 1.08e-7), "unchanged", 0),
         (row("numba", 0.93e-7), "unchanged", 0),
-        (row("numba", 1.098e-7), "inconclusive", 0),
-        (row("numba", 1.2e-7, SCATTERED), "inconclusive", 0),
+        (row("numba", 1.098e-7), "inconclusive", 2),
+        (row("numba", 1.2e-7, SCATTERED), "inconclusive", 2),
         (
             row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]),
             "unchanged",
@@ -54,15 +55,12 @@ def test_verdicts(tmp_path, after, verdict, status):
     assert done.returncode == status
 
 
-@pytest.mark.parametrize(
-    ("rows", "widening"), [(1, 1), (2, 1), (10, 1.3142), (100, 1.6789)]
-)
-def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
-    tmp_path, rows, widening
-):
+@pytest.mark.parametrize("rows", [1, 2, 10, 100])
+def test_only_a_failure_needs_an_interval_that_is_widened(tmp_path, rows):
     """Five runs a side, whose logarithms have a standard deviation of 0.0158."""
     logs = [-0.02, -0.01, 0, 0.01, 0.02]
-    half = stats.t.ppf(0.975, 8) * 0.01 * widening
+    half = stats.t.ppf(0.975, 8) * 0.01
+    widened = stats.t.ppf(1 - min(0.025, 0.05 / rows), 8) * 0.01
 
     def judged(ratio):
         for side, time in ("a", 1), ("b", ratio):
@@ -79,7 +77,7 @@ def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
         return first["verdicts"][1]
 
     for edge, verdicts in {
-        1.1 * math.exp(half): ["inconclusive", "slower"],
+        1.1 * math.exp(widened): ["inconclusive", "slower"],
         1.1 / math.exp(half): ["unchanged", "inconclusive"],
         1 / 1.1 / math.exp(half): ["faster", "unchanged"],
     }.items():
@@ -87,33 +85,15 @@ def test_a_verdict_turns_where_the_interval_shown_meets_the_limit(
 
 
 @pytest.mark.parametrize(
-    ("clock", "ends"), [(1.05, (1.3 / 1.05**2, 1.3)), (0.9, (1.3, 1.3 / 0.81))]
+    ("loop", "time", "status"),
+    [(1.04, 1, 0), (1.04, 1.3, 1), (1.06, 1, 2), (1.06, 1.3, 2), (1 / 1.06, 1, 2)],
 )
-def test_the_interval_has_room_for_twice_the_fixed_loops_move(tmp_path, clock, ends):
-    def with_no_noise(time):
-        steady = row("numba", time, [1] * 5, games=1)
-        steady["stats"]["data"] = [time] * len(steady["stats"]["data"])
-        return steady
-
-    before = report(with_no_noise(1.0), loop=[1] * 5)
-    after = report(with_no_noise(1.3), loop=[clock] * 5)
-    (found,) = json.loads(gate(tmp_path, before, after)[0].stdout)["rows"]
-    assert found["time_ratio_intervals"][1] == pytest.approx(ends)
-
-
-def test_a_row_of_few_rounds_may_have_been_disturbed_in_all_of_them(tmp_path):
-    """Three rounds are all above the fixed loop's 63% quantile once in twenty."""
-    loop = [{"fixed_loop": [1.0] * 60 + [1.3] * 6 + [2.0] * 34}] * 3
-
-    def few(time):
-        runs = [{"run": run, "rounds": 1} for run in range(3)]
-        one = row("numba", time, games=1, runs=runs)
-        return report(
-            one | {"stats": {"median": time, "data": [time] * 3}}, conditions=loop
-        )
-
-    verdicts = [gate(tmp_path, few(1.0), few(time))[1] for time in (1.42, 1.44)]
-    assert verdicts == [["inconclusive"], ["slower"]]
+def test_a_machine_in_another_state_gives_no_answer(tmp_path, loop, time, status):
+    before = report(row("numba", 1), loop=[1] * 5)
+    after = report(row("numba", time), loop=[loop] * 5)
+    done, _ = gate(tmp_path, before, after)
+    assert done.returncode == status
+    assert ("the machine itself was 6% slower" in done.stderr) == (status == 2)
 
 
 def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path):
@@ -128,7 +108,7 @@ def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path
     after = with_start_up(0.1525, 0.1552)
     done, verdicts = gate(tmp_path, before, after)
     assert verdicts.count("inconclusive") == 1
-    assert done.returncode == 0
+    assert done.returncode == 2
 
 
 def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
@@ -151,9 +131,9 @@ def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
             (tmp_path / "page.html").read_text("utf-8"),
         ):
             assert (
-                "2 benchmarks are no more than 10% slower than in the baseline, a, and "
-                "1 could not be judged because of noise. 1 benchmark is missing."
-                in unwrapped(text)
+                "Compared with the baseline, a: 2 benchmarks are within the limit of "
+                "10%, 1 could not be judged because of noise and 1 benchmark is "
+                "missing." in unwrapped(text)
             )
 
 
@@ -170,8 +150,7 @@ def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
         "-k",
         "startup",
     )
-    assert done.returncode == 2  # so few visits leave the intervals wide
-    assert "got 1.5 times as slow" in unwrapped(done.stdout)
+    assert done.returncode == 1
 
 
 def test_a_row_that_took_no_time_has_no_ratio():
@@ -219,24 +198,20 @@ def numba_as(*rows):
         (report(row("python", 1e-5, [1])), "a single run"),
         (
             numba_as(row("numba", 1e-7, group="scaling")),
-            "numba (the puzzle) vanished from b",
+            "numba (the puzzle) was not timed in b: it is gone",
         ),
-        (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) cannot be judged"),
-        (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) cannot be judged"),
+        (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) may be on either"),
+        (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) may be on either"),
         (
             numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])),
-            "got 1.5 times as slow",
+            "numba (the puzzle) may be on either",
         ),
-        (
-            numba_as(row("numba", 1e-7), row("numba", 9e-7, [1], "scaling")),
-            "got 1.5 times as slow",
-        ),
-        (everywhere(SCATTERED, 1.1), "any of the main benchmarks of b"),
+        (everywhere(SCATTERED, 1.1), "may be on either side of the limit in b"),
         (
             everywhere(STEADY, 1.2, loop=[1.2] * 5),
-            "any of the main benchmarks of b",
+            "the machine itself was 20% slower for b",
         ),
-        (everywhere(STEADY, loop=[0.8] * 5), "got 1.5 times as slow"),
+        (everywhere(STEADY, loop=[0.8] * 5), "the machine itself was 25% slower for a"),
     ],
 )
 def test_no_answer(tmp_path, after, why):
@@ -258,15 +233,18 @@ def test_two_real_cpus_of_one_name():
     )
 
 
-@pytest.mark.parametrize(("factor", "status"), [(1, 0), (1.3, 1)])
-def test_a_real_report_against_itself_made_slower(tmp_path, factor, status):
-    after = json.loads(FORMAT_2.read_text())
+@pytest.mark.parametrize(
+    ("path", "factor", "status"),
+    [(QUIET, 1, 0), (QUIET, 1.2, 1), (FORMAT_2, 1, 2), (FORMAT_2, 1.5, 1)],
+    ids=["quiet", "quiet and slower", "disturbed", "disturbed and slower"],
+)
+def test_a_real_report_against_itself(tmp_path, path, factor, status):
+    before, after = (json.loads(path.read_text()) for _ in range(2))
     for each in after["benchmarks"]:
         if each["extra_info"]["backend"] == "cython":
             each["stats"]["data"] = [factor * time for time in each["stats"]["data"]]
-    assert (
-        gate(tmp_path, json.loads(FORMAT_2.read_text()), after)[0].returncode == status
-    )
+    done, _ = gate(tmp_path, before, after)
+    assert done.returncode == status
 
 
 def test_a_failed_backend_fails_the_gate(tmp_path):
@@ -275,7 +253,9 @@ def test_a_failed_backend_fails_the_gate(tmp_path):
     )
     done = monte("compare", *save(tmp_path, a=usual(), b=after), "--fail-slower=10")
     assert done.returncode == 1
-    assert unwrapped(done.stdout).endswith("Failed: numba failed verification in b.")
+    assert "The answer Failed: numba failed verification in b." in unwrapped(
+        done.stdout
+    )
 
 
 def test_k_narrows_the_gate(tmp_path):
@@ -299,17 +279,22 @@ def test_bad_percentage(tmp_path, percent):
     )
 
 
-def test_rounds_that_do_not_span_the_run_count_as_one_for_each_process(tmp_path):
-    loop = [{"fixed_loop": [1.0] * 30 + [2.0] * 70}] * 5
+@pytest.mark.parametrize(("time", "status"), [(1.1, 0), (1.22, 2), (2, 1)])
+def test_a_minor_benchmark_matters_only_if_it_is_past_the_limit(tmp_path, time, status):
+    def with_scaling(time, wobble):
+        main = [row(f"main{index}", 1.0) for index in range(20)]
+        return report(*main, row("numba", time, wobble, group="scaling"))
 
-    def with_scaling(time):
-        return report(
-            row("numba", 1.0), row("numba", time, group="scaling"), conditions=loop
-        )
+    after = with_scaling(time, (0.98, 1, 1.02, 1.01, 1.03))
+    done, _ = gate(tmp_path, with_scaling(1.0, STEADY), after)
+    assert done.returncode == status
 
-    calm = gate(tmp_path, with_scaling(1.0), with_scaling(1.4))
-    assert calm[0].returncode == 0
-    assert sorted(calm[1]) == ["inconclusive", "unchanged"]
+
+def test_what_failed_in_the_baseline_was_not_judged(tmp_path):
+    before = report(row("python", 1e-5), failed={"numba": "wrong answer"})
+    done, _ = gate(tmp_path, before, usual())
+    assert done.returncode == 2
+    assert "numba was not timed in a: it failed" in done.stderr
 
 
 def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):

@@ -16,6 +16,7 @@ from monte.compat.benchmark_internals import DEFAULT_OPTIONS
 from monte.reports.read.parse import parse
 from monte.system import fresh, streams, watchdog
 from monte.system.errors import ContenderError
+from monte.system.privacy import public_sentence
 from monte.timing import flags, machine
 from monte.timing.fixed_loop import fixed_loop
 from monte.timing.plugin import Suite
@@ -147,7 +148,7 @@ def test_a_missing_load_average_is_not_recorded(monkeypatch):
     ],
 )
 def test_no_folder_reaches_a_report(text, left):
-    assert machine.scrub(text) == left
+    assert public_sentence(text) == left
 
 
 def test_a_clock_that_ticks_every_16_ms_is_refused(monkeypatch):

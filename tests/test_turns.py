@@ -5,24 +5,23 @@ from dataclasses import replace
 
 import pytest
 from made_up import report, row, save
-from monte.versus.turns import Attempt, TurnTaking
 from running import compared, monte, unwrapped
 
 from monte.compat.benchmark_internals import DEFAULT_OPTIONS
-from monte.versus import messages, turns
+from monte.measure import turns
+from monte.measure.turns import Attempt, TurnTaking
+from monte.measure.worker import messages
 
 
 class Worker:
-    """Its test has a fixed number of rounds, each of which takes a microsecond."""
+    """Its test has a fixed number of rounds, each of which takes 0.1 ms."""
 
     def __init__(self, world, name, rounds=1000, iterations=1, **turn):
         self.world = world
         self.name = name
         self.rounds_left = rounds
-        self.ready = messages.Ready(
-            None, DEFAULT_OPTIONS, iterations, fixed_rounds=True
-        )
-        self.turn = messages.TurnTaken(0, 1e-6, True, 0.0)
+        self.ready = messages.Ready(None, DEFAULT_OPTIONS, iterations)
+        self.turn = messages.TurnTaken(0, 1e-4, True, 0.0)
         self.turn = replace(self.turn, **turn)
         self.requests = []
 
@@ -34,11 +33,10 @@ class Worker:
         if isinstance(request, messages.RunTest):
             return self.ready
         if isinstance(request, messages.FinishTest):
-            return messages.TestEnded("passed", "", None)
+            return messages.TestEnded("passed")
         rounds = min(request.rounds, self.rounds_left)
         self.rounds_left -= rounds
         self.world.order.append(self.name)
-        self.world.now += rounds * 1e-4
         return replace(self.turn, rounds=rounds)
 
     @property
@@ -48,24 +46,21 @@ class Worker:
 
 class World:
     def __init__(self):
-        self.now = 0.0
         self.order = []
-
-    def perf_counter(self):
-        return self.now
 
 
 @pytest.fixture
 def world(monkeypatch):
     made = World()
-    monkeypatch.setattr(turns, "time", made)
     monkeypatch.setattr(turns, "random", random.Random(1))
     return made
 
 
-def take_turns(*workers, seconds=0.4):
-    attempts = [Attempt(worker, following=None) for worker in workers]
-    TurnTaking("test").run(attempts, seconds)
+def take_turns(*workers, share=0.05):
+    attempts = [
+        Attempt(worker, messages.RunTest("test", None, [])) for worker in workers
+    ]
+    TurnTaking().run(attempts, share)
     return attempts
 
 
@@ -78,9 +73,8 @@ def test_each_side_goes_first_about_half_the_time(world):
 
 def test_turns_grow_to_a_millisecond_and_every_round_counts(world):
     first, second = take_turns(Worker(world, "a"), Worker(world, "b"))
-    assert first.rounds[:6] == [1, 2, 4, 8, 16, 16]
-    assert first.rounds == second.rounds
-    assert sum(first.rounds) == 1000
+    assert [turn.rounds for turn in first.worker.turns[:6]] == [1, 2, 4, 8, 16, 16]
+    assert first.rounds == second.rounds == 1000
 
 
 def test_both_get_the_same_iterations_and_one_core(world):
@@ -95,34 +89,39 @@ def test_both_get_the_same_iterations_and_one_core(world):
 
 def test_waiting_for_the_core_is_left_out(world):
     first, second = take_turns(Worker(world, "a"), Worker(world, "b", waiting=0.25))
-    assert second.mean == pytest.approx(0.75 * first.mean)
+    assert second.seconds == pytest.approx(0.75 * first.seconds)
 
 
 def test_but_not_if_either_side_uses_threads(world):
     threaded = Worker(world, "a", single_threaded=False)
     first, second = take_turns(threaded, Worker(world, "b", waiting=0.25))
-    assert second.mean == pytest.approx(first.mean)
+    assert second.seconds == pytest.approx(first.seconds)
     assert {turn.core for turn in threaded.turns} == {None}
 
 
 def test_only_turns_that_both_took_are_kept(world):
     first, second = take_turns(Worker(world, "a", rounds=3), Worker(world, "b"))
-    assert first.rounds == second.rounds == [1, 2]
-
-
-def test_the_mean_is_over_rounds_and_not_over_turns():
-    assert Attempt(None, None, times=[1.0, 5.0], rounds=[1, 3]).mean == 4
+    assert first.rounds == second.rounds == 3
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [({}, 0.4), ({"max_time": 2}, 4), ({"min_rounds": 5000}, 1)]
+    ("options", "planned_calls", "share", "calls"),
+    [
+        ({}, (7000, 8000), 1, 8000),
+        ({}, (7000, 8000), 0.25, 2000),
+        ({}, (10**6, 10**6), 1, 10_000),  # the calls proved slower than the first
+        ({"max_time": 2}, (10**6, 10**6), 1, 20_000),
+        ({"min_rounds": 5000}, (8000, 8000), 0.05, 5000),
+    ],
 )
-def test_a_calibrated_test_runs_as_long_as_its_options_say(world, options, seconds):
+def test_a_calibrated_test_gets_its_share_of_what_pytest_would_give(
+    world, options, planned_calls, share, calls
+):
     workers = [Worker(world, name, rounds=10**9) for name in "ab"]
-    for worker in workers:
-        worker.ready = messages.Ready(None, DEFAULT_OPTIONS | options, 1, False)
-    take_turns(*workers)
-    assert world.now == pytest.approx(seconds, abs=0.01)
+    for worker, planned in zip(workers, planned_calls, strict=True):
+        worker.ready = messages.Ready(None, DEFAULT_OPTIONS | options, 1, planned)
+    first, second = take_turns(*workers, share=share)
+    assert first.calls == second.calls == pytest.approx(calls, rel=0.02)
 
 
 def side(*rows, **header):
@@ -146,14 +145,28 @@ def test_an_overall_ratio_is_never_surer_than_its_rows(tmp_path):
     assert overall[1] / overall[0] == pytest.approx(of_a_row[1] / of_a_row[0])
 
 
-def test_inconclusive_says_how_many_runs_would_tell(tmp_path):
+def test_inconclusive_says_what_to_do(tmp_path):
     noisy = row("a", 1.06, [0.96, 0.98, 1, 1.02, 1.04])
     paths = save(tmp_path, a=side(row("a", 1, [1] * 5)), b=side(noisy))
     done = monte("compare", *paths, "--fail-slower=10")
     assert done.returncode == 2
-    # Nine would just clear the limit, and so would tell only half the time.
-    assert "about 18 runs would tell (--runs 18)" in unwrapped(done.stdout)
+    assert "give --runs above 5" in unwrapped(done.stdout)
     assert "monte versus" not in unwrapped(done.stdout + done.stderr)
+
+
+def test_the_total_counts_a_long_pair_for_all_its_calls(tmp_path):
+    def version(*means):
+        made = with_means(row("a", 1, games=1), *means)
+        for share, calls in zip(
+            made["extra_info"]["runs"], [1, 1, 1, 1, 16], strict=True
+        ):
+            share["calls"] = calls
+        return side(made)
+
+    paths = save(tmp_path, a=version(1, 1, 1, 1, 1), b=version(1, 1, 1, 1, 1.5))
+    [found] = compared(*paths, "--fail-slower=20")["rows"]
+    assert found["time_ratios"][1] == pytest.approx(28 / 20)
+    assert found["verdicts"][1] == "inconclusive"
 
 
 def test_a_total_that_is_surely_higher_is_the_answer(tmp_path):
@@ -190,4 +203,4 @@ def test_a_test_that_only_the_later_side_skips_is_no_pass(tmp_path):
     after = side(row("a", 1), skipped={"b": "not today"})
     done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
     assert done.returncode == 2
-    assert "b skipped b (the puzzle)" in done.stderr
+    assert "b (the puzzle) was not timed in b: it was skipped" in done.stderr

@@ -179,7 +179,7 @@ def test_twice_the_work_is_twice_the_time(timed, test):
 
 
 def test_a_test_gets_the_rounds_that_it_asks_for(timed):
-    """One pair starts again after the hang, so six processes ran these."""
+    """In each of four processes, and two more that profiled it."""
     events = collections.Counter((timed.folder.parent / "events").read_text().split())
     assert events == {"setup": 6 * 9, "teardown": 6 * 9, "call": 6 * 11}
 
@@ -213,18 +213,13 @@ def test_the_saved_reports_give_the_same_answer_and_name_the_commits(timed):
         timed.folder.parent / f"out/put/{name}.json" for name in ("before", "after")
     ]
     again = compared(*saved, "--fail-slower=50")
+    assert again["gate"]["status"] == monte("compare", *saved).returncode == 1
     assert again["rows"] == json.loads(timed.done.stdout)["rows"]
     commits = [json.loads(path.read_text())["commit_info"] for path in saved]
     assert commits == [{"id": timed.commit, "dirty": dirty} for dirty in (False, True)]
     alone = monte("compare", saved[0], "--markdown")
     assert alone.returncode == 0
     assert "verified" not in alone.stdout
-
-
-@pytest.fixture
-def project(tmp_path):
-    commit(tmp_path / "project", usual_files())
-    return tmp_path / "project"
 
 
 def test_the_verdict_comes_first_in_a_maintainers_words(project):
@@ -247,30 +242,6 @@ def test_a_failure_exits_1_without_a_gate(project):
     assert "test_work raised an error in this folder" in unwrapped(done.stdout)
 
 
-HALF_THE_WORK = """
-    import lib
-
-    def test_work(benchmark):
-        benchmark.pedantic(lib.work, (50,), rounds=3)
-"""
-
-
-@pytest.mark.parametrize(
-    ("option", "status", "ratio"),
-    [("", 2, 1), ("--suite-from each", 0, 1), ("--suite-from after", 1, 2)],
-)
-def test_a_change_that_edits_the_suite_too(project, option, status, ratio):
-    library = "import clock\ndef work(n=100): clock.spend({} * n)\n"
-    commit(project, {"lib/__init__.py": library.format(1)})
-    files = {"lib/__init__.py": library.format(2), "bench/test_it.py": HALF_THE_WORK}
-    write(project, files | {"bench/test_new.py": "from lib import not_before"})
-    (project / "lib/__init__.py").write_text(library.format(2) + "not_before = 1")
-    done = versus(project, f"HEAD . --suite bench --fail-slower 20 --json {option}")
-    assert done.returncode == status
-    assert ratio_of(done) == ratio
-    assert ("--suite-from after" in done.stderr) == (status == 2)
-
-
 @pytest.mark.parametrize(
     ("files", "arguments", "cause"),
     [
@@ -282,6 +253,11 @@ def test_a_change_that_edits_the_suite_too(project, option, status, ratio):
             "no test that uses the benchmark",
         ),
         ({}, "-k nothing", "-k, or another filter, matches none of its 1 benchmark"),
+        ({}, "-- --benchmark-cprofile=tottime", "profiled on both sides anyway"),
+        ({"pyproject.toml": "[project"}, "", "pyproject.toml cannot be read"),
+        ({"pyproject.toml": "project = 5"}, "", "pyproject.toml cannot be read"),
+        ({}, "--data nowhere", "--data nowhere: there is no such file"),
+        ({}, "--data ..", "it is outside the project"),
         ({}, "-- --nonsense", "unrecognized arguments: --nonsense"),
         (
             {"bench/test_it.py": "", "bench/bench_a.py": "def test_a(benchmark): ..."},

@@ -1,6 +1,7 @@
 """Both sides of `monte versus` are made alike, and nothing else reaches them."""
 
 import contextlib
+import os
 import sys
 
 import pytest
@@ -14,19 +15,14 @@ from projects import (
     versus,
     write,
 )
+from running import posix_only
 
 from monte.system.errors import UsageError
-from monte.versus.preparing import prepare
+from monte.system.files import short_temporary_folder
+from monte.versus.preparing import Request, prepare
+from monte.versus.suites import PairedSuite
 
 pytestmark = [pytest.mark.heavy, needs_git]
-
-
-@pytest.fixture
-def project(tmp_path):
-    commit(
-        tmp_path / "project", usual_files() | {".gitignore": "*.csv\n*.so\nbuilt.py"}
-    )
-    return tmp_path / "project"
 
 
 @pytest.fixture
@@ -34,9 +30,9 @@ def prepared(tmp_path_factory):
     def prepare_in(folder, before="HEAD", after=".", suite=("bench",), data=()):
         scratch = tmp_path_factory.mktemp("scratch")
         with contextlib.chdir(folder):
-            return prepare(
-                (before, after), list(suite), None, sys.executable, scratch, data
-            )
+            tests = PairedSuite(list(suite), [])
+            request = Request((before, after), tests, sys.executable, None, data)
+            return prepare(request, scratch)
 
     return prepare_in
 
@@ -117,7 +113,7 @@ def test_from_a_hook_the_users_repository_is_left_alone(project, prepared, monke
     versions = prepared(project, "HEAD~1")
     assert git(project, "symbolic-ref", "HEAD") == branch
     assert (project / ".git/index").read_bytes() == index
-    assert "GIT_DIR" not in versions.sides[0].environment()
+    assert "GIT_DIR" not in versions.sides[0].variables_for_tests()
 
 
 def test_another_project_must_name_its_suite(project, prepared):
@@ -131,83 +127,150 @@ def test_a_suite_that_one_side_lacks_names_the_flag(project, prepared):
         prepared(project, suite=["new"])
 
 
-@pytest.mark.parametrize(
-    ("suite", "edited", "is_the_suite"),
-    [
-        ("bench", "bench/data.txt", True),
-        ("bench", "conftest.py", True),
-        ("bench", "lib/__init__.py", False),
-        ("bench/test_it.py", "bench/helper.py", True),
-        ("bench/test_it.py", "bench/test_other.py", False),
-        (".", "bench/helper.py", True),
-        (".", "lib/__init__.py", False),
-        (".", "clock.py", False),
-    ],
-)
-def test_which_files_are_the_suite(project, prepared, suite, edited, is_the_suite):
-    write(project, {edited: "edited = True"})
-    changes = prepared(project, suite=[suite]).suite_changes
-    assert changes == ([edited] if is_the_suite else [])
-
-
 def test_other_dependencies_are_noticed(project, prepared):
     commit(project, {"pyproject.toml": "[project]\ndependencies = ['attrs', 'idna<3']"})
     write(project, {"pyproject.toml": "[project]\ndependencies = ['attrs', 'idna>=3']"})
     assert prepared(project).dependency_changes == ["idna<3", "idna>=3"]
 
 
-PYPROJECT = """
-    [build-system]
-    requires = []
-    build-backend = "backend"
-    backend-path = ["."]
-"""
-BACKEND = """
-    import pathlib, subprocess, zipfile
+def test_data_never_brings_a_tracked_file_of_one_side_to_the_other(project, prepared):
+    commit(project, {"lib/new.py": "new", "lib/table.csv": "1,2"})
+    versions = prepared(project, "HEAD~1", data=["lib"])
+    assert contents(versions, "lib/new.py") == [None, "new"]
+    assert contents(versions, "lib/table.csv") == ["1,2", "1,2"]
 
-    def build_wheel(folder, config_settings=None, metadata_directory=None):
-        tag = subprocess.check_output(["git", "describe", "--tags"], text=True).strip()
-        cost = int(pathlib.Path("lib/cost.txt").read_text())
-        name = "lib-1-py3-none-any.whl"
-        with zipfile.ZipFile(pathlib.Path(folder, name), "w") as wheel:
-            wheel.write("lib/__init__.py")
-            wheel.writestr("lib/built.py", f"TAG = {tag!r}; COST = {cost}")
-            metadata = "Metadata-Version: 2.1\\nName: lib\\nVersion: 1\\n"
-            wheel.writestr("lib-1.dist-info/METADATA", metadata)
-            wheel.writestr("lib-1.dist-info/WHEEL", "Wheel-Version: 1.0\\n")
-            wheel.writestr("lib-1.dist-info/RECORD", "")
-        return name
-"""
-USES_ITS_BUILD = """
-    import clock
-    from lib.built import COST, TAG
 
-    def work():
-        assert TAG == "v1"
-        clock.spend(COST)
+WRITES = """
+    import glob, os
+    import lib
+
+    def test_work(benchmark):
+        benchmark.pedantic(lib.work)
+        names = ["results.csv", os.environ["PWD"] + "/results.csv", *glob.glob("to_*")]
+        for name in names:
+            open(name + "/kept.txt" if os.path.isdir(name) else name, "w").close()
 """
 
 
-@pytest.fixture
-def with_a_build(project):
-    files = {"pyproject.toml": PYPROJECT, "backend.py": BACKEND, "lib/cost.txt": "100"}
-    commit(project, files | {"lib/__init__.py": USES_ITS_BUILD, "conftest.py": ""})
-    git(project, "tag", "v1")
-    return project
-
-
-def test_each_side_is_built_by_its_own_backend_and_no_stale_build_is_used(with_a_build):
-    write(
-        with_a_build, {"lib/built.py": "TAG = 'v1'; COST = 100", "lib/cost.txt": "300"}
+@posix_only
+@pytest.mark.parametrize("sides", ["HEAD .", f"{sys.executable} {sys.executable}"])
+def test_nothing_of_the_users_is_written_to(project, tmp_path, sides):
+    precious = [project / "results.csv", project / "run.log", project / "notes.txt"]
+    precious += [tmp_path / "file.txt", tmp_path / "folder/kept.txt"]
+    write(tmp_path, dict.fromkeys(precious, "weeks of work"))
+    for name, target in {
+        "to_ignored": project / "results.csv",
+        "to_tracked": project / "notes.txt",
+        "to_outside": "../file.txt",
+        "to_folder": tmp_path / "folder",
+        "to_nothing": tmp_path / "new.txt",
+    }.items():
+        (project / name).symlink_to(target)
+    commit(project, {"bench/test_it.py": WRITES})
+    done = versus(
+        project,
+        f"{sides} --suite bench --data to_folder -- --log-file=run.log",
+        PWD=project,
+        PYTHONPATH="" if sides == "HEAD ." else project,
     )
-    done = versus(with_a_build, "HEAD . --suite bench --json")
-    assert ratio_of(done) == 3
-    assert "Building this folder" in done.stderr
+    assert done.returncode == 0, done.stderr
+    assert {path.read_text() for path in precious} == {"weeks of work"}
+    assert not (tmp_path / "new.txt").exists()
 
 
-def test_a_failed_build_shows_its_log(with_a_build):
-    write(with_a_build, {"lib/cost.txt": "a lot"})
-    done = versus(with_a_build, "HEAD . --suite bench")
-    assert done.returncode == 2
-    assert "invalid literal for int() with base 10: 'a lot'" in done.stderr
-    assert "this folder does not build" in done.stderr
+@posix_only
+def test_we_lend_no_file_through_a_link(project, tmp_path):
+    write(tmp_path, {"elsewhere/input.txt": "mine"})
+    (project / "bench/data").symlink_to(tmp_path / "elsewhere")
+    commit(project, {})
+    (project / "bench/data").unlink()
+    write(project, {"bench/data/input.txt": "lent"})
+    assert versus(project, "HEAD . --suite bench --suite-from after").returncode == 0
+    assert (tmp_path / "elsewhere/input.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("indent", ["", "    "], ids=["on import", "in a test"])
+def test_the_want_of_an_ignored_file_names_the_flag(project, indent):
+    with (project / "bench/test_it.py").open("a") as suite:
+        suite.write(f"{indent}open('data/input.csv').close()\n")
+    commit(project, {"data/input.csv": "1,2", "other.log": ""})
+    done = versus(project, "HEAD . --suite bench")
+    assert done.returncode == (1 if indent else 2)
+    assert "such as data" in done.stderr
+    assert "name it with --data PATH" in done.stderr
+
+
+CACHES = """
+    import os, pathlib, tempfile
+    import clock, lib
+
+    def test_work(benchmark):
+        folders = [".", tempfile.gettempdir()]
+        folders += [os.environ["XDG_CACHE_HOME"], os.environ["CARGO_TARGET_DIR"]]
+        costs = []
+        for folder in map(pathlib.Path, folders):
+            folder.mkdir(exist_ok=True)
+            if not (folder / "cache.csv").exists():
+                (folder / "cache.csv").write_text(str(lib.COST))
+            costs.append(int((folder / "cache.csv").read_text()))
+        assert costs == [lib.COST] * 4
+        benchmark.pedantic(lib.work)
+"""
+
+
+def test_the_sides_share_no_cache(project, tmp_path):
+    commit(project, {"bench/test_it.py": CACHES})
+    write(project, {"lib/__init__.py": LIBRARY.format(200), "cache.csv": "200"})
+    shared = {"XDG_CACHE_HOME": tmp_path, "CARGO_TARGET_DIR": tmp_path}
+    assert ratio_of(versus(project, "HEAD . --suite bench --json", **shared)) == 2
+
+
+@pytest.mark.parametrize("name", ["", " "])
+def test_an_empty_name_is_no_side(project, prepared, name):
+    with pytest.raises(UsageError, match="is empty"):
+        prepared(project, before=name)
+
+
+@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def test_a_sparse_checkout_has_all_its_files_on_both_sides(project, prepared, index):
+    commit(project, {"hidden/core.py": "whole"})
+    git(project, "sparse-checkout", "set", "--cone", index, "bench", "lib")
+    assert contents(prepared(project), "hidden/core.py") == ["whole", "whole"]
+    assert not (project / "hidden").exists()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"COUNT": "1", "KEY_0": "filter.up.smudge", "VALUE_0": "sed s/quiet/LOUD/"},
+        {"PARAMETERS": "'filter.up.smudge=sed s/quiet/LOUD/'"},
+    ],
+)
+def test_settings_in_the_environment_reach_git(
+    project, prepared, monkeypatch, settings
+):
+    commit(project, {".gitattributes": "*.txt filter=up", "word.txt": "quiet"})
+    for name, value in settings.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+    assert contents(prepared(project), "word.txt")[0] == "LOUD"
+
+
+SOCKET = """
+    import socket, tempfile
+    import lib
+
+    def test_work(benchmark):
+        with socket.socket(socket.AF_UNIX) as server:
+            server.bind(tempfile.gettempdir() + "/" + "s" * 40)
+        benchmark.pedantic(lib.work)
+"""
+
+
+@posix_only
+def test_a_socket_that_fits_under_pytest_fits_here(project):
+    commit(project, {"bench/test_it.py": SOCKET})
+    with short_temporary_folder() as parent:
+        temporary = parent / ("t" * (62 - len(os.fspath(parent))))
+        temporary.mkdir()
+        done = versus(project, "HEAD . --suite bench", TMPDIR=temporary)
+    assert done.returncode == 0, done.stderr

@@ -7,6 +7,7 @@ from monte.display.document import Section, Table
 from monte.display.text import printable
 
 _RANGE = r"\[[\d.,kMG]+ to [\d.,kMG]+\]"  # one of our own, such as [1.2 to 3.4]
+_FUNCTION = r"`[\w.<>]+`"  # it is in a code span already
 _WORD = r"[^\s|]*[^\s|.,;:]"  # without any punctuation after it
 _MARKUP = re.compile(r"[\\`*_\[\]~#$!@<>&]|://|www\.|GH-\d")
 _LIST_MARKER = re.compile(r"^(\d*)([-+]|(?<=\d)[.)])")
@@ -51,7 +52,7 @@ def _text(text: str) -> str:
 def _as_text(found: re.Match[str]) -> str:
     """Markup goes in a code span, where GitHub neither links nor notifies."""
     word = found[0]
-    if re.fullmatch(_RANGE, word) or not _MARKUP.search(word):
+    if re.fullmatch(f"{_RANGE}|{_FUNCTION}", word) or not _MARKUP.search(word):
         return word
     backticks = re.findall("`+", word)
     if not backticks:

@@ -12,7 +12,7 @@ from monte.reports.model import Report
 from monte.reports.read.parse import parse
 from monte.reports.write import shareable
 from monte.schema import Header, Workload
-from monte.system.privacy import public_cause, public_document, public_name
+from monte.system.privacy import public_cause, public_document
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Outcome:
 
     def label_of(self, stage: Stage) -> str:
         if self.terms.sweep:
-            return public_name(self.terms.sweep.label(stage.value))
+            return self.terms.sweep.label(stage.value)
         return ""
 
 

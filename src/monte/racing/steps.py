@@ -9,12 +9,11 @@ from monte.racing.checking import check_all
 from monte.racing.checks import Stage
 from monte.racing.functions import Lineup
 from monte.racing.result import Result
-from monte.racing.terms import Terms
+from monte.racing.terms import Terms, setting
 from monte.racing.timed import Heat, Race
 from monte.reports.write import merged
 from monte.schema import Contender, Document, Group, Header, Workload
 from monte.system import fresh
-from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
 
@@ -164,9 +163,7 @@ def _described(
 
 
 def _group(lineup: Lineup, terms: Terms) -> Group:
-    settings = []
-    for name, value in lineup.params.items():
-        settings.append(f"{name}={quoted(value)}")
+    settings = [setting(name, value) for name, value in lineup.params.items()]
     short = ""
     if terms.sweep:
         short = terms.sweep.label(lineup.params[terms.sweep.name])

@@ -4,6 +4,7 @@ import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import PurePath
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -11,10 +12,18 @@ import numpy as np
 from monte.racing.signatures import Params
 from monte.system.arguments import MAX_GAMES, chosen_seed, quoted, whole_number
 from monte.system.errors import UsageError
+from monte.system.privacy import public_name
 
 MAX_SECONDS = 86_400
 MAX_UNIT = 30  # characters
 MAX_POINTS = 20  # sizes, or values of a sweep
+
+
+def setting(name: str, value: object) -> str:
+    """As a title has it. Private folders go first, as they could be cut in two."""
+    if isinstance(value, str | PurePath):
+        value = public_name(str(value))
+    return f"{name}={quoted(value)}"
 
 
 class Sweep(NamedTuple):
@@ -22,7 +31,7 @@ class Sweep(NamedTuple):
     values: list[object]
 
     def label(self, value: object) -> str:
-        return f"{self.name}={quoted(value)}"
+        return setting(self.name, value)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def public_document(document: dict[str, Any]) -> dict[str, Any]:
     header = dict(document["monte"])
     failures = header.get("failures", {})
     header["failures"] = {
-        name: failure | {"cause": public_cause(failure["kind"], failure["cause"])}
+        name: _public_failure(failure, header["workload"]["noun"])
         for name, failure in failures.items()
     }
     header["failed"] = {
@@ -63,6 +63,12 @@ def public_document(document: dict[str, Any]) -> dict[str, Any]:
     }
     public: dict[str, Any] = _with_public_names(document | {"monte": header})
     return public
+
+
+def _public_failure(failure: dict[str, str], noun: str) -> dict[str, str]:
+    if noun == "backend":  # it is given only cards, so it has no value to give away
+        return failure | {"cause": public_sentence(failure["cause"])}
+    return failure | {"cause": public_cause(failure["kind"], failure["cause"])}
 
 
 def _with_public_names(value: object) -> Any:  # noqa: ANN401

@@ -45,7 +45,9 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
     """For one of so many benchmarks. The allowance for them is Bonferroni's."""
     if ratio.from_one_process:
         return Verdict.INCONCLUSIVE
-    if ratio.interval(FALSE_ALARM / among).low > limit:
+    # Only the lower end can fail the gate, and it errs half as often as the interval.
+    widened = ratio.interval(min(FALSE_ALARM, 2 * FALSE_ALARM / among))
+    if widened.low > limit:
         return Verdict.SLOWER
     high = ratio.interval().high
     if high < 1 / limit:
