@@ -83,11 +83,11 @@ def test_a_gate_that_judged_little_does_not_say_passed(tmp_path):
 
     paths = save(tmp_path, a=with_time(1e-7), b=with_time(1.099e-7))
     done = monte("compare", *paths, "--fail-slower=10")
-    assert done.returncode == 0
+    assert done.returncode == 2
     assert "Passed" not in done.stdout
     assert (
-        "13 benchmarks are no more than 10% slower than in the baseline, a, and 77 "
-        "could not be judged" in unwrapped(done.stdout)
+        "13 benchmarks are within the limit of 10% and 77 could not be judged"
+        in unwrapped(done.stdout)
     )
 
 

@@ -235,7 +235,7 @@ def test_two_real_cpus_of_one_name():
 
 @pytest.mark.parametrize(
     ("path", "factor", "status"),
-    [(QUIET, 1, 0), (QUIET, 1.2, 1), (FORMAT_2, 1, 2), (FORMAT_2, 1.5, 1)],
+    [(QUIET, 1, 0), (QUIET, 1.25, 1), (FORMAT_2, 1, 2), (FORMAT_2, 2, 1)],
     ids=["quiet", "quiet and slower", "disturbed", "disturbed and slower"],
 )
 def test_a_real_report_against_itself(tmp_path, path, factor, status):
@@ -243,7 +243,7 @@ def test_a_real_report_against_itself(tmp_path, path, factor, status):
     for each in after["benchmarks"]:
         if each["extra_info"]["backend"] == "cython":
             each["stats"]["data"] = [factor * time for time in each["stats"]["data"]]
-    done, _ = gate(tmp_path, before, after)
+    done, _ = gate(tmp_path, before, after, percent="15")
     assert done.returncode == status
 
 

@@ -60,7 +60,7 @@ def test_advice_on_noisy_pools_is_to_add_runs(tmp_path):
     save(tmp_path, **{k: x | {"machine_info": {"cpu": "One"}} for k, x in runs.items()})
     done = monte("compare", tmp_path, tmp_path, "--pool", "--fail-slower=10")
     assert done.returncode == 2
-    assert "too large to judge any of the main benchmarks" in unwrapped(done.stderr)
+    assert "may be on either side of the limit" in unwrapped(done.stderr)
     assert "; add more runs to each folder" in unwrapped(done.stderr)
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from monte.stats import counts, samples, spreads
-from monte.stats.estimates import Estimate, paired, paired_untrimmed
+from monte.stats.estimates import Estimate, paired
 from monte.stats.samples import Mean
 
 
@@ -75,7 +75,7 @@ def test_a_variances_interval_covers_the_truth(draw, least):
 
 
 def test_an_inverse_has_the_inverse_interval():
-    ratio = Estimate(0.3, 0.02, 4, room_below=0.1, room_above=0.5)
+    ratio = Estimate(0.3, 0.02, 4)
     low, high = ratio.interval()
     assert ratio.inverse.interval() == pytest.approx((1 / high, 1 / low))
 
@@ -90,7 +90,6 @@ def test_one_unlucky_pair_of_processes_moves_neither_ratio_nor_interval(last):
     assert found.log == pytest.approx(0)
     assert found.degrees_of_freedom == 5
     assert np.log(found.interval()) == pytest.approx(known, rel=0.05)
-    assert paired_untrimmed(top, bottom).log == pytest.approx((last - 0.03) / 10)
 
 
 def test_the_variance_of_means_that_differ_only_by_rounding():

@@ -256,6 +256,7 @@ def test_a_failure_exits_1_without_a_gate(project):
         ({}, "-- --benchmark-cprofile=tottime", "profiled on both sides anyway"),
         ({"pyproject.toml": "[project"}, "", "pyproject.toml cannot be read"),
         ({"pyproject.toml": "project = 5"}, "", "pyproject.toml cannot be read"),
+        ({}, "-- -p no:benchmark", "its settings switch pytest-benchmark off"),
         ({}, "--data nowhere", "--data nowhere: there is no such file"),
         ({}, "--data ..", "it is outside the project"),
         ({}, "-- --nonsense", "unrecognized arguments: --nonsense"),

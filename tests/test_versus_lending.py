@@ -107,3 +107,41 @@ def test_a_suite_that_the_base_lacks_is_lent_whole(project):
     write(project, files | {"lib/__init__.py": LIBRARY.format(200)})
     done = versus(project, "HEAD . --suite new --suite-from after --json")
     assert ratio_of(done) == 2
+
+
+def test_a_test_that_the_change_removed_is_not_forgotten(project):
+    write(project, {"bench/test_it.py": OTHER})
+    done = versus(project, f"{GATE} --suite-from after")
+    assert done.returncode == 2
+    assert "test_work was not timed in HEAD: the change removed" in done.stderr
+
+
+READS = """
+    import pathlib
+    import clock, lib
+
+    def test_work(benchmark):
+        benchmark.pedantic(clock.spend, [lib.COST * int({}("samples/size.txt"))])
+"""
+
+
+@pytest.mark.parametrize(
+    ("reader", "option", "status", "ratio"),
+    [
+        ("(lambda name: pathlib.Path(name).read_text())", "", 2, 1),
+        ("(lambda name: pathlib.Path(name).read_text())", "--suite-from after", 1, 2),
+        ("lib.read", "--suite-from after", 2, 1),
+    ],
+)
+def test_a_changed_input_is_noticed_wherever_it_lies(
+    project, reader, option, status, ratio
+):
+    library = LIBRARY + "    def read(name): return open(name).read()"
+    files = {"bench/test_it.py": READS.format(reader), "samples/size.txt": "2"}
+    commit(project, files | {"lib/__init__.py": library.format(100)})
+    files = {"samples/size.txt": "1", "README.md": "read by nobody"}
+    write(project, files | {"lib/__init__.py": library.format(200)})
+    done = versus(project, f"{GATE} {option}")
+    assert (done.returncode, ratio_of(done)) == (status, ratio)
+    assert "samples/size.txt" in done.stderr
+    assert "README" not in done.stderr

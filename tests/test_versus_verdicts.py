@@ -190,6 +190,33 @@ def test_the_cause_is_the_projects_function_that_calls_the_slow_library(project)
     assert "share of the growth" in page.read_text("utf-8")
 
 
+CALLS = """
+    import clock
+
+    def leaf():
+        sorted(range(5000))
+
+    def middle():
+        leaf()
+
+    def edited():
+        for _ in range({0}):
+            middle()
+
+    def work():
+        clock.spend(100 * {0})
+        edited()
+"""
+
+
+def test_extra_calls_are_traced_to_the_function_that_makes_them(project):
+    commit(project, {"lib/__init__.py": CALLS.format(1)})
+    write(project, {"lib/__init__.py": CALLS.format(20)})
+    shown = unwrapped(versus(project, GATE).stdout)
+    assert "in `leaf` (lib/__init__.py:4), which is called 20 times as often" in shown
+    assert "The extra calls come from `edited` (lib/__init__.py:10)." in shown
+
+
 @pytest.fixture
 def explained(tmp_path):
     class Side:
@@ -200,7 +227,7 @@ def explained(tmp_path):
 
     def profile(side, functions, elsewhere):
         listed = [
-            FunctionTime(str(side.project / file), name, 1, seconds, calls, 0)
+            FunctionTime(str(side.project / file), name, 1, seconds, calls, 0, {})
             for (file, name), (seconds, calls) in functions.items()
         ]
         return Profile(elsewhere + sum(each.seconds for each in listed), listed)
@@ -344,6 +371,8 @@ def test_the_manual_never_installs_us_by_name():
 @posix_only
 def test_the_manuals_bisection_finds_the_commit(project, tmp_path, monkeypatch):
     git(project, "tag", "v1.0")
+    commit(project, {"notes.txt": "first"})
+    commit(project, {"lib/__init__.py": "def work(): typo"})
     commit(project, {"lib/__init__.py": LIBRARY.format(101)})
     guilty = commit(project, {"lib/__init__.py": LIBRARY.format(200)})
     commit(project, {"notes.txt": "later"})

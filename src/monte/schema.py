@@ -221,11 +221,19 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Caller:
+    function: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
 class Slowdown:
     """What the profiles of a slower benchmark showed."""
 
     causes: list[Cause] = field(default_factory=list)  # the largest first
     elsewhere: float = 0.0  # the share of the growth that no function accounts for
+    caller: Caller | None = None  # if most of it comes of one function's extra calls
 
 
 @dataclass(frozen=True)

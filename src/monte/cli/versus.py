@@ -162,9 +162,11 @@ def _measured(
     for origin in pairing.origins_in_words():
         tell(origin)
     tell_details(ledger, versions.sides)
-    skips = [reason for report in reports for reason in report.header.skipped.values()]
-    if errors := [*ledger.details.values(), *skips]:
-        tell_of_data(versions, " ".join(errors))
+    before, after = (report.header for report in reports)
+    errors = [*ledger.details.values(), *after.skipped.values()]
+    failed_on_both = before.failures.keys() & after.failures.keys()
+    on_both_sides = bool(failed_on_both or (after.skipped and not reports[1].rows))
+    tell_of_data(versions, " ".join(errors), on_both_sides)
     try:
         _save(reports, paths)
     finally:

@@ -13,8 +13,10 @@ from monte.measure.worker.messages import (
     REPLIES,
     Collected,
     ListModules,
+    ListReads,
     Module,
     Modules,
+    Reads,
 )
 from monte.measure.worker.names import SCRATCH
 from monte.system.errors import ContenderError, UsageError
@@ -104,12 +106,23 @@ class SuiteWorker:
         assert isinstance(modules, Modules)
         return modules.imported
 
+    def readers(self) -> dict[str, list[str]]:
+        self.send(ListReads())
+        reads = self.receive()
+        assert isinstance(reads, Reads)
+        return reads.readers
+
     def _refusal(self, cause: str) -> SuiteError:
         cause = cause.replace(f"{self._launch.folder}/", "")
         return SuiteError(f"{self._launch.label} cannot run the suite: {cause}")
 
     def _last_error(self) -> str:
         log = self._log.read_text(errors="replace").strip()
+        if "unrecognized arguments: --benchmark-storage" in log:
+            return (
+                "its settings switch pytest-benchmark off; to do without them, end the "
+                "command with -- -o addopts="
+            )
         if errors := _ERROR_LINE.findall(log):
             return "".join(errors[-1])
         return log.rpartition("\n")[2]

@@ -82,7 +82,10 @@ def in_words(own: Imports, other: Imports) -> str:
     packages = []
     for name, module in own.modules.items():
         file = Path(module.file)
-        is_own = file.is_relative_to(side.scratch) and file.name == "__init__.py"
+        is_a_package = file.name == "__init__.py" or name in side.built
+        is_own = file.is_relative_to(side.scratch) and (
+            is_a_package or module.installed
+        )
         differs = other.version_of(name) not in (None, module.version)
         if "." not in name and (is_own or differs or name == "monte"):
             title = f"{name} {module.version}".strip()

@@ -41,6 +41,9 @@ class Side:
         """Where the version's own code is."""
         return [self.snapshot.root, *self.environment.site_folders]
 
+    def in_project(self, path: str | Path) -> Path:
+        return Path(os.path.relpath(path, self.project))
+
     def variables(self) -> dict[str, str]:
         """For its build and its workers, and so for any process that they start."""
         variables = git.clean_environment() | {
@@ -144,11 +147,7 @@ def _why_unknown(text: str, here: Path) -> str:
 
 def changed_files(before: Side, after: Side) -> list[Path]:
     """Those that are not the same in both snapshots, relative to the project."""
-    paths = {
-        Path(os.path.relpath(file, side.project))
-        for side in (before, after)
-        for file in side.sources
-    }
+    paths = {side.in_project(file) for side in (before, after) for file in side.sources}
     return [
         path
         for path in sorted(paths)

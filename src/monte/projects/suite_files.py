@@ -4,7 +4,6 @@ pytest says which are test modules and conftests. Beside those there may be help
 the project's own code, and nothing tells the two apart. So they are left in doubt.
 """
 
-import os
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -39,29 +38,52 @@ class SuiteChanges:
     doubtful: list[Path] = field(default_factory=list)
 
 
-def sort_out(changed: list[Path], collections: dict[Side, Collected]) -> SuiteChanges:
-    """Any changed file that is not returned is the project's, or of no account."""
+def sort_out(
+    changed: list[Path],
+    collections: dict[Side, Collected],
+    readers: dict[Path, set[Path]],
+) -> SuiteChanges:
+    """Any changed file that is not returned is the project's, or of no account.
+
+    `readers` has the code that opened each of the `possible_inputs`.
+    """
+    sides = list(collections)
     tests: set[Path] = set()
     folders: set[Path] = set()
     patterns = ["conftest.py"]
     for side, collected in collections.items():
         files = [*collected.test_modules, *collected.conftests]
-        tests |= {_in_project(side, file) for file in files}
+        tests |= {side.in_project(file) for file in files}
         tests |= {Path(file) for file in collected.errors}
         folders |= _folders_of_tests(side, collected)
         patterns += collected.file_patterns
 
     changes = SuiteChanges()
     for path in changed:
-        if path in tests:
+        read_by = readers.get(path, set())
+        if path in tests or (read_by and read_by <= tests):
             changes.certain.append(path)
         elif not folders.intersection(path.parents):
-            continue
-        elif _is_data(path, list(collections), tests, patterns):
+            if read_by and not _is_in_a_package(path, sides):
+                changes.doubtful.append(path)
+        elif _is_data(path, sides, tests, patterns):
             changes.certain.append(path)
         elif not _is_another_test(path, patterns):
             changes.doubtful.append(path)
     return changes
+
+
+def possible_inputs(changed: list[Path]) -> list[Path]:
+    """Only running the tests shows whether they read one of these."""
+    return [path for path in changed if path.suffix.lower() in DATA_FORMATS]
+
+
+def _is_in_a_package(path: Path, sides: list[Side]) -> bool:
+    return any(
+        (side.project / folder / "__init__.py").exists()
+        for side in sides
+        for folder in path.parents
+    )
 
 
 def _folders_of_tests(side: Side, collected: Collected) -> set[Path]:
@@ -72,7 +94,7 @@ def _folders_of_tests(side: Side, collected: Collected) -> set[Path]:
     folders -= {side.project, *side.project.parents}
     folders -= {folder / name for name, folder in side.built.items()}
     folders -= set(side.built.values())
-    return {_in_project(side, folder) for folder in folders}
+    return {side.in_project(folder) for folder in folders}
 
 
 def _is_data(
@@ -99,7 +121,3 @@ def _is_another_test(path: Path, patterns: list[str]) -> bool:
         fnmatch(path.name, pattern) and not fnmatch("module.py", pattern)
         for pattern in patterns
     )
-
-
-def _in_project(side: Side, path: str | Path) -> Path:
-    return Path(os.path.relpath(path, side.project))

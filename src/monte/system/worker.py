@@ -84,7 +84,7 @@ class Worker:
             self._check_health()
             return None
         kind, fields = channel.decode(line, self._kinds)
-        message: object = msgspec.convert(fields, kind)
+        message: object = msgspec.convert(fields, kind, str_keys=True)
         return message
 
     def _check_health(self) -> None:

@@ -1,18 +1,21 @@
 """Why a benchmark is slower: the functions whose time grew between two profiles."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from monte.measure.worker.messages import FunctionTime, Profile
 from monte.projects.sides import Side, have_same_content
-from monte.schema import Cause, Slowdown
+from monte.schema import Caller, Cause, Slowdown
 
 MOST_CAUSES = 5
+MOST = 0.5  # of the growth
+SAME_CALLS = 1.01  # a benchmark with random input varies in its calls
 LEAST_SHARE = 0.05  # of the growth; a smaller one is within a profile's own noise
 # Profiling changes the times. If it shows less of the growth than this, it missed it.
 LEAST_CONFIRMED = 0.5
 
 Key = tuple[str, str]  # a function's file, as the user knows it, and its name
+Functions = dict[Key, FunctionTime]
 
 
 def explain(
@@ -38,7 +41,45 @@ def explain(
         for key in largest
         if growths[key] / total >= LEAST_SHARE
     ]
-    return Slowdown(causes, elsewhere=1 - explained / total)
+    by_caller: dict[Key, float] = defaultdict(float)
+    for key, growth in growths.items():
+        if (caller := _source_of_extra_calls(key, before, after, profiles)) != key:
+            by_caller[caller] += growth / total
+    main_caller = None
+    for (file, name), share in by_caller.items():
+        if share > MOST:
+            main_caller = Caller(name, file, after[file, name].line)
+    return Slowdown(causes, 1 - explained / total, main_caller)
+
+
+def _source_of_extra_calls(
+    key: Key, before: Functions, after: Functions, profiles: list[Profile]
+) -> Key:
+    """Up the chain of callers, to the first that is itself called no more often."""
+    seen = set()
+    while key not in seen and _is_called_more(before.get(key), after[key]):
+        seen.add(key)
+        extra = Counter(_callers_of(key, after, profiles[1]))
+        extra.subtract(_callers_of(key, before, profiles[0]))
+        extra.pop(key, None)  # its calls of itself
+        if not +extra:
+            break
+        key = max(extra, key=extra.__getitem__)
+    return key
+
+
+def _callers_of(key: Key, functions: Functions, profile: Profile) -> dict[Key, float]:
+    if key not in functions:
+        return {}
+    keys = {id(function): key for key, function in functions.items()}
+    return {
+        keys[id(profile.functions[place])]: calls
+        for place, calls in functions[key].callers.items()
+    }
+
+
+def _is_called_more(before: FunctionTime | None, after: FunctionTime) -> bool:
+    return before is None or after.calls > SAME_CALLS * before.calls
 
 
 def _could_be_a_cause(before: FunctionTime | None, after: FunctionTime) -> bool:
@@ -62,7 +103,7 @@ def _cause(
     )
 
 
-def _by_function(profile: Profile, side: Side) -> dict[Key, FunctionTime]:
+def _by_function(profile: Profile, side: Side) -> Functions:
     """Namesakes, such as a property's getter and setter, are numbered in order."""
     namesakes = defaultdict(list)
     for function in sorted(profile.functions, key=lambda each: each.line):

@@ -21,8 +21,8 @@ def tell_details(ledger: Ledger, sides: list[Side]) -> None:
             tell(f"And {len(lines) - MOST_SHOWN} more like these.")
 
 
-def tell_of_data(versions: Versions, errors: str) -> None:
-    """No error shows for sure that a file was missing, so any is reason to say this."""
+def tell_of_data(versions: Versions, errors: str, on_both_sides: bool = False) -> None:
+    """If the errors name a file that was left out, or neither side could run a test."""
     given = [Path.cwd().resolve() / name for name in versions.data]
     left_out = {
         path.as_posix(): None
@@ -33,7 +33,7 @@ def tell_of_data(versions: Versions, errors: str) -> None:
     }
     mentioned = [path for path in left_out if Path(path).name in errors]
     visible = [path for path in left_out if not Path(path).name.startswith(".")]
-    if likely := mentioned or visible:
+    if likely := mentioned or (visible if on_both_sides else []):
         tell(
             f"A side gets nothing that git ignores, such as {few(likely)}. If a test "
             "needs such a file, name it with --data PATH."

@@ -14,6 +14,10 @@ from monte.timing import machine
 from monte.timing.document import new_record, run_document
 from monte.versus.preparing import Versions
 
+NOT_IN_THE_LENT_SUITE = (
+    "the change removed or renamed it; use --suite-from before, or leave it out with -k"
+)
+
 
 class Ledger:
     def __init__(self, versions: Versions, quick: bool) -> None:
@@ -55,6 +59,10 @@ class Ledger:
         for file, cause in collected.errors.items():
             self.details[f"{side.label} cannot import {file}"] = cause
             self._set_aside(side, file, "it cannot be imported")
+        if side is self._versions.sides[0]:
+            own_tests = self._versions.settlement.baseline_tests or []
+            for test in sorted(set(own_tests) - set(collected.tests)):
+                self._headers[side].untimed[test] = NOT_IN_THE_LENT_SUITE
 
     def enter(self, test: str, attempts: dict[Side, Attempt]) -> None:
         if not any(self._is_benchmark(test, *each) for each in attempts.items()):

@@ -1,19 +1,18 @@
 """What to do when a change edits the suite too."""
 
 import shutil
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from monte.display.progress import tell
 from monte.display.text import few
-from monte.measure.suite_worker import SuiteError, SuiteWorker
 from monte.measure.worker.messages import Collected
 from monte.projects import suite_files
 from monte.projects.links import destination_of
 from monte.projects.sides import Side
 from monte.schema import SuiteFrom
 from monte.versus.suites import PairedSuite
+from monte.versus.survey import survey
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,8 @@ def settle(
 ) -> Settlement:
     if not changed or not suite.paths or whose is SuiteFrom.EACH:
         return Settlement()
-    collections = _collect(sides, suite)
-    changes = suite_files.sort_out(changed, collections)
+    collections, readers = survey(sides, suite, suite_files.possible_inputs(changed))
+    changes = suite_files.sort_out(changed, collections, readers)
     if whose is None:
         return Settlement(differing=_names(changes.certain + changes.doubtful))
 
@@ -50,7 +49,7 @@ def settle(
     return Settlement(
         differing=_names(changes.doubtful),
         lent=set(_names(changes.certain)),
-        baseline_tests=collections[before].tests if before in collections else [],
+        baseline_tests=_benchmarks_in(collections.get(before)),
     )
 
 
@@ -62,7 +61,7 @@ def _lend(paths: list[Path], lender: Side, borrower: Side, suite: PairedSuite) -
     _copy(paths, borrower.project, set_aside)
     _copy(paths, lender.project, borrower.project)
 
-    collected = _collect([borrower], suite).get(borrower)
+    collected = survey([borrower], suite, watched=[]).collections.get(borrower)
     unusable = paths
     if collected and collected.errors.keys() <= set(_names(paths)):
         unusable = [Path(file) for file in collected.errors]
@@ -79,27 +78,10 @@ def _lend(paths: list[Path], lender: Side, borrower: Side, suite: PairedSuite) -
         )
 
 
-def _collect(sides: list[Side], suite: PairedSuite) -> dict[Side, Collected]:
-    """What pytest finds on each side, if it starts there at all."""
-    collections = {}
-    with ExitStack() as stack:
-        workers = {}
-        for side in sides:
-            launch = suite.launch_on(side)
-            present = [
-                target
-                for target, path in zip(suite.targets, suite.paths, strict=True)
-                if (side.working_folder / path).exists()
-            ]
-            # Bytecode is dated to the second, and so could outlive a file that we lend.
-            variables = launch.variables | {"PYTHONDONTWRITEBYTECODE": "1"}
-            if present:
-                launch = replace(launch, targets=present, variables=variables)
-                workers[side] = SuiteWorker(stack, launch)
-        for side, worker in workers.items():
-            with suppress(SuiteError):
-                collections[side] = worker.collected
-    return collections
+def _benchmarks_in(collected: Collected | None) -> list[str]:
+    if collected is None:
+        return []
+    return [test for test in collected.tests if test not in collected.maybe]
 
 
 def _copy(paths: list[Path], source: Path, target: Path) -> None:

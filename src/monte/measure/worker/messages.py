@@ -5,6 +5,7 @@ we:     RunTest      worker: Ready, or TestEnded if it never times anything
 we:     TakeTurn     worker: TurnTaken, or TestEnded if it fails; again and again
 we:     FinishTest   worker: TestEnded
 we:     ListModules  worker: Modules
+we:     ListReads    worker: Reads
 """
 
 from __future__ import annotations
@@ -34,6 +35,11 @@ class FinishTest:
 
 @dataclass(frozen=True)
 class ListModules:
+    pass
+
+
+@dataclass(frozen=True)
+class ListReads:
     pass
 
 
@@ -84,6 +90,7 @@ class FunctionTime:
     seconds: float  # in itself, and in the libraries and compiled code that it calls
     calls: float
     inner_calls: float  # of its lambdas and generator expressions
+    callers: dict[int, float]  # its calls from others, by their places in the profile
 
 
 @dataclass(frozen=True)
@@ -115,5 +122,10 @@ class Modules:
     imported: list[Module]
 
 
-REQUESTS = (RunTest, TakeTurn, FinishTest, ListModules)
-REPLIES = (Collected, Ready, TurnTaken, TestEnded, Modules)
+@dataclass(frozen=True)
+class Reads:
+    readers: dict[str, list[str]]  # for each watched file, the code that opened it
+
+
+REQUESTS = (RunTest, TakeTurn, FinishTest, ListModules, ListReads)
+REPLIES = (Collected, Ready, TurnTaken, TestEnded, Modules, Reads)

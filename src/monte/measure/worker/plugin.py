@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import platform
 import re
 import sys
@@ -13,13 +14,14 @@ from pathlib import Path
 import pytest
 
 from ...system.channel import Channel
-from . import messages
+from . import messages, reads
 from .messages import TestEnded
 from .modules import ImportedModules
 from .names import by_lasting_name
 from .profiling import Profiler
 from .rounds import NEVER_AWAITED, TurnTaker
 
+NEVER_CALLED = "it never calls the benchmark fixture"
 ONLY_MARKED = "it has only the marker, as for CodSpeed; call the benchmark fixture"
 
 # We do the saving and comparing, and nothing may keep a benchmark from running.
@@ -36,6 +38,7 @@ _SWITCHED_OFF = (
 
 
 def main(requests: int, replies: int, arguments: list[str]) -> None:
+    os.environ.pop("PYTEST_XDIST_WORKER", None)  # pytest-benchmark would time nothing
     channel = Channel(requests, replies, messages.REQUESTS)
     sys.exit(pytest.main(arguments, plugins=[Plugin(channel)]))
 
@@ -45,6 +48,7 @@ class Plugin:
         self.channel = channel
         self.turns = TurnTaker(channel)
         self.modules = ImportedModules()
+        self.readers = reads.watch()
         self.errors: dict[str, str] = {}
         self.test_modules: set[str] = set()
         self.deselected = 0
@@ -108,6 +112,8 @@ class Plugin:
             request = self.channel.receive()
             if isinstance(request, messages.RunTest):
                 self.channel.send(self._run(request, items))
+            elif isinstance(request, messages.ListReads):
+                self.channel.send(messages.Reads(self.readers))
             else:
                 self.channel.send(messages.Modules(self.modules.listed()))
 
@@ -164,8 +170,9 @@ class Plugin:
             if report.skipped:
                 return TestEnded("skipped", _why_skipped(report))
 
-        if not self.turns.fixture and not _uses(item, "benchmark"):
-            return TestEnded("untimed", ONLY_MARKED)
+        if not self.turns.fixture:
+            why = NEVER_CALLED if _uses(item, "benchmark") else ONLY_MARKED
+            return TestEnded("untimed", why)
         if any("was never awaited" in warning for warning in self.warnings):
             return TestEnded("untimed", NEVER_AWAITED)
         if self.turns.why_untimed:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import cProfile
 import functools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
@@ -37,6 +37,7 @@ class Profiler:
         self._calls: dict[CodeType, int] = defaultdict(int)
         # For each function, its seconds when it was called by each other one.
         self._callers: dict[CodeType, Seconds] = defaultdict(lambda: defaultdict(float))
+        self._calls_between: Counter[tuple[CodeType, CodeType]] = Counter()
 
     def profiled(self, function: Callable[..., object]) -> Callable[..., object]:
         return functools.partial(self._profile.runcall, _benchmark_call, function)
@@ -53,6 +54,7 @@ class Profiler:
             for callee in entry.calls or ():
                 assert isinstance(callee.code, CodeType)
                 self._callers[callee.code][entry.code] += running * callee.totaltime
+                self._calls_between[entry.code, callee.code] += callee.callcount
 
     def result(self) -> Profile:
         benchmark_calls = max(1, self._calls[_benchmark_call.__code__])
@@ -60,6 +62,16 @@ class Profiler:
         parts = defaultdict(list)
         for code in seconds:
             parts[code.co_filename, _definition_around(code)].append(code)
+
+        places = {
+            code: place for place, codes in enumerate(parts.values()) for code in codes
+        }
+        callers: dict[CodeType, dict[int, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
+        for (caller, callee), calls in self._calls_between.items():
+            if caller in places:
+                callers[callee][places[caller]] += calls / benchmark_calls
 
         functions = []
         for (file, definition), codes in parts.items():
@@ -71,6 +83,7 @@ class Profiler:
                 seconds=sum(seconds[code] for code in codes) / benchmark_calls,
                 calls=self._calls[outermost] / benchmark_calls,
                 inner_calls=sum(self._calls[code] for code in inner) / benchmark_calls,
+                callers=callers[outermost],
             )
             functions.append(function)
         return Profile(sum(self._own_seconds.values()) / benchmark_calls, functions)

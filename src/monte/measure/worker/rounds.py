@@ -24,7 +24,6 @@ from .profiling import Profiler
 
 WALL_CLOCKS = ("perf_counter", "monotonic", "time")
 
-NEVER_CALLED = "it never calls the benchmark fixture"
 NEVER_AWAITED = "its coroutine is never awaited; time a function that runs it"
 NEVER_ITERATED = "its generator is never iterated; time a function that consumes it"
 
@@ -46,7 +45,7 @@ class TurnTaker:
     @contextmanager
     def during_a_test(self, profiler: Profiler | None) -> Iterator[None]:
         self.fixture = None
-        self.why_untimed = NEVER_CALLED
+        self.why_untimed = ""
         self._profiler = profiler
         try:
             yield

@@ -7,7 +7,7 @@ from monte.display.numbers import number, seconds
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
 from monte.reports.render.wording import row_names
-from monte.schema import Cause, Slowdown
+from monte.schema import Caller, Cause, Slowdown
 
 MOST = 0.5  # of the growth
 MOST_TABLES = 10
@@ -21,6 +21,16 @@ def slowdown_in(comparison: Comparison, match: Match) -> Slowdown | None:
 
 
 def sentence(slowdown: Slowdown) -> str:
+    caller = slowdown.caller
+    if caller is None:
+        return _where(slowdown)
+    source = f"`{caller.function}` ({_place(caller)})"
+    if slowdown.causes and slowdown.causes[0].share > MOST:
+        return f"{_where(slowdown)} The extra calls come from {source}."
+    return f"Most of it is in several functions, whose extra calls come from {source}."
+
+
+def _where(slowdown: Slowdown) -> str:
     if slowdown.elsewhere > MOST:
         return (
             "The profile names no culprit: most of it is inside compiled code, a "
@@ -72,7 +82,7 @@ def _times(factor: float) -> str:
     return f"{number(factor, digits).removesuffix('.0')} times"
 
 
-def _place(cause: Cause) -> str:
+def _place(cause: Cause | Caller) -> str:
     return f"{cause.file}:{cause.line}"
 
 

@@ -168,7 +168,9 @@ def more_runs(reports: Sequence[Report]) -> str:
             "--pool"
         )
     if reports[0].header.pairing:
-        return f"give --runs above {reports[0].processes}"
+        return (
+            f"give --runs above {reports[0].processes}, or a pedantic test more rounds"
+        )
     command = reports[0].workload.command
     if all(report.processes < 2 for report in reports):
         return f"use monte {command}, which times in several processes"

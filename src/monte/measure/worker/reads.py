@@ -1,0 +1,38 @@
+"""Which of some files the tests read, and from whose code.
+
+An audit hook slows what it watches, so no worker that has one is timed.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import traceback
+from pathlib import Path
+
+from .names import SCRATCH
+
+WATCHED = "MONTE_WATCHED"  # the environment variable that names a file which lists them
+
+
+def watch() -> dict[str, list[str]]:
+    """It fills in as time goes on: for each file, those of the code that opened it."""
+    readers: dict[str, list[str]] = {}
+    if WATCHED not in os.environ:
+        return readers
+    watched = set(json.loads(Path(os.environ[WATCHED]).read_bytes()))
+    scratch = os.environ[SCRATCH]
+
+    def note(event: str, arguments: tuple[object, ...]) -> None:
+        if event != "open" or not isinstance(arguments[0], (str, os.PathLike)):
+            return
+        file = os.path.realpath(arguments[0])
+        if file in watched:
+            stack = traceback.walk_stack(sys._getframe())
+            sources = [frame.f_code.co_filename for frame, _ in stack]
+            own = [source for source in sources if source.startswith(scratch)]
+            readers.setdefault(file, []).extend(own[:1])
+
+    sys.addaudithook(note)
+    return readers

@@ -1,0 +1,70 @@
+"""An untimed look at each side's suite: which tests it has, and what they read."""
+
+import json
+from collections import defaultdict
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from monte.measure.suite_worker import Launch, SuiteError, SuiteWorker
+from monte.measure.worker.messages import Collected, FinishTest, Ready, RunTest
+from monte.measure.worker.reads import WATCHED
+from monte.projects.links import destination_of
+from monte.projects.sides import Side
+from monte.system.errors import ContenderError
+from monte.versus.suites import PairedSuite
+
+
+class Survey(NamedTuple):
+    collections: dict[Side, Collected]  # for the sides on which pytest starts at all
+    readers: dict[Path, set[Path]]  # for each watched file, the code that opened it
+
+
+def survey(sides: list[Side], suite: PairedSuite, watched: list[Path]) -> Survey:
+    """Paths are relative to the project. What goes wrong is left for the timing."""
+    found = Survey({}, defaultdict(set))
+    with ExitStack() as stack:
+        launches = {side: _launch_on(side, suite, watched) for side in sides}
+        workers = {
+            side: SuiteWorker(stack, launch)
+            for side, launch in launches.items()
+            if launch.targets
+        }
+        for side, worker in workers.items():
+            with suppress(SuiteError, ContenderError):
+                found.collections[side] = worker.collected
+                if watched:
+                    _run_each_once(worker)
+                for file, readers in worker.readers().items():
+                    by = {side.in_project(reader) for reader in readers}
+                    found.readers[side.in_project(file)] |= by
+    return found
+
+
+def _launch_on(side: Side, suite: PairedSuite, watched: list[Path]) -> Launch:
+    listing = side.scratch / "watched.json"
+    files = [str(destination_of(side.project / path)) for path in watched]
+    listing.write_text(json.dumps(files))
+    present = [
+        target
+        for target, path in zip(suite.targets, suite.paths, strict=True)
+        if (side.working_folder / path).exists()
+    ]
+    launch = suite.launch_on(side)
+    variables = launch.variables | {
+        WATCHED: str(listing),
+        # Bytecode is dated to the second, and so could outlive a file that we lend.
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    return replace(launch, targets=present, variables=variables)
+
+
+def _run_each_once(worker: SuiteWorker) -> None:
+    tests = worker.collected.tests
+    for test, following in zip_longest(tests, tests[1:]):
+        worker.send(RunTest(test, following, profile_in=[]))
+        if isinstance(worker.receive(), Ready):
+            worker.send(FinishTest())
+            worker.receive()
