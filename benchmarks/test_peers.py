@@ -1,4 +1,7 @@
-"""How do our backends stand against R, Rcpp and C++? Each pair is visited together."""
+"""How do our backends stand against R, Rcpp and C++?
+
+A rival is a benchmark like any other. Each test names the one that it is set against.
+"""
 
 from functools import partial
 from unittest import mock
@@ -6,14 +9,12 @@ from unittest import mock
 import numpy as np
 import peers
 import pytest
-from card_referee import Referee, Stopwatch, playing
 
 import monte
 from monte.backends.strips import generators
-from monte.puzzle.workloads import GAMES, batch
-from monte.timing.visits import Measurement
+from monte.puzzle.workloads import batch
 
-pytestmark = pytest.mark.peers
+pytestmark = [pytest.mark.peers, pytest.mark.visits(weight=1)]
 
 PORTS = [
     ("r", "python", ""),
@@ -34,81 +35,135 @@ GOALS = {
     ("numba-tuned", "puzzle", "cython-tuned"): 1 / 1.35,
     ("numba-tuned", "packs", "cython-tuned"): 1 / 1.35,
 }
+RIVALS = sorted(
+    {(rival, "puzzle") for _, rival, _ in PORTS}
+    | {(rival, workload) for _, workload, rival in GOALS}
+)
 SINGLE_GAMES = 2000  # in a round, for a backend that is called once for each
 
 
-def measure(
-    referee: Referee, name: str, workload: str = "puzzle", note: str = ""
-) -> Measurement:
-    if name not in peers.BATCHES:
-        return referee.measure_run(playing(name, batch(name, workload), workload, note))
+@pytest.fixture
+def simulator_class(request, contender, tmp_path_factory, lasting):
+    """In place of the usual fixture, which knows only backends."""
+    if contender not in peers.BATCHES:
+        return request.getfixturevalue("backend_class")
     try:
-        factory = peers.factory(name, referee.folders.getbasetemp(), referee.lasting)
+        return peers.factory(contender, tmp_path_factory.getbasetemp(), lasting)
     except peers.MissingToolchainError as error:
-        referee.skip(name, str(error))
-    info = playing(name, peers.BATCHES[name], workload, note)
-    return referee.measure_run(info, factory)
+        pytest.skip(str(error))
 
 
-def measure_on_path(referee: Referee, backend: str, path: str) -> Measurement:
-    referee.admit(backend)  # on the usual path; this one's games are tested once timed
+@pytest.fixture
+def batches(contender):
+    return lambda workload: peers.BATCHES.get(contender) or batch(contender, workload)
+
+
+@pytest.fixture
+def on_path(simulator, once, new_seed):
+    """Gives a cython-tuned simulator that uses those vector instructions."""
     from monte.backends.cython_tuned import KERNELS
 
-    if path not in KERNELS:
-        pytest.skip(f"this CPU has no {path}")
-    with mock.patch.dict("os.environ", MONTE_SIMD=path):
-        return measure(referee, backend, note=path)
+    def make(path):
+        if path not in KERNELS:
+            pytest.skip(f"this CPU has no {path}")
+        with mock.patch.dict("os.environ", MONTE_SIMD=path):
+            return type(simulator)(simulator.game, new_seed())
+
+    return lambda path: once(path, partial(make, path))
+
+
+@pytest.mark.parametrize(("rival", "workload"), RIVALS)
+@pytest.mark.contender("{rival}")
+def test_rival(benchmark, simulator, rival, games, rounds, odds):
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(method="as a rival", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
 
 
 @pytest.mark.parametrize(("backend", "rival", "note"), PORTS)
-def test_port(
-    stopwatch: Stopwatch, referee: Referee, backend: str, rival: str, note: str
-) -> None:
+def test_port(benchmark, simulator, backend, rival, note, games, rounds, odds):
+    run = simulator.run
     if note:
-        simulator = referee.admit(backend)
-        game_by_game = partial(monte.Simulator.run, simulator, SINGLE_GAMES)
-        info = playing(backend, SINGLE_GAMES, note=note)
-        own = referee.measure(info, game_by_game, [simulator.seed])
-    else:
-        own = measure(referee, backend)
+        run = partial(monte.Simulator.run, simulator)  # which calls play() for each
+        games = SINGLE_GAMES
+    benchmark.group = "peers-ports"
     method = f"against {rival} {note}".strip()
-    stopwatch.add("peers-ports", method, own, measure(referee, rival))
+    benchmark.extra_info.update(method=method, note=note, games=games)
+    benchmark.extra_info.update(against=f"test_rival[{rival}-puzzle]")
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(run(games)), rounds=rounds)
+    odds.check(tallies)
 
 
 @pytest.mark.parametrize(("backend", "workload", "rival"), GOALS)
-def test_goal(
-    stopwatch: Stopwatch, referee: Referee, backend: str, workload: str, rival: str
-) -> None:
-    own = measure(referee, backend, workload)
-    theirs = measure(referee, rival, workload)
+def test_goal(benchmark, simulator, backend, workload, rival, games, rounds, odds):
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(method=f"against {rival}", games=games)
     goal = GOALS[backend, workload, rival]
-    stopwatch.add("peers-goals", f"against {rival}", own, theirs, goal)
+    benchmark.extra_info.update(against=f"test_rival[{rival}-{workload}]", goal=goal)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_on_any_cpu(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    own = measure_on_path(referee, backend, "baseline")
-    rival = measure(referee, "c++")
-    stopwatch.add("peers-goals", "against c++ baseline", own, rival, goal=8)
+def test_goal_on_any_cpu(benchmark, on_path, backend, games, rounds, odds):
+    simulator = on_path("baseline")
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(
+        method="against c++ baseline", note="baseline", games=games
+    )
+    benchmark.extra_info.update(against="test_rival[c++-puzzle]", goal=8)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_over_avx2(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    own = measure_on_path(referee, backend, "avx512")
-    rival = measure_on_path(referee, backend, "avx2")
-    stopwatch.add("peers-goals", "avx512 against avx2", own, rival, goal=1.7)
+def test_avx2(benchmark, on_path, backend, games, rounds, odds):
+    on_path("avx512")  # without which it is nobody's rival
+    simulator = on_path("avx2")
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(method="avx2 as a rival", note="avx2", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_floor(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    """Only the random bits: 16 for each game on each turn that its strip can last."""
-    own = measure(referee, backend)
-    from monte.backends.cython_tuned import KERNELS, simd_path
+def test_goal_over_avx2(benchmark, on_path, backend, games, rounds, odds):
+    simulator = on_path("avx512")
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(
+        method="avx512 against avx2", note="avx512", games=games
+    )
+    benchmark.extra_info.update(against=f"test_avx2[{backend}]", goal=1.7)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
 
-    odds = monte.solve(GAMES["puzzle"])
-    turns = max(turn for turn, chance in enumerate(odds.win_by_turn, 1) if chance)
-    kernel = KERNELS[simd_path()]
-    steps = own.info.games * turns * 2 // kernel.GAMES_AT_ONCE
-    bits = partial(kernel.random_bits, generators(1), steps, np.zeros(16, np.uint64))
-    floor = Measurement(playing("its random bits", own.info.games), bits)
-    stopwatch.add("peers-goals", "against its random bits", own, floor)
+
+@pytest.mark.parametrize("backend", ["cython-tuned"])
+def test_random_bits(benchmark, simulator, backend, games, rounds, once):
+    """Only those: 16 for each game on each turn that its strip can last."""
+    chances = once("odds", lambda: monte.solve(simulator.game)).win_by_turn
+    turns = max(turn for turn, chance in enumerate(chances, 1) if chance)
+    steps = games * turns * 2 // simulator.kernel.GAMES_AT_ONCE
+    bits = np.zeros(16, np.uint64)
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(note="its random bits", games=games, workload="puzzle")
+    arguments = (generators(1), steps, bits)
+    benchmark.pedantic(simulator.kernel.random_bits, arguments, rounds=rounds)
+    assert bits.any()
+
+
+@pytest.mark.parametrize("backend", ["cython-tuned"])
+def test_floor(benchmark, simulator, backend, games, rounds, odds):
+    benchmark.group = "peers-goals"
+    benchmark.extra_info.update(method="against its random bits", games=games)
+    benchmark.extra_info.update(against=f"test_random_bits[{backend}]")
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)

@@ -1,42 +1,32 @@
 """How many games must a call play before the cost of calling stops mattering?"""
 
 import pytest
-from card_referee import Referee, Stopwatch, playing
 
 from monte.puzzle.workloads import batch
-from monte.timing.visits import Visits
+
+SIZES = [10**power for power in range(8)]
 
 # In batches, which take about a millisecond each.
-MEDIUM_CALL = 40
-LONG_CALL = 1280
+LONGEST_CALL = 1280
+LONGEST_QUICK_CALL = 40
+MOST_CALLS_A_ROUND = 20  # of short calls, which the clock alone would read too high
 
-LONGEST_SECONDS = 8  # only an outside backend whose chunk_games is too large gets here
 
-
-def fifths(quick: bool, backend: str, games: int) -> int:
+@pytest.mark.parametrize("games", SIZES)
+@pytest.mark.visits(count=8, if_quick=2.4, seconds=0.05)
+def test_scaling(benchmark, simulator, backend, games, rounds, odds, quick):
     batches = games / batch(backend)
-    if batches <= MEDIUM_CALL:
-        return 3 if quick else 5
-    if batches <= LONG_CALL and not quick:
-        return 3
-    return 0
+    if batches > (LONGEST_QUICK_CALL if quick else LONGEST_CALL):
+        pytest.skip("one call would take too long")
+    calls = max(1, min(MOST_CALLS_A_ROUND, int(1 / batches)))
+    method = f"run {games} in a loop" if calls > 1 else f"run {games}"
 
-
-def visits_for(batches: float, quick: bool) -> Visits:
-    if batches <= 1:
-        return Visits(count=6 if quick else 15, rounds=3)
-    if batches <= MEDIUM_CALL:
-        return Visits(count=2 if quick else 5, rounds=1)
-    return Visits(count=1, rounds=1)
-
-
-@pytest.mark.parametrize("games", [10**power for power in range(8)])
-@pytest.mark.only(fifths=fifths)
-def test_scaling(
-    stopwatch: Stopwatch, referee: Referee, backend: str, games: int
-) -> None:
-    own = referee.measure_run(playing(backend, games))
-    if games * referee.seconds_a_game[backend] > LONGEST_SECONDS:
-        pytest.skip(f"one call would take over {LONGEST_SECONDS} s")
-    visits = visits_for(games / batch(backend), referee.quick)
-    stopwatch.add("scaling", f"run {games}", own, visits=visits)
+    benchmark.group = "scaling"
+    benchmark.extra_info.update(method=method, games=games)
+    tallies = []
+    benchmark.pedantic(
+        lambda: tallies.append(simulator.run(games)),
+        rounds=rounds if batches <= 1 else 1,
+        iterations=calls,
+    )
+    odds.check(tallies)

@@ -1,12 +1,10 @@
 """How long does a new process take to give its first result, and in how much memory?"""
 
 import pytest
-from card_referee import Referee, Stopwatch, playing
 
 from monte import Tally
+from monte.measure.probe import in_new_process
 from monte.puzzle.workloads import OddsVerifier
-from monte.timing.probe import in_new_process
-from monte.timing.visits import Visits
 
 JITTED = ["numba", "numba-tuned"]
 SCRIPT = """
@@ -18,56 +16,47 @@ tally = monte.simulate(monte.Game("red", "blue"), int(games), backend, int(seed)
 result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
 """
 
-
-def time_startup(
-    stopwatch: Stopwatch, referee: Referee, backend: str, note: str, cold: bool = False
-) -> None:
-    seeds = []
-
-    def first_result() -> Tally:
-        seeds.append(referee.new_seed())
-        environment = {}
-        if cold:
-            environment["NUMBA_CACHE_DIR"] = str(referee.folders.mktemp("cache"))
-        result = in_new_process(SCRIPT, backend, 1, seeds[-1], **environment)
-        own.note(peak_memory=result.peak_memory)
-        return Tally(*result.value)
-
-    own = referee.measure(playing(backend, note=note), first_result, seeds)
-    own.note(cold=cold)
-    count = 1 if referee.quick or backend in JITTED else 3
-    method = f"startup {note}".strip()
-    stopwatch.add("startup", method, own, visits=Visits(count, rounds=1))
+# That tests the backend, and so also fills Numba's cache.
+pytestmark = pytest.mark.usefixtures("simulator")
 
 
-@pytest.mark.only(fifths=lambda quick, backend: 2 if quick else 3)
-def test_startup(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    referee.admit(backend)  # which also fills Numba's cache
-    note = ""
-    if backend in JITTED:
-        from monte.backends.numba_plain import play_games
+def numba_keeps_a_cache() -> bool:
+    from monte.backends.numba_plain import play_games
 
-        note = "warm cache"
-        if play_games.stats.cache_path is None:
-            referee.skip(
-                note,
-                "Numba keeps no cache here; set NUMBA_CACHE_DIR, and no other NUMBA_ "
-                "setting",
-            )
-    time_startup(stopwatch, referee, backend, note)
+    return play_games.stats.cache_path is not None
+
+
+@pytest.mark.visits(count=1.4, if_quick=0.4)
+def test_startup(benchmark, backend, new_seed, odds):
+    note = "warm cache" if backend in JITTED else ""
+    if note and not numba_keeps_a_cache():
+        pytest.skip(
+            "Numba keeps no cache here; set NUMBA_CACHE_DIR, and no other setting"
+        )
+    benchmark.group = "startup"
+    benchmark.extra_info.update(method=f"startup {note}".strip(), note=note, games=1)
+    result = benchmark.pedantic(in_new_process, (SCRIPT, backend, 1, new_seed()))
+    benchmark.extra_info["peak_memory"] = result.peak_memory
+    odds.check([Tally(*result.value)])
 
 
 @pytest.mark.parametrize("backend", JITTED)
-@pytest.mark.only(fifths=lambda quick, backend: 1 if quick else 2)
-def test_startup_cold(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    referee.admit(backend)
-    time_startup(stopwatch, referee, backend, "cold cache", cold=True)
+@pytest.mark.visits(count=0.4, if_quick=0.2)
+def test_startup_cold(benchmark, backend, new_seed, odds, tmp_path):
+    benchmark.group = "startup"
+    benchmark.extra_info.update(
+        method="startup cold cache", note="cold cache", games=1, cold=True
+    )
+    empty_cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    arguments = (SCRIPT, backend, 1, new_seed())
+    result = benchmark.pedantic(in_new_process, arguments, empty_cache)
+    benchmark.extra_info["peak_memory"] = result.peak_memory
+    odds.check([Tally(*result.value)])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numba-tuned", "cython-tuned"])
-def test_memory_does_not_grow(referee: Referee, backend: str) -> None:
-    referee.admit(backend)
+def test_memory_does_not_grow(backend):
     peaks = []
     for games in (10**9, 10**10):
         result = in_new_process(SCRIPT, backend, games, 1)

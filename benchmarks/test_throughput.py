@@ -1,29 +1,29 @@
 """How many games a second does each backend play, given enough of them at once?"""
 
 import pytest
-from card_referee import Referee, Stopwatch, playing
 
-from monte.puzzle.workloads import GAMES, LEAST_BATCH, batch
-from monte.timing.visits import Visits
-
-HEADLINE = Visits(weight=2)  # those figures get the most rounds
-LONG_CALLS = Visits(rounds=1)
-
-
-@pytest.mark.parametrize("workload", GAMES)
-def test_throughput(
-    stopwatch: Stopwatch, referee: Referee, backend: str, workload: str
-) -> None:
-    own = referee.measure_run(playing(backend, batch(backend, workload), workload))
-    visits = Visits()
-    if workload == "puzzle":
-        visits = HEADLINE
-    elif backend in LEAST_BATCH:
-        visits = LONG_CALLS
-    stopwatch.add(f"throughput-{workload}", "run", own, visits=visits)
+WORKLOADS = [
+    pytest.param("puzzle", marks=pytest.mark.visits(weight=2)),  # for the headline
+    pytest.param("packs", marks=pytest.mark.visits(weight=1)),
+    pytest.param("long", marks=pytest.mark.visits(weight=1)),
+]
 
 
-def test_control(stopwatch: Stopwatch, referee: Referee) -> None:
+@pytest.mark.parametrize("workload", WORKLOADS)
+def test_throughput(benchmark, simulator, workload, games, rounds, odds):
+    benchmark.group = f"throughput-{workload}"
+    benchmark.extra_info.update(method="run", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
+
+
+@pytest.mark.visits(weight=2)
+@pytest.mark.contender("python")
+def test_control(benchmark, simulator, games, rounds, odds):
     """`python` a second time. Its speed-up over itself is this run's noise floor."""
-    own = referee.measure_run(playing("python", batch("python")))
-    stopwatch.add("throughput-control", "control", own, visits=HEADLINE)
+    benchmark.group = "throughput-control"
+    benchmark.extra_info.update(method="control", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)

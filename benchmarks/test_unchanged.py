@@ -4,53 +4,68 @@ import time
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
-from card_referee import Referee, Stopwatch, playing
 from peers import OverAPipe, server
 
 from monte.backends import python_plain, why_unavailable
 from monte.backends.revision import revision_of
-from monte.timing.visits import Visits
 
-
-class Version(NamedTuple):
-    module: str
-    simulator: str
-    games: int  # in one call
-
-
-VERSIONS = {
-    "numba": Version("unchanged.numba_loop", "NumbaUnchanged", 4096),
-    "cython": Version("monte.backends.cython_unchanged", "PythonPlain", 128),
-}
 SERVER = Path(__file__).parent / "unchanged/serve.py"
-PIPED_GAMES = 2048  # so many that the trip through the pipe hardly counts
 WARM_UP_SECONDS = 0.5  # for a JIT such as PyPy's
 
+pytestmark = pytest.mark.visits(weight=1)
 
-@pytest.mark.parametrize("backend", VERSIONS)
-def test_unchanged(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
+
+@pytest.fixture
+def simulator_class(backend, contender, once, lasting, pythons):
+    """In place of the usual fixture, which knows only backends."""
+    if contender in pythons:
+        command = [pythons[contender].path, "-I", SERVER, python_plain.__file__]
+        process = once("server", lambda: lasting.enter_context(server(command)))
+        return partial(OverAPipe, process, contender)
     if reason := why_unavailable(backend):
         pytest.skip(reason)
-    name = f"{backend}-unchanged"
-    version = VERSIONS[backend]
-    factory = getattr(import_module(version.module), version.simulator)
-    referee.revisions[name] = revision_of(factory, python_plain.PythonPlain)
-    own = referee.measure_run(playing(name, version.games), factory)
-    stopwatch.add("unchanged", "run unchanged", own)
+    if contender == "numba-unchanged":
+        return import_module("unchanged.numba_loop").NumbaUnchanged
+    return import_module("monte.backends.cython_unchanged").PythonPlain
 
 
-def test_interpreter(stopwatch: Stopwatch, referee: Referee, python: str) -> None:
-    command = [referee.pythons[python].path, "-I", SERVER, python_plain.__file__]
-    process = referee.lasting.enter_context(server(command))
-    factory = partial(OverAPipe, process, python)
-    referee.revisions[python] = revision_of(python_plain.PythonPlain)
-    referee.admit(python, factory=factory, games=256)
-    own = referee.measure_run(playing(python, PIPED_GAMES), factory)
-    with referee.session.watching(python):
+@pytest.fixture
+def batches(contender):
+    """Another Python gets so many that the trip through the pipe hardly counts."""
+    games = {"numba-unchanged": 4096, "cython-unchanged": 128}.get(contender, 2048)
+    return lambda workload: games if workload == "puzzle" else games // 4
+
+
+@pytest.fixture
+def revision(simulator, contender, pythons, once):
+    classes = [python_plain.PythonPlain]
+    if contender not in pythons:
+        classes.append(type(simulator))
+    return once("revision", lambda: revision_of(*classes))
+
+
+@pytest.mark.parametrize("backend", ["numba", "cython"])
+@pytest.mark.contender("{backend}-unchanged")
+def test_unchanged(benchmark, simulator, backend, games, rounds, odds):
+    benchmark.group = "unchanged"
+    benchmark.extra_info.update(method="run unchanged", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)
+
+
+@pytest.mark.contender("{python}")
+def test_interpreter(benchmark, simulator, python, games, rounds, odds, once):
+    def warm_up() -> None:
         warm_at = time.monotonic() + WARM_UP_SECONDS
         while time.monotonic() < warm_at:
-            own.call()
-    stopwatch.add("unchanged", "run unchanged", own, visits=Visits(rounds=1))
+            simulator.run(games)
+
+    once("warm-up", warm_up)
+    benchmark.group = "unchanged"
+    benchmark.extra_info.update(method="run unchanged", games=games)
+    tallies = []
+    benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
+    odds.check(tallies)

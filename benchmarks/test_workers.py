@@ -1,55 +1,64 @@
 """What do a second worker, and `simulate` itself, buy and cost on a long run?"""
 
-from concurrent.futures import Executor
-
 import pytest
-from card_referee import TUNED, Referee, Stopwatch, playing
 
 import monte
-from monte.puzzle.workloads import GAMES
-from monte.schema import RowInfo
 from monte.system.pools import process_pool
-from monte.timing.visits import Measurement, Visits
+
+CHUNKS = 12  # of tens of milliseconds each
+
+pytestmark = [
+    pytest.mark.benchmark(group="workers"),
+    pytest.mark.backends(
+        where=lambda name: name.endswith("-tuned") and ":" not in name
+    ),
+    pytest.mark.visits(count=2, if_quick=0),
+]
 
 
-def fifths(quick: bool, backend: str) -> int:
-    return 3 if backend in TUNED and not quick else 0
+@pytest.fixture
+def pool(simulator, backend, once, lasting):
+    """Starting processes is no part of a long run's cost. Threads need no pool."""
+
+    def start():
+        started = lasting.enter_context(process_pool(2))
+        games = CHUNKS * simulator.chunk_games // 2
+        monte.simulate(simulator.game, games, backend, 0, workers=2, executor=started)
+        return started
+
+    return None if simulator.releases_gil else once("pool", start)
 
 
-pytestmark = pytest.mark.only(fifths=fifths)
+def test_one_worker(benchmark, simulator, backend, new_seed, odds):
+    games = CHUNKS * simulator.chunk_games
+    benchmark.extra_info.update(
+        method="simulate 1 worker", note="1 worker", games=games
+    )
+    arguments = (simulator.game, games, backend, new_seed())
+    odds.check([benchmark.pedantic(monte.simulate, arguments)])
 
 
-def measure_simulate(
-    referee: Referee, info: RowInfo, workers: int = 1, pool: Executor | None = None
-) -> Measurement:
-    game = GAMES["puzzle"]
-    seeds = []
-
-    def call() -> monte.Tally:
-        seeds.append(referee.new_seed())
-        return monte.simulate(game, info.games, info.backend, seeds[-1], workers, pool)
-
-    return referee.measure(info, call, seeds)
+def test_two_workers(benchmark, simulator, backend, pool, new_seed, odds):
+    games = CHUNKS * simulator.chunk_games
+    benchmark.extra_info.update(
+        method="simulate 2 workers", note="2 workers", games=games
+    )
+    benchmark.extra_info.update(against=f"test_one_worker[{backend}]", goal=1.7)
+    arguments = (simulator.game, games, backend, new_seed(), 2, pool)
+    odds.check([benchmark.pedantic(monte.simulate, arguments)])
 
 
-def test_two_workers(stopwatch: Stopwatch, referee: Referee, backend: str) -> None:
-    simulator = referee.admit(backend)
-    games = 12 * simulator.chunk_games
-    pool = None
-    if not simulator.releases_gil:  # starting processes is no part of a long run's cost
-        pool = referee.lasting.enter_context(process_pool(2))
-        monte.simulate(simulator.game, games // 2, backend, 0, workers=2, executor=pool)
-    one = measure_simulate(referee, playing(backend, games, note="1 worker"))
-    two = measure_simulate(referee, playing(backend, games, note="2 workers"), 2, pool)
-    visits = Visits(count=3, rounds=1)
-    stopwatch.add("workers", "simulate 2 workers", two, one, goal=1.7, visits=visits)
+@pytest.mark.visits(count=5, if_quick=0)
+def test_bare_run(benchmark, simulator, odds):
+    games = simulator.chunk_games
+    benchmark.extra_info.update(method="run a chunk", note="run", games=games)
+    odds.check([benchmark.pedantic(simulator.run, (games,))])
 
 
-def test_simulate_against_run(
-    stopwatch: Stopwatch, referee: Referee, backend: str
-) -> None:
-    games = referee.admit(backend).chunk_games
-    bare = referee.measure_run(playing(backend, games, note="run"))
-    own = measure_simulate(referee, playing(backend, games, note="simulate"))
-    visits = Visits(count=6, rounds=1)
-    stopwatch.add("workers", "simulate", own, bare, goal=0.9, visits=visits)
+@pytest.mark.visits(count=5, if_quick=0)
+def test_simulate_against_run(benchmark, simulator, backend, new_seed, odds):
+    games = simulator.chunk_games
+    benchmark.extra_info.update(method="simulate", note="simulate", games=games)
+    benchmark.extra_info.update(against=f"test_bare_run[{backend}]", goal=0.9)
+    arguments = (simulator.game, games, backend, new_seed())
+    odds.check([benchmark.pedantic(monte.simulate, arguments)])

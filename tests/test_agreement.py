@@ -10,12 +10,12 @@ from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
 from monte import Game, Tally, solve
+from monte.measure.calibration import Timing
 from monte.puzzle import backend_tests, significance
 from monte.puzzle.backend_tests import SEED_BATCH, TESTS, BackendCheck, BackendTests
 from monte.puzzle.check import check, compare_pairs
 from monte.puzzle.check_games import GAMES
 from monte.stats.counts import FALSE_ALARM
-from monte.timing.calibration import Timing
 
 FAULTS = {
     "WithReplacement": "standard errors|impossible",

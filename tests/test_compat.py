@@ -25,14 +25,9 @@ def test_no_other_module_uses_them():
     ] == []
 
 
-def test_pytest_benchmarks_session(pytestconfig):
-    session = benchmark_internals.session_of(pytestconfig)
-    assert session.options.keys() == benchmark_internals.DEFAULT_OPTIONS.keys()
-
-
-def test_pytest_benchmarks_fixture():
-    options = benchmark_internals.DEFAULT_OPTIONS
-    fixture = benchmark_internals.new_fixture("file::test", "group", options)
+@pytest.mark.filterwarnings("ignore:Benchmark fixture was not used")
+def test_pytest_benchmarks_fixture(benchmark):
+    fixture = benchmark
     internals = benchmark_internals.FixtureInternals(fixture)
     assert internals.saved_options()["timer"] == "perf_counter"
 
@@ -45,6 +40,7 @@ def test_pytest_benchmarks_fixture():
 
     internals.start_stats(iterations=4).update(2.0)
     assert fixture.stats["median"] == 0.5
+    fixture.stats.stats.data.clear()  # so that no table shows it
 
 
 def test_pytest_benchmarks_calls_go_through_the_methods_that_we_replace():

@@ -5,8 +5,8 @@ import json
 import pytest
 from running import python, refused
 
+from monte.measure.disturbance import replace_disturbed
 from monte.schema import Failure
-from monte.timing.disturbance import replace_disturbed
 
 WRONG = {"kind": "wrong", "cause": "biased"}
 
@@ -63,7 +63,7 @@ def test_a_replacement_hears_of_every_earlier_failure():
 
 SLOW_ONCE = """
 import os, time
-from monte.timing import fixed_loop
+from monte.measure.worker import fixed_loop
 
 real = fixed_loop.fixed_loop
 

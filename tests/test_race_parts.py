@@ -1,4 +1,4 @@
-"""A race's parts, each by itself: batches, sending, and what made-up timings show."""
+"""A race's parts, each by itself: sizes, sending, and what made-up timings show."""
 
 import base64
 import math
@@ -11,13 +11,13 @@ from functools import partial
 import numpy
 import ports
 import pytest
-from made_up import DATA, report, row
+from made_up import DATA, ROUNDS, STEADY, report, row
 from running import python, refused, unwrapped
 
 import monte
-from monte.racing import batches
 from monte.racing.checks import FunctionCheck, Stage
 from monte.racing.functions import from_mapping
+from monte.racing.ladder import Ladder
 from monte.racing.result import Result
 from monte.racing.sending import loader
 from monte.racing.terms import Sweep, Terms
@@ -25,30 +25,51 @@ from monte.schema import Group, Header, Workload
 from monte.stats.estimates import Estimate
 
 
-def batch_for(fixed, per_trial):
-    spent = []
-
-    def call(n):
-        spent.append(fixed + n * per_trial)
-
-    return batches.large_enough(call, clock=lambda: sum(spent))
+def ladder_for(seconds_of_a_call):
+    ladder = Ladder()
+    ladder.climb(lambda n, calls: sum(seconds_of_a_call(n) for _ in range(calls)))
+    return ladder
 
 
 @pytest.mark.parametrize(
     ("fixed", "per_trial", "n"),
-    [(0, 3e-5, 40), (1e-5, 3e-9, 400_000), (1e-3, 1e-6, 100_000), (0, 1, 4)],
+    [(0, 3e-5, 400), (1e-5, 3e-9, 4_000_000), (1e-3, 1e-6, 10_000), (0, 1, 4)],
 )
-def test_a_batch_suits_its_function(fixed, per_trial, n):
-    batch = batch_for(fixed, per_trial)
-    assert batch.n == n
-    assert not batch.still_falling
+def test_a_size_suits_its_function(fixed, per_trial, n):
+    ladder = ladder_for(lambda n: fixed + n * per_trial)
+    assert ladder.choose(rivals_n=None) == n
+    assert not ladder.is_still_falling_at(n)
 
 
-def test_a_costly_call_gets_the_largest_batch_and_is_still_falling_there():
-    batch = batch_for(0.15, 1e-8)
-    assert batch.n == 4_000_000
-    assert batch.still_falling
-    assert batch.cost.at(10**9) == pytest.approx(10.15)
+def test_a_function_is_shown_where_it_is_quickest_and_at_its_rivals_n_if_that_is():
+    ladder = ladder_for(lambda n: 1e-5 + n * (1e-8 if n <= 40_000 else 3e-8))
+    assert ladder.choose(rivals_n=200_000) == 40_000
+    assert ladder.choose(rivals_n=10_000) == 10_000
+
+
+def test_a_size_that_was_lucky_at_first_is_not_chosen():
+    """Every two million draws cost 0.1 s, which the first look at n=20 misses."""
+    left = [2_000_000]
+
+    def pooled(n):
+        refills = math.ceil(max(0, n - left[0]) / 2e6)
+        left[0] += refills * 2_000_000 - n
+        return 6e-7 + n * 1e-9 + refills * 0.1
+
+    assert ladder_for(pooled).choose(rivals_n=None) >= 100
+
+
+def test_a_costly_call_gets_the_largest_size_and_is_still_falling_there():
+    ladder = ladder_for(lambda n: 0.15 + n * 1e-8)
+    assert ladder.choose(rivals_n=None) == 4_000_000
+    assert ladder.is_still_falling_at(4_000_000)
+
+
+def test_a_size_is_left_out_only_once_a_call_has_taken_too_long():
+    ladder = ladder_for(lambda n: n * 1e-5)
+    ladder.reach(lambda n, calls: n * calls * 1e-5, [10**5, 10**15])
+    assert 10**5 in ladder.totals
+    assert 10 < max(map(ladder.seconds_a_call, ladder.totals)) < 16
 
 
 def result_of(rows, terms, groups=("throughput",), variances=None):
@@ -75,14 +96,25 @@ def result_of(rows, terms, groups=("throughput",), variances=None):
 
 def timed(name, seconds, n=1000, group="throughput", **more):
     made = row(name, seconds, group=group, games=n, work=str(n), **more)
+    made["stats"]["data"] = [
+        seconds * n * each for each in STEADY for _ in range(ROUNDS)
+    ]
     return made | {"fullname": f"race::{group}[{name}-{n}]"}
 
 
 def test_a_speed_up_is_shown_with_its_n():
     result = result_of([timed("a", 1e-6, 2000), timed("b", 1e-7, 40_000)], Terms(1))
     shown = unwrapped(str(result))
-    assert "b is fastest: it takes 99.8 ns per trial at n=40,000, and is 10.0" in shown
+    assert "b is fastest: it takes 100 ns per trial at n=40,000, and is 10.0" in shown
     assert "2,000" in shown
+
+
+def test_a_stored_race_is_read_by_the_mean():
+    """Four calls in five refill nothing."""
+    lumpy = timed("b", 1e-6)
+    lumpy["stats"]["data"] = [1e-4, 1e-4, 1e-4, 1e-4, 4.6e-3] * ROUNDS
+    result = result_of([timed("a", 1e-6), lumpy], Terms(1))
+    assert result.times == pytest.approx({"a": 1e-6, "b": 1e-6})
 
 
 def test_nothing_is_ranked_while_a_time_is_still_falling():
@@ -94,15 +126,16 @@ def test_nothing_is_ranked_while_a_time_is_still_falling():
 
 
 def test_sizes_say_where_the_lead_changes():
-    sizes = (10, 1000, 10**6)
+    sizes = (10, 1000, 10**5, 10**6)
     rows = [timed("a", 1e-5), timed("b", 1e-7)]
-    rows += [timed("a", 1e-5, n, "sizes") for n in sizes[:2]]
+    rows += [timed("a", 1e-5, n, "sizes") for n in sizes[:3]]
     rows += [timed("b", 0.1 / n + 1e-8, n, "sizes") for n in sizes]
     result = result_of(rows, Terms(1, sizes=sizes))
     shown = unwrapped(str(result))
-    assert "a leads from n=10 to n=1,000; b leads at n=1,000,000." in shown
-    assert "The lead changes between n=1,000 and n=1,000,000." in shown
+    assert "a leads from n=10 to n=1,000; b leads at n=100,000." in shown
+    assert "The lead changes between n=1,000 and n=100,000." in shown
     assert "a is left out at n=1,000,000" in shown
+    assert "No leader is named at n=1,000,000" in shown
     last = result.functions["b"]["sizes"][-1]
     assert last["time"]["value"] == pytest.approx(0.11, rel=0.01)
     assert "Line chart. Time of a call, by n" in result._repr_html_()
@@ -113,7 +146,10 @@ def test_a_sweep_over_names_has_its_chart_and_calls_a_tie_a_tie():
     rows += [timed("a", 1e-6, group="two"), timed("b", 2e-6, group="two")]
     terms = Terms(1, sweep=Sweep("kind", ["put", "call"]))
     result = result_of(rows, terms, groups=("one", "two"))
-    assert "are level at kind='put'; a leads at kind='call'." in unwrapped(str(result))
+    assert (
+        "are too close to tell apart at kind='put'; a leads at kind='call'."
+        in unwrapped(str(result))
+    )
     assert "<img" in result._repr_html_()
 
 
@@ -225,7 +261,7 @@ def test_pickles_of_the_second_release_open(need):
 def test_a_result_of_the_third_release_opens_and_pickles_again(tmp_path):
     result = pickle.loads(pickle.dumps(unpickled("pickles-1.2.txt")))
     assert result.agrees == {"a": True, "b": True, "c": False}
-    assert result.times == pytest.approx({"a": 3.00e-9, "b": 3.44e-9}, rel=0.01)
+    assert list(result.times) == ["a", "b"]
     assert result.means == pytest.approx({"a": 0.5, "b": 0.5, "c": 1.5}, abs=0.01)
     assert 0 < result.std_errors["a"] < 0.01
     result.save(tmp_path / "saved.json")

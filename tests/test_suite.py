@@ -164,7 +164,6 @@ def test_the_flags_that_work(tmp_path):
     ("flag", "cause"),
     [
         ("--benchmark-timer=time.process_time", "must be a wall clock"),
-        ("--benchmark-min-time=0.1", "has no use here"),
         ("--benchmark-group-by=param:games", "some benchmarks lack"),
         ("--benchmark-json=missing/run.json", "folder does not exist"),
         ("--python=no-such-python", "cannot be run"),

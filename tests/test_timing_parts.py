@@ -12,50 +12,64 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from monte.compat.benchmark_internals import DEFAULT_OPTIONS
+from monte.measure import flags, machine
+from monte.measure.runs import Run
+from monte.measure.schedule import Schedule, Visits
+from monte.measure.sweeps import Sweeps
+from monte.measure.worker.fixed_loop import fixed_loop
 from monte.reports.read.parse import parse
 from monte.system import fresh, streams, watchdog
 from monte.system.errors import ContenderError
 from monte.system.privacy import public_sentence
-from monte.timing import flags, machine
-from monte.timing.fixed_loop import fixed_loop
-from monte.timing.plugin import Suite
-from monte.timing.runs import Run
-from monte.timing.visits import Visits, schedule
 
 
-def visited(seconds, spare=0, **rows):
+def visited(seconds, weights, counts=(), deadline=0, slow=""):
     """The names in the order of their visits, each of which takes a second."""
     order = []
-    rows = [SimpleNamespace(name=name, visits=visits) for name, visits in rows.items()]
-    for row, _ in schedule(
-        rows, seconds, random.Random(1), spare, clock=lambda: len(order)
-    ):
-        order.append(row.name)
+
+    def clock():
+        return len(order) + 99 * order.count(slow)
+
+    plan = Schedule(weights, dict(counts), seconds, random.Random(1), deadline, clock)
+    for test in plan:
+        order.append(test)
     return "".join(order)
 
 
-def test_every_row_is_visited_all_through_the_run_in_changing_order():
-    order = visited(400, a=Visits(), b=Visits(), c=Visits(weight=2), x=Visits(count=8))
-    sweeps = order.replace("x", "")
+def test_every_test_is_visited_all_through_the_run_in_changing_order():
+    order = visited(400, {"a": 1, "b": 1, "c": 2}, {"x": 8})
+    assert order.startswith("abc")
+    sweeps = order[3:].replace("x", "")
     assert len(sweeps) == 400
     assert {"".join(sorted(sweeps[i : i + 4])) for i in range(0, 400, 4)} == {"abcc"}
     assert len({sweeps[i : i + 4] for i in range(0, 400, 4)}) == 12
-    assert [order[i : i + 102].count("x") for i in range(0, 408, 102)] == [2] * 4
+    assert [order[i : i + 103].count("x") for i in range(0, 412, 103)] == [2] * 4
 
 
-@pytest.mark.parametrize(("spare", "sweeps"), [(-5, 40), (45, 40), (100, 90)])
-def test_spare_time_goes_to_more_sweeps(spare, sweeps):
-    order = visited(40, spare, a=Visits(), x=Visits(count=10))
+@pytest.mark.parametrize(("deadline", "sweeps"), [(-5, 41), (45, 41), (100, 90)])
+def test_spare_time_goes_to_more_sweeps(deadline, sweeps):
+    order = visited(40, {"a": 1}, {"x": 10}, deadline)
     assert order.count("a") == sweeps
     assert 4 <= order[: len(order) // 2].count("x") <= 6
 
 
-def test_with_no_time_each_row_is_still_visited():
-    assert sorted(visited(0, a=Visits(), x=Visits(count=3))) == [*"aaxxx"]
+def test_with_no_time_each_test_is_still_visited():
+    assert sorted(visited(0, {"a": 1}, {"x": 3})) == [*"aaxxx"]
 
 
-@pytest.mark.parametrize("plugin", [Run, Suite])
+def test_a_slow_test_does_not_take_all_the_time():
+    order = visited(10_000, dict.fromkeys("abcdefghis", 1), slow="s")
+    assert 100 * order.count("s") == pytest.approx(3000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("count", "in_each"), [(0.4, [1, 0, 1, 0, 0]), (0.6, [1, 1, 0, 1, 0]), (2, [2] * 5)]
+)
+def test_a_fraction_of_a_visit_is_one_in_some_processes(count, in_each):
+    assert [Visits(count=count).in_run(index) for index in range(5)] == in_each
+
+
+@pytest.mark.parametrize("plugin", [Run, Sweeps])
 def test_plugins_can_be_hashed_as_pytest_8_1_needs(plugin):
     assert plugin.__hash__ is object.__hash__
 
@@ -152,14 +166,12 @@ def test_no_folder_reaches_a_report(text, left):
 
 
 def test_a_clock_that_ticks_every_16_ms_is_refused(monkeypatch):
-    session = SimpleNamespace(
-        options=DEFAULT_OPTIONS | {"timer": SimpleNamespace(target=time.time)}
-    )
+    config = SimpleNamespace(option=SimpleNamespace(benchmark_timer="time.time"))
     monkeypatch.setattr(
         time, "get_clock_info", lambda name: SimpleNamespace(resolution=0.0156)
     )
     with pytest.raises(ValueError, match="with a fine tick"):
-        flags.check(session)
+        flags.apply(config)
 
 
 def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, tmp_path):

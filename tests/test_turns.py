@@ -7,8 +7,8 @@ import pytest
 from made_up import report, row, save
 from running import compared, monte, unwrapped
 
-from monte.compat.benchmark_internals import DEFAULT_OPTIONS
 from monte.measure import turns
+from monte.measure.document import DEFAULT_OPTIONS
 from monte.measure.turns import Attempt, TurnTaking
 from monte.measure.worker import messages
 
@@ -57,10 +57,8 @@ def world(monkeypatch):
 
 
 def take_turns(*workers, share=0.05):
-    attempts = [
-        Attempt(worker, messages.RunTest("test", None, [])) for worker in workers
-    ]
-    TurnTaking().run(attempts, share)
+    attempts = [Attempt(worker) for worker in workers]
+    TurnTaking().run(dict.fromkeys(attempts, messages.RunTest("test", None, [])), share)
     return attempts
 
 
@@ -122,6 +120,15 @@ def test_a_calibrated_test_gets_its_share_of_what_pytest_would_give(
         worker.ready = messages.Ready(None, DEFAULT_OPTIONS | options, 1, planned)
     first, second = take_turns(*workers, share=share)
     assert first.calls == second.calls == pytest.approx(calls, rel=0.02)
+
+
+def test_unequal_work_gets_equal_time_in_turns(world):
+    quick = Attempt(Worker(world, "a", rounds=10**9))
+    slow = Attempt(Worker(world, "b", rounds=10**9, seconds=0.01, waiting=0.5))
+    turns.take_equal_time({quick: 10, slow: 1}, seconds=1)
+    assert [quick.seconds, slow.seconds] == pytest.approx([1, 1], abs=0.006)
+    assert [quick.calls, slow.calls] == pytest.approx([10_000, 200], rel=0.01)
+    assert "b" * 3 not in "".join(world.order)
 
 
 def side(*rows, **header):

@@ -3,16 +3,16 @@
 import math
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
-from monte.display.text import distinct
+from monte.display.text import capitalised, distinct
 from monte.racing import agreement, drawing
 from monte.racing.calling import Function
 from monte.racing.checking import confirm_seeding
-from monte.racing.checks import CheckVerdict, FunctionCheck
+from monte.racing.checks import TOO_COARSE, CheckVerdict, FunctionCheck
 from monte.racing.functions import UserFunction, from_mapping
 from monte.racing.samples import Sample
 from monte.racing.signatures import Params
@@ -34,6 +34,7 @@ def assert_agree(
     expected: float | None = None,
     params: Params | None = None,
     estimators: bool = False,
+    trials_arg: str | Sequence[str] | None = None,
 ) -> None:
     """Raise AssertionError unless there is evidence that all the functions agree.
 
@@ -43,13 +44,16 @@ def assert_agree(
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
     trials = whole_number("trials", trials, LEAST_TRIALS, MAX_GAMES)
-    terms = checked_terms(seed=seed, expected=expected, estimators=estimators)
+    terms = checked_terms(
+        seed=seed, expected=expected, estimators=estimators, trials_arg=trials_arg
+    )
     given = [reference, *ports]
     names = distinct(map(_name_of, given))
     by_name = dict(zip(names, given, strict=True))
     lineup = from_mapping(
         by_name,
         terms.starting_params(params or {}),
+        terms.trials_args,
         for_workers=False,
     )
 
@@ -115,6 +119,8 @@ def _message(
     if shortfall := max((check.shortfall for check in unsure), default=0):
         enough = _rounded_up(trials * shortfall)
         lines.append(f"About trials={enough:_} would tell.")
+    elif any(check.is_too_coarse for check in unsure):
+        lines.append(f"{capitalised(TOO_COARSE)}.")
     elif not is_wrong:
         lines.append("Give a second function, or the expected mean, to compare with.")
     return "\n".join(lines)

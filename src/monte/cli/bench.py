@@ -1,22 +1,31 @@
 """`monte bench`."""
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli import FINDING, FINE
-from monte.cli.options import Full, Seed
+from monte.cli import FINDING, FINE, NO_ANSWER
+from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_arguments
 from monte.cli.output import emit_outline, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress, tell
+from monte.measure.interpreters import checked_python, identify
+from monte.measure.runs import Run, in_workers
 from monte.puzzle.outside import require_loadable
-from monte.schema import Document
+from monte.schema import Document, Header, Workload
 from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number
-from monte.timing.interpreters import identify
-from monte.timing.runs import Run, in_workers
+from monte.system.errors import UsageError
+from monte.system.files import short_temporary_folder
+from monte.system.fresh import Progress
+
+if TYPE_CHECKING:
+    from monte.reports.model import Report
 
 Backends = Annotated[
     list[str] | None,
@@ -26,10 +35,19 @@ Backends = Annotated[
         "repeatable.",
     ),
 ]
+Suites = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATH",
+        help="Time your own pytest-benchmark tests, as named to pytest; repeatable.",
+    ),
+]
 Pythons = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="PATH", help="Also time the plain loop in this Python; repeatable."
+        metavar="PATH",
+        help="Also time the plain loop in this Python; repeatable. With --suite, the "
+        "project's own environment.",
     ),
 ]
 SpareRuns = Annotated[
@@ -43,7 +61,13 @@ Quick = Annotated[bool, typer.Option("--quick", help="About a minute: fewer roun
 Peers = Annotated[bool, typer.Option("--peers", help="Also time R, Rcpp and C++.")]
 
 
+# Given the first run and where to tell of progress, it yields each run's report.
+Runner = Callable[[Run, Progress], Iterator[Document]]
+
+
 def bench(
+    pytest_arguments: PytestArguments = None,
+    suite: Suites = None,
     backend: Backends = None,
     runs: Runs = 5,
     spare_runs: SpareRuns = 3,
@@ -55,53 +79,96 @@ def bench(
     output: ReportFile = None,
     full: Full = False,
 ) -> None:
-    """Time the backends in several processes, and save a report."""
+    """Time the backends, or your own tests, in several processes, and save a report."""
     whole_number("--runs", runs, 1, MAX_RUNS)
     whole_number("--spare-runs", spare_runs, 0, MAX_RUNS)
+    arguments = checked_pytest_arguments(pytest_arguments)
+    if suite and (backend or peers or seed is not None):
+        raise UsageError("--backend, --peers and --seed are not for use with --suite")
     destination = Destination(output)
-    seed = chosen_seed("--seed", seed)
-    options = [f"--label={label}", f"--seed={seed}"]
-    options += [f"--backend={name}" for name in backend or []]
-    for found in identify(python or []).values():
-        options.append(f"--python={found.path}")
-    if quick:
-        options.append("--quick")
-    if peers:
-        options.append("--peers")
-    first_run = Run(total=runs, failures=require_loadable(backend or []))
+    first_run = Run(total=runs)
 
+    with ExitStack() as stack:
+        if suite:
+            header = Header(label=label, quick=quick, workload=Workload(noun="test"))
+            runner = _of_any_suite(stack, suite, python or [], arguments, header)
+        else:
+            options = [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
+            options += [f"--backend={name}" for name in backend or []]
+            options += [
+                f"--python={each.path}" for each in identify(python or []).values()
+            ]
+            options += ["--quick"] * quick + ["--peers"] * peers
+            first_run.failures = require_loadable(backend or [])
+            runner = _of_our_suite(options + arguments)
+        report = _time(runner, first_run, spare_runs, destination, full or peers)
+    if report.header.failures:
+        raise typer.Exit(FINDING)
+    raise typer.Exit(FINE if report.rows else NO_ANSWER)
+
+
+def _of_our_suite(options: list[str]) -> Runner:
+    from monte.measure.own_suite import run_suite
+
+    return partial(in_workers, partial(run_suite, options))
+
+
+def _of_any_suite(
+    stack: ExitStack,
+    targets: list[str],
+    pythons: list[str],
+    arguments: list[str],
+    header: Header,
+) -> Runner:
+    from monte.measure.any_suite import AnySuite
+    from monte.measure.suite_worker import Launch, tell_details
+
+    if len(pythons) > 1:
+        raise UsageError("with --suite, give one --python: the project's own")
+    if not all(target.strip() for target in targets):
+        raise UsageError("--suite is empty; is a variable not set?")
+    python = checked_python(pythons[0]) if pythons else sys.executable
+    scratch = stack.enter_context(short_temporary_folder())
+    launch = Launch(
+        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, arguments
+    )
+    tests = AnySuite(launch, header)
+    stack.callback(tell_details, tests.warnings, tests.details)
+    return tests.runs
+
+
+def _time(
+    runner: Runner, first: Run, spare_runs: int, destination: Destination, full: bool
+) -> "Report":
+    from monte.measure.disturbance import replace_disturbed
+    from monte.measure.machine import conditions
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.render import notes, outline
     from monte.reports.write import merged
-    from monte.timing.disturbance import replace_disturbed
-    from monte.timing.machine import conditions
-    from monte.timing.suite import run_suite
 
     warn(notes.before_timing(conditions()))
-    measure = partial(run_suite, options)
     finished = []
     try:
-        with progress("Timing", runs) as advance:
-            for document in in_workers(measure, first_run, advance):
+        with progress("Timing", first.total) as advance:
+            for document in runner(first, advance):
                 finished.append(document)
                 if not sys.stderr.isatty():
-                    tell(f"Process {len(finished)} of {runs} is done.")
-        replace_disturbed(finished, spare_runs, partial(_run_again, measure))
+                    tell(f"Process {len(finished)} of {first.total} is done.")
+        replace_disturbed(finished, spare_runs, partial(_run_again, runner))
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
             report = merged(finished)
             with destination.saving(report):
                 summary = outline.for_terminal(
                     Comparison([report]),
-                    full=full or peers,
+                    full=full,
                     full_option="monte compare REPORT --full",
                 )
                 emit_outline(summary)
-    raise typer.Exit(FINDING if report.header.failures else FINE)
+    return report
 
 
-def _run_again(measure: Callable[[Run], Document], run: Run) -> Document:
+def _run_again(runner: Runner, run: Run) -> Document:
     tell(f"Other work slowed process {run.index + 1}, so it is run again.")
     with progress("Timing again", 1) as advance:
-        documents = in_workers(measure, run, lambda done: advance(done - run.index))
-        return next(documents)
+        return next(runner(run, lambda done: advance(done - run.index)))

@@ -1,6 +1,7 @@
 """Options that several commands share, and numbers as people type them."""
 
 import re
+import sys
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +22,11 @@ Seed = Annotated[
     int | None, typer.Option(metavar="S", help="0 to 2**64 - 1. Default: a new one.")
 ]
 
+PytestArguments = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[-- PYTEST_ARGUMENTS]", help="Passed on to pytest."),
+]
+
 LONGEST_COUNT = 100  # characters
 
 _POWERS = {"k": 3, "m": 6, "b": 9, "g": 9}
@@ -29,6 +35,15 @@ _COUNT = re.compile(
     # A point needs a scale after it, since 1.000 is a thousand in much of the world.
     r"((?P<point>\.[0-9]+)?(e\+?(?P<power>[0-9]{1,3})|(?P<suffix>[kmbg])))?"
 )
+
+
+def checked_pytest_arguments(arguments: list[str] | None) -> list[str]:
+    if arguments and "--" not in sys.argv:
+        raise UsageError(
+            f"{quoted(arguments[0])} is one argument too many; each path needs its own "
+            "--suite, and arguments for pytest go after --"
+        )
+    return arguments or []
 
 
 def parse_count(option: str, text: str) -> int:

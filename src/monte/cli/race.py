@@ -64,6 +64,14 @@ Estimators = Annotated[
         help="Only the means must agree; rank by the time to reach the same error.",
     ),
 ]
+TrialsArg = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="The parameter that takes the number of trials; repeatable. A function "
+        "without it then runs one trial a call.",
+    ),
+]
 Unit = Annotated[str, typer.Option(metavar="WORD", help="What one trial is called.")]
 CheckOnly = Annotated[
     bool, typer.Option("--check-only", help="Only check that they agree.")
@@ -81,6 +89,7 @@ def race(
     functions: Functions,
     expected: Expected = None,
     settings: Settings = None,
+    trials_arg: TrialsArg = None,
     sizes: Sizes = None,
     sweep: Sweep = None,
     estimators: Estimators = False,
@@ -121,6 +130,7 @@ def race(
         sweep=None if sweep is None else _parse_sweep(sweep),
         unit=unit,
         label=label,
+        trials_arg=trials_arg,
     )
     params = terms.starting_params(_parse_settings(settings or []))
     destination = None
@@ -128,6 +138,8 @@ def race(
         destination = Destination(output)
     if html:
         files.check_page(html)
+    if html and output and html.resolve() == output.resolve():
+        raise UsageError(f"-o and --html both name {html}; give each a file of its own")
 
     def finish(result: "Result") -> None:
         with ExitStack() as stack:
@@ -138,7 +150,9 @@ def race(
     with tempfile.TemporaryDirectory(
         prefix="monte-", ignore_cleanup_errors=True
     ) as builds:
-        lineup = discovery.from_arguments(functions, params, Path(builds))
+        lineup = discovery.from_arguments(
+            functions, params, terms.trials_args, Path(builds)
+        )
         if lineup.left_out:
             warn([f"Left out: {few(lineup.left_out)}. Name them to race them too."])
         result = steps.check_and_time(lineup, terms, if_stopped=finish)

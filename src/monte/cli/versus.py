@@ -11,15 +11,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from monte.cli.comparing import ComparisonOutputs, Csv, FailSlower, Markdown
-from monte.cli.options import Full, Html, Json
+from monte.cli.options import (
+    Full,
+    Html,
+    Json,
+    PytestArguments,
+    checked_pytest_arguments,
+)
 from monte.display.progress import tell
 from monte.display.text import counted
-from monte.projects.sides import find_executable
+from monte.measure.interpreters import checked_python
 from monte.schema import SuiteFrom
 from monte.system import files
-from monte.system.arguments import MAX_RUNS, quoted, whole_number
+from monte.system.arguments import MAX_RUNS, whole_number
 from monte.system.errors import UsageError
-from monte.timing.interpreters import title_of
 
 if TYPE_CHECKING:
     from monte.reports.model import Report
@@ -27,10 +32,6 @@ if TYPE_CHECKING:
 
 Version = Annotated[
     str, typer.Argument(help="A git revision, a folder, or a Python executable.")
-]
-PytestArguments = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[-- PYTEST_ARGUMENTS]", help="Passed on to pytest."),
 ]
 Suites = Annotated[
     list[str] | None,
@@ -108,13 +109,13 @@ def versus(
         json=json,
         full=full,
     )
-    options = _pytest_options(keyword, pytest_arguments or [])
+    options = _pytest_options(keyword, checked_pytest_arguments(pytest_arguments))
     _require_relative(suite or [], (before, after))
-    executable = _checked_python(python) if python is not None else sys.executable
+    executable = checked_python(python) if python is not None else sys.executable
     saved_files = _checked_files(output) if output else []
 
+    from monte.measure import machine
     from monte.reports.analyse.comparison import Comparison
-    from monte.timing import machine
     from monte.versus.preparing import Request, prepare
     from monte.versus.suites import CardSuite, PairedSuite
 
@@ -140,10 +141,10 @@ def _measured(
     paths: list[Path],
 ) -> Iterator[list["Report"]]:
     """Both reports, saved. If that fails, the block still runs before the error."""
-    from monte.measure.suite_worker import SuiteError
+    from monte.measure.suite_worker import SuiteError, tell_details
     from monte.reports.write import shareable
-    from monte.versus.details import tell_details, tell_of_data
     from monte.versus.ledger import Ledger
+    from monte.versus.missing_data import tell_of_data
     from monte.versus.pairing import Pairing
     from monte.versus.sampling import Sampling
 
@@ -161,7 +162,7 @@ def _measured(
     reports = [shareable(report) for report in sampling.reports()]
     for origin in pairing.origins_in_words():
         tell(origin)
-    tell_details(ledger, versions.sides)
+    tell_details(ledger.warnings, ledger.details)
     before, after = (report.header for report in reports)
     errors = [*ledger.details.values(), *after.skipped.values()]
     failed_on_both = before.failures.keys() & after.failures.keys()
@@ -174,11 +175,6 @@ def _measured(
 
 
 def _pytest_options(keyword: str, arguments: list[str]) -> list[str]:
-    if arguments and "--" not in sys.argv:
-        raise UsageError(
-            f"give two versions, and not also {quoted(arguments[0])}; each path needs "
-            "its own --suite, and arguments for pytest go after --"
-        )
     if any(argument.startswith("--benchmark-cprofile") for argument in arguments):
         raise UsageError(
             "--benchmark-cprofile has no use here: each benchmark that is slower is "
@@ -198,11 +194,6 @@ def _require_relative(suite: list[str], versions: tuple[str, str]) -> None:
             raise UsageError("--suite is empty; is a variable not set?")
         if Path(path).is_absolute():
             raise UsageError(f"--suite must be relative to each checkout, not {path}")
-
-
-def _checked_python(name: str) -> str:
-    title_of(name)
-    return find_executable(name)
 
 
 def _checked_files(folder: Path) -> list[Path]:

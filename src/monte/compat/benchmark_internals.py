@@ -1,61 +1,19 @@
-"""What we need of pytest-benchmark's private parts.
+"""What a worker needs of pytest-benchmark's private parts, to pause between rounds.
 
-`FixtureInternals` and `run_rounds_with` also run in other projects' environments, so
-they must suit every release from 4.0 on.
+It runs in other projects' environments, so it must suit every release from 4.0 on.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any, cast
 
-import pytest
 from pytest_benchmark.fixture import BenchmarkFixture
-from pytest_benchmark.logger import Logger
-from pytest_benchmark.timers import default_timer
-from pytest_benchmark.utils import NameWrapper
 
 # The plugin has no type annotations.
-BenchmarkSession = Any
 Fixture = Any
 Metadata = Any  # its record of one benchmark, with the rounds in `stats.data`
 Runner = Callable[[range], float]
-
-DEFAULT_OPTIONS: dict[str, Any] = {
-    "timer": NameWrapper(default_timer),
-    "disable_gc": False,
-    "calibration_precision": 10,
-    "min_rounds": 5,
-    "min_time": 5e-6,
-    "max_time": 1.0,
-    "precision": None,
-    "confidence": None,
-    "warmup": False,
-    "warmup_iterations": 100_000,
-    "cprofile": False,
-    "cprofile_loops": 1,
-    "cprofile_dump": False,
-}
-
-
-def session_of(config: pytest.Config) -> BenchmarkSession | None:
-    """The plugin's state, or None if it is not loaded."""
-    return getattr(config, "_benchmarksession", None)
-
-
-def new_fixture(fullname: str, group: str | None, options: dict[str, Any]) -> Fixture:
-    """A `benchmark` fixture that belongs to no test. It is good for one use."""
-    name = fullname.partition("::")[2]
-    return BenchmarkFixture(
-        SimpleNamespace(name=name, nodeid=fullname),
-        add_stats=lambda metadata: None,
-        logger=Logger(Logger.QUIET),
-        warner=None,
-        disabled=False,
-        group=group,
-        **options,
-    )
 
 
 class FixtureInternals:

@@ -1,17 +1,20 @@
 """Our end of a worker that runs someone's pytest-benchmark tests."""
 
 import re
-from contextlib import ExitStack
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
 import monte
+from monte.display.progress import tell
 from monte.display.text import counted, few
 from monte.measure.worker.messages import (
     REPLIES,
     Collected,
+    EndSession,
     ListModules,
     ListReads,
     Module,
@@ -22,6 +25,8 @@ from monte.measure.worker.names import SCRATCH
 from monte.system.errors import ContenderError, UsageError
 from monte.system.files import short_temporary_folder
 from monte.system.worker import Worker
+
+MOST_SHOWN = 10
 
 _SCRIPT = """
 import types
@@ -112,13 +117,19 @@ class SuiteWorker:
         assert isinstance(reads, Reads)
         return reads.readers
 
+    def end_session(self) -> None:
+        """Tear down the fixtures that are left."""
+        self.send(EndSession())
+        with suppress(ContenderError):  # all was timed and checked by then
+            self.receive()
+
     def _refusal(self, cause: str) -> SuiteError:
         cause = cause.replace(f"{self._launch.folder}/", "")
         return SuiteError(f"{self._launch.label} cannot run the suite: {cause}")
 
     def _last_error(self) -> str:
         log = self._log.read_text(errors="replace").strip()
-        if "unrecognized arguments: --benchmark-storage" in log:
+        if re.search("unrecognized arguments: .*--benchmark-storage", log):
             return (
                 "its settings switch pytest-benchmark off; to do without them, end the "
                 "command with -- -o addopts="
@@ -149,3 +160,14 @@ class SuiteWorker:
                 if not is_collected and b"benchmark" in file.read_bytes():
                     missed.append(file.name)
         return missed
+
+
+def tell_details(warnings: Iterable[str], failures: dict[str, str]) -> None:
+    """What the tests said. It may be private, so it is only for the terminal."""
+    warned = [f"pytest warns: {warning}" for warning in warnings]
+    failed = [f"{what}: {cause}" for what, cause in failures.items()]
+    for lines in (warned, failed):
+        for line in lines[:MOST_SHOWN]:
+            tell(line)
+        if len(lines) > MOST_SHOWN:
+            tell(f"And {len(lines) - MOST_SHOWN} more like these.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from monte.compat.benchmark_internals import DEFAULT_OPTIONS
+from monte.measure.document import DEFAULT_OPTIONS
 from monte.measure.worker.messages import (
     FinishTest,
     Ready,
@@ -30,10 +30,9 @@ class Worker(Protocol):
 
 @dataclass(eq=False)
 class Attempt:
-    """One worker's run of a test."""
+    """One worker's run of a test, or of a raced function."""
 
     worker: Worker
-    request: RunTest
     ready: Ready | None = None
     ended: TestEnded | None = None
     crash: ContenderError | None = None  # or a hang
@@ -45,6 +44,16 @@ class Attempt:
     @property
     def is_waiting(self) -> bool:
         return bool(self.ready) and not self.ended and not self.crash
+
+    def record(self, turn: TurnTaken, iterations: int, leave_out_waiting: bool) -> None:
+        seconds = turn.seconds
+        if leave_out_waiting:
+            seconds *= 1 - turn.waiting
+        calls = turn.rounds * iterations
+        self.times.append(seconds)
+        self.rounds += turn.rounds
+        self.calls += calls
+        self.seconds += seconds * calls
 
     def hear(self) -> TurnTaken | None:
         try:
@@ -70,14 +79,10 @@ class Allowance:
     @classmethod
     def for_test(cls, terms: list[Ready], share: float) -> "Allowance":
         max_time = max(ready.options["max_time"] for ready in terms)
-        min_rounds = max(ready.options["min_rounds"] for ready in terms)
         return cls(
             calls=share * max(ready.planned_calls for ready in terms),
             seconds=share * max_time * len(terms),
-            # Our many processes make up the usual few, but a test may rely on its own.
-            least_rounds=1
-            if min_rounds == DEFAULT_OPTIONS["min_rounds"]
-            else min_rounds,
+            least_rounds=least_rounds(terms),
         )
 
     def is_spent_by(self, attempts: list[Attempt]) -> bool:
@@ -85,6 +90,12 @@ class Allowance:
             return False
         seconds = sum(attempt.seconds for attempt in attempts)
         return attempts[0].calls >= self.calls or seconds >= self.seconds
+
+
+def least_rounds(terms: list[Ready]) -> int:
+    """Our many processes make up the usual few, but a test may rely on its own."""
+    min_rounds: int = max(ready.options["min_rounds"] for ready in terms)
+    return 1 if min_rounds == DEFAULT_OPTIONS["min_rounds"] else min_rounds
 
 
 def shuffled(items: Iterable[Item]) -> list[Item]:
@@ -99,9 +110,10 @@ class TurnTaking:
 
     single_threaded: bool = False  # unknown until its first turn
 
-    def run(self, attempts: list[Attempt], share: float) -> None:
+    def run(self, requests: dict[Attempt, RunTest], share: float) -> None:
         """With a share of 1, each worker times the test as long as pytest would."""
-        _ask_at_once(attempts, lambda attempt: attempt.request)
+        attempts = list(requests)
+        _ask_at_once(attempts, requests.__getitem__)
         self._take_turns(attempts, share)
         if not any(attempt.crash for attempt in attempts):
             _ask_at_once(_waiting(attempts), lambda attempt: FinishTest())
@@ -118,7 +130,7 @@ class TurnTaking:
         while _needs_more_turns(attempts, allowance):
             # On one core, both have the same neighbour. Threads are left free.
             core = shared_core if self.single_threaded else None
-            taken = take_turn(attempts, TakeTurn(rounds, iterations, core))
+            taken = _take_turn(attempts, TakeTurn(rounds, iterations, core))
             self._record(taken, iterations)
             if any(turn.rounds < rounds for turn in taken.values()):
                 break
@@ -131,14 +143,25 @@ class TurnTaking:
             return
         self.single_threaded = all(turn.single_threaded for turn in taken.values())
         for attempt, turn in taken.items():
-            seconds = turn.seconds
-            if self.single_threaded:
-                seconds *= 1 - turn.waiting
-            calls = turn.rounds * iterations
-            attempt.times.append(seconds)
-            attempt.rounds += turn.rounds
-            attempt.calls += calls
-            attempt.seconds += seconds * calls
+            attempt.record(turn, iterations, leave_out_waiting=self.single_threaded)
+
+
+def take_equal_time(calls_a_turn: dict[Attempt, int], seconds: float) -> None:
+    """For work that differs in cost: whoever has had the least time goes next."""
+    shared_core = random.getrandbits(16)
+    single_threaded = dict.fromkeys(calls_a_turn, False)
+    attempts = shuffled(calls_a_turn)
+    while behind := [each for each in attempts if _is_behind(each, seconds)]:
+        attempt = min(behind, key=lambda each: each.seconds)
+        core = shared_core if single_threaded[attempt] else None
+        attempt.worker.send(TakeTurn(calls_a_turn[attempt], 1, core))
+        if turn := attempt.hear():
+            attempt.record(turn, 1, leave_out_waiting=turn.single_threaded)
+            single_threaded[attempt] = turn.single_threaded
+
+
+def _is_behind(attempt: Attempt, seconds: float) -> bool:
+    return not attempt.crash and attempt.seconds < seconds
 
 
 def _needs_more_turns(attempts: list[Attempt], allowance: Allowance) -> bool:
@@ -150,7 +173,7 @@ def _needs_more_turns(attempts: list[Attempt], allowance: Allowance) -> bool:
     return not allowance.is_spent_by(waiting)
 
 
-def take_turn(attempts: list[Attempt], request: TakeTurn) -> dict[Attempt, TurnTaken]:
+def _take_turn(attempts: list[Attempt], request: TakeTurn) -> dict[Attempt, TurnTaken]:
     taken = {}
     for attempt in shuffled(_waiting(attempts)):
         attempt.worker.send(request)

@@ -2,11 +2,11 @@
 
 import filecmp
 import os
-import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from monte.display.text import distinct
+from monte.measure.interpreters import find_executable
 from monte.projects import git, layout, snapshots
 from monte.projects.environments import Environment
 from monte.projects.snapshots import Snapshot
@@ -111,14 +111,6 @@ def side_named(text: str, scratch: Path, python: str, suite: list[str]) -> Side:
         sources=snapshot.files(),
         is_a_python=is_a_python,
     )
-
-
-def find_executable(name: str) -> str:
-    """Its whole path, with any link kept: a virtual environment's Python is one."""
-    path = shutil.which(name)
-    if path:
-        return str(Path(path).absolute())
-    return ""
 
 
 def _where_the_user_is(root: Path, here: Path, suite: list[str]) -> Path:

@@ -10,6 +10,7 @@ from itertools import product
 from monte.backends import Backend, BackendError, blame, checked_run, load_backend
 from monte.backends.base import batches, scaled_to
 from monte.exact import Odds, solve
+from monte.measure.calibration import Timing, calibrate
 from monte.puzzle import significance
 from monte.puzzle.check_games import GAMES, METHODS, sample
 from monte.simulation import derive_seed, empty_tally
@@ -17,10 +18,14 @@ from monte.stats.counts import Evidence
 from monte.system import heartbeat
 from monte.system.errors import FailureKind
 from monte.tally import Tally
-from monte.timing.calibration import Timing, calibrate
 
-# Two for each game and method, two for each method's seeds, and one between backends.
-TESTS = 2 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
+# Three for each game and method, of which one is a second look. Two for each method's
+# seeds, and one between backends.
+TESTS = 3 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
+
+# By default, a suspicious p-value buys a second look, at so many times as many games.
+SUSPICIOUS = 0.01
+SECOND_LOOK = 10
 
 SECONDS_A_GAME = {"run": 0.06, "play": 0.02}
 PUZZLE_WEIGHT = 25  # it gets so many times as long as the other games
@@ -151,14 +156,22 @@ class BackendTests:
 
         total = sum(small + large, empty_tally(GAMES[title]))
         self.result.tallies[title, method] = total
-        comparable = []
-        for tally in large:
-            if 16 * tally.games >= large[0].games:
-                comparable.append(tally)
-        return [
-            significance.against_odds(total, self.odds[title]),
-            significance.spread(comparable, self.odds[title]),
-        ]
+        comparable = [tally for tally in large if 16 * tally.games >= large[0].games]
+        fit = significance.against_odds(total, self.odds[title])
+        evidence = [fit, significance.spread(comparable, self.odds[title])]
+        is_suspicious = self.result.false_alarm / TESTS < fit.p_value <= SUSPICIOUS
+        if is_suspicious and self.games is None and not self.result.faults:
+            evidence.append(self._look_again(title, method, SECOND_LOOK * games))
+        return evidence
+
+    def _look_again(self, title: str, method: str, games: int) -> Evidence:
+        """At fresh games alone, as those that raised the doubt were picked for it."""
+        game = GAMES[title]
+        simulator = self.new_simulator(game, self._seed_for(title, method, "again"))
+        largest = LARGEST_CALL * scaled_to(game, simulator.chunk_games)
+        tallies = [sample(simulator, method, size) for size in batches(games, largest)]
+        total = sum(tallies, empty_tally(game))
+        return significance.against_odds(total, self.odds[title])
 
     def _test_seeds(self, title: str, method: str) -> list[Evidence]:
         """Two calls on one seed, and on it with each bit flipped."""

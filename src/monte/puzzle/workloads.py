@@ -2,18 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from monte.backends import BackendError, checked_tally, load_backend, why_unavailable
+from monte.backends.base import Simulator
 from monte.cards import PACK
 from monte.exact import solve
 from monte.game import Game
 from monte.puzzle import significance
+from monte.puzzle.check_games import METHODS, sample
 from monte.schema import Verification
 from monte.simulation import empty_tally
+from monte.stats.counts import WRONGLY_REFUSED
 from monte.tally import Tally
-from monte.timing.session import WRONGLY_REFUSED
 
 GAMES = {
     "puzzle": Game("red", "blue"),
@@ -24,6 +27,10 @@ GAMES = {
 CALLS_A_CHUNK = {"puzzle": 32, "packs": 128, "long": 256}
 # The size of their arrays. With fewer games they are not at full speed.
 LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
+
+# The least in which the test of spread has power.
+SPREAD_BATCHES = 12
+SPREAD_GAMES = 256
 
 
 def fingerprint(workload: str, method: str) -> str:
@@ -52,9 +59,6 @@ class OddsVerifier:
     source: str = "timed games"
     games_before: int = 0
     seeds: list[int] = field(default_factory=list)
-    afterwards: Callable[[], Tally] | None = (
-        None  # for calls whose results are not kept
-    )
     tallies: list[Tally] = field(default_factory=list)
 
     def take(self, result: object) -> None:
@@ -64,10 +68,7 @@ class OddsVerifier:
     def verdict(self) -> Verification:
         game = GAMES[self.workload]
         odds = solve(game)
-        if self.afterwards:
-            total = self.afterwards()
-        else:
-            total = sum(self.tallies, empty_tally(game))
+        total = sum(self.tallies, empty_tally(game))
         worst = min(
             significance.against_odds(total, odds),
             significance.spread(self.tallies, odds),
@@ -89,3 +90,25 @@ class OddsVerifier:
                 WRONGLY_REFUSED,
             ),
         )
+
+
+def check_before_timing(
+    new_simulator: Callable[[Game, int], Simulator],
+    batches: Callable[[str], int],
+    seeds: Iterator[int],
+    quick: bool,
+) -> dict[tuple[str, str], int]:
+    """Test every workload by both methods. Returns the games played in each."""
+    played = {}
+    for workload, method in product(GAMES, METHODS):
+        games, calls = batches(workload), 4
+        if method == "play":
+            games, calls = (400 if quick else 1500), 1
+        elif workload == "puzzle":
+            games, calls = max(games // 2, SPREAD_GAMES), SPREAD_BATCHES
+        simulator = new_simulator(GAMES[workload], next(seeds))
+        verifier = OddsVerifier(workload, games, f"{method}()")
+        for _ in range(calls):
+            verifier.take(sample(simulator, method, games))
+        played[workload, method] = verifier.verdict().games_after
+    return played

@@ -7,10 +7,13 @@ from monte.racing.checks import FunctionCheck
 from monte.racing.differences import Examination
 from monte.racing.ports import Port, line_up
 from monte.racing.samples import Sample
+from monte.racing.shapes import Shapes
 from monte.stats.counts import FALSE_ALARM
 from monte.stats.samples import Mean, variance_between
 
-FAMILIES = 4  # of tests: the mean twice, the distribution, the spread
+FAMILIES = 5  # of tests: the mean twice, the distribution, relations, the spread
+# A test that would have failed at so many times its rate of false alarms is suspicious.
+SUSPICIOUS = 200
 
 # With fewer calls, trials could be copied unseen.
 LEAST_CALLS_WITH_OUTCOMES = 30
@@ -52,10 +55,8 @@ def judge(
     if not estimators:
         _examine_dependence(ports, each_family)
         if _differ_only_in_spread(ports, alone + pairs):
-            which = ""
-            if len(ports[0].outputs) > 1:
-                which = " of their first output"
-            remarks.append(f"The means{which} do not differ. {TRY_ESTIMATORS}")
+            remarks.append(f"The means do not differ. {TRY_ESTIMATORS}")
+    _mark_the_suspicious(alone + pairs)
     for port in ports:
         largest_calls = port.first.means[port.first.largest_n]
         port.check.variance = variance_between(largest_calls)
@@ -89,11 +90,13 @@ def _in_pairs(
     estimators: bool,
     false_alarm: float,
 ) -> list[Examination]:
-    compare = differences.between_estimators if estimators else differences.between
     opponents = max(1, len(ports) - 1)
     each_pair = 2 * false_alarm / opponents
     pairs = combinations(ports, 2)
-    return [compare(a, b, each_pair) for a, b in pairs]
+    if estimators:
+        return [differences.between_estimators(a, b, each_pair) for a, b in pairs]
+    shapes = Shapes(ports)
+    return [differences.between(a, b, shapes, each_pair) for a, b in pairs]
 
 
 def _all_miss_the_expected(alone: list[Examination], pairs: list[Examination]) -> bool:
@@ -110,14 +113,19 @@ def _examine_dependence(ports: list[Port], false_alarm: float) -> None:
 
 
 def _differ_only_in_spread(ports: list[Port], examinations: list[Examination]) -> bool:
-    """Whether some port is faulted although its first output's mean is not."""
-    off_in_the_mean: set[Port] = set()
+    """Whether some port is faulted although no mean differs."""
+    found = [each for examination in examinations for each in examination.differences]
+    is_faulted = any(port.check.faults for port in ports)
+    return is_faulted and not any(difference.in_the_mean for difference in found)
+
+
+def _mark_the_suspicious(examinations: list[Examination]) -> None:
     for examination in examinations:
-        for difference in examination.differences:
-            if difference.in_the_mean and difference.output == 0:
-                off_in_the_mean.update(examination.ports)
-    faulted = [port for port in ports if port.check.faults]
-    return not off_in_the_mean.issuperset(faulted)
+        checks = [port.check for port in examination.ports]
+        all_passed = all(check.may_be_right for check in checks)
+        if all_passed and examination.nearest_miss <= SUSPICIOUS:
+            for check in checks:
+                check.nearly_failed = True
 
 
 def _weigh_the_evidence(
@@ -146,6 +154,7 @@ def _weigh_the_evidence(
         has_enough = any(power.is_enough for power in own)
         if own and not is_a_constant and not has_enough:
             shortfalls.append(min(power.shortfall for power in own))
+            check.is_too_coarse |= all(power.is_too_coarse for power in own)
     least_calls = LEAST_CALLS_WITH_MEANS
     if port.first.outcomes or estimators:
         least_calls = LEAST_CALLS_WITH_OUTCOMES
@@ -153,5 +162,5 @@ def _weigh_the_evidence(
         shortfalls.append(least_calls / port.first.calls)
 
     check.has_enough_evidence = not shortfalls
-    if shortfalls:
+    if shortfalls and not check.is_too_coarse:
         check.shortfall = max(LEAST_SHORTFALL, 2 * max(shortfalls))

@@ -1,6 +1,6 @@
 """`monte.agree` and `monte.race`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from monte.racing import steps
 from monte.racing.calling import Function
@@ -18,12 +18,15 @@ def agree(
     seed: int | None = None,
     params: Params | None = None,
     estimators: bool = False,
+    trials_arg: str | Sequence[str] | None = None,
 ) -> Result:
     """Test that versions of one Monte Carlo function agree, in about `seconds`.
 
     Each takes a number of trials, and returns their outcomes or their mean. The first
     is the reference. `expected` is the true mean, if it is known. `params` go to the
     functions that have them. With `estimators`, only the means must agree.
+    `trials_arg` names the parameter that takes the number of trials, wherever it
+    stands. A function without it then runs one trial a call.
 
     The result is true only if all agree. Print it to see why.
     """
@@ -32,8 +35,11 @@ def agree(
         expected=expected,
         seconds=seconds,
         estimators=estimators,
+        trials_arg=trials_arg,
     )
-    lineup = from_mapping(functions, terms.starting_params(params or {}))
+    lineup = from_mapping(
+        functions, terms.starting_params(params or {}), terms.trials_args
+    )
     return steps.check_and_time(lineup, terms)
 
 
@@ -48,6 +54,7 @@ def race(
     sizes: Iterable[int] | None = None,
     sweep: Mapping[str, Iterable[object]] | None = None,
     estimators: bool = False,
+    trials_arg: str | Sequence[str] | None = None,
 ) -> Result:
     """`agree`, and then time the functions that may be right, in `runs` processes.
 
@@ -60,10 +67,13 @@ def race(
         expected=expected,
         seconds=seconds,
         estimators=estimators,
+        trials_arg=trials_arg,
         runs=whole_number("runs", runs, 1, MAX_RUNS),
         sizes=sizes,
         sweep=sweep,
         unit=unit,
     )
-    lineup = from_mapping(functions, terms.starting_params(params or {}))
+    lineup = from_mapping(
+        functions, terms.starting_params(params or {}), terms.trials_args
+    )
     return steps.check_and_time(lineup, terms)

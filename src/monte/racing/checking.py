@@ -1,17 +1,21 @@
 """Running the check: all the functions are sampled at once, each in its own worker."""
 
+import io
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 
-from monte.racing import agreement, batches, drawing
-from monte.racing.batches import Batch
+from monte.display.progress import tell
+from monte.racing import agreement, drawing
+from monte.racing.calling import Counting
 from monte.racing.checks import FunctionCheck
 from monte.racing.functions import Seeded, UserFunction
+from monte.racing.ladder import FIRST_LOOK, LONGEST_CALL, Ladder
 from monte.racing.samples import Sample
 from monte.racing.signatures import missing_parameter
 from monte.racing.terms import Terms
+from monte.racing.timer import Timer
 from monte.racing.tracebacks import in_one_line
 from monte.simulation import derive_seed
 from monte.stats.counts import FALSE_ALARM
@@ -19,12 +23,25 @@ from monte.system import cpu, fresh, heartbeat
 from monte.system.errors import ContenderError, blaming
 
 SAMPLING = 0.9  # of the budget; the rest is for the tests
+LOOKS = 2
+SECOND_LOOK = 3  # times the budget
 
 STAYED = (
     "it could not be sent to a fresh process, so it ran in this process; any interval "
     "on its time is too narrow, and its start-up is not timed"
 )
+ONE_A_CALL = "it takes no number of trials, so each call of it is one"
 NO_REPEAT = "it does not repeat for a seed, as with threads or its own generator"
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What a first look at a function's speed found."""
+
+    ladder: Ladder
+    sizes: list[int]  # of those that the user asked for, the ones that can be timed
+    only_n: int | None  # at which its results can be tested, if there is only one
+    cores: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +51,7 @@ class Entrant:
     function: UserFunction
     check: FunctionCheck
     sample: Sample
-    batch: Batch | None  # None if nothing is to be timed
+    costs: Costs | None  # None if nothing is to be timed
 
 
 @dataclass(frozen=True)
@@ -47,7 +64,7 @@ class CheckResults:
 @dataclass(frozen=True)
 class _Drawn:
     sample: Sample
-    batch: Batch | None
+    costs: Costs | None
 
 
 @dataclass(frozen=True)
@@ -56,15 +73,42 @@ class _NotLoaded:
 
 
 def check_all(
-    functions: list[UserFunction],
-    terms: Terms,
-    progress: fresh.Progress,
+    functions: list[UserFunction], terms: Terms, progress: fresh.Progress
+) -> CheckResults:
+    """A suspicious result buys a longer check, on fresh trials, which then decides.
+
+    The two checks share the rate of false alarms.
+    """
+    first = _check(functions, terms, progress)
+    if not any(check.nearly_failed for check in first.checks):
+        return first
+    again = [
+        function
+        for function, check in zip(functions, first.checks, strict=True)
+        if not check.faults
+    ]
+    seconds = SECOND_LOOK * terms.seconds
+    tell(f"A result is near the edge, so they are checked again, for {seconds:g} s.")
+    longer = replace(terms, seconds=seconds, seed=derive_seed(terms.seed, "again"))
+    second = _check(again, longer, progress)
+    by_name = {check.name: check for check in second.checks}
+    for check in second.checks:
+        check.shortfall *= SECOND_LOOK
+    return CheckResults(
+        checks=[by_name.get(check.name, check) for check in first.checks],
+        remarks=first.remarks + second.remarks,
+        entrants=second.entrants,
+    )
+
+
+def _check(
+    functions: list[UserFunction], terms: Terms, progress: fresh.Progress
 ) -> CheckResults:
     fair_share = SAMPLING * terms.seconds / len(functions)
     checks = [FunctionCheck(function.name) for function in functions]
     entrants = []
     with ExitStack() as stack:
-        jobs = {}
+        jobs: dict[str, fresh.Job[_Drawn | _NotLoaded]] = {}
         for function in functions:
             if function.load:
                 work = partial(
@@ -73,7 +117,8 @@ def check_all(
                     terms,
                     fair_share,
                 )
-                jobs[function.name] = fresh.Job(stack, work)
+                jobs[function.name] = fresh.Job(stack, quiet=True)
+                jobs[function.name].start(work)
         fresh.wait(list(jobs.values()), progress)
         for function, check in zip(functions, checks, strict=True):
             job = jobs.get(function.name)
@@ -91,7 +136,7 @@ def check_all(
         samples,
         terms.expected,
         terms.estimators,
-        FALSE_ALARM / stages,
+        FALSE_ALARM / stages / LOOKS,
     )
     light = [replace(each, sample=each.sample.without_outcomes()) for each in entrants]
     return CheckResults(checks, remarks, light)
@@ -102,6 +147,8 @@ def confirm_seeding(
     check: FunctionCheck,
     sample: Sample,
 ) -> None:
+    if function.call.counting is Counting.ONE_A_CALL:
+        check.notes.append(ONE_A_CALL)
     if sample.repeats:
         return
     if function.call.guessed:
@@ -121,9 +168,9 @@ def _entrant(
         if function.original is None:
             raise ContenderError(f"it cannot be loaded: {drawn.cause}")
         function = replace(function, load=None)
-        with blaming(function.name):
+        with blaming(function.name), redirect_stdout(io.StringIO()):
             drawn = _draw(
-                function.name,
+                function,
                 function.seeded(),
                 terms,
                 fair_share,
@@ -135,7 +182,7 @@ def _entrant(
         function,
         check,
         sample=drawn.sample,
-        batch=drawn.batch,
+        costs=drawn.costs,
     )
 
 
@@ -150,20 +197,20 @@ def _draw_in_worker(
     except Exception as error:
         return _NotLoaded(in_one_line(error))
     seconds = SAMPLING * terms.seconds
-    return _draw(function.name, seeded, terms, seconds, fair_share, _Throttle())
+    return _draw(function, seeded, terms, seconds, fair_share, _Throttle())
 
 
 def _draw(
-    name: str,
-    function: Seeded,
+    function: UserFunction,
+    seeded: Seeded,
     terms: Terms,
     seconds: float,
     fair_share: float,
     progress: fresh.Progress = fresh.ignore_progress,
 ) -> _Drawn:
-    seed = derive_seed(terms.seed, name)
+    seed = derive_seed(terms.seed, function.name)
     sample = drawing.draw_for_a_time(
-        function,
+        seeded,
         seed,
         seconds,
         fair_share,
@@ -172,13 +219,30 @@ def _draw(
     )
     if not terms.runs:
         return _Drawn(sample, None)
-    seeds = drawing.seeds(derive_seed(seed, "batch"))
+    timer = Timer(function, derive_seed(seed, "ladder"), sample.reader)
+    return _Drawn(sample, _costs(timer, sample, terms))
 
-    def call(n: int) -> object:
-        heartbeat.beat()
-        return function(n, next(seeds))
 
-    return _Drawn(sample, batches.choose(call, sample, as_checked=terms.estimators))
+def _costs(timer: Timer, sample: Sample, terms: Terms) -> Costs:
+    timer.warm_up()
+    ladder = Ladder()
+    ladder.climb(timer.seconds_of)
+    ladder.reach(timer.seconds_of, terms.sizes)
+    sizes = [
+        n
+        for n in terms.sizes
+        if n in ladder.totals and ladder.seconds_a_call(n) <= LONGEST_CALL
+    ]
+
+    # A result that may drift with n, as a chain's does, is known only where it was
+    # checked. So is an estimator's variance.
+    outputs = sample.outputs.values()
+    may_drift = any(len(output.means) < 2 or output.drifts for output in outputs)
+    only_n = sample.first.largest_n if terms.estimators or may_drift else None
+    n = only_n or ladder.choose(rivals_n=None)
+    ladder.look(timer.seconds_of, n, FIRST_LOOK)
+    a_turn = partial(timer.seconds_of, n, ladder.calls_a_turn(n))
+    return Costs(ladder, sizes, only_n, cpu.cores_used(a_turn))
 
 
 class _Throttle:

@@ -8,6 +8,11 @@ from monte.stats.estimates import Estimate
 from monte.stats.samples import Mean
 from monte.system.errors import ContenderError, FailureKind
 
+TOO_COARSE = (
+    "the results vary by less than we must allow for float32 rounding, so no number of "
+    "trials would tell; subtract their constant part"
+)
+
 
 class CheckVerdict(StrEnum):
     """From the best to the worst."""
@@ -40,6 +45,8 @@ class FunctionCheck:
 
     has_enough_evidence: bool = False
     shortfall: float = 0.0  # how many times the budget would give enough, if any would
+    is_too_coarse: bool = False  # the allowance for rounding hides what matters
+    nearly_failed: bool = False
     suspect: bool = False  # either it or another is wrong, and we cannot tell which
 
     dependent: bool = False  # its trials are, as in a chain

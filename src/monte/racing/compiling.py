@@ -6,7 +6,7 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from monte.racing.loading import import_root, module_name
+from monte.racing.loading import import_root
 from monte.system.errors import ContenderError
 
 _SETUP = """
@@ -57,10 +57,9 @@ _CYTHON_ERROR = re.compile(
 _C_ERROR = re.compile(r"\berror\b|undefined reference|cannot find", re.IGNORECASE)
 
 
-def build(source: Path, folder: Path) -> Path:
+def build(source: Path, folder: Path, name: str) -> Path:
     """Returns the extension."""
     folder.mkdir()
-    name = module_name(source)
     # A path in a `# distutils:` line may be relative to any of these.
     bases = [source.parent, import_root(source), Path.cwd()]
     process = subprocess.run(

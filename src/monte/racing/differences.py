@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from monte.racing.ports import Port
 from monte.racing.samples import OutputSample
+from monte.racing.shapes import Shapes
 from monte.stats import samples
 from monte.stats.samples import Mean, MeanTest
 
@@ -32,6 +33,7 @@ class Power(NamedTuple):
     smallest_bias: float | None
     noticeable_bias: float
     shortfall: float  # how many times the trials it would take to see that
+    is_too_coarse: bool = False  # the allowance for rounding hides it, however many
 
     @property
     def is_enough(self) -> bool:
@@ -48,6 +50,11 @@ class Examination:
     ports: tuple[Port, ...]
     differences: list[Difference] = field(default_factory=list)
     powers: list[Power] = field(default_factory=list)
+    nearest_miss: float = math.inf  # the least p-value, over the one that would count
+
+    def finds(self, p_value: float, false_alarm: float) -> bool:
+        self.nearest_miss = min(self.nearest_miss, p_value / false_alarm)
+        return p_value <= false_alarm
 
 
 def against_expected(
@@ -61,11 +68,11 @@ def against_expected(
     own = samples.borrowing_spread(port.mean, *lenders)
     if not lenders:
         own = _allowing_for_the_unmet(own)
-    truth = Mean(expected)
+    truth = Mean(expected, is_exact=True)
     test = samples.compare_means(own, truth, false_alarm)
     power = _power(0, test, [port.mean], [port.first])
     examination.powers.append(power)
-    if test.p_value <= false_alarm:
+    if examination.finds(test.p_value, false_alarm):
         words = {port: _differs(port.mean, "the expected", truth)}
         examination.differences.append(Difference(test.p_value, words))
     return examination
@@ -80,13 +87,13 @@ def between_estimators(a: Port, b: Port, false_alarm: float) -> Examination:
     outputs = [a.first, b.first]
     power = _power(0, test, [ours, theirs], outputs)
     examination.powers.append(power)
-    if test.p_value <= false_alarm:
+    if examination.finds(test.p_value, false_alarm):
         words = _in_words("", a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words))
     return examination
 
 
-def between(a: Port, b: Port, false_alarm: float) -> Examination:
+def between(a: Port, b: Port, shapes: Shapes, false_alarm: float) -> Examination:
     examination = Examination((a, b))
     shared = a.first.means.keys() & b.first.means.keys()
     sizes = sorted(shared, reverse=True)
@@ -96,7 +103,8 @@ def between(a: Port, b: Port, false_alarm: float) -> Examination:
         _test_means(examination, index, None, each)
         for n in sizes:
             _test_means(examination, index, n, each)
-            _test_distributions(examination, index, n, each)
+            _test_distributions(examination, shapes, index, n, each)
+    _test_relations(examination, shapes, false_alarm)
     return examination
 
 
@@ -111,8 +119,8 @@ def _test_means(
     if n is None:
         our_calls = outputs[0].means
         their_calls = outputs[1].means
-        ours = samples.mean_mixed_like(our_calls, their_calls)
-        theirs = samples.mean_mixed_like(their_calls, our_calls)
+        ours = outputs[0].mean_over(samples.mixed_like(our_calls, their_calls))
+        theirs = outputs[1].mean_over(samples.mixed_like(their_calls, our_calls))
     else:
         ours, theirs = (_mean_at(output, n) for output in outputs)
     if index == 0:
@@ -120,10 +128,29 @@ def _test_means(
     test = samples.compare_alike(ours, theirs, false_alarm)
     power = _power(index, test, [ours, theirs], outputs)
     examination.powers.append(power)
-    if test.p_value <= false_alarm:
+    if examination.finds(test.p_value, false_alarm):
         where = _where(a, index, n)
         words = _in_words(where, a, ours, b, theirs)
+        if n is None:
+            words = _as_the_table_has_them(a, b, index, false_alarm) or {
+                a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
+                b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
+            }
         examination.differences.append(Difference(test.p_value, words, index, n))
+
+
+def _as_the_table_has_them(
+    a: Port, b: Port, index: int, false_alarm: float
+) -> dict[Port, str]:
+    """Nothing, unless those means show the difference too."""
+    ours, theirs = (port.check.means[port.output_names[index]] for port in (a, b))
+    if ours and theirs and samples.compare_alike(ours, theirs).p_value <= false_alarm:
+        return _in_words(_where(a, index, None), a, ours, b, theirs)
+    return {}
+
+
+def _by_how_much(mean: Mean, rival: Port, other: Mean) -> str:
+    return f"its mean differs from {rival.name}'s by {mean.value - other.value:+.3g}"
 
 
 def _mean_at(output: OutputSample, n: int) -> Mean:
@@ -134,17 +161,14 @@ def _mean_at(output: OutputSample, n: int) -> Mean:
 
 def _test_distributions(
     examination: Examination,
+    shapes: Shapes,
     index: int,
     n: int,
     false_alarm: float,
 ) -> None:
     a, b = examination.ports
-    ours = a.outputs[index].outcomes.get(n)
-    theirs = b.outputs[index].outcomes.get(n)
-    if ours is None or theirs is None:
-        return
-    p_value, detail = samples.compare_outcomes(ours, theirs)
-    if p_value <= false_alarm:
+    p_value, detail = shapes.compare_output(a, b, index, n)
+    if examination.finds(p_value, false_alarm):
         differs = f"{_where(a, index, n)}its distribution differs from"
         words = {
             a: f"{differs} {b.name}'s: {detail}",
@@ -157,6 +181,22 @@ def _test_distributions(
             n,
             in_the_mean=False,
         )
+        examination.differences.append(difference)
+
+
+def _test_relations(
+    examination: Examination, shapes: Shapes, false_alarm: float
+) -> None:
+    a, b = examination.ports
+    p_value, (first, second) = shapes.compare_jointly(a, b)
+    if examination.finds(p_value, false_alarm):
+        names = a.output_names
+        differ = f"its outputs {names[first]} and {names[second]} go together"
+        words = {
+            a: f"{differ} otherwise than {b.name}'s do",
+            b: f"{differ} otherwise than {a.name}'s do",
+        }
+        difference = Difference(p_value, words, second, in_the_mean=False)
         examination.differences.append(difference)
 
 
@@ -193,6 +233,7 @@ def _power(
         smallest_bias=test.smallest_bias,
         noticeable_bias=noticeable,
         shortfall=max(shortfalls),
+        is_too_coarse=test.rounding > noticeable > 0,
     )
 
 
@@ -222,5 +263,5 @@ def _differs(mean: Mean, whose: str, other: Mean) -> str:
     words = f"its mean, {mean}, differs from {whose} {other}"
     if other.value:
         change = (mean.value - other.value) / abs(other.value)
-        words += f", by {change:+.2%}"
+        words += f", by {change:+.2%}" if abs(change) > 1e-4 else ""
     return words

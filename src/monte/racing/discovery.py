@@ -3,6 +3,7 @@
 import numbers
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -29,11 +30,15 @@ class _Wanted:
     name: str = ""  # of one function; without it, all that have the usual parameters
 
 
-def from_arguments(arguments: list[str], params: Params, scratch: Path) -> Lineup:
+def from_arguments(
+    arguments: list[str], params: Params, trials_args: Sequence[str], scratch: Path
+) -> Lineup:
     """FILE [FUNCTION ...], or each as SOURCE:FUNCTION. Builds go in `scratch`."""
     wanted = _parse(arguments)
     try:
-        return fresh.call(partial(_survey, wanted, params, scratch))
+        return fresh.call(
+            partial(_survey, wanted, params, trials_args, scratch), quiet=True
+        )
     except ContenderError as error:
         where = ""
         if error.who:
@@ -79,7 +84,9 @@ def _file(text: str) -> Source:
     return Source(file=path.resolve())
 
 
-def _survey(wanted: list[_Wanted], params: Params, scratch: Path) -> Lineup:
+def _survey(
+    wanted: list[_Wanted], params: Params, trials_args: Sequence[str], scratch: Path
+) -> Lineup:
     sources = _built({each.source: None for each in wanted}, scratch)
     given_names = [each.name for each in wanted]
     functions = []
@@ -88,11 +95,11 @@ def _survey(wanted: list[_Wanted], params: Params, scratch: Path) -> Lineup:
         source = sources[each.source]
         heartbeat.beat(source.title)
         module = _imported(source)
-        names = _chosen_names(module, each.name)
+        names = _chosen_names(module, each.name, trials_args)
         if not each.name:
             left_out += _plausible_others(module, names)
         for name in names:
-            function = _user_function(source, module, name, params)
+            function = _user_function(source, module, name, params, trials_args)
             if given_names.count(name) > 1:
                 function = replace(function, name=f"{source.title}:{name}")
             functions.append(function)
@@ -118,11 +125,13 @@ def _built(
 ) -> dict[Source, Source]:
     built = {}
     for index, source in enumerate(sources):
-        built[source] = source
+        built[source] = source._replace(builds=scratch)
         if source.file and source.file.suffix == ".pyx":
             heartbeat.beat(source.title)
-            extension = compiling.build(source.file, scratch / str(index))
-            built[source] = source._replace(extension=extension)
+            extension = compiling.build(
+                source.file, scratch / str(index), loading.module_name(source.file)
+            )
+            built[source] = built[source]._replace(extension=extension)
     return built
 
 
@@ -133,7 +142,9 @@ def _imported(source: Source) -> ModuleType:
         raise ContenderError(f"it cannot be imported: {in_one_line(error)}") from None
 
 
-def _chosen_names(module: ModuleType, name: str) -> list[str]:
+def _chosen_names(
+    module: ModuleType, name: str, trials_args: Sequence[str]
+) -> list[str]:
     public = _public_functions(module)
     if name and not hasattr(module, name):
         has = few(public, 8) or "none"
@@ -143,13 +154,19 @@ def _chosen_names(module: ModuleType, name: str) -> list[str]:
 
     usual: dict[int, str] = {}  # a function with two names is raced under the first
     for public_name, function in public.items():
-        if names_in(function) == USUAL_PARAMETERS:
+        is_own = getattr(function, "__module__", "") == module.__name__
+        takes_a_count = is_own and set(trials_args) & set(names_in(function))
+        if takes_a_count or (
+            not trials_args and names_in(function) == USUAL_PARAMETERS
+        ):
             usual.setdefault(id(function), public_name)
     if usual:
         return list(usual.values())
     remedy = WHAT_TO_WRITE
     if others := _own_signatures(module):
         remedy = f"Name those to race, out of: {few(others.values(), 12)}"
+    if trials_args:
+        raise ContenderError(f"no function of it takes {few(trials_args)}. {remedy}")
     raise ContenderError(f"it has no function of (n, seed). {remedy}")
 
 
@@ -185,10 +202,11 @@ def _user_function(
     module: ModuleType,
     name: str,
     params: Params,
+    trials_args: Sequence[str],
 ) -> UserFunction:
     function = getattr(module, name)
     try:
-        call = how_to_call(name, function, params)
+        call = how_to_call(name, function, params, trials_args)
     except UsageError as error:
         raise ContenderError(str(error)) from None
     load = partial(loading.load, source, name)

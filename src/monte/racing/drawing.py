@@ -7,16 +7,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from monte.measure.calibration import Clock, Timing, calibrate
+from monte.racing.calling import SMALLEST
 from monte.racing.functions import Seeded
 from monte.racing.results_of_calls import ResultReader
 from monte.racing.samples import OutputSample, Sample
 from monte.stats.counts import Floats
 from monte.system import fresh
-from monte.timing.calibration import Clock, Timing, calibrate
 
 # Each divides the next, so small calls can be grouped to stand for a large one. All are
 # multiples of four, for functions that draw in pairs, and none is round in binary.
-SIZES = (4, 20, 200, 2000, 20_000, 200_000)
+SIZES = (SMALLEST, 20, 200, 2000, 20_000, 200_000)
 KEPT_OUTCOMES = 400_000  # of each size
 
 # When drawing for a time:

@@ -1,6 +1,6 @@
 """A user's functions, each with a way to call it, and a way to get it in a worker."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from monte.racing import sending
@@ -34,7 +34,7 @@ class UserFunction:
         function = self.loaded()
 
         def call(n: int, seed: int) -> object:
-            return explained(self.call.prepared(function, n, seed))
+            return explained(self.call.in_a_row(function, n, [seed]))
 
         return call
 
@@ -77,6 +77,7 @@ class Lineup:
 def from_mapping(
     functions: Mapping[str, Function],
     params: Params,
+    trials_args: Sequence[str] = (),
     for_workers: bool = True,
 ) -> Lineup:
     if not isinstance(functions, Mapping):
@@ -90,7 +91,7 @@ def from_mapping(
                 f"each function's name must be some text, not {quoted(name)}"
             )
         try:
-            call = how_to_call(name, function, params)
+            call = how_to_call(name, function, params, trials_args)
         except UsageError as error:
             raise TypeError(str(error)) from None
         load = None

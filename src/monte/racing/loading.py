@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from monte.racing.calling import Function
+from monte.racing.pyx_imports import PyxFinder
 
 
 class Source(NamedTuple):
@@ -19,6 +20,7 @@ class Source(NamedTuple):
     module: str = ""
     file: Path | None = None
     extension: Path | None = None  # what a .pyx was built into
+    builds: Path | None = None  # a folder for any .pyx that it imports
 
     @property
     def title(self) -> str:
@@ -40,7 +42,7 @@ def load_from_its_home(
 ) -> Function:
     """From the module that defines it, without whatever else the source imports."""
     if source.file:
-        _make_importable(source.file)
+        _make_importable(source)
         with suppress(ImportError):  # only the file makes it so, as with pyximport
             function: Function = getattr(import_module(home), own_name)
             return function
@@ -49,11 +51,10 @@ def load_from_its_home(
 
 @cache
 def imported(source: Source) -> ModuleType:
+    _make_importable(source)
     if source.file is None:
-        sys.path.append(str(Path.cwd()))
         return import_module(source.module)
 
-    _make_importable(source.file)
     name = module_name(source.file)
     if package := name.rpartition(".")[0]:
         import_module(package)
@@ -79,11 +80,16 @@ def module_name(file: Path) -> str:
     return ".".join(relative.with_suffix("").parts)
 
 
-def _make_importable(file: Path) -> None:
+def _make_importable(source: Source) -> None:
     """It, and its neighbours too."""
-    root = str(import_root(file))
-    beside_it = str(file.parent)
-    sys.path[:] = [root, *sys.path, beside_it]
+    if source.file:
+        folders = [import_root(source.file), source.file.parent]
+        sys.path.insert(0, str(folders[0]))
+    else:
+        folders = [Path.cwd()]
+    sys.path.append(str(folders[-1]))
+    if source.builds:
+        PyxFinder(folders, source.builds).install()
 
 
 def _executed(loader: ExtensionFileLoader | SourceFileLoader) -> ModuleType:

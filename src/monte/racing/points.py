@@ -18,7 +18,7 @@ class Point:
     value: object  # of n, or of the parameter
     label: str
     times: dict[str, Estimate]  # seconds a call for a size, and a trial for a parameter
-    leaders: list[str]  # the best, and any that the noise cannot tell from it
+    leaders: list[str]  # the best, and any too close to it; none if a rival is untimed
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,8 @@ def leads(points: list[Point]) -> list[Lead]:
 
 def _at_size(report: Report, n: int) -> Point:
     sized = report.rows_in(SIZES_GROUP)
-    rows = {}
-    for row in sized:
-        if row.info.games == n:
-            rows[row.contender] = row
+    rows = {row.contender: row for row in sized if row.info.games == n}
+    rivals = report.by_contender(report.main_group)
     times = {}
     for name, row in rows.items():
         per_trial = row.time.estimate()
@@ -61,7 +59,7 @@ def _at_size(report: Report, n: int) -> Point:
         n,
         label=f"n={n:,}",
         times=times,
-        leaders=_fastest(rows),
+        leaders=_fastest(rows) if len(rows) == len(rivals) else [],
     )
 
 
@@ -84,6 +82,6 @@ def _at_value(report: Report, stage: Stage, terms: Terms) -> Point:
 
 
 def _fastest(rows: dict[str, Row]) -> list[str]:
-    if rows:
+    if len(rows) > 1:
         return speedups.fastest(rows)
     return []

@@ -6,7 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import monte
 from monte.display import html, terminal
+from monte.measure import machine
+from monte.measure.document import run_document
 from monte.racing import released
 from monte.racing.checks import Stage
 from monte.racing.outcome import Outcome
@@ -17,7 +20,6 @@ from monte.reports.read.parse import parse
 from monte.reports.write import encode, merged
 from monte.schema import Document, Failure, Header, Workload
 from monte.system import files
-from monte.timing.session import Session
 
 released.let_old_pickles_open()
 
@@ -68,7 +70,7 @@ class Result:
 
     @property
     def times(self) -> dict[str, float]:
-        """Undisturbed seconds a trial, for those that were timed."""
+        """Mean seconds a trial, for those that were timed."""
         return self._of_each("time", "value")
 
     @property
@@ -150,7 +152,12 @@ class Result:
         header = Header(label=self._terms.label, workload=self._workload)
         if self._timings is None:
             header = replace(header, failures=failures, skipped=skipped)
-            return parse(Session(header, self.seed).document())
+            header = replace(
+                header, version=monte.__version__, machine=machine.identity()
+            )
+            return parse(
+                run_document(header, [], machine.anonymous_info(), machine.commit())
+            )
 
         header = self._outcome.report.header
         header = replace(header, failures=failures | header.failures, skipped=skipped)

@@ -1,18 +1,20 @@
 """Reading what a call returned: some outputs, each of one number or of n outcomes."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from monte.display.text import few
-from monte.stats.counts import Floats
 from monte.system.arguments import quoted
 from monte.system.errors import ContenderError
 
 MAX_OUTPUTS = 32
 LARGEST = 1e100
 
+Floats = NDArray[np.float64]  # as in stats/, which a timing worker need not import
 Outputs = dict[str, Floats]
 
 
@@ -69,9 +71,20 @@ def _by_own_names(result: object) -> Mapping[object, object] | None:
         return result
     if isinstance(result, tuple) and hasattr(result, "_fields"):
         return dict(zip(result._fields, result, strict=True))
+    if isinstance(result, list) and result and _by_own_names(result[0]) is not None:
+        return _by_output(result)
     if hasattr(result, "columns"):  # a data frame
         return {name: result[name] for name in result.columns}  # type: ignore[index]
     return None
+
+
+def _by_output(trials: list[object]) -> dict[object, list[object]]:
+    """From a list that has a dict, or a named tuple, for each trial."""
+    outputs = defaultdict(list)
+    for trial in trials:
+        for name, value in (_by_own_names(trial) or {}).items():
+            outputs[name].append(value)
+    return outputs
 
 
 def _numbers(part: object) -> Floats:

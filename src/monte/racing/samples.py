@@ -1,6 +1,6 @@
 """What the tests need of a function's calls."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from monte.stats.counts import Floats
 from monte.stats.samples import Calls, Mean, compare_alike, deviation, mean_of
 
 DRIFT_P_VALUE = 0.001
+WHOLE_IN_A_FLOAT32 = 2**24  # it holds every whole number up to this
+LARGEST_COUNT = 2**44  # above this, any float64 is too nearly whole to tell
 
 
 @dataclass
@@ -30,13 +32,37 @@ class OutputSample:
         return sum(len(means) for means in self.means.values())
 
     def mean_at(self, n: int) -> Mean:
-        return mean_of({n: self.means[n]})
+        if n not in self._at_each_n:
+            self._at_each_n[n] = self.mean_over({n: self.means[n]})
+        return self._at_each_n[n]
+
+    def mean_over(self, calls: Calls) -> Mean:
+        return replace(mean_of(calls), is_exact=self.is_exact)
+
+    @cached_property
+    def _at_each_n(self) -> dict[int, Mean]:
+        return {}
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether it counts in whole numbers, which float32 cannot have rounded."""
+        totals = [n * means for n, means in self.means.items()]
+        values = np.concatenate(
+            [each.ravel() for each in self.outcomes.values()] or totals
+        )
+        largest = abs(values).max()
+        is_whole = np.allclose(values, values.round(), rtol=1e-15, atol=0)
+        if not is_whole or largest > LARGEST_COUNT:
+            return False
+        values = values.round()
+        fits_a_float32 = (values == values.astype(np.float32)).all()
+        return bool(largest < WHOLE_IN_A_FLOAT32 or not fits_a_float32)
 
     @cached_property
     def mean(self) -> Mean:
         """Of its calls of the two largest sizes, which have nearly all its trials."""
         sizes = list(self.means)[-2:]
-        return mean_of({n: self.means[n] for n in sizes})
+        return self.mean_over({n: self.means[n] for n in sizes})
 
     @cached_property
     def shuffled(self) -> Floats:

@@ -2,18 +2,23 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from inspect import Parameter
 
-from monte.racing.calling import Call, Function, Seeding
+from monte.racing.calling import Call, Counting, Function, Seeding
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
 Params = Mapping[str, object]
 
-WHAT_TO_WRITE = "Each version takes the number of trials first, as in def name(n, seed)"
+WHAT_TO_WRITE = (
+    "Each version takes the number of trials first, as in def name(n, seed). If yours "
+    "take it elsewhere, or run one trial a call, use --trials-arg"
+)
 
 _LOOKS_LIKE_A_SEED = re.compile("seed|^random_state$|^s$")
+_SEED_NAME = re.compile("(^|_)seed$|^random_state$")  # where it may stand anywhere
+_OURS = {"seed", "rng"}
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
@@ -29,19 +34,24 @@ def names_in(function: Function) -> list[str]:
     return [parameter.name for parameter in parameters_of(function)]
 
 
-def how_to_call(name: str, function: object, params: Params) -> Call:
+def how_to_call(
+    name: str, function: object, params: Params, trials_args: Sequence[str] = ()
+) -> Call:
     if not callable(function):
         raise UsageError(
             f"{name} is {quoted(function)}, not a function. {WHAT_TO_WRITE}"
         )
     parameters = parameters_of(function)
+    count_comes_first = bool(parameters) and parameters[0].name in trials_args
+    if trials_args and not count_comes_first:
+        return _by_names(name, parameters, params, trials_args)
     if not parameters or parameters[0].name in ("seed", "rng"):
         takes = ", ".join(names_in(function))
         raise UsageError(f"{name} takes ({takes}). {WHAT_TO_WRITE}")
 
     after_n = parameters[1:]
     named = {each.name: each for each in after_n if each.kind not in _VARIADIC}
-    settable = named.keys() - {"seed", "rng"}
+    settable = named.keys() - _OURS
     given = {key: value for key, value in params.items() if key in settable}
     required = [
         key
@@ -66,6 +76,36 @@ def how_to_call(name: str, function: object, params: Params) -> Call:
 
     if unset := [key for key in required if key != seed_name]:
         raise missing_parameter(name, unset[0])
+    return call
+
+
+def _by_names(
+    name: str, parameters: list[Parameter], params: Params, trials_args: Sequence[str]
+) -> Call:
+    """For a function whose count stands anywhere, or which runs one trial a call."""
+    named = {each.name: each for each in parameters if each.kind not in _VARIADIC}
+    if parameters and not named:
+        raise UsageError(
+            f"{name} does not show its parameters, which --trials-arg needs; wrap it "
+            "in a function that does"
+        )
+    count_name = next((key for key in trials_args if key in named), "")
+    others = [key for key in named if key != count_name]
+    given = {key: params[key] for key in others if key in params and key not in _OURS}
+    seed_names = [key for key in others if key not in given and _SEED_NAME.search(key)]
+
+    counting = Counting.NAMED if count_name else Counting.ONE_A_CALL
+    call = Call(Seeding.GLOBAL, given, counting=counting, count_name=count_name)
+    supplied = set(given)
+    if seed_names:
+        call = call._replace(seeding=Seeding.SEED, seed_name=seed_names[0])
+        supplied.add(seed_names[0])
+    elif "rng" in others:
+        call = call._replace(seeding=Seeding.RNG)
+        supplied.add("rng")
+    for key in others:
+        if named[key].default is Parameter.empty and key not in supplied:
+            raise missing_parameter(name, key)
     return call
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from monte.display.progress import progress
+from monte.measure import machine
 from monte.racing import timed
 from monte.racing.checking import check_all
 from monte.racing.checks import Stage
@@ -31,6 +32,8 @@ def check_and_time(
     if terms.expected is None and not terms.sweep:  # a file's holds for one value only
         terms = replace(terms, expected=lineup.expected)
 
+    if terms.runs:
+        machine.start_gathering()
     lineups = _for_each_value(lineup, terms)
     stages, heats = _check(lineups, terms)
     workload = _described(lineups, stages, terms)

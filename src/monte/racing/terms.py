@@ -46,6 +46,7 @@ class Terms:
     sweep: Sweep | None = None
     unit: str = "trial"
     label: str = ""
+    trials_args: tuple[str, ...] = ()
 
     def starting_params(self, params: object) -> Params:
         """The user's, with the first value of any sweep."""
@@ -72,6 +73,7 @@ def checked_terms(
     sweep: object = None,
     unit: object = "trial",
     label: str = "",
+    trials_arg: object = None,
 ) -> Terms:
     if sizes is not None and sweep is not None:
         raise UsageError("choose either sizes or a sweep, not both")
@@ -86,6 +88,7 @@ def checked_terms(
         sweep=None if sweep is None else _checked_sweep(sweep),
         unit=_checked_unit(unit),
         label=label,
+        trials_args=_checked_names(trials_arg),
     )
 
 
@@ -102,6 +105,18 @@ def _checked_seconds(value: object) -> float:
     if not 0 < seconds <= MAX_SECONDS:
         raise UsageError(f"seconds must be above 0 and at most a day, not {seconds:g}")
     return seconds
+
+
+def _checked_names(given: object) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    names = given if isinstance(given, list | tuple) else [given]
+    for name in names:
+        if not isinstance(name, str) or not name.isidentifier():
+            raise UsageError(
+                f"--trials-arg must be a parameter's name, not {quoted(name)}"
+            )
+    return tuple(map(str, names))
 
 
 def _checked_unit(unit: object) -> str:

@@ -1,50 +1,50 @@
-"""The race: the functions that passed the check, as rows for timing/ to visit."""
+"""The race: the functions that passed the check take turns, each in its own process.
+
+So all meet the same noise, and each pays for its own garbage.
+"""
 
 import hashlib
 import json
-import pickle
-import sys
-import tempfile
+import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
-from monte.racing.batches import LONGEST_CALL
+import monte
+from monte.measure import machine
+from monte.measure.document import run_document, saved_row
+from monte.measure.turns import Attempt, shuffled, take_equal_time
+from monte.measure.worker.fixed_loop import time_fixed_loop
+from monte.racing import startup
 from monte.racing.checking import Entrant
-from monte.racing.drawing import SIZES, seeds
-from monte.racing.functions import UserFunction
+from monte.racing.hosts import Host
 from monte.racing.terms import Terms
-from monte.racing.tracebacks import explained
-from monte.racing.verifier import SampleVerifier
-from monte.schema import Document, Header, RowInfo, Verification
+from monte.racing.verifier import verify
+from monte.schema import (
+    Document,
+    Failure,
+    Header,
+    RowInfo,
+    RunShare,
+    Verification,
+)
 from monte.simulation import derive_seed
-from monte.system import fresh, heartbeat
+from monte.system import fresh
 from monte.system.errors import ContenderError
-from monte.timing.probe import in_new_process
-from monte.timing.runs import Run, in_workers
-from monte.timing.session import Session
-from monte.timing.visits import Benchmark, Measurement, Visits
 
 SIZES_GROUP = "sizes"
 STARTUP_GROUP = "startup"
 
-SECONDS_A_ROW = 1.0  # in each run
-SECONDS_A_QUICK_ROW = 0.3
+# For each function, in each run.
+SECONDS = 0.8
+QUICK_SECONDS = 0.25
 SECONDS_A_SIZE = 0.1
-LONGEST_IN_A_SWEEP = 0.02  # seconds; a longer call at some size gets a set few visits
 
-_FIRST_CALL = """
-import pickle, sys, time
-saved, *sys.path[:] = sys.argv[1:]
-with open(saved, "rb") as file:
-    load, call, n = pickle.load(file)
-function = load()
-started = time.perf_counter()
-call.bound(function, n, 1)()
-result = time.perf_counter() - started
-"""
+# What takes a second or more is timed in only so many runs.
+RUNS_OF_LONG_CALLS = 3
+QUICK_RUNS_OF_LONG_CALLS = 2
+FIXED_LOOP_VISITS = 4
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,16 @@ class Heat:
         text = json.dumps([self.work, method, *self.settings])
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
+    def main_sizes(self) -> dict[str, int]:
+        """Where the first one's n suits another too, both are timed at that."""
+        sizes: dict[str, int] = {}
+        for entrant in self.entrants:
+            assert entrant.costs
+            rivals_n = next(iter(sizes.values()), None)
+            n = entrant.costs.only_n or entrant.costs.ladder.choose(rivals_n)
+            sizes[entrant.function.name] = n
+        return sizes
+
 
 @dataclass(frozen=True)
 class Race:
@@ -71,168 +81,183 @@ class Race:
     def has_entrants(self) -> bool:
         return any(heat.entrants for heat in self.heats)
 
-    def in_workers(self) -> "Race":
-        """Only the functions that can be sent to one."""
-        heats = []
-        for heat in self.heats:
-            entrants = []
-            for entrant in heat.entrants:
-                if entrant.function.load:
-                    function = entrant.function.for_a_worker()
-                    entrants.append(replace(entrant, function=function))
-            heats.append(replace(heat, entrants=entrants))
-        return replace(self, heats=heats)
-
-    def in_this_process(self) -> "Race":
-        heats = []
-        for heat in self.heats:
-            entrants = [each for each in heat.entrants if not each.function.load]
-            heats.append(replace(heat, entrants=entrants))
-        return replace(self, heats=heats)
-
 
 def run(race: Race, progress: fresh.Progress) -> Iterator[Document]:
     """Yield each run's report."""
-    measure = partial(_measure, race.in_workers())
-    staying = race.in_this_process()
-    documents = in_workers(measure, Run(total=race.terms.runs), progress)
-    for index, document in enumerate(documents):
-        if staying.has_entrants:
-            local = _measure(staying, Run(index))
-            document["benchmarks"] += local["benchmarks"]
-            document["monte"]["failures"] |= local["monte"]["failures"]
-        yield document
+    failures: dict[str, Failure] = {}
+    for index in range(race.terms.runs):
+        progress(index)
+        yield _Run(race, index, failures).document()
 
 
-def fits(entrant: Entrant, n: int) -> bool:
-    """Whether a call of that size is short enough to time."""
-    assert entrant.batch
-    return entrant.batch.cost.at(n) <= LONGEST_CALL
+@dataclass
+class _Run:
+    race: Race
+    index: int
+    failures: dict[str, Failure]  # of all the runs so far
+    rows: list[Document] = field(default_factory=list)
+    fixed_loop: list[float] = field(default_factory=list)
 
+    def document(self) -> Document:
+        terms = self.race.terms
+        conditions = machine.conditions()
+        with ExitStack() as stack:
+            hosts: dict[str, Host] = {}
+            for heat in self.race.heats:
+                for entrant in shuffled(self._still_in(heat)):
+                    name = entrant.function.name
+                    if name not in hosts:
+                        hosts[name] = Host(stack, entrant.function)
+                self._time_heat(heat, hosts)
+        if self._times_long_calls and not terms.sweep:
+            self._time_start_ups(self.race.heats[0])
 
-def _measure(race: Race, run: Run) -> Document:
-    terms = race.terms
-    session = Session(
-        replace(race.header, failures=run.failures), terms.seed + run.index
-    )
-    for heat in race.heats:
-        for entrant in heat.entrants:
-            with suppress(ContenderError), session.watching(entrant.function.name):
-                session.rows += _rows(terms, heat, entrant, session.seed, run)
+        seed = terms.seed + self.index
+        header = replace(
+            self.race.header,
+            version=monte.__version__,
+            runs=1,
+            machine=machine.identity(),
+            conditions=[replace(conditions, seed=seed, fixed_loop=self.fixed_loop)],
+            failures=dict(self.failures),
+        )
+        return run_document(
+            header, self.rows, machine.anonymous_info(), machine.commit()
+        )
 
-    seconds = 0.0
-    for row in session.rows:
-        if row.group == SIZES_GROUP:
-            seconds += SECONDS_A_SIZE
-        elif row.group != STARTUP_GROUP:
-            seconds += SECONDS_A_QUICK_ROW if terms.quick else SECONDS_A_ROW
-    session.run(seconds, partial(heartbeat.beat, ""))
-    return session.document()
+    @property
+    def _times_long_calls(self) -> bool:
+        quick = self.race.terms.quick
+        return self.index < (QUICK_RUNS_OF_LONG_CALLS if quick else RUNS_OF_LONG_CALLS)
 
+    def _still_in(self, heat: Heat) -> list[Entrant]:
+        return [
+            each for each in heat.entrants if each.function.name not in self.failures
+        ]
 
-def _rows(
-    terms: Terms,
-    heat: Heat,
-    entrant: Entrant,
-    run_seed: int,
-    run: Run,
-) -> list[Benchmark]:
-    batch = entrant.batch
-    assert batch
-    name = entrant.function.name
-    seed = derive_seed(run_seed, name) >> 16  # 48 bits survive any JSON
-    caller = _Caller(entrant.function, seed)
-    verification = Verification(
-        passed=True if entrant.check.has_enough_evidence else None,
-        games_before=entrant.check.trials,
-        seeds=[seed],
-        expected=terms.expected,
-        smallest_bias=entrant.check.smallest_bias,
-    )
+    def _seed_of(self, name: str) -> int:
+        seed = derive_seed(self.race.terms.seed + self.index, name)
+        return seed >> 16  # 48 bits survive any JSON
 
-    def row(
+    def _time_heat(self, heat: Heat, hosts: dict[str, Host]) -> None:
+        terms = self.race.terms
+        for entrant in self._still_in(heat):  # all load and compile at once
+            name = entrant.function.name
+            hosts[name].begin(
+                entrant.function, self._seed_of(name), entrant.sample.reader
+            )
+        for entrant in self._still_in(heat):
+            self._blaming(entrant, hosts[entrant.function.name].receive)
+
+        seconds = QUICK_SECONDS if terms.quick else SECONDS
+        self._time_by_turns(heat, hosts, heat.group, heat.main_sizes(), seconds)
+        for n in terms.sizes:
+            sizes = {
+                entrant.function.name: n
+                for entrant in heat.entrants
+                if self._times_size(entrant, n)
+            }
+            self._time_by_turns(heat, hosts, SIZES_GROUP, sizes, SECONDS_A_SIZE)
+
+    def _times_size(self, entrant: Entrant, n: int) -> bool:
+        assert entrant.costs
+        if n not in entrant.costs.sizes:
+            return False
+        return entrant.costs.ladder.seconds_a_call(n) < 1 or self._times_long_calls
+
+    def _time_by_turns(
+        self,
+        heat: Heat,
+        hosts: dict[str, Host],
         group: str,
-        method: str,
-        n: int,
-        label: str,
-    ) -> Benchmark:
-        note = "" if entrant.function.load else "in this process"
+        sizes: dict[str, int],
+        seconds: float,
+    ) -> None:
+        attempts = {}
+        calls_a_turn = {}
+        for entrant in self._still_in(heat):
+            name = entrant.function.name
+            if name in sizes:
+                assert entrant.costs
+                hosts[name].n = sizes[name]
+                attempts[name] = Attempt(hosts[name])
+                calls_a_turn[attempts[name]] = entrant.costs.ladder.calls_a_turn(
+                    sizes[name]
+                )
+        take_equal_time(calls_a_turn, seconds)
+        for _ in range(math.ceil(FIXED_LOOP_VISITS / (1 + len(self.race.terms.sizes)))):
+            self.fixed_loop += time_fixed_loop()
+
+        for entrant in self._still_in(heat):
+            name = entrant.function.name
+            if name in attempts:
+                keep = partial(
+                    self._keep, heat, group, entrant, hosts[name], attempts[name]
+                )
+                self._blaming(entrant, keep)
+
+    def _keep(
+        self, heat: Heat, group: str, entrant: Entrant, host: Host, attempt: Attempt
+    ) -> None:
+        if attempt.crash:
+            raise attempt.crash
+        assert entrant.costs
+        name = entrant.function.name
+        n = host.n
+        is_main = group != SIZES_GROUP
+        method = "throughput" if is_main else f"n={n}"
+        checked = replace(_from_the_check(entrant), seeds=[self._seed_of(name)])
+        checked = replace(checked, expected=self.race.terms.expected)
+        mean = attempt.seconds / attempt.calls
         info = RowInfo(
             name,
-            note,
-            n,
+            note="" if entrant.function.load else "in this process",
+            games=n,
+            cores=entrant.costs.cores if is_main else 1,
             method=method,
             fingerprint=heat.fingerprint(method),
+            verification=verify(entrant, n, host.means(), checked),
+            runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
+            still_falling=is_main and entrant.costs.ladder.is_still_falling_at(n),
         )
-        verifier = SampleVerifier(entrant, n, verification)
-        own = Measurement(
-            info,
-            call=caller.call,
-            verifier=verifier,
-            prepare=partial(caller.prepare, n),
+        self._add_row(group, name if is_main else f"{name}-{n}", attempt.times, info)
+
+    def _time_start_ups(self, heat: Heat) -> None:
+        for entrant in shuffled(self._still_in(heat)):
+            if entrant.function.load:
+                self._blaming(entrant, partial(self._time_start_up, heat, entrant))
+
+    def _time_start_up(self, heat: Heat, entrant: Entrant) -> None:
+        name = entrant.function.name
+        measured = startup.measure(entrant.function)
+        info = RowInfo(
+            name,
+            method=STARTUP_GROUP,
+            fingerprint=heat.fingerprint(STARTUP_GROUP),
+            verification=Verification(_from_the_check(entrant).passed),
+            runs=[RunShare(0, rounds=1)],
+            first_call=measured.first_call,
+            peak_memory=measured.peak_memory,
         )
-        return Benchmark(
-            f"race::{group}[{label}]",
-            group,
-            own,
-            params={"function": name},
-        )
+        self._add_row(STARTUP_GROUP, name, [measured.seconds], info)
 
-    main = row(heat.group, "throughput", batch.n, name)
-    main.own.note(cores=batch.cores, still_falling=batch.still_falling)
-    rows = [main]
-    for n in terms.sizes:
-        if fits(entrant, n):
-            sized = row(SIZES_GROUP, f"n={n}", n, f"{name}-{n}")
-            if batch.cost.at(n) > LONGEST_IN_A_SWEEP:
-                sized.visits = Visits(count=2, rounds=1)
-            rows.append(sized)
-    startup_runs = 2 if terms.quick else 3
-    times_startup = run.is_among(startup_runs) and not terms.sweep
-    if entrant.function.load and times_startup:
-        rows.append(_startup_row(heat, entrant.function, verification.passed))
-    return rows
+    def _add_row(
+        self, group: str, label: str, times: list[float], info: RowInfo
+    ) -> None:
+        row = saved_row(f"race::{group}[{label}]", group, times, info)
+        self.rows.append(row | {"params": {"function": info.backend}, "param": label})
+
+    def _blaming(self, entrant: Entrant, step: Callable[[], object]) -> None:
+        """A function that goes wrong at any point loses all its rows."""
+        try:
+            step()
+        except ContenderError as error:
+            self.failures[entrant.function.name] = Failure(error.kind, error.cause)
 
 
-class _Caller:
-    """Calls a function in two steps, so that only the second is timed."""
-
-    def __init__(self, function: UserFunction, seed: int) -> None:
-        self._how = function.call
-        self._function = function.loaded()
-        self._seeds = seeds(seed)
-        self._prepared: Callable[[], object]
-        self.prepare(SIZES[0])
-        self.call()  # any compiling is no part of its speed
-
-    def prepare(self, n: int) -> None:
-        seed = next(self._seeds)
-        self._prepared = self._how.prepared(self._function, n, seed)
-
-    def call(self) -> object:
-        return explained(self._prepared)
-
-
-def _startup_row(heat: Heat, function: UserFunction, passed: bool | None) -> Benchmark:
-    saved = Path(tempfile.mkdtemp(), "call")  # inside the folder that `fresh` removes
-    first_call = (function.load_alone, function.call, SIZES[0])
-    saved.write_bytes(pickle.dumps(first_call))
-
-    def first_result() -> None:
-        result = in_new_process(_FIRST_CALL, saved, *sys.path)
-        own.note(first_call=result.value, peak_memory=result.peak_memory)
-
-    info = RowInfo(
-        function.name,
-        method=STARTUP_GROUP,
-        fingerprint=heat.fingerprint(STARTUP_GROUP),
-        verification=Verification(passed),
-    )
-    own = Measurement(info, first_result)
-    return Benchmark(
-        f"race::{STARTUP_GROUP}[{function.name}]",
-        STARTUP_GROUP,
-        own,
-        visits=Visits(count=1, rounds=1),
-        params={"function": function.name},
+def _from_the_check(entrant: Entrant) -> Verification:
+    return Verification(
+        passed=True if entrant.check.has_enough_evidence else None,
+        games_before=entrant.check.trials,
+        smallest_bias=entrant.check.smallest_bias,
     )

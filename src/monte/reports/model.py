@@ -12,7 +12,15 @@ from monte.schema import (
     RowInfo,
     Workload,
 )
-from monte.stats.estimates import Interval, Rounds, Time, Total, typical, undisturbed
+from monte.stats.estimates import (
+    Interval,
+    Rounds,
+    Time,
+    Total,
+    mean_time,
+    typical,
+    undisturbed,
+)
 
 NOT_RECORDED = "not recorded"
 
@@ -30,6 +38,7 @@ class Row:
     rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)
     totals: dict[int, Total] = field(default_factory=dict)  # of processes in turns
+    by_the_mean: bool = False  # as its calls differ in their work
     release: str = ""  # of the code that was timed, where that is our own
     pairing: str = ""
     saved: Document = field(default_factory=dict)
@@ -59,7 +68,13 @@ class Row:
 
     @cached_property
     def time(self) -> Time:
-        """The undisturbed time, or the median for a single run of another project."""
+        """The undisturbed time, or the median for a single run of another project.
+
+        A low percentile is right only where every round does the same work. In users'
+        Monte Carlo code it would pick the lucky seeds, so there it is the mean.
+        """
+        if self.by_the_mean and self.rounds:
+            return mean_time(self.rounds, self.totals, self.info.games)
         if self.rounds:
             return undisturbed(self.rounds, self.info.games)
         if len(self.lows) > 1:
@@ -124,6 +139,10 @@ class Report:
         if not self.workload.groups:
             return True
         return row.group in self.groups("throughput")
+
+    def is_added(self, row: Row) -> bool:
+        """Whether it is a test that someone put beside those of the workload."""
+        return bool(self.workload.groups) and row.group not in self.workload.groups
 
     def describe(self, contender: str) -> Contender:
         return self.workload.contenders.get(contender, Contender())

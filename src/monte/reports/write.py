@@ -55,7 +55,7 @@ def _saved_row(row: Row) -> Document:
     info = replace(row.info, runs=shares)
     figures = stats.as_dict() | {"data": stats.data}
     return row.saved | {
-        "extra_info": as_json(info),
+        "extra_info": row.saved["extra_info"] | as_json(info),
         "stats": row.saved["stats"] | figures,
     }
 

@@ -9,6 +9,7 @@ from scipy import special
 Floats = NDArray[np.float64]
 
 FALSE_ALARM = 0.001  # for one whole check, however many contenders it covers
+WRONGLY_REFUSED = 1e-7  # for one test of what was timed. A report has thousands
 POWER = 0.9  # the chance of catching the smallest bias that a check claims to see
 
 

@@ -149,6 +149,17 @@ def overall_mean(totals: dict[int, Total]) -> Time:
     return Time(log_mean(totals.values()), _jackknife(without), len(totals) > 1)
 
 
+def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
+    """The same, also for a single process, and where only the rounds were saved."""
+    if len(rounds) > 1 and totals.keys() == rounds.keys():
+        return overall_mean(totals)
+    parts = _independent_parts(rounds)
+    of_parts = {
+        key: Total(sum(times), games * len(times)) for key, times in parts.items()
+    }
+    return replace(overall_mean(of_parts), between_processes=len(rounds) > 1)
+
+
 def _jackknife(without: dict[int, float]) -> dict[int, float]:
     """Each part's influence, from the figure that is left without it."""
     centre = fmean(without.values())

@@ -12,17 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from monte.stats.counts import POWER, Evidence, Floats
+from monte.stats.counts import POWER, Floats
 from monte.stats.estimates import Estimate, welch
 
 Calls = dict[int, Floats]  # by their number of trials: each call's mean
 
 ROUNDING = 2e-5  # relative; what a few hundred float32 steps can do to an outcome
 MEAN_ROUNDING = 2e-7  # and what one does to a mean
+EXACT_ROUNDING = 1e-14  # what our own arithmetic does to a mean of whole numbers
 UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck
 NEVER_HAPPENS = 20_000  # trials that would have shown an event of one in a thousand
-LEVELS = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
-ENOUGH_FOR_LEVELS = 20_000  # outcomes
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Mean:
     degrees_of_freedom: float = math.inf
     jump: float = 0.0  # the size of the outcomes that skew the sum
     scale: float = 0.0  # of the numbers added, which may cancel and leave only rounding
+    is_exact: bool = False  # no rounding has touched it, as with whole numbers
 
     @property
     def error(self) -> float:
@@ -42,8 +42,17 @@ class Mean:
 
     def __str__(self) -> str:
         if self.error:
-            return f"{self.value:.7g} (standard error {self.error:.2g})"
+            return f"{self.sure_digits} (standard error {self.error:.2g})"
         return f"{self.value:.7g}"
+
+    @property
+    def sure_digits(self) -> str:
+        """Those that are sure, and two or three more."""
+        sure = 4.0
+        if self.value and self.error:
+            sure = math.log10(abs(self.value) / self.error)
+        digits = min(15, max(2, int(sure + 3)))
+        return f"{self.value:#.{digits}g}"
 
     def __setstate__(self, state: dict[str, float]) -> None:
         if "variance" in state:  # it was pickled before 1.3
@@ -55,6 +64,7 @@ class Mean:
 class MeanTest(NamedTuple):
     p_value: float = 1.0
     smallest_bias: float | None = None  # that it would have seen; None if none
+    rounding: float = 0.0  # the part of that which no number of trials would shrink
 
 
 def mean_of(calls: Calls) -> Mean:
@@ -86,8 +96,8 @@ def mean_of(calls: Calls) -> Mean:
     )
 
 
-def mean_mixed_like(own: Calls, other: Calls) -> Mean:
-    """Over the sizes that both have, mixed alike, so that a drift with n cancels."""
+def mixed_like(own: Calls, other: Calls) -> Calls:
+    """Of the sizes that both have, mixed alike, so that a drift with n cancels."""
     mix = {}
     for n in own:
         if n in other:
@@ -96,7 +106,7 @@ def mean_mixed_like(own: Calls, other: Calls) -> Mean:
     mixed = {}
     for n, count in mix.items():
         mixed[n] = own[n][: count * helpings]
-    return mean_of(mixed)
+    return mixed
 
 
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
@@ -123,7 +133,9 @@ def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
     own_step = own.jump / own.trials
     other_step = other.jump / other.trials
     unseen = UNSEEN * (own_step + other_step)
-    margin = MEAN_ROUNDING * size + unseen
+    is_exact = own.is_exact and other.is_exact
+    allowance = size * (EXACT_ROUNDING if is_exact else MEAN_ROUNDING)
+    margin = allowance + unseen
     difference = abs(own.value - other.value)
     error = math.hypot(own.error, other.error)
     each_has = [own.degrees_of_freedom, other.degrees_of_freedom]
@@ -133,43 +145,14 @@ def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
         if fewest_trials < NEVER_HAPPENS or min(each_has) < 1:  # nor had it the chance
             return MeanTest()
         margin += UNSEEN * max(1.0, size) / fewest_trials
-        return MeanTest(1.0 if difference <= margin else 0.0, margin)
+        return MeanTest(1.0 if difference <= margin else 0.0, margin, allowance)
 
     degrees_of_freedom = welch([own.error, other.error], each_has)
     t = max(0.0, difference - margin) / error
     p_value = 2 * float(stdtr(degrees_of_freedom, -t))
     critical_t = -stdtrit(degrees_of_freedom, false_alarm / 2)
     detectable_t = float(critical_t + stdtrit(degrees_of_freedom, POWER))
-    return MeanTest(p_value, margin + detectable_t * error)
-
-
-def compare_outcomes(own: Floats, other: Floats) -> Evidence:
-    """The shares of outcomes below some levels. Each call is a row of outcomes."""
-    some = [outcomes.ravel()[:ENOUGH_FOR_LEVELS] for outcomes in (own, other)]
-    both = np.concatenate(some)
-    levels = np.unique(np.quantile(both, LEVELS, method="lower"))
-    evidence = []
-    just_above = levels + rounding(levels) + rounding(both).mean()
-    for level in just_above:
-        ours = _share_at_most(level, own)
-        theirs = _share_at_most(level, other)
-        p_value = len(levels) * compare_alike(ours, theirs).p_value
-        low, high = sorted([ours.value, theirs.value])
-        detail = (
-            f"{low:.2%} of one's outcomes are at most {level:.4g}, against {high:.2%}"
-        )
-        evidence.append(Evidence(p_value, detail))
-    return min(evidence)
-
-
-def _share_at_most(level: float, outcomes: Floats) -> Mean:
-    n = outcomes.shape[1]
-    in_each_call = (outcomes <= level).mean(axis=1)
-    share = mean_of({n: in_each_call})
-    # By luck, a few large calls can have nearly the same count.
-    variance = share.value * (1 - share.value)
-    binomial = math.sqrt(max(0.0, variance))
-    return replace(share, spread=max(share.spread, binomial))
+    return MeanTest(p_value, margin + detectable_t * error, allowance)
 
 
 def variance_between(means: Floats) -> Estimate | None:

@@ -3,6 +3,7 @@
 import base64
 import os
 import pickle
+import subprocess
 import sys
 import time
 import traceback
@@ -15,7 +16,7 @@ from typing import Generic, TypeVar, cast
 
 import cloudpickle
 
-from monte.system import heartbeat
+from monte.system import heartbeat, signals
 from monte.system.channel import Channel
 from monte.system.errors import (
     ContenderError,
@@ -25,7 +26,8 @@ from monte.system.errors import (
 )
 from monte.system.files import short_temporary_folder
 from monte.system.heartbeat import Heartbeat
-from monte.system.worker import Worker
+from monte.system.watchdog import POLL_SECONDS
+from monte.system.worker import STDERR, Worker
 
 Value = TypeVar("Value")
 Progress = Callable[[float], object]
@@ -33,10 +35,10 @@ Progress = Callable[[float], object]
 ANNOUNCE_WAIT_SECONDS = 10
 
 _SCRIPT = """
-folder, *sys.path[:] = sys.argv[1:]
+heartbeat_file, *sys.path[:] = sys.argv[1:]
 del sys.argv[1:]
 from monte.system.fresh import serve
-serve(requests, replies, folder)
+serve(requests, replies, heartbeat_file)
 """
 _IN_WORKER = "_MONTE_WORKER"  # an environment variable
 _shown_warnings: set[str] = set()  # or each worker would show the same ones again
@@ -70,20 +72,26 @@ def ignore_progress(done: float) -> None:
     """For callers that show none."""
 
 
-def call(work: Callable[[], Value], progress: Progress = ignore_progress) -> Value:
+def call(
+    work: Callable[[], Value], progress: Progress = ignore_progress, quiet: bool = False
+) -> Value:
     with ExitStack() as stack:
-        job = Job(stack, work)
-        wait([job], progress)
-        return job.result()
+        job = Job[Value](stack, quiet)
+        job.start(work)
+        return job.wait(progress)
 
 
 class Job(Generic[Value]):
-    """A function that is being called in a worker. What it prints goes to stderr."""
+    """A worker that calls functions, one after another.
 
-    def __init__(self, stack: ExitStack, work: Callable[[], Value]) -> None:
-        folder = str(stack.enter_context(short_temporary_folder()))
+    What it prints goes to stderr. If it is `quiet`, only its last lines do, and only if
+    the code that it runs fails.
+    """
+
+    def __init__(self, stack: ExitStack, quiet: bool = False) -> None:
+        folder = stack.enter_context(short_temporary_folder())
         self.heartbeat = Heartbeat()
-        self._heartbeat_file = Path(folder, "heartbeat")
+        self._heartbeat_file = heartbeat.reserve(folder)
         self._announced_silence = 0.0
         self._value: object = None
         self._error: Exception | None = None
@@ -91,34 +99,52 @@ class Job(Generic[Value]):
             stack,
             sys.executable,
             _SCRIPT,
-            arguments=[folder, *map(str, sys.path)],
+            arguments=[str(self._heartbeat_file), *map(str, sys.path)],
             replies=[Warned, Returned, Raised],
             # Its temporary files go in our folder, which is removed however it ends.
-            environment={**os.environ, "TMPDIR": folder, _IN_WORKER: "1"},
+            environment={**os.environ, "TMPDIR": str(folder), _IN_WORKER: "1"},
+            output=subprocess.PIPE if quiet else STDERR,
         )
+
+    def start(self, work: Callable[[], Value]) -> None:
+        self._error = None
+        self._worker.watchdog.reset()
         self._worker.send(Work(_pack(work)))
 
-    def is_running(self) -> bool:
+    def wait(self, progress: Progress = ignore_progress) -> Value:
+        while self.is_running(POLL_SECONDS):
+            progress(self.heartbeat.done)
+        return self.result()
+
+    def is_running(self, seconds_to_wait: float = 0) -> bool:
         try:
-            ended = self._take_messages()
+            ended = self._take_messages(seconds_to_wait)
         except ContenderError as crash_or_hang:
             self._error = crash_or_hang
             ended = True
-        self._listen_for_heartbeat()
+        if self._error or not ended:
+            self._listen_for_heartbeat()
         return not ended
 
     def result(self) -> Value:
         """What the work returned, once it has ended. Or else, raise what went wrong."""
         if isinstance(self._error, ContenderError):
             culprit = self.heartbeat.contender
+            self._show_last_lines(culprit)
             raise ContenderError(self._error.cause, kind=self._error.kind, who=culprit)
         if self._error:
             raise self._error
         return cast(Value, self._value)
 
-    def _take_messages(self) -> bool:
+    def _show_last_lines(self, who: str) -> None:
+        if lines := self._worker.last_lines():
+            print(f"The last that {who!a} printed:", file=sys.stderr)
+            for line in lines:
+                print(f"    {ascii(line)[1:-1]}", file=sys.stderr)
+
+    def _take_messages(self, seconds_to_wait: float) -> bool:
         """Whether one of them ended the work."""
-        while message := self._worker.poll():
+        while message := self._worker.poll(seconds_to_wait):
             match message:
                 case Warned(text):
                     _show_once(text)
@@ -152,10 +178,11 @@ def wait(jobs: list[Job[Value]], progress: Progress) -> None:
         time.sleep(0.05)
 
 
-def serve(requests: int, replies: int, folder: str) -> None:
+def serve(requests: int, replies: int, heartbeat_file: str) -> None:
     """The worker's side."""
     channel = Channel(requests, replies, [Work])
-    heartbeat.start(Path(folder, "heartbeat"))
+    heartbeat.start(Path(heartbeat_file))
+    signals.end_with_parent()
 
     def forward_warning(
         message: str,
@@ -168,12 +195,11 @@ def serve(requests: int, replies: int, folder: str) -> None:
         channel.send(Warned(text))
 
     warnings.showwarning = forward_warning  # type: ignore[assignment]
-    reply = _reply_to(cast(Work, channel.receive()))
-    with suppress(OSError, ValueError):
-        sys.stdout.flush()
-    channel.send(reply)
-    # Wait to be killed, together with any processes that the work left behind.
-    channel.receive()
+    while True:  # until it is killed, together with any processes that it has started
+        reply = _reply_to(cast(Work, channel.receive()))
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+        channel.send(reply)
 
 
 def _reply_to(work: Work) -> Returned | Raised:

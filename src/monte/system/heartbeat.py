@@ -23,7 +23,7 @@ class Heartbeat:
 
 class _Writer:
     def __init__(self, path: Path) -> None:
-        self.file = FileIO(path, "w")
+        self.file = FileIO(path, "r+")
         self.parent = os.getppid()
         self.last = Heartbeat()
 
@@ -38,6 +38,13 @@ class _Writer:
 
 
 _writer: _Writer | None = None  # outside a worker, heartbeats go nowhere
+
+
+def reserve(folder: Path) -> Path:
+    """If the disk is full, that shows now, where no contender gets the blame."""
+    path = folder / "heartbeat"
+    path.write_bytes(b" " * _BYTES)
+    return path
 
 
 def start(path: Path) -> None:

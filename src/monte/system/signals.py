@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sys
 from collections.abc import Callable, Iterator
 
 Handler = Callable[[int, object], None] | signal.Handlers
@@ -9,6 +10,15 @@ Handler = Callable[[int, object], None] | signal.Handlers
 _LIKE_CTRL_C = [signal.SIGTERM]
 if hasattr(signal, "SIGHUP"):
     _LIKE_CTRL_C.append(signal.SIGHUP)
+
+
+def end_with_parent() -> None:
+    """On Linux, even if we are then asleep, or inside compiled code."""
+    if sys.platform == "linux":
+        import ctypes
+
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
 
 
 def treat_as_ctrl_c() -> Callable[[], None]:

@@ -1,5 +1,6 @@
 """A worker is a Python process that we start, talk with, watch, and end."""
 
+import os
 import queue
 import signal
 import subprocess
@@ -17,6 +18,8 @@ from monte.system.errors import ContenderError
 from monte.system.watchdog import POLL_SECONDS, Watchdog
 
 STDERR = 2
+LINES_KEPT = 10
+BYTES_KEPT = 2000
 
 # Every worker's script starts with this, which leaves it the two ends of its Channel.
 # Replies go through what began as its stderr. So a Ctrl-C that comes before the signal
@@ -61,6 +64,13 @@ class Worker:
             self.watchdog = Watchdog(self._process)
             stack.callback(self._end)
         threading.Thread(target=self._read_lines, daemon=True).start()
+        self._printed = b""  # the end of it, if `output` is a pipe
+        if self._process.stdout:
+            threading.Thread(target=self._read_output, daemon=True).start()
+
+    def last_lines(self) -> list[str]:
+        time.sleep(0.05)  # for what is still on its way
+        return self._printed.decode(errors="replace").splitlines()[-LINES_KEPT:]
 
     def send(self, message: object) -> None:
         assert self._process.stdin
@@ -102,6 +112,12 @@ class Worker:
             for line in replies:
                 if line.startswith(channel.MARK) and line.endswith(b"\n"):
                     self._lines.put(line)
+
+    def _read_output(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as output:
+            while printed := os.read(output.fileno(), 2**16):
+                self._printed = (self._printed + printed)[-BYTES_KEPT:]
 
     def _end(self) -> None:
         assert self._process.stdin

@@ -3,15 +3,13 @@
 import os
 from dataclasses import replace
 
-from monte.compat.benchmark_internals import Metadata
+from monte.measure import document
 from monte.measure.turns import Attempt
 from monte.measure.worker.messages import Collected, TestEnded
 from monte.projects.origins import Imports
 from monte.projects.sides import Side, public_labels
-from monte.schema import Document, Failure, Header, Machine, RunShare
+from monte.schema import Document, Failure, Header, RunShare
 from monte.system.errors import ContenderError
-from monte.timing import machine
-from monte.timing.document import new_record, run_document
 from monte.versus.preparing import Versions
 
 NOT_IN_THE_LENT_SUITE = (
@@ -25,9 +23,7 @@ class Ledger:
         self._suite = versions.suite
         self._collections: dict[Side, Collected] = {}
         self._not_benchmarks: set[str] = set()
-        self._records: dict[Side, list[Metadata]] = {
-            side: [] for side in versions.sides
-        }
+        self._rows: dict[Side, list[Document]] = {side: [] for side in versions.sides}
         # These may hold anything that a test saw, so they reach only the terminal.
         self.details: dict[str, str] = {}  # of what went wrong, by their headings
         self.warnings: dict[str, None] = {}
@@ -80,22 +76,13 @@ class Ledger:
     def close_run(self, imports: Imports) -> Document:
         """One side's report, with the timings that were entered since its last."""
         side = imports.side
-        records = self._records[side]
-        self._records[side] = []
-        facts = Machine(
-            usable_cores=machine.usable_cores(),
-            numpy=imports.version_of("numpy"),
-            numba=imports.version_of("numba"),
-        )
+        rows = self._rows[side]
+        self._rows[side] = []
         version = imports.version_of("monte") or ""
+        facts = document.machine_of(imports.modules)
         header = replace(self._headers[side], machine=facts, version=version)
-        collected = self._collections[side]
-        machine_info = machine.anonymous_info() | {
-            "python_implementation": collected.implementation,
-            "python_implementation_version": collected.version,
-            "python_version": collected.version,
-        }
-        return run_document(header, records, machine_info, side.commit_info)
+        machine_info = document.machine_info_of(self._collections[side])
+        return document.run_document(header, rows, machine_info, side.commit_info)
 
     def _is_benchmark(self, test: str, side: Side, attempt: Attempt) -> bool:
         return attempt.ready is not None or test not in self._collections[side].maybe
@@ -119,13 +106,18 @@ class Ledger:
                 verification=self._suite.verify(test, ended.results),
                 runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
             )
-            record = new_record(row.fullname, row.group, attempt.times, info)
-            record.options = attempt.ready.options
-            self._records[side].append(record)
+            options = attempt.ready.options
+            saved = document.saved_row(
+                row.fullname, row.group, attempt.times, info, options
+            )
+            self._rows[side].append(saved)
 
     def _enter_failure(self, test: str, side: Side, error: ContenderError) -> None:
         name = self._contender(test)
-        self.details.setdefault(f"{name} failed in {side.label}", error.cause)
+        cause = error.cause.replace(
+            str(side.snapshot.root), str(side.snapshot.original)
+        )
+        self.details.setdefault(f"{name} failed in {side.label}", cause)
         is_baseline = side is self._versions.sides[0]
         if is_baseline and not self._versions.settlement.baseline_had(test):
             self._set_aside(side, name, "it is new, and fails on the old code")

@@ -77,8 +77,12 @@ class Pairing:
                 total = len(done) + len(tests)
                 for test in tests:
                     progress(len(done) / total)
-                    attempts = _attempts_at(test, workers, queues, profiled)
-                    self._turn_taking[test].run(list(attempts.values()), shares(test))
+                    requests = _requests_for(test, queues, profiled)
+                    attempts = {side: Attempt(workers[side]) for side in requests}
+                    self._turn_taking[test].run(
+                        {attempts[side]: requests[side] for side in requests},
+                        shares(test),
+                    )
                     done.add(test)
                     yield test, attempts
                     if crashed := any(attempt.crash for attempt in attempts.values()):
@@ -128,15 +132,15 @@ class Pairing:
         origins.require_own_code(after, before, self._versions.changed_packages)
 
 
-def _attempts_at(
-    test: str, workers: Workers, queues: dict[Side, list[str]], profiled: bool
-) -> Attempts:
+def _requests_for(
+    test: str, queues: dict[Side, list[str]], profiled: bool
+) -> dict[Side, RunTest]:
     """One for each side that has the test next in its queue, from which it is taken."""
-    attempts = {}
+    requests = {}
     for side, queue in queues.items():
         if queue and queue[0] == test:
             del queue[0]
             following = queue[0] if queue else None
             folders = list(map(str, side.code_folders)) if profiled else []
-            attempts[side] = Attempt(workers[side], RunTest(test, following, folders))
-    return attempts
+            requests[side] = RunTest(test, following, folders)
+    return requests

@@ -3,18 +3,19 @@
 import json
 import os
 import shutil
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from monte.backends import backend_names
+from monte.measure.own_suite import SUITE
 from monte.measure.suite_worker import Launch
 from monte.projects.sides import Side
 from monte.puzzle.workloads import GAMES, OddsVerifier, batch, fingerprint
 from monte.reports.card_game import CARD_GAME
 from monte.schema import RowInfo, Verification, Workload
 from monte.tally import Tally
-from monte.timing.suite import SUITE
 
 Results = Any  # the JSON that a test left for us
 
@@ -59,37 +60,45 @@ class PairedSuite:
 
 
 class CardSuite(PairedSuite):
-    """benchmarks/paired.py. The games that it played are tested here."""
+    """Our own throughput tests, on both sides. The games are tested here."""
 
     def __init__(self, options: list[str]) -> None:
         self._rows = {}
-        plans = {}
+        plans: dict[str, dict[str, object]] = defaultdict(dict)
         for workload, backend in product(GAMES, backend_names()):
-            key = f"{backend}-{workload}"
             games = batch(backend, workload)
-            plans[key] = [backend, games, vars(GAMES[workload])]
-            self._rows[key] = RowInfo(
+            plans[backend][workload] = {"games": games, "rules": vars(GAMES[workload])}
+            self._rows[f"{backend}-{workload}"] = RowInfo(
                 backend,
                 games=games,
                 workload=workload,
                 method="run",
                 fingerprint=fingerprint(workload, "run"),
             )
-        variables = {"MONTE_PAIRED_ROWS": json.dumps(plans)}
-        super().__init__([], options, CARD_GAME, variables)
+        super().__init__([], options, CARD_GAME, {"MONTE_PLANS": json.dumps(plans)})
 
     def launch_on(self, side: Side) -> Launch:
         # A copy, since the original may be in the source of one side.
-        file = shutil.copy(SUITE / "paired.py", side.scratch)
-        by_itself = [f"--rootdir={side.scratch}", "--noconftest", "-c", os.devnull]
-        launch = super().launch_on(side)
-        return replace(launch, targets=[str(file)], options=by_itself + self.options)
+        folder = side.scratch / "benchmarks"
+        folder.mkdir(exist_ok=True)
+        shutil.copy(SUITE / "any_release.py", folder / "conftest.py")
+        file = shutil.copy(SUITE / "test_throughput.py", folder)
+        by_itself = [
+            f"--rootdir={side.scratch}",
+            f"--confcutdir={folder}",
+            "-c",
+            os.devnull,
+        ]
+        return replace(
+            super().launch_on(side),
+            targets=[f"{file}::test_throughput"],
+            options=by_itself + self.options,
+        )
 
     def row_of(self, test: str, group: str | None = None) -> RowName:
         key = test.rpartition("[")[2].removesuffix("]")
         info = self._rows[key]
-        fullname = f"benchmarks/test_throughput.py::test_throughput[{key}]"
-        return RowName(fullname, f"throughput-{info.workload}", info)
+        return RowName(test, f"throughput-{info.workload}", info)
 
     def verify(self, test: str, results: Results) -> Verification:
         info = self.row_of(test).info

@@ -1,11 +1,15 @@
 """What we and a worker say to each other. It needs only the standard library.
 
 worker: Collected
-we:     RunTest      worker: Ready, or TestEnded if it never times anything
-we:     TakeTurn     worker: TurnTaken, or TestEnded if it fails; again and again
-we:     FinishTest   worker: TestEnded
-we:     ListModules  worker: Modules
-we:     ListReads    worker: Reads
+we:     RunTest        worker: Ready, or TestEnded if it never times anything
+we:     TakeTurn       worker: TurnTaken, or TestEnded if it fails; again and again
+we:     FinishTest     worker: TestEnded
+
+Between tests:
+we:     ListModules    worker: Modules
+we:     ListReads      worker: Reads
+we:     TimeFixedLoop  worker: FixedLoop
+we:     EndSession     worker: SessionEnded
 """
 
 from __future__ import annotations
@@ -19,6 +23,7 @@ class RunTest:
     test: str
     following: str | None  # pytest keeps the fixtures that the next test needs too
     profile_in: list[str]  # the folders of the project's code, if it is to be profiled
+    keeps_the_session: bool = False  # and its fixtures, though no test is next yet
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class TakeTurn:
     rounds: int
     iterations: int  # calls in a round, unless the test has fixed that
     core: int | None  # to run on; None leaves the choice to the system
+    sample: int = 0  # how many of the rounds to tell one by one
 
 
 @dataclass(frozen=True)
@@ -44,9 +50,20 @@ class ListReads:
 
 
 @dataclass(frozen=True)
+class EndSession:
+    pass
+
+
+@dataclass(frozen=True)
+class TimeFixedLoop:
+    pass
+
+
+@dataclass(frozen=True)
 class Collected:
     tests: list[str]  # in pytest's order
     maybe: list[str]  # those of them that may, or may not, ask for the fixture
+    visits: dict[str, int]  # for those whose marker says how many
     deselected: int
     errors: dict[str, str]  # by the file that could not be collected
     test_modules: list[str]  # the files in which pytest found any test
@@ -54,8 +71,7 @@ class Collected:
     test_paths: list[str]  # as its configuration has them
     file_patterns: list[str]
     warnings: list[str]
-    implementation: str
-    version: str
+    python: dict[str, Any]  # as pytest-benchmark's `machine_info` describes it
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,7 @@ class TurnTaken:
     seconds: float  # a call, on average, by the test's own timer
     single_threaded: bool  # it did all the work on one thread, and never slept
     waiting: float  # if so, the share of those seconds spent waiting for a core
+    sample: list[float] = field(default_factory=list)  # seconds a call, in some rounds
 
 
 @dataclass(frozen=True)
@@ -127,5 +144,32 @@ class Reads:
     readers: dict[str, list[str]]  # for each watched file, the code that opened it
 
 
-REQUESTS = (RunTest, TakeTurn, FinishTest, ListModules, ListReads)
-REPLIES = (Collected, Ready, TurnTaken, TestEnded, Modules, Reads)
+@dataclass(frozen=True)
+class FixedLoop:
+    rounds: list[float]
+
+
+@dataclass(frozen=True)
+class SessionEnded:
+    pass
+
+
+REQUESTS = (
+    RunTest,
+    TakeTurn,
+    FinishTest,
+    ListModules,
+    ListReads,
+    TimeFixedLoop,
+    EndSession,
+)
+REPLIES = (
+    Collected,
+    Ready,
+    TurnTaken,
+    TestEnded,
+    Modules,
+    Reads,
+    FixedLoop,
+    SessionEnded,
+)

@@ -15,6 +15,7 @@ import pytest
 
 from ...system.channel import Channel
 from . import messages, reads
+from .fixed_loop import time_fixed_loop
 from .messages import TestEnded
 from .modules import ImportedModules
 from .names import by_lasting_name
@@ -52,6 +53,7 @@ class Plugin:
         self.errors: dict[str, str] = {}
         self.test_modules: set[str] = set()
         self.deselected = 0
+        self.has_ended = False
         # These are of the test that is running.
         self.reports: list[pytest.TestReport] = []
         self.exceptions: list[str] = []
@@ -71,6 +73,7 @@ class Plugin:
     def pytest_configure(self, config: pytest.Config) -> None:
         for option in _SWITCHED_OFF:
             setattr(config.option, option, None)
+        config.addinivalue_line("markers", "visits(count): how often monte runs a test")
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_timeout_set_timer(self) -> bool:
@@ -105,17 +108,27 @@ class Plugin:
         self.warnings[f"{category}: {message}"] = None
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> None:
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
         items = by_lasting_name(self._possible_benchmarks(session.items))
         self.channel.send(self._collected(items, session.config))
         while True:
             request = self.channel.receive()
             if isinstance(request, messages.RunTest):
                 self.channel.send(self._run(request, items))
+            elif isinstance(request, messages.TimeFixedLoop):
+                self.channel.send(messages.FixedLoop(time_fixed_loop()))
             elif isinstance(request, messages.ListReads):
                 self.channel.send(messages.Reads(self.readers))
-            else:
+            elif isinstance(request, messages.ListModules):
                 self.channel.send(messages.Modules(self.modules.listed()))
+            else:
+                self.has_ended = True
+                return True
+
+    @pytest.hookimpl(trylast=True)  # once the session's fixtures are torn down
+    def pytest_sessionfinish(self) -> None:
+        if self.has_ended:
+            self.channel.send(messages.SessionEnded())
 
     def _possible_benchmarks(self, items: list[pytest.Item]) -> list[pytest.Item]:
         """Only running a test shows whether it calls getfixturevalue("benchmark")."""
@@ -133,6 +146,11 @@ class Plugin:
         return messages.Collected(
             tests=list(items),
             maybe=[name for name, item in items.items() if not _is_benchmark(item)],
+            visits={
+                name: marker.kwargs.get("count", 0)
+                for name, item in items.items()
+                if (marker := item.get_closest_marker("visits"))
+            },
             deselected=self.deselected,
             errors=self.errors,
             test_modules=sorted(self.test_modules),
@@ -140,15 +158,16 @@ class Plugin:
             test_paths=list(config.getini("testpaths")),
             file_patterns=list(config.getini("python_files")),
             warnings=list(self.warnings),
-            implementation=platform.python_implementation(),
-            version=platform.python_version(),
+            python=_python_facts(),
         )
 
     def _run(
         self, request: messages.RunTest, items: dict[str, pytest.Item]
     ) -> TestEnded:
         item = items[request.test]
-        following = items[request.following] if request.following else None
+        following = item.session if request.keeps_the_session else None
+        if request.following:
+            following = items[request.following]  # type: ignore[assignment]
         profiler = Profiler(request.profile_in) if request.profile_in else None
         self.reports.clear()
         self.exceptions.clear()
@@ -178,6 +197,17 @@ class Plugin:
         if self.turns.why_untimed:
             return TestEnded("untimed", self.turns.why_untimed)
         return TestEnded("passed", results=self.turns.fixture.extra_info.get("monte"))
+
+
+def _python_facts() -> dict[str, object]:
+    own_version = getattr(sys, "pypy_version_info", sys.version_info)[:3]
+    return {
+        "python_implementation": platform.python_implementation(),
+        "python_implementation_version": ".".join(map(str, own_version)),
+        "python_version": platform.python_version(),
+        "python_compiler": platform.python_compiler(),
+        "python_build": platform.python_build(),
+    }
 
 
 def _uses(item: pytest.Item, fixture: str) -> bool:

@@ -149,6 +149,7 @@ class TurnTaker:
             seconds=sum(self._rounds) / max(1, rounds),
             single_threaded=used.is_single_threaded,
             waiting=used.waiting if self._on_wall_clock else 0.0,
+            sample=_evenly_spaced(self._rounds, self._turn.sample if self._turn else 0),
         )
         self._channel.send(taken)
         self._wait_for_turn()
@@ -161,6 +162,13 @@ class TurnTaker:
             self._profiler.begin_turn()
         cores.run_on(self._turn.core if self._turn else None)
         self._usage = cores.usage()
+
+
+def _evenly_spaced(rounds: list[float], most: int) -> list[float]:
+    """Counted from the last, since the first finds the caches cold."""
+    if not most or not rounds:
+        return []
+    return rounds[:: -math.ceil(len(rounds) / most)]
 
 
 @contextmanager

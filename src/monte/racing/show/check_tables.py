@@ -1,7 +1,5 @@
 """The check's own numbers."""
 
-import math
-
 from monte.display.document import Block, Section, Table
 from monte.display.numbers import amount
 from monte.display.text import plural
@@ -37,6 +35,8 @@ def _table(outcome: Outcome, stage: Stage) -> Table:
                 "output": _output(check, output) if has_several_outputs else "",
                 units: amount(check.trials) if check.trials else "",
             }
+            if index > 0 and outcome.terms.estimators:
+                cells["verdict"] = "not compared"
             cells |= _figures(check.means.get(output))
             if index == 0 and check.mean and check.smallest_bias:
                 cells["detectable bias"] = f"{check.smallest_bias:.2g}"
@@ -54,7 +54,7 @@ def _output(check: FunctionCheck, name: str) -> str:
 def _figures(mean: Mean | None) -> dict[str, str]:
     if mean is None:
         return {"mean": "", "std error": ""}
-    return {"mean": _sure_digits(mean), "std error": f"{mean.error:.2g}"}
+    return {"mean": mean.sure_digits, "std error": f"{mean.error:.2g}"}
 
 
 def _verdict(check: FunctionCheck, output: str) -> str:
@@ -64,15 +64,6 @@ def _verdict(check: FunctionCheck, output: str) -> str:
     if check.faults:
         return check.verdict.upper()
     return check.verdict.value
-
-
-def _sure_digits(mean: Mean) -> str:
-    """Those that are sure, and two or three more."""
-    sure = 4.0
-    if mean.value and mean.error:
-        sure = math.log10(abs(mean.value) / mean.error)
-    digits = min(15, max(2, int(sure + 3)))
-    return f"{mean.value:#.{digits}g}"
 
 
 def _reasons(stage: Stage) -> list[str]:

@@ -16,8 +16,8 @@ from monte.display.document import (
 from monte.display.numbers import number
 from monte.display.text import capitalised, few, listed
 from monte.racing import efficiency, points
-from monte.racing.batches import LONGEST_CALL
 from monte.racing.efficiency import Estimator
+from monte.racing.ladder import LONGEST_CALL
 from monte.racing.outcome import Outcome
 from monte.racing.points import Lead, Point
 from monte.reports.render import charts
@@ -75,8 +75,8 @@ def _left_out(outcome: Outcome) -> list[str]:
             point.label for point in outcome.points if name not in point.times
         ]:
             said.append(
-                f"{name} is left out at {few(sizes)}, where a call would take over "
-                f"{LONGEST_CALL} s."
+                f"{name} is left out at {few(sizes)}, since a call of that size or "
+                f"less was tried, and took over {LONGEST_CALL} s."
             )
     return said
 
@@ -136,8 +136,14 @@ def _on_a_log_scale(every_point: list[Point]) -> list[float] | None:
 
 def _who_leads_where(outcome: Outcome) -> list[str]:
     leads = points.leads(outcome.points)
+    unled = [point.label for point in outcome.points if not point.leaders]
+    unknown = []
+    if unled and len(_timed_anywhere(outcome)) > 1:
+        unknown = [
+            f"No leader is named at {few(unled)}, for want of timings to compare."
+        ]
     if not leads:
-        return []
+        return unknown
     clauses = "; ".join(_lead(lead) for lead in leads)
     said = [clauses + "."]
     clear = [lead for lead in leads if len(lead.leaders) == 1]
@@ -147,13 +153,13 @@ def _who_leads_where(outcome: Outcome) -> list[str]:
             changes.append(f"between {earlier.last.label} and {later.first.label}")
     if changes:
         said.append(f"The lead changes {listed(changes)}.")
-    elif len(leads) == 1 and len(outcome.points) > 1:
+    elif clear == leads and len(leads) == 1 and not unled and len(outcome.points) > 1:
         said.append("The lead does not change.")
     if outcome.terms.estimators and outcome.terms.sweep:
         said.append("That is by the time to reach the same standard error.")
     elif outcome.workload.estimators:
         said.append("That is by time alone, though their errors differ.")
-    return said
+    return said + unknown
 
 
 def _lead(lead: Lead) -> str:
@@ -162,7 +168,7 @@ def _lead(lead: Lead) -> str:
         where = f"from {lead.first.label} to {lead.last.label}"
     if len(lead.leaders) == 1:
         return f"{lead.leaders[0]} leads {where}"
-    return f"{listed(lead.leaders)} are level {where}"
+    return f"{listed(lead.leaders)} are too close to tell apart {where}"
 
 
 def _of_estimators(outcome: Outcome) -> Section:

@@ -6,7 +6,7 @@ from monte.display.document import Section
 from monte.display.numbers import number
 from monte.display.terminal import Outline
 from monte.display.text import listed
-from monte.racing.checks import CheckVerdict, FunctionCheck
+from monte.racing.checks import TOO_COARSE, CheckVerdict, FunctionCheck
 from monte.racing.outcome import Outcome
 from monte.racing.show import check_tables, decisions
 from monte.reports.analyse.comparison import Comparison
@@ -14,6 +14,7 @@ from monte.reports.render import answer, fastest
 from monte.reports.render import outline as report_outline
 from monte.reports.render.notes import FAILED
 
+MOST_REASONS = 3  # the check's table has them all
 _HOW_IT_FAILED = FAILED | {"wrong": "gave unusable results"}
 
 
@@ -43,13 +44,21 @@ def sentences(outcome: Outcome) -> list[str]:
     said = []
     if outcome.report.rows:
         said = decisions.sentences(outcome) or fastest.sentences(outcome.report)
-    doubts = _disagreeing(outcome)
-    doubts += _failed(outcome)
-    doubts += outcome.remarks
-    doubts += _unsure(outcome)
-    if doubts:
-        return said + doubts
-    return [*said, f"All agree with {outcome.workload.checked_against}."]
+    faults = _disagreeing(outcome) + _failed(outcome) + _reasons(outcome)
+    doubts = outcome.remarks + _unsure(outcome)
+    if faults or doubts:
+        return faults + doubts + said
+    against = outcome.workload.checked_against
+    has_several_outputs = any(len(check.means) > 1 for check in outcome.checks)
+    if outcome.terms.estimators and has_several_outputs:
+        said.append(f"Their first outputs agree with {against}. No other was compared.")
+        return said
+    return [*said, f"All agree with {against}."]
+
+
+def _reasons(outcome: Outcome) -> list[str]:
+    faulted = [check.name for check in outcome.checks if check.faults]
+    return [f"{name}: {outcome.faults_of(name)[0]}." for name in faulted[:MOST_REASONS]]
 
 
 def _having(outcome: Outcome, verdict: CheckVerdict) -> list[FunctionCheck]:
@@ -87,11 +96,15 @@ def _failed(outcome: Outcome) -> list[str]:
 
 def _unsure(outcome: Outcome) -> list[str]:
     unsure = _having(outcome, CheckVerdict.CANNOT_TELL)
+    said = []
+    if coarse := [check.name for check in unsure if check.is_too_coarse]:
+        said.append(f"Cannot tell for {listed(coarse)}: {TOO_COARSE}.")
+    unsure = [check for check in unsure if not check.is_too_coarse]
     if not unsure:
-        return []
+        return said
     remedy = "nothing is left to compare with; add a function, or an expected mean"
     if shortfall := max(check.shortfall for check in unsure):
         seconds = number(outcome.terms.seconds * shortfall, 1)
         remedy = f"a longer check would, of about {seconds} seconds (--seconds)"
     names = listed(check.name for check in unsure)
-    return [f"Cannot tell for {names}: {remedy}."]
+    return [*said, f"Cannot tell for {names}: {remedy}."]

@@ -110,7 +110,7 @@ def _undisturbed_rows(report: Report) -> list[Row]:
     """Those whose figures need quiet moments, which rows that took turns do not."""
     if report.header.pairing:
         return []
-    return report.rows_of_kind("throughput")
+    return [row for row in report.rows_of_kind("throughput") if not row.by_the_mean]
 
 
 def _is_disordered(row: Row) -> bool:

@@ -133,13 +133,14 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
             mean = checked_time(share.mean, f"{saved.where}mean")
             calls = max(1, share.calls)  # older reports do not count them
             totals[share.run] = Total(mean * calls, calls * info.games)
-    timed_our_code = header.workload.command == "bench" and not header.pairing
+    timed_our_code = header.workload.title == CARD_GAME.title and not header.pairing
     return replace(
         row,
         info=info,
         rounds=rounds,
         rival_rounds=rival_rounds,
         totals=totals,
+        by_the_mean=header.workload.command == "race" and row.group != "startup",
         release=header.version if timed_our_code else "",
         pairing=header.pairing,
         saved=saved.values,

@@ -85,7 +85,8 @@ def _failures(comparison: Comparison) -> list[str]:
 
 
 def _verified(report: Report) -> str:
-    passed = {row.contender: row.info.verification.passed for row in report.rows}
+    rows = [row for row in report.rows if not report.is_added(row)]
+    passed = {row.contender: row.info.verification.passed for row in rows}
     if unsure := [name for name in passed if not passed[name]]:
         return f"The check could not tell whether these are right: {listed(unsure)}."
     workload = report.workload

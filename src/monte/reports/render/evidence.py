@@ -54,7 +54,7 @@ def _in_short(report: Report) -> str:
 
 
 def _contenders(report: Report) -> list[str]:
-    names = {row.contender for row in report.rows}
+    names = {row.contender for row in report.rows if not report.is_added(row)}
     names.update(report.header.failures, report.header.skipped)
     return sorted(names - {""}, key=report.place)
 

@@ -42,10 +42,9 @@ def _single_calls(report: Report, rows: list[Row], group: Group) -> Section:
             cells[heading] = ""
             if key in row.stats:
                 cells[heading] = number(row.stats[key] * 1e6)
-        calls = row.stats.get("rounds", 0)
-        cells["calls"] = f"{calls:.0f}"
+        cells["rounds"] = f"{row.stats.get('rounds', 0):.0f}"
         lines.append(cells)
-    title = f"{group.title}: all the calls, in microseconds"
+    title = f"{group.title}: microseconds a call, in all the rounds"
     note = "lq and uq are the lower and upper quartiles."
     return Section(title, [Table.of_rows(lines), note])
 

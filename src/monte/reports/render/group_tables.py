@@ -1,7 +1,7 @@
 """Times and ratios: one layout for every group of rows, ours or another project's."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from monte.display.document import NOTHING, Block, Section, Table
 from monte.display.numbers import seconds
@@ -19,7 +19,7 @@ from monte.reports.render.wording import (
     time_per_unit,
     times,
 )
-from monte.schema import Group
+from monte.schema import Group, Workload
 
 LARGEST = 8  # changes, shown before the groups
 
@@ -41,8 +41,21 @@ def sections(comparison: Comparison, most_rows: int | None = None) -> list[Secti
     """With `most_rows`, only so many are kept, and the rest are counted."""
     ours = of_our_groups(comparison)
     if ours or (comparison.one_workload and not comparison.later):
-        return ours
+        return ours + of_added_tests(comparison)
     return _of_any_groups(comparison, most_rows)
+
+
+def of_added_tests(comparison: Comparison) -> list[Section]:
+    """Those that someone put in our suite, as if they were a suite of their own."""
+    reports = [
+        replace(
+            report,
+            rows=[row for row in report.rows if report.is_added(row)],
+            header=replace(report.header, workload=Workload()),
+        )
+        for report in comparison.reports
+    ]
+    return _of_any_groups(replace(comparison, reports=reports), most_rows=None)
 
 
 def of_our_groups(comparison: Comparison) -> list[Section]:
@@ -154,17 +167,19 @@ def _blocks(comparison: Comparison, listing: _Listing, with_times: bool) -> list
 
 def _of_one_report(report: Report, listing: _Listing) -> Table:
     ranks = _ranks(report, listing.matches[0].row.group)
-    is_race = report.workload.command == "race"
     lines = []
     for match in listing.matches:
         row = match.row
+        heading = "time per call" if report.is_added(row) else time_per_unit(report)
         cells = {
             listing.noun: listing.names[match.name],
-            time_per_unit(report): time_cell(row),
-            "typical": seconds(row.median) if row.rounds and not is_race else "",
+            heading: time_cell(row),
+            "typical": seconds(row.median)
+            if row.rounds and not row.by_the_mean
+            else "",
             f"speed-up {listing.over}": _speedup(row, listing.references[0]),
             "rank": ranks.get(row.contender, ""),
-            "at n": f"{row.info.games:,}" if is_race else "",
+            "at n": f"{row.info.games:,}" if row.by_the_mean else "",
         }
         lines.append(cells)
     return Table.of_rows(lines)
@@ -218,10 +233,14 @@ def _how_to_read(report: Report) -> str:
     text = (
         f"We time many large batches. The {time_per_unit(report)} is the 2nd "
         "percentile of those times, which leaves out moments when other programs "
-        "slowed the machine."
+        "slowed the machine. The typical time is their median, and is higher on a busy "
+        "machine."
     )
-    if report.workload.command != "race":
-        text += " The typical time is their median, and is higher on a busy machine."
+    if any(row.by_the_mean for row in report.rows):
+        text = (
+            f"The {time_per_unit(report)} is the mean over many calls with fresh "
+            "seeds, at an n where each function is about at its quickest."
+        )
     ranks = _ranks(report, report.main_group).values()
     if len(set(ranks)) < len(ranks):
         text += " Ranks marked = are too close to tell apart."

@@ -80,7 +80,8 @@ def _in_brief(
     table = sections[0].blocks[0]
     lacking = _why_not_compared(comparison)[:2]
     note = f"{answer.brackets(comparison)} {full_option} shows the rest."
-    return [replace(sections[0], blocks=[table, *lacking, note])]
+    added = group_tables.of_added_tests(comparison) if comparison.one_workload else []
+    return [*added, replace(sections[0], blocks=[table, *lacking, note])]
 
 
 def _most_telling_table(

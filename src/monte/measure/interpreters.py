@@ -1,7 +1,9 @@
 """Other Pythons, given by their paths, and named so that no path reaches a report."""
 
 import re
+import shutil
 import subprocess
+from pathlib import Path
 from typing import NamedTuple
 
 from monte.display.text import distinct
@@ -36,6 +38,17 @@ def identify(paths: list[str]) -> dict[str, Interpreter]:
         name = hyphenated.rstrip("-")
         interpreters[name] = Interpreter(path, title)
     return interpreters
+
+
+def checked_python(name: str) -> str:
+    title_of(name)
+    return find_executable(name)
+
+
+def find_executable(name: str) -> str:
+    """Its whole path, with any link kept: a virtual environment's Python is one."""
+    path = shutil.which(name)
+    return str(Path(path).absolute()) if path else ""
 
 
 def title_of(path: str) -> str:

@@ -22,10 +22,6 @@ class Run:
     first_began: float = field(default_factory=time.monotonic)
     document: Document | None = None
 
-    def is_among(self, fifths: int) -> bool:
-        """Whether it times a costly row, which only so many runs in five do."""
-        return self.index % 5 < fifths
-
 
 def in_workers(
     measure: Callable[[Run], Document],

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from monte.measure.machine import CHECKOUT
+from monte.measure.runs import Run
 from monte.schema import Document
 from monte.system.errors import ContenderError
-from monte.timing.machine import CHECKOUT
-from monte.timing.runs import Run
 
 # A wheel carries the repository's benchmarks/ folder as monte/_suite.
 _INSTALLED = Path(__file__).resolve().parents[1] / "_suite"
@@ -37,6 +37,7 @@ def run_suite(options: list[str], run: Run) -> Document:
         *("-p", "pytest_benchmark.plugin"),
         *("-p", "no:cacheprovider"),
         *("-p", "no:faulthandler"),
+        *("-p", "no:logging"),
         *("-m", "not slow"),
         *options,
     ]

@@ -136,6 +136,12 @@ def commit() -> Document:
     }
 
 
+def commit_here() -> Document:
+    """The current folder's, for someone else's suite. A branch's name is private."""
+    known = get_commit_info()
+    return {"id": known.get("id", "unversioned"), "dirty": known.get("dirty", False)}
+
+
 def _commit_of_checkout() -> Document:
     with contextlib.chdir(CHECKOUT):
         info: Document = get_commit_info()

@@ -7,9 +7,9 @@ which of them are kept.
 import math
 from collections.abc import Callable
 
+from monte.measure.runs import Run, failures_in
 from monte.schema import Document
 from monte.stats.estimates import log_quantile
-from monte.timing.runs import Run, failures_in
 
 # Its undisturbed time over the quickest round of all. An idle machine stays under it.
 DISTURBED = 1.1

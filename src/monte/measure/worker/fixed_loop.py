@@ -5,6 +5,7 @@ so a slower contender cannot hide behind it.
 """
 
 import random
+from time import perf_counter  # a test that freezes the clock leaves this one alone
 
 
 def _below(rng: random.Random, bound: int) -> int:
@@ -25,3 +26,13 @@ def fixed_loop() -> int:
             items[i], items[j] = items[j], items[i]
         total += items[0]
     return total
+
+
+def time_fixed_loop() -> list[float]:
+    """One visit's rounds. The first finds the caches cold."""
+    rounds = []
+    for _ in range(3):
+        started = perf_counter()
+        fixed_loop()
+        rounds.append(perf_counter() - started)
+    return rounds

@@ -1,0 +1,216 @@
+"""One run of anyone's pytest-benchmark tests, for `monte bench --suite`.
+
+The first sweep is in pytest's own order, and has every test. Then those that may be
+visited again are, in shuffled sweeps, so that each meets some undisturbed moments.
+"""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+import monte
+from monte.measure import document, machine
+from monte.measure.runs import Run
+from monte.measure.suite_worker import Launch, SuiteWorker
+from monte.measure.turns import Attempt, least_rounds, shuffled
+from monte.measure.worker.messages import (
+    FinishTest,
+    FixedLoop,
+    Ready,
+    RunTest,
+    TakeTurn,
+    TimeFixedLoop,
+)
+from monte.schema import Conditions, Document, Failure, Header, RowInfo, RunShare
+from monte.system.fresh import Progress
+
+# In each process. Five of them time a test for about as long as pytest would.
+SECONDS_A_TEST = 0.25
+SECONDS_A_QUICK_TEST = 0.08
+LEAST_TESTS = 8  # a smaller suite gets as long, since other work lasts for seconds
+GREED = 3  # times its seconds, after which a slow test is not visited again
+
+VISIT_SECONDS = 0.01
+ROUNDS_KEPT = 20  # of a visit, evenly spaced, so that a report stays small
+FIXED_LOOP_SECONDS = 0.1  # between its visits
+
+
+@dataclass
+class _Visited:
+    ready: Ready
+    rounds: list[float] = field(default_factory=list)
+    visits: int = 0
+
+
+@dataclass
+class AnySuite:
+    launch: Launch
+    header: Header  # its failures and skips are filled in on the way
+    # These may hold anything that a test saw, so they reach only the terminal.
+    details: dict[str, str] = field(default_factory=dict)
+    warnings: dict[str, None] = field(default_factory=dict)
+
+    def runs(self, first: Run, progress: Progress) -> Iterator[Document]:
+        """Yield each one's report. `progress` gets the runs done, with fractions."""
+        machine.start_gathering()
+        for index in range(first.index, first.total):
+            yield self._run(lambda share, done=index: progress(done + share))  # type: ignore[misc]
+
+    def _run(self, progress: Progress) -> Document:
+        """If a test takes the worker down, another starts again without it."""
+        while True:
+            conditions = machine.conditions()
+            with ExitStack() as stack:
+                worker = SuiteWorker(stack, self.launch)
+                worker.require_tests(may_fail=set())
+                self.warnings |= dict.fromkeys(worker.collected.warnings)
+                run = _Sweeping(self, worker, conditions)
+                if run.sweep(progress):
+                    finished = run.document()
+                    worker.end_session()
+                    return finished
+
+    def is_out(self, test: str) -> bool:
+        header = self.header
+        return test in header.failures or test in header.skipped | header.untimed
+
+    def fail(self, test: str, failure: Failure, visits: int) -> None:
+        self.header.failures[test] = failure
+        self.details[f"{test} failed"] = failure.cause
+        if visits:
+            self.details[f"{test} had passed before"] = (
+                "if it can run only once in a process, mark it with "
+                "@pytest.mark.visits(count=1)"
+            )
+
+
+class _Sweeping:
+    def __init__(
+        self, suite: AnySuite, worker: SuiteWorker, conditions: Conditions
+    ) -> None:
+        self._suite = suite
+        self._worker = worker
+        self._conditions = conditions
+        self._visited: dict[str, _Visited] = {}
+        self._spent: dict[str, float] = defaultdict(float)
+        self._next_fixed_loop = 0.0
+
+    def sweep(self, progress: Progress) -> bool:
+        """Returns whether the worker lived to the end."""
+        tests = [t for t in self._worker.collected.tests if not self._suite.is_out(t)]
+        each = SECONDS_A_QUICK_TEST if self._suite.header.quick else SECONDS_A_TEST
+        seconds = each * max(len(tests), LEAST_TESTS)
+        greedy = GREED * seconds / max(1, len(tests))
+        while tests:
+            for test, following in zip_longest(tests, tests[1:]):
+                progress(min(1.0, sum(self._spent.values()) / seconds))
+                if not self._visit(test, following):
+                    return False
+            has_time = sum(self._spent.values()) < seconds
+            tests = _shuffled_by_file(
+                [
+                    test
+                    for test in self._visited
+                    if self._wants_more(test, has_time and self._spent[test] < greedy)
+                ]
+            )
+        return True
+
+    def document(self) -> Document:
+        rows = []
+        for test, visited in self._visited.items():
+            if visited.rounds and not self._suite.is_out(test):
+                info = RowInfo(test, runs=[RunShare(0, len(visited.rounds))])
+                ready = visited.ready
+                row = document.saved_row(
+                    test, ready.group, visited.rounds, info, ready.options
+                )
+                rows.append(row)
+        modules = {module.name: module for module in self._worker.imported_modules()}
+        header = replace(
+            self._suite.header,
+            version=monte.__version__,
+            runs=1,
+            machine=document.machine_of(modules),
+            conditions=[self._conditions],
+        )
+        machine_info = document.machine_info_of(self._worker.collected)
+        return document.run_document(header, rows, machine_info, machine.commit_here())
+
+    def _wants_more(self, test: str, has_time: bool) -> bool:
+        visited = self._visited[test]
+        if self._suite.is_out(test):
+            return False
+        if count := self._worker.collected.visits.get(test):
+            return visited.visits < count
+        return has_time and not visited.ready.has_fixed_rounds
+
+    def _visit(self, test: str, following: str | None) -> bool:
+        self._time_fixed_loop_if_due()
+        started = time.monotonic()
+        visits = self._visited[test].visits if test in self._visited else 0
+        attempt = Attempt(self._worker)
+        self._worker.send(RunTest(test, following, [], keeps_the_session=True))
+        attempt.hear()
+        if attempt.ready:
+            self._take_rounds(test, attempt, attempt.ready)
+        self._spent[test] += time.monotonic() - started
+
+        if attempt.crash:
+            self._suite.fail(
+                test, Failure(attempt.crash.kind, attempt.crash.cause), visits
+            )
+            return False
+        assert attempt.ended
+        ended = attempt.ended
+        self._suite.warnings |= dict.fromkeys(ended.warnings)
+        is_benchmark = attempt.ready or test not in self._worker.collected.maybe
+        if is_benchmark and ended.outcome == "failed":
+            self._suite.fail(test, Failure("raised", ended.cause), visits)
+        elif is_benchmark and ended.outcome == "skipped":
+            self._suite.header.skipped[test] = ended.cause
+        elif is_benchmark and ended.outcome == "untimed":
+            self._suite.header.untimed[test] = ended.cause
+        return True
+
+    def _take_rounds(self, test: str, attempt: Attempt, ready: Ready) -> None:
+        visited = self._visited.setdefault(test, _Visited(ready))
+        visited.visits += 1
+        # A first call is a cold one, and so can make a loop look needless.
+        iterations = max(ready.iterations, visited.ready.iterations)
+        visited.ready = replace(ready, iterations=iterations)
+        rounds = ROUNDS_KEPT
+        if not ready.has_fixed_rounds:
+            a_call = min(visited.rounds, default=0)
+            a_call = a_call or ready.planned_seconds / ready.planned_calls
+            fitting = math.ceil(VISIT_SECONDS / (a_call * iterations))
+            rounds = max(fitting, least_rounds([ready]))
+
+        while attempt.is_waiting:
+            self._worker.send(TakeTurn(rounds, iterations, None, ROUNDS_KEPT))
+            turn = attempt.hear()
+            if turn:
+                visited.rounds += turn.sample
+            if turn and (turn.rounds < rounds or not ready.has_fixed_rounds):
+                self._worker.send(FinishTest())
+                attempt.hear()
+
+    def _time_fixed_loop_if_due(self) -> None:
+        if time.monotonic() > self._next_fixed_loop:
+            self._worker.send(TimeFixedLoop())
+            reply = self._worker.receive()
+            assert isinstance(reply, FixedLoop)
+            self._conditions.fixed_loop.extend(reply.rounds)
+            self._next_fixed_loop = time.monotonic() + FIXED_LOOP_SECONDS
+
+
+def _shuffled_by_file(tests: list[str]) -> list[str]:
+    """A file's tests stay together, so its fixtures are set up once in a sweep."""
+    by_file = defaultdict(list)
+    for test in tests:
+        by_file[test.partition("::")[0]].append(test)
+    return [test for file in shuffled(by_file) for test in shuffled(by_file[file])]

@@ -1,0 +1,96 @@
+"""pytest-benchmark's own flags, where sweeps change what they mean."""
+
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from monte.measure.document import DEFAULT_OPTIONS
+from monte.measure.records import Record
+from monte.schema import Document
+from monte.system.errors import UsageError
+from monte.system.files import check_writable
+
+COARSEST_TICK = 1e-5  # seconds
+
+_WALL_CLOCKS = ("perf_counter", "monotonic", "time")
+# These show only in pytest-benchmark's own tables. Each has its default.
+_FOR_TABLES: dict[str, object] = {
+    "columns": None,
+    "compare": [],
+    "cprofile": None,
+    "group_by": "group",
+    "histogram": [],
+    "name": "normal",
+    "sort": "min",
+    "time_unit": None,
+}
+_STATS_IN_SECONDS = (
+    *("min", "max", "mean", "stddev", "median"),
+    *("iqr", "q1", "q3", "ld15iqr", "hd15iqr"),
+)
+
+
+def apply(config: pytest.Config) -> None:
+    """Refuse now what would fail only after the whole run, or time the wrong thing."""
+    option = config.option
+    clock = str(option.benchmark_timer).rpartition(".")[2]
+    if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK:
+        raise UsageError("--benchmark-timer must be a wall clock with a fine tick")
+    if "param:" in option.benchmark_group_by:
+        raise UsageError(
+            "--benchmark-group-by names a parameter that some benchmarks lack"
+        )
+    if option.benchmark_histogram and not (find_spec("pygal") and find_spec("pygaljs")):
+        raise UsageError(
+            '--benchmark-histogram needs: pip install "pytest-benchmark[histogram]"'
+        )
+    if option.benchmark_compare_fail and not option.benchmark_compare:
+        raise UsageError("--benchmark-compare-fail needs --benchmark-compare")
+    if option.benchmark_json:
+        check_writable(Path(option.benchmark_json))
+
+    option.benchmark_save_data = True  # analysis needs the rounds
+    wants_tables = option.stock_tables or any(
+        config.getoption(f"benchmark_{name}") != default
+        for name, default in _FOR_TABLES.items()
+    )
+    option.benchmark_quiet = option.benchmark_quiet or not wants_tables
+
+
+def _tick_of(clock: str) -> float:
+    return time.get_clock_info(clock).resolution  # type: ignore[arg-type]
+
+
+def least_rounds(config: pytest.Config) -> int:
+    """For every test, if --benchmark-min-rounds was given."""
+    rounds: int = config.option.benchmark_min_rounds
+    return 0 if rounds == DEFAULT_OPTIONS["min_rounds"] else rounds
+
+
+def warms_up(config: pytest.Config) -> bool:
+    return bool(config.option.benchmark_warmup)
+
+
+def why_nothing_is_timed(config: pytest.Config) -> str:
+    option = config.option
+    if config.getoption("dist", "no") != "no" or hasattr(config, "workerinput"):
+        return "xdist switches pytest-benchmark off. Run without -n."
+    is_disabled = option.benchmark_disable and not option.benchmark_enable
+    if is_disabled or (option.benchmark_skip and not option.benchmark_only):
+        return "Run without --benchmark-disable or --benchmark-skip to get timings."
+    return ""
+
+
+def rescale(saved_runs: list[Document], records: list[Record]) -> None:
+    """--benchmark-compare sees only a call's time, and a saved call may be larger."""
+    games = {record.fullname: record.extra_info.get("games") for record in records}
+    for saved in (row for run in saved_runs for row in run["benchmarks"]):
+        now = games.get(saved["fullname"])
+        then = (saved.get("extra_info") or {}).get("games")
+        if now and then:
+            stats = saved["stats"]
+            for key in stats.keys() & _STATS_IN_SECONDS:
+                stats[key] *= now / then
+            stats["ops"] = 1 / stats["mean"]

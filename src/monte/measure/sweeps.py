@@ -1,0 +1,369 @@
+"""A pytest plugin that runs ordinary pytest-benchmark tests many times, in sweeps.
+
+It decides only when and how often a test runs. It gathers each test's rounds in one
+record, and reports each test once, at the end. A test can tell it three things:
+
+- `@pytest.mark.visits(...)`: how often to come. Without that, a test that uses
+  `pedantic` runs once, and any other in every sweep.
+- `@pytest.mark.contender("{backend}")`: whose code it times, in terms of its
+  parameters. If one test of a contender fails, all of them lose their timings.
+- `benchmark.extra_info["against"]`: the name of the test that is its rival.
+
+PYTEST_DONT_REWRITE, as a conftest.py imports this.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+import pytest
+
+import monte
+from monte.compat import pytest_internals
+from monte.display.progress import progress
+from monte.display.text import printable
+from monte.measure import flags, machine, records
+from monte.measure.document import run_document
+from monte.measure.records import Record
+from monte.measure.runs import Run
+from monte.measure.schedule import Schedule, Visits
+from monte.measure.worker.fixed_loop import time_fixed_loop
+from monte.schema import Document, Failure, Header, Machine
+from monte.system import fresh, heartbeat, signals
+from monte.system.errors import ContenderError, as_contender_error, blaming
+from monte.system.privacy import public_document, public_sentence
+
+# For a test that lets pytest-benchmark choose its rounds.
+A_BRIEF_VISIT = {"min_rounds": 2, "max_time": 0.002}
+FIXED_LOOP = "the fixed loop"  # it is visited like any test
+FIXED_LOOP_WEIGHT = 2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a suite's conftest.py tells the plugin."""
+
+    header: Header  # its failures and skips are filled in on the way
+    folder: Path
+    run: Run
+    seed: int
+    facts: Callable[[], Machine]  # asked last, after any imports
+    # Both are for each visit in a sweep, over the whole run.
+    seconds_a_test: float  # in the sweeps
+    allowed_a_test: float = 0.0  # set-up included; what is left goes to more sweeps
+
+
+@dataclass(eq=False)
+class Visited:
+    """All that one test's visits came to."""
+
+    contender: str
+    reports: list[pytest.TestReport] = field(default_factory=list)  # of the last one
+    error: BaseException | None = None
+    seconds: float = 0.0
+    used_pedantic: bool = False
+    record: Record = None  # the first visit's, which gathers the rounds of all
+    final_check: Callable[[], Document] | None = None
+
+
+class Sweeps:
+    def __init__(self, config: pytest.Config, terms: Terms) -> None:
+        self.terms = terms
+        self.failures = terms.header.failures
+        self.conditions = replace(machine.conditions(), seed=terms.seed)
+        self.is_sweeping = False
+        self.rows: list[Record] = []  # of the tests that were right, once all is over
+        self._config = config
+        self._tests: dict[pytest.Item, Visited] = {}
+        self._saved_runs: list[Document] = []
+        if not fresh.is_worker():
+            config.add_cleanup(signals.treat_as_ctrl_c())
+
+    def check_at_the_end(
+        self, item: pytest.Item, check: Callable[[], Document]
+    ) -> None:
+        """For one that needs all the visits. What it returns goes in `extra_info`."""
+        self._tests[item].final_check = check
+
+    def document(self) -> Document:
+        """The run, as `--benchmark-json` would write it."""
+        header = replace(
+            self.terms.header,
+            version=monte.__version__,
+            runs=1,
+            machine=self.terms.facts(),
+            conditions=[self.conditions],
+        )
+        rows = [records.as_json(record) for record in self.rows]
+        return run_document(header, rows, machine.anonymous_info(), machine.commit())
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        in_this_run = self.terms.run.index
+        absent = [item for item in items if self._visits(item).in_run(in_this_run) == 0]
+        self._config.hook.pytest_deselected(items=absent)
+        items[:] = [item for item in items if item not in absent]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        is_timing = not flags.why_nothing_is_timed(self._config)
+        if not is_timing or self._config.option.collectonly or session.testsfailed:
+            return None
+        self.is_sweeping = True
+        self._tests = {item: Visited(contender_of(item)) for item in session.items}
+        try:
+            self._sweep()
+        finally:  # Ctrl-C too
+            self._keep_what_is_right()
+        for item, visited in self._tests.items():
+            self._report(item, visited)
+        return True
+
+    def _visits(self, item: pytest.Item) -> Visits:
+        marker = item.get_closest_marker("visits")
+        terms = dict(marker.kwargs) if marker else {}
+        if_quick = terms.pop("if_quick", None)
+        if self.terms.header.quick and if_quick is not None:
+            terms["count"] = if_quick
+        return Visits(**terms)
+
+    def _schedule(self) -> Schedule[pytest.Item | str]:
+        weights: dict[pytest.Item | str, int] = {}
+        counts: dict[pytest.Item | str, int] = {}
+        for item in self._tests:
+            visits = self._visits(item)
+            if count := visits.in_run(self.terms.run.index):
+                counts[item] = count
+            else:
+                weights[item] = visits.weight
+        visits_a_sweep = sum(weights.values())
+        weights[FIXED_LOOP] = FIXED_LOOP_WEIGHT
+
+        max_time = float(self._config.getoption("benchmark_max_time"))
+        run = self.terms.run
+        allowed = self.terms.allowed_a_test * visits_a_sweep
+        return Schedule(
+            weights,
+            counts,
+            seconds=self.terms.seconds_a_test * visits_a_sweep * max_time,
+            rng=random.Random(self.terms.seed),
+            deadline=run.first_began + allowed * (run.index - run.first_index + 1),
+        )
+
+    def _sweep(self) -> None:
+        schedule = self._schedule()
+        with self._progress() as report:
+            for test in schedule:
+                report(schedule.share_done)
+                if isinstance(test, str):
+                    self.conditions.fixed_loop.extend(time_fixed_loop())
+                elif not self._visit(test):
+                    schedule.drop(test)
+                if self._has_failed_enough():
+                    return
+        for item, visited in self._tests.items():
+            if visited.record and item.get_closest_marker("visits"):
+                self._top_up(item, visited.record)
+
+    def _top_up(self, item: pytest.Item, record: Record) -> None:
+        """As --benchmark-min-rounds asks."""
+        rounds = 0
+        while rounds < len(record.stats.data) < flags.least_rounds(self._config):
+            rounds = len(record.stats.data)
+            self._visit(item)
+
+    def _visit(self, item: pytest.Item) -> bool:
+        """Returns whether it may be visited again."""
+        visited = self._tests[item]
+        if visited.contender in self.failures:
+            return False
+        is_marked = item.get_closest_marker("visits") is not None
+        if not is_marked and not visited.reports:
+            _make_visits_brief(item)
+        heartbeat.beat(visited.contender)
+        # With the session as its successor, session fixtures outlive each visit.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
+        heartbeat.beat("")
+        visited.seconds += sum(r.duration for r in visited.reports if r.when == "call")
+        if any(report.failed for report in visited.reports):
+            self._fail(item, visited.error or AssertionError())
+        has_passed = all(report.passed for report in visited.reports)
+        may_repeat = is_marked or not visited.used_pedantic
+        has_time = visited.seconds < self._visits(item).seconds
+        return has_passed and bool(visited.record) and may_repeat and has_time
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(
+        self, item: pytest.Item, nextitem: pytest.Item
+    ) -> bool | None:
+        """Other plugins wrap this, with their timeouts and warning filters."""
+        if not self.is_sweeping:
+            return None
+        self._tests[item].reports = pytest_internals.run_without_logging(item, nextitem)
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Iterator[None]:
+        if not self.is_sweeping or "benchmark" not in item.funcargs:
+            return (yield)
+        visited = self._tests[item]
+        fixture: records.Fixture = item.funcargs["benchmark"]
+        stock_pedantic = fixture.pedantic
+
+        def pedantic(*args: object, **kwargs: object) -> object:
+            visited.used_pedantic = True
+            return stock_pedantic(*args, **kwargs)
+
+        fixture.pedantic = pedantic
+        if visited.record:
+            fixture.cprofile = False  # one profile is enough
+        try:
+            yield
+        except BaseException:  # so these rounds were never checked
+            records.discard(fixture.stats)
+            raise
+        warms_up = flags.warms_up(self._config)
+        visited.record = records.gather(visited.record, fixture.stats, warms_up)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> None:
+        if self.is_sweeping and call.excinfo:
+            self._tests[item].error = call.excinfo.value
+
+    def _fail(self, item: pytest.Item, error: BaseException) -> None:
+        fault = as_contender_error(error)
+        cause = fault.cause
+        if not item.get_closest_marker("contender"):  # its message may be private
+            cause = cause.partition(": ")[0]
+        contender = self._tests[item].contender
+        self.failures.setdefault(contender, Failure(fault.kind, cause))
+
+    def _has_failed_enough(self) -> bool:
+        """As -x and --maxfail ask."""
+        most = self._config.getoption("maxfail")
+        return bool(most) and len(self.failures) >= most
+
+    def _keep_what_is_right(self) -> None:
+        timed = {item: each for item, each in self._tests.items() if each.record}
+        for item, visited in timed.items():
+            if visited.final_check and visited.contender not in self.failures:
+                try:
+                    with blaming(visited.contender):
+                        visited.record.extra_info.update(visited.final_check())
+                except ContenderError as error:
+                    self._fail(item, error)
+        # Only now, as a contender that is wrong in its last test loses its first too.
+        for item, visited in timed.items():
+            if visited.contender in self.failures:
+                records.discard(visited.record)
+            else:
+                file = item.path.relative_to(self.terms.folder).as_posix()
+                visited.record.fullname = f"benchmarks/{file}::{_name_in_file(item)}"
+                is_described = visited.record.group in self.terms.header.workload.groups
+                records.describe(visited.record, visited.contender, is_described)
+                self.rows.append(visited.record)
+        records.complete(self.rows)
+        flags.rescale(self._saved_runs, self.rows)
+        self._note_skips({visited.contender for visited in timed.values()})
+
+    def _note_skips(self, timed: set[str]) -> None:
+        """A contender that cannot be loaded is skipped as its tests are set up."""
+        for visited in self._tests.values():
+            for report in visited.reports:
+                is_skipped = report.skipped and report.when == "setup"
+                if is_skipped and visited.contender not in timed:
+                    reason = getattr(visited.error, "msg", "it is expected to fail")
+                    self.terms.header.skipped[visited.contender] = reason
+
+    def _report(self, item: pytest.Item, visited: Visited) -> None:
+        reports = visited.reports
+        has_a_traceback = any(report.failed for report in reports) and not isinstance(
+            visited.error, ContenderError
+        )
+        if visited.contender in self.failures and not has_a_traceback:
+            if not reports and self._has_failed_enough():
+                return
+            words = self.terms.header.failures_in_words()[visited.contender]
+            reports = _failed_reports(item, printable(words))
+        item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+        for report in reports:
+            item.ihook.pytest_runtest_logreport(report=report)
+        item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+
+    @contextmanager
+    def _progress(self) -> Iterator[fresh.Progress]:
+        if fresh.is_worker():
+            yield lambda share: heartbeat.beat("", share)
+        else:
+            in_logs = self._config.get_verbosity() >= 0
+            with progress("Timing them, over and over in turn", 1, in_logs) as report:
+                yield report
+
+    def pytest_keyboard_interrupt(
+        self, excinfo: pytest.ExceptionInfo[BaseException]
+    ) -> None:
+        pytest_internals.drop_frames_without_a_line(excinfo)
+
+    def pytest_sessionfinish(self) -> None:
+        self.terms.run.document = self.document()
+
+    def pytest_benchmark_generate_machine_info(self) -> Document:
+        return machine.anonymous_info()
+
+    def pytest_benchmark_generate_commit_info(self) -> Document:
+        return machine.commit()
+
+    def pytest_benchmark_compare_machine_info(
+        self, compared_benchmark: Document
+    ) -> None:
+        self._saved_runs.append(compared_benchmark)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_benchmark_generate_json(self, benchmarks: list[Record]) -> None:
+        benchmarks[:] = self.rows
+
+    def pytest_benchmark_update_json(self, output_json: Document) -> None:
+        output_json |= public_document(
+            output_json | {"monte": self.document()["monte"]}
+        )
+        for row in output_json["benchmarks"]:
+            for call in row.get("cprofile", ()):
+                call["function_name"] = public_sentence(call["function_name"])
+
+
+def parameters_of(item: pytest.Item) -> dict[str, object]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def contender_of(item: pytest.Item) -> str:
+    """A test that names none stands for itself."""
+    if marker := item.get_closest_marker("contender"):
+        return str(marker.args[0]).format(**parameters_of(item))
+    return _name_in_file(item)
+
+
+def _name_in_file(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
+
+
+def _make_visits_brief(item: pytest.Item) -> None:
+    """Whatever the test's own marker says still holds."""
+    own = item.get_closest_marker("benchmark")
+    options = A_BRIEF_VISIT | (dict(own.kwargs) if own else {})
+    item.add_marker(pytest.mark.benchmark(**options), append=False)
+
+
+def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:
+    """For a test whose contender was wrong, here or elsewhere."""
+    keywords: dict[str, Literal[1]] = dict.fromkeys(item.keywords, 1)
+    where = item.nodeid, item.location, keywords
+    return [
+        pytest.TestReport(*where, "passed", None, "setup"),
+        pytest.TestReport(*where, "failed", words, "call"),
+        pytest.TestReport(*where, "passed", None, "teardown"),
+    ]

@@ -1,0 +1,63 @@
+"""Timing a user's function where it runs: many calls in a row, with fresh seeds."""
+
+import gc
+import random
+import time
+from collections import defaultdict
+
+from monte.measure.worker import cores
+from monte.measure.worker.messages import TakeTurn, TurnTaken
+from monte.racing.calling import SMALLEST
+from monte.racing.functions import UserFunction
+from monte.racing.results_of_calls import ResultReader
+from monte.racing.tracebacks import explained
+from monte.system import fresh, heartbeat
+
+
+class Timer:
+    def __init__(self, function: UserFunction, seed: int, reader: ResultReader) -> None:
+        self._how = function.call
+        self._function = function.loaded()
+        self._rng = random.Random(seed)
+        self._reader = reader
+        # By output: the mean of the last call of each turn. To keep every call's
+        # result would change what the calls cost.
+        self.means: dict[str, list[float]] = defaultdict(list)
+
+    def warm_up(self) -> None:
+        """Any compiling is no part of its speed, and nor is what we have imported."""
+        explained(self._how.in_a_row(self._function, SMALLEST, self._seeds(1)))
+        if fresh.is_worker():
+            gc.freeze()
+            gc.collect()
+
+    def take_turn(self, n: int, turn: TakeTurn) -> TurnTaken:
+        heartbeat.beat()
+        calls = self._how.in_a_row(self._function, n, self._seeds(turn.rounds))
+        if fresh.is_worker():
+            cores.run_on(turn.core)
+        before = cores.usage()
+        started = time.perf_counter()
+        last_result = explained(calls)
+        seconds = time.perf_counter() - started
+        used = cores.usage().since(before)
+
+        for name, values in self._reader.read(last_result, n).items():
+            self.means[name].append(float(values.mean()))
+        seconds_a_call = seconds / turn.rounds
+        return TurnTaken(
+            turn.rounds, seconds_a_call, used.is_single_threaded, used.waiting
+        )
+
+    def seconds_of(self, n: int, calls: int) -> float:
+        """Without any wait for a core."""
+        taken = self.take_turn(n, TakeTurn(calls, 1, core=None))
+        running = 1 - taken.waiting if taken.single_threaded else 1
+        return taken.seconds * calls * running
+
+    def _seeds(self, count: int) -> list[int]:
+        return [self._rng.getrandbits(31) for _ in range(count)]
+
+    def hand_over_means(self) -> dict[str, list[float]]:
+        means, self.means = self.means, defaultdict(list)
+        return dict(means)

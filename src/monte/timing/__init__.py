@@ -1,1 +1,0 @@
-"""Measuring any workload: visits, verification, fresh processes and machine facts."""
