@@ -29,7 +29,7 @@ from monte.schema import Document
 from monte.simulation import derive_seed
 from monte.system.errors import ContenderError, blaming
 
-ROUNDS_A_VISIT = 3  # the first finds the caches cold
+ROUNDS_A_VISIT = 4  # the first finds the caches cold
 ROUNDS_IN_THE_ONLY_VISIT = 100
 
 Factory = Callable[[Game, int], Simulator]

@@ -38,7 +38,7 @@ def test_a_mean_has_the_error_and_the_degrees_of_freedom_of_its_calls():
 def test_two_single_calls_are_no_evidence():
     one = samples.mean_of({200_000: np.array([0.5])})
     other = samples.mean_of({200_000: np.array([0.502])})
-    assert samples.compare_means(one, other) == (1, None)
+    assert samples.compare_means(one, other) == samples.MeanTest(1, None)
 
 
 def test_a_small_sample_borrows_the_spread_of_a_large_one():

@@ -346,7 +346,8 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
     assert report["monte"]["runs"] == 2
     assert report["monte"]["label"] == "-é"
     for row in report["benchmarks"]:
-        assert [run["run"] for run in row["extra_info"]["runs"]] == [0, 1]
+        in_runs = [run["run"] for run in row["extra_info"]["runs"]]
+        assert in_runs == ([0] if row["group"] == "startup" else [0, 1])
         assert row["stats"]["rounds"] == len(row["stats"]["data"])
     mine = rows_of(path)["test_throughput[mine:Mine-puzzle]"]["extra_info"]
     assert mine["games"] == 2**18 // 32, "from its chunk_games, whatever its speed"

@@ -9,7 +9,7 @@ from monte.display.text import printable
 
 QUIET_SECONDS = 0.3  # a shorter run shows nothing
 BAR_SECONDS = 0.2  # between updates
-FIRST_LOG_SECONDS = 3  # before which a forecast would be a wild one
+FORECAST_SECONDS = 3  # before which one would be wild
 LOG_SECONDS = 10
 
 
@@ -40,7 +40,7 @@ def progress(
     task = bar.add_task(label, total=total)
     on_terminal = sys.stderr.isatty()
     began = time.monotonic()
-    next_update = began + (QUIET_SECONDS if on_terminal else FIRST_LOG_SECONDS)
+    next_update = began + QUIET_SECONDS
 
     def report(done: float) -> None:
         nonlocal next_update
@@ -63,7 +63,7 @@ def progress(
 
 
 def _time_left(share: float, elapsed: float) -> str:
-    if not share:
+    if not share or elapsed < FORECAST_SECONDS:
         return ""
     left = elapsed * (1 - share) / share
     if left < 100:

@@ -304,6 +304,7 @@ class Sweeps:
             with progress("Timing them, over and over in turn", 1, in_logs) as report:
                 yield report
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_keyboard_interrupt(
         self, excinfo: pytest.ExceptionInfo[BaseException]
     ) -> None:

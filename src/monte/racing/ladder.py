@@ -18,7 +18,7 @@ TURN = 0.01
 FIRST_LOOK = 0.03  # at each rung
 CLOSER_LOOK = 0.15  # at one that seems the quickest, which may have been lucky
 LONG_CALL = 0.03  # from here on, only a cost that still falls is worth a larger n
-LONGEST_RUNG = 0.6
+LONGEST_RUNG = 2
 LONGEST_CALL = 10  # at a size that the user asked for
 
 MOST_CLOSER_LOOKS = 4
@@ -101,5 +101,5 @@ class Ladder:
     def _fall(self) -> float:
         """The cost of a trial at the last rung but one, over that at the last."""
         if len(self.rungs) < 2:
-            return 1.0
+            return AS_QUICK  # so one more is tried, and no fall is claimed
         return self._cost(self.rungs[-2]) / self._cost(self.rungs[-1])
