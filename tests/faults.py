@@ -218,3 +218,27 @@ class GoesWrongLater(NumpyPlain):
         wrong = Tally(tally.losses_by_turn, tally.wins_by_turn, tally.draws)
         self.thousands = getattr(self, "thousands", 0) + (games == 1000)
         return wrong if self.thousands > 1 else tally
+
+
+class ModuloBias(Shuffler):
+    """The classic: a random byte, modulo the cards that are left."""
+
+    def deal(self, deck):
+        cards = list(deck)
+        for last in range(len(cards) - 1, 0, -1):
+            other = self.rng.getrandbits(8) % (last + 1)
+            cards[last], cards[other] = cards[other], cards[last]
+        return cards
+
+
+class WrongOnceWarm(NumpyPlain):
+    """It passes the tests before timing, which never call one simulator so often."""
+
+    calls = 0
+
+    def run(self, games):
+        self.calls += 1
+        tally = super().run(games)
+        if self.calls > 20:
+            return Tally(tally.losses_by_turn, tally.wins_by_turn, tally.draws)
+        return tally

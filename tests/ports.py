@@ -61,6 +61,18 @@ def right_ports(work):
             "float32": lambda n, seed: chain(n, seed).astype(np.float32),
             "mean": lambda n, seed: chain(n, seed).mean(),
         }
+    if work == "related":
+
+        def three(n, seed):
+            first, second = uniform(2 * n, seed).reshape(2, n)
+            return np.exp(3 * first), first + second < 0.01, 10**7 + (9 * first).round()
+
+        return {
+            "tuple": three,
+            "float32": lambda n, seed: tuple(map(np.float32, three(n, seed))),
+            "columns": lambda n, seed: np.array(three(n, seed)).T,
+            "means": lambda n, seed: tuple(map(np.mean, three(n, seed))),
+        }
     if work == "several":
 
         def skewed(n, seed):

@@ -262,3 +262,23 @@ def test_false_alarms_over_a_thousand_seeds():
             assert (p_values <= level).sum() <= binom.ppf(0.999, len(p_values), level)
     shares = {level: float(np.mean(overall <= level)) for level in (0.01, 0.05, 0.5)}
     print(f"{alarms} false alarms; share of p-values at most each level: {shares}")
+
+
+@pytest.mark.parametrize(
+    ("first", "games", "played"), [(0.02, None, 1), (0.005, None, 11), (0.005, 1000, 1)]
+)
+def test_a_suspicious_fit_buys_fresh_games(monkeypatch, first, games, played):
+    tested = []
+
+    def against_odds(tally, odds):
+        tested.append(tally.games)
+        return backend_tests.Evidence(first if len(tested) == 1 else 1e-9, "off")
+
+    monkeypatch.setattr(backend_tests.significance, "against_odds", against_odds)
+    monkeypatch.setattr(BackendTests, "_games_that_fit", lambda *arguments: 1000)
+    odds = {"puzzle": solve(PUZZLE)}
+    tests = BackendTests("python", games, 1, odds, BackendCheck("python", FALSE_ALARM))
+    tests.new_simulator = faults.FromOdds
+    tests.result.note("puzzle", tests._test_odds("puzzle", "run"))
+    assert sum(tested) == 1000 * played
+    assert tests.result.faults == ["puzzle: off"] * (played > 1)

@@ -185,7 +185,7 @@ def test_three_estimators_of_the_asian_option_agree_and_a_biased_one_does_not(
 
 @pytest.mark.slow
 def test_false_alarms_over_a_thousand_seeds():
-    kinds = itertools.cycle([*WORK, "chain", "several"])
+    kinds = itertools.cycle([*WORK, "chain", "several", "related"])
     alarms = []
     for seed in range(1000):
         work = next(kinds)

@@ -364,9 +364,11 @@ def test_false_alarms_at_the_largest_size():
 
 @pytest.mark.slow
 def test_false_alarms_over_a_thousand_seeds():
-    kinds = itertools.cycle([*WORK, "chain", "chain", "several", "several"])
+    kinds = itertools.cycle(
+        [*WORK, "chain", "chain", "several", "several", "related", "related"]
+    )
     alarms = []
-    for seed in range(5000, 6050):
+    for seed in range(7000, 8050):
         work = next(kinds)
         rng = random.Random(seed)
         ports = right_ports(work)

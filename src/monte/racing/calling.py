@@ -15,6 +15,7 @@ SMALLEST = 4  # trials in a call
 class Seeding(Enum):
     SEED = auto()  # a parameter, by its name
     RNG = auto()  # a parameter named rng, for a NumPy Generator
+    POSITIONAL_RNG = auto()  # the same in second place, which is quicker to pass
     POSITIONAL = auto()  # the second parameter, whatever its name
     GLOBAL = auto()  # none, so we seed the global generators
 
@@ -51,14 +52,19 @@ class Call(NamedTuple):
     def bound(self, function: Function, n: int, *seeds: int) -> Callable[[], object]:
         """The same, but the global generators are left alone."""
         params = self.params
-        if self.seeding is Seeding.RNG:
+        after_n = []
+        if self.seeding in (Seeding.RNG, Seeding.POSITIONAL_RNG):
             from numpy.random import default_rng
 
-            params = params | {"rng": default_rng(seeds[0])}
+            rng = default_rng(seeds[0])
+            if self.seeding is Seeding.RNG:
+                params = params | {"rng": rng}
+            else:
+                after_n.append(rng)
 
         call: Function
         if self.counting is Counting.FIRST:
-            call = partial(function, n, **params)
+            call = partial(function, n, *after_n, **params)
         elif self.counting is Counting.NAMED:
             call = partial(function, **params, **{self.count_name: n})
         elif self.seeding is Seeding.SEED:

@@ -66,6 +66,8 @@ def how_to_call(
         call, seed_name = Call(Seeding.POSITIONAL, given), second
     elif "seed" in named:
         call, seed_name = Call(Seeding.SEED, given), "seed"
+    elif second == "rng":
+        call, seed_name = Call(Seeding.POSITIONAL_RNG, given), "rng"
     elif "rng" in named:
         call, seed_name = Call(Seeding.RNG, given), "rng"
     elif required == [second]:

@@ -1,0 +1,118 @@
+"""`monte bench --suite`, on tests that keep time by counting work."""
+
+import collections
+import json
+
+import pytest
+from projects import usual_files, write
+from running import compared, monte, python, refused, unwrapped
+
+pytestmark = pytest.mark.heavy
+
+SUITE = """
+    import os
+    import pytest
+    import clock, lib
+
+    def note(event):
+        with open("events.txt", "a") as file:
+            print(event, file=file)
+
+    @pytest.fixture(scope="session", autouse=True)
+    def database():
+        note("opened")
+        yield
+        note("closed")
+
+    @pytest.mark.benchmark(group="mine")
+    def test_calibrated(benchmark):
+        note("visit")
+        assert benchmark(lib.work) == "done"
+
+    def test_once(benchmark):
+        benchmark.pedantic(lambda: (note("once"), clock.spend(300)), rounds=1)
+
+    @pytest.mark.visits(count=3)
+    def test_marked(benchmark):
+        benchmark.pedantic(lambda: (note("marked"), lib.work()), rounds=2)
+
+    seen = []
+
+    def test_wrong_later(benchmark):
+        seen.append(benchmark(lib.work))
+        assert len(seen) == 1, os.environ["TOKEN"]
+
+    def test_skipped(benchmark):
+        pytest.skip("not today")
+"""
+
+
+def bench(folder, *arguments):
+    options = (
+        "--suite=bench",
+        "--quick",
+        "--runs=2",
+        "--spare-runs=0",
+        "-o",
+        "run.json",
+    )
+    command = ("-P", "-m", "monte", "bench", *options, *arguments)
+    return python(*command, cwd=folder, PYTHONPATH=folder, TOKEN="hunter2")
+
+
+@pytest.fixture(scope="module")
+def timed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("suite")
+    write(folder, usual_files() | {"bench/test_it.py": SUITE})
+    return folder, bench(folder, "--label=laptop")
+
+
+def test_one_report_has_each_tests_time_from_every_process(timed):
+    folder, done = timed
+    found = compared(folder / "run.json")
+    times = {row["name"].partition("::")[2]: row["times"][0] for row in found["rows"]}
+    expected = {"test_calibrated": 1e-4, "test_once": 3e-4, "test_marked": 1e-4}
+    assert times == pytest.approx(expected, rel=1e-3)
+    [report] = found["reports"]
+    assert (report["label"], report["processes"]) == ("laptop", 2)
+    assert report["facts"]["Python"].startswith("CPython 3.")
+    assert "Group: mine" in done.stdout
+    assert "time per call" in done.stdout
+
+
+def test_only_a_test_that_may_be_repeated_is(timed):
+    events = collections.Counter((timed[0] / "events.txt").read_text().split())
+    assert events.pop("visit") > 2 * 2
+    assert events == {"opened": 2, "closed": 2, "once": 2, "marked": 2 * 3 * 2}
+
+
+def test_a_test_that_fails_on_any_visit_keeps_no_timing(timed):
+    folder, done = timed
+    assert done.returncode == 1
+    assert "test_wrong_later raised an error" in unwrapped(done.stdout)
+    assert "@pytest.mark.visits(count=1)" in done.stderr
+    assert "hunter2" in done.stderr
+    assert "hunter2" not in (folder / "run.json").read_text()
+    assert "test_skipped: not today" in unwrapped(done.stderr)
+
+
+def test_a_crash_costs_only_its_own_test_and_arguments_reach_pytest(tmp_path):
+    more = """
+        import os
+        def test_aborts(benchmark): os.abort()
+        def test_out(benchmark): 1 / 0
+    """
+    write(tmp_path, usual_files() | {"bench/test_a.py": more})
+    assert bench(tmp_path, "--", "-k", "not test_out").returncode == 1
+    report = json.loads((tmp_path / "run.json").read_text())
+    assert [row["name"] for row in report["benchmarks"]] == ["test_work"]
+    assert list(report["monte"]["failures"]) == ["bench/test_a.py::test_aborts"]
+
+
+def test_bad_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = monte("bench", "--suite=nowhere")
+    assert (done.returncode, "not found: nowhere" in done.stderr) == (2, True)
+    assert "not for use with --suite" in refused("bench", "--suite=a", "--peers")
+    assert "one --python" in refused("bench", "--suite=a", "--python=a", "--python=b")
+    assert "its own --suite" in refused("bench", "--suite", "a", "b")
