@@ -24,7 +24,7 @@ import monte
 from monte.display import markdown
 from monte.display.document import Section, Table
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.gate import Status, Verdict, judge
+from monte.reports.analyse.gate import Gate, Status, Verdict, judge
 from monte.reports.analyse.speedups import speedups_in
 from monte.reports.model import Report
 from monte.reports.read.load import load
@@ -61,18 +61,19 @@ monte.backends._import = slowing_import
 Figures = dict[str, list[Estimate]]  # for each backend, one from each report
 
 
-def slowed_in(index: int) -> dict[str, float]:
-    """The backends that one of the slowed reports slows, and by what factor."""
-    factors = {}
-    for step, factor in enumerate(SLOWDOWNS):
-        factors[BACKENDS[(index + 3 * step) % len(BACKENDS)]] = factor
-    return factors
+def slowed_in(index: int) -> dict[float, str]:
+    """For each factor, the backend that one of the slowed reports slows by it."""
+    return {
+        factor: BACKENDS[(index + 3 * step) % len(BACKENDS)]
+        for step, factor in enumerate(SLOWDOWNS)
+    }
 
 
-def bench(path: Path, busy: bool, factors: dict[str, float]) -> None:
+def bench(path: Path, busy: bool, slowed: dict[float, str]) -> None:
     environment = dict(os.environ)
     with ExitStack() as stack:
-        if factors:
+        if slowed:
+            factors = {backend: factor for factor, backend in slowed.items()}
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             script = f"FACTORS = {factors}\n{SLOWING}"
             Path(folder, "sitecustomize.py").write_text(script)
@@ -92,7 +93,7 @@ def series(folder: Path, slowed: bool) -> list[Report]:
     for index in range(SLOWED_REPORTS if slowed else UNCHANGED_REPORTS):
         path = folder / f"{'slowed' if slowed else 'unchanged'}-{index}.json"
         if not path.exists():
-            bench(path, busy=index % 2 == 1, factors=slowed_in(index) if slowed else {})
+            bench(path, busy=index % 2 == 1, slowed=slowed_in(index) if slowed else {})
         reports.append(load(path))
     return reports
 
@@ -150,31 +151,48 @@ def repeats(reports: list[Report]) -> dict[str, str]:
     }
 
 
+def counted(statuses: list[Status]) -> str:
+    counts = Counter(statuses)
+    return (
+        f"Of {len(statuses)} pairs, {counts[Status.PASSED]} pass, "
+        f"{counts[Status.FAILED]} fail, and {counts[Status.NO_ANSWER]} have no answer"
+    )
+
+
 def false_alarms(reports: list[Report]) -> dict[str, str]:
-    gates = [judge(Comparison(list(pair)), 10) for pair in permutations(reports, 2)]
-    statuses = Counter(gate.status for gate in gates)
-    verdicts = [row.verdict for gate in gates for row in gate.rows]
-    inconclusive = verdicts.count(Verdict.INCONCLUSIVE) / len(verdicts)
-    question = f"--fail-slower 10 on unchanged code, {len(gates)} ordered pairs"
-    return {
-        question: f"{statuses[Status.PASSED]} pass, {statuses[Status.FAILED]} fail, "
-        f"{statuses[Status.NO_ANSWER]} no answer; {inconclusive:.0%} of rows "
-        "inconclusive"
+    answers = {}
+    for kind, chosen in {"all": reports, "quiet": reports[::2]}.items():
+        pairs = permutations(chosen, 2)
+        statuses = [judge(Comparison(list(pair)), 10).status for pair in pairs]
+        answers[f"--fail-slower 10, unchanged code, {kind} reports"] = counted(statuses)
+    return answers
+
+
+def status_for(backend: str, gate: Gate) -> Status:
+    """From its own rows, so that the other slowed backend cannot fail for it."""
+    verdicts = {row.verdict for row in gate.rows if row.match.row.contender == backend}
+    if Verdict.SLOWER in verdicts:
+        return Status.FAILED
+    main_verdicts = {
+        row.verdict
+        for row in gate.rows
+        if row.match.row.contender == backend
+        and gate.comparison.baseline.is_throughput(row.match.row)
     }
+    if not main_verdicts or Verdict.INCONCLUSIVE in main_verdicts:
+        return Status.NO_ANSWER
+    return Status.PASSED
 
 
 def catches(unchanged: list[Report], slowed: list[Report]) -> dict[str, str]:
     answers = {}
     for factor, percent in SLOWDOWNS.items():
-        caught = []
+        statuses = []
         for before, (index, after) in product(unchanged, enumerate(slowed)):
-            slower = judge(Comparison([before, after]), percent).having(Verdict.SLOWER)
-            planted = [slowed_in(index).get(row.match.row.contender) for row in slower]
-            caught.append(factor in planted)
-        question = (
-            f"A backend made {factor} times slower is caught by --fail-slower {percent}"
-        )
-        answers[question] = f"{sum(caught)} of {len(caught)} pairs"
+            gate = judge(Comparison([before, after]), percent)
+            statuses.append(status_for(slowed_in(index)[factor], gate))
+        question = f"--fail-slower {percent}, a backend made {factor} times slower"
+        answers[question] = counted(statuses)
     return answers
 
 

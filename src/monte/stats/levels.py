@@ -15,7 +15,7 @@ from monte.stats.samples import Mean, compare_alike, mean_of, rounding
 
 QUANTILES = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
 ENOUGH_FOR_LEVELS = 20_000  # outcomes
-WORTH_A_TEST = 2  # standard errors; no smaller difference could be significant
+WORTH_A_TEST = 3  # standard errors; no smaller difference could be significant
 
 
 @dataclass(frozen=True, eq=False)
