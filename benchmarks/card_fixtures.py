@@ -16,7 +16,8 @@ from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
 from monte.backends.revision import revision_of
 from monte.measure.interpreters import Interpreter
-from monte.measure.sweeps import Sweeps, contender_of
+from monte.measure.markers import contender_of
+from monte.measure.sweeps import Sweeps
 from monte.puzzle.check_games import sample
 from monte.puzzle.workloads import (
     GAMES,

@@ -6,8 +6,8 @@ import pytest
 
 from monte.backends import backend_names, resolve_auto
 from monte.measure.interpreters import Interpreter, identify
+from monte.measure.markers import parameters_of
 from monte.measure.runs import Run
-from monte.measure.sweeps import parameters_of
 from monte.puzzle.outside import require_loadable
 from monte.puzzle.workloads import GAMES
 from monte.reports.card_game import CARD_GAME

@@ -1,4 +1,8 @@
-"""How many games a second does each backend play, given enough of them at once?"""
+"""How many games a second does each backend play, given enough of them at once?
+
+A test that takes `simulator` is run for each backend. `games` take it about a
+millisecond, and `odds` tests what was played against the exact answer.
+"""
 
 import pytest
 

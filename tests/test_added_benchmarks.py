@@ -125,3 +125,34 @@ def test_short_calls_are_timed_in_a_loop_under_new_fingerprints(tmp_path):
         assert now[name]["stats"]["iterations"] == iterations
         fingerprints = {each[name]["extra_info"]["fingerprint"] for each in (now, then)}
         assert len(fingerprints) == (1 if iterations == 1 else 2)
+
+
+MISTAKES = """
+import pytest
+
+def test_coroutine(benchmark):
+    async def work(): ...
+    benchmark(work)
+
+@pytest.mark.visits(count=1)
+def test_copy(benchmark, simulator, games, rounds, odds, backend):
+    assert backend == "python"
+    benchmark.group = "throughput-puzzle"
+    benchmark.extra_info.update(method="run", games=games)
+    odds.check([benchmark.pedantic(lambda: simulator.run(games), rounds=rounds)])
+"""
+
+
+def test_mistakes_in_added_tests_are_named_and_give_no_false_figure(tmp_path):
+    shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
+    (tmp_path / "benchmarks/test_mine.py").write_text(MISTAKES)
+    chosen = ("--backend=python-tuned", "-k", "test_mine or (throughput and puzzle)")
+    run_pytest(tmp_path, *chosen, "--benchmark-json=run.json")
+    saved = json.loads((tmp_path / "run.json").read_text())
+    failures = saved["monte"]["failures"]
+    assert "never awaited" in failures["test_coroutine"]["cause"]
+    assert "in test_copy[python-tuned]" in failures["python-tuned"]["cause"]
+    groups = [row["group"] for row in saved["benchmarks"]]
+    assert groups == 2 * ["throughput-puzzle, which two tests claim"]
+    lines = monte("compare", tmp_path / "run.json", "--csv").stdout.splitlines()
+    assert [",call," in line for line in lines] == [False, True, True]

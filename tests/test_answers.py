@@ -102,7 +102,7 @@ def test_no_answer_is_said_once_where_both_streams_are_seen(tmp_path):
         check=False,
     )
     assert done.returncode == 2
-    assert unwrapped(done.stdout).count("(the puzzle) was not timed in b") == 1
+    assert unwrapped(done.stdout).count("(the puzzle) could not be timed in b") == 1
 
 
 def test_the_detectable_bias_stands_beside_the_games_of_one_test(tmp_path):

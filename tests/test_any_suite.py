@@ -116,3 +116,31 @@ def test_bad_input(tmp_path, monkeypatch):
     assert "not for use with --suite" in refused("bench", "--suite=a", "--peers")
     assert "one --python" in refused("bench", "--suite=a", "--python=a", "--python=b")
     assert "its own --suite" in refused("bench", "--suite", "a", "b")
+
+
+LEAKING = """
+    import lib
+
+    def test_before(benchmark):
+        benchmark(lib.work)
+
+    def test_that_leaks(benchmark):
+        lib.COST = {}
+        benchmark(lib.work)
+"""
+
+
+@pytest.mark.parametrize("cost", [1, 400])
+def test_what_a_later_test_leaves_behind_changes_no_time(tmp_path, cost):
+    write(tmp_path, usual_files() | {"bench/test_it.py": LEAKING.format(cost)})
+    done = bench(tmp_path)
+    times = [row["times"][0] for row in compared(tmp_path / "run.json")["rows"]]
+    assert sorted(times) == pytest.approx(sorted([1e-4, cost * 1e-6]), rel=1e-3)
+    assert "test_before changed once other tests had run" in unwrapped(done.stderr)
+    assert "first_visit" not in (tmp_path / "run.json").read_text()
+
+
+def test_an_option_that_would_save_nothing_is_refused(tmp_path):
+    done = bench(tmp_path, "--", "--benchmark-json=other.json")
+    assert done.returncode == 2
+    assert "name the report with -o" in done.stderr

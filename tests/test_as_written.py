@@ -63,6 +63,33 @@ def test_a_parameter_with_no_value_is_asked_for():
         assert_agree(many, lambda sides: 1, trials_arg="runs")
 
 
+def test_a_count_that_no_function_has_is_refused():
+    with pytest.raises(TypeError, match="no function has a parameter run; they"):
+        assert_agree(many, many, trials_arg="run")
+    assert_agree(one, one_with_a_seed, trials=8000, trials_arg="none")
+
+
+def test_a_function_taken_for_one_trial_is_named_when_it_disagrees():
+    def mean(runs):
+        return np.random.random(runs).mean()
+
+    def other_mean(n_sims=50):
+        return mean(n_sims)
+
+    with pytest.raises(AssertionError, match="other_mean was taken for one trial"):
+        assert_agree(mean, other_mean, trials=8000, trials_arg="runs")
+
+
+def test_one_trial_agrees_with_a_loop_that_counts_wins():
+    def wins():
+        return random.random() < 0.3
+
+    def count(runs):
+        return sum(wins() for _ in range(runs))
+
+    assert_agree(wins, count, trials=20_000, trials_arg="runs", expected=0.3)
+
+
 CHATTY = """
 import os, random
 

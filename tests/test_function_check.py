@@ -10,6 +10,10 @@ import pytest
 from ports import WORK, antithetic, chain, checked, plain, right_ports, uniform
 from running import ROOT
 
+from monte.racing import agreement, drawing
+from monte.racing.checks import FunctionCheck
+from monte.racing.samples import OutputSample
+
 AGREES = "agrees"
 UNSURE = "cannot tell"
 DISAGREES = "disagrees"
@@ -260,6 +264,26 @@ def test_the_size_of_the_outcomes_changes_no_verdict(scale):
     assert checks["a"].mean.error == pytest.approx(
         scale * checked(functions)["a"].mean.error, abs=0
     )
+
+
+def test_a_port_that_seeds_itself_from_a_clock_is_told_so():
+    ticks = itertools.count()
+    checks = checked({"a": plain, "b": lambda n, _: mean_only(n, next(ticks) // 150)})
+    assert checks.faulted == ["b"]
+    assert "the same result for different seeds" in checks["b"].faults[0]
+
+
+def test_means_that_differ_in_the_table_disagree_whatever_the_sizes_of_the_calls():
+    large = drawing.draw_trials(lambda n, seed: 1.012 * mean_only(n, seed), 1, 10**7)
+    small = drawing.draw_trials(mean_only, 2, 900_000)
+    few_small_calls = {n: means[:5] for n, means in large.first.means.items()}
+    largest = large.first.largest_n
+    means = few_small_calls | {largest: large.first.means[largest]}
+    large.outputs = dict.fromkeys(large.outputs, OutputSample(means))
+    checks = [FunctionCheck("small"), FunctionCheck("large")]
+    remarks = agreement.judge(checks, {"small": small, "large": large}, None)
+    assert checks[1].faults[0].startswith(f"its mean, {checks[1].mean}, differs")
+    assert remarks == []
 
 
 def test_totals_are_shown_as_means():

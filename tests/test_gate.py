@@ -198,7 +198,7 @@ def numba_as(*rows):
         (report(row("python", 1e-5, [1])), "a single run"),
         (
             numba_as(row("numba", 1e-7, group="scaling")),
-            "numba (the puzzle) was not timed in b: it is gone",
+            "numba (the puzzle) could not be timed in b: it is gone",
         ),
         (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) may be on either"),
         (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) may be on either"),
@@ -294,7 +294,7 @@ def test_what_failed_in_the_baseline_was_not_judged(tmp_path):
     before = report(row("python", 1e-5), failed={"numba": "wrong answer"})
     done, _ = gate(tmp_path, before, usual())
     assert done.returncode == 2
-    assert "numba was not timed in a: it failed" in done.stderr
+    assert "numba could not be timed in a: it failed" in done.stderr
 
 
 def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):

@@ -210,4 +210,4 @@ def test_a_test_that_only_the_later_side_skips_is_no_pass(tmp_path):
     after = side(row("a", 1), skipped={"b": "not today"})
     done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
     assert done.returncode == 2
-    assert "b (the puzzle) was not timed in b: it was skipped" in done.stderr
+    assert "b (the puzzle) could not be timed in b: it was skipped" in done.stderr

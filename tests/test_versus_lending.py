@@ -113,7 +113,7 @@ def test_a_test_that_the_change_removed_is_not_forgotten(project):
     write(project, {"bench/test_it.py": OTHER})
     done = versus(project, f"{GATE} --suite-from after")
     assert done.returncode == 2
-    assert "test_work was not timed in HEAD: the change removed" in done.stderr
+    assert "test_work could not be timed in HEAD: the change removed" in done.stderr
 
 
 READS = """

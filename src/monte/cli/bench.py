@@ -15,6 +15,7 @@ from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_argume
 from monte.cli.output import emit_outline, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress, tell
+from monte.display.text import few
 from monte.measure.interpreters import checked_python, identify
 from monte.measure.runs import Run, in_workers
 from monte.puzzle.outside import require_loadable
@@ -141,6 +142,7 @@ def _time(
     runner: Runner, first: Run, spare_runs: int, destination: Destination, full: bool
 ) -> "Report":
     from monte.measure.disturbance import replace_disturbed
+    from monte.measure.first_visits import drop_changed_visits
     from monte.measure.machine import conditions
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.render import notes, outline
@@ -157,6 +159,11 @@ def _time(
         replace_disturbed(finished, spare_runs, partial(_run_again, runner))
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
+            if changed := drop_changed_visits(finished):
+                tell(
+                    f"The time of {few(changed)} changed once other tests had run, so "
+                    "only the first visit in each process counts."
+                )
             report = merged(finished)
             with destination.saving(report):
                 summary = outline.for_terminal(

@@ -43,6 +43,10 @@ def checked_pytest_arguments(arguments: list[str] | None) -> list[str]:
             f"{quoted(arguments[0])} is one argument too many; each path needs its own "
             "--suite, and arguments for pytest go after --"
         )
+    for argument in arguments or []:
+        option = argument.partition("=")[0]
+        if option in ("--benchmark-json", "--benchmark-save", "--benchmark-autosave"):
+            raise UsageError(f"{option} has no use here; name the report with -o")
     return arguments or []
 
 

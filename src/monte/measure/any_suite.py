@@ -14,6 +14,7 @@ from itertools import zip_longest
 
 import monte
 from monte.measure import document, machine
+from monte.measure.first_visits import FIRST_VISIT
 from monte.measure.runs import Run
 from monte.measure.suite_worker import Launch, SuiteWorker
 from monte.measure.turns import Attempt, least_rounds, shuffled
@@ -43,6 +44,7 @@ FIXED_LOOP_SECONDS = 0.1  # between its visits
 class _Visited:
     ready: Ready
     rounds: list[float] = field(default_factory=list)
+    rounds_of_the_first: int = 0
     visits: int = 0
 
 
@@ -129,7 +131,7 @@ class _Sweeping:
                 row = document.saved_row(
                     test, ready.group, visited.rounds, info, ready.options
                 )
-                rows.append(row)
+                rows.append(row | {FIRST_VISIT: visited.rounds_of_the_first})
         modules = {module.name: module for module in self._worker.imported_modules()}
         header = replace(
             self._suite.header,
@@ -198,6 +200,8 @@ class _Sweeping:
             if turn and (turn.rounds < rounds or not ready.has_fixed_rounds):
                 self._worker.send(FinishTest())
                 attempt.hear()
+        if visited.visits == 1:
+            visited.rounds_of_the_first = len(visited.rounds)
 
     def _time_fixed_loop_if_due(self) -> None:
         if time.monotonic() > self._next_fixed_loop:

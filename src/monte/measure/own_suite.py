@@ -48,6 +48,8 @@ def run_suite(options: list[str], run: Run) -> Document:
     # A wrong contender fails its tests too, but that is a finding, and in the report.
     if run.document and (status == 0 or run.document["monte"]["failures"]):
         return run.document
+    if status == pytest.ExitCode.NO_TESTS_COLLECTED:
+        raise ContenderError(f"-k, or another filter, matches no test in {SUITE}")
     printed = output.getvalue().strip()
     last_lines = printed.splitlines()[-4:]
     raise ContenderError(" ".join(last_lines))

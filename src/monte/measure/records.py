@@ -1,6 +1,7 @@
 """pytest-benchmark's record of a test, which is `benchmark.stats`, over many visits."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 from pytest_benchmark.utils import safe_dumps
@@ -60,3 +61,15 @@ def complete(records: list[Record]) -> None:
             info["rival"] = theirs | {"goal": goal}
             share["rival"] = rival.stats.data
         info["runs"] = [share]
+
+
+def part_namesakes(records: list[Record], ranked_groups: list[str]) -> None:
+    """Those have one row for each contender, so a copied test cannot share it."""
+    claims = defaultdict(list)
+    for record in records:
+        if record.group in ranked_groups:
+            claims[record.group, record.extra_info.get("backend")].append(record)
+    for (group, _), namesakes in claims.items():
+        if len(namesakes) > 1:
+            for record in namesakes:
+                record.group = f"{group}, which two tests claim"

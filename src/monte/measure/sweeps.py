@@ -13,6 +13,7 @@ PYTEST_DONT_REWRITE, as a conftest.py imports this.
 """
 
 import random
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -27,17 +28,22 @@ from monte.display.progress import progress
 from monte.display.text import printable
 from monte.measure import flags, machine, records
 from monte.measure.document import run_document
+from monte.measure.markers import (
+    contender_of,
+    make_visits_brief,
+    name_in_file,
+    visits_of,
+)
 from monte.measure.records import Record
 from monte.measure.runs import Run
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.worker.fixed_loop import time_fixed_loop
+from monte.measure.worker.messages import NEVER_AWAITED
 from monte.schema import Document, Failure, Header, Machine
 from monte.system import fresh, heartbeat, signals
 from monte.system.errors import ContenderError, as_contender_error, blaming
 from monte.system.privacy import public_document, public_sentence
 
-# For a test that lets pytest-benchmark choose its rounds.
-A_BRIEF_VISIT = {"min_rounds": 2, "max_time": 0.002}
 FIXED_LOOP = "the fixed loop"  # it is visited like any test
 FIXED_LOOP_WEIGHT = 2
 
@@ -123,12 +129,7 @@ class Sweeps:
         return True
 
     def _visits(self, item: pytest.Item) -> Visits:
-        marker = item.get_closest_marker("visits")
-        terms = dict(marker.kwargs) if marker else {}
-        if_quick = terms.pop("if_quick", None)
-        if self.terms.header.quick and if_quick is not None:
-            terms["count"] = if_quick
-        return Visits(**terms)
+        return visits_of(item, bool(self.terms.header.quick))
 
     def _schedule(self) -> Schedule[pytest.Item | str]:
         weights: dict[pytest.Item | str, int] = {}
@@ -182,7 +183,7 @@ class Sweeps:
             return False
         is_marked = item.get_closest_marker("visits") is not None
         if not is_marked and not visited.reports:
-            _make_visits_brief(item)
+            make_visits_brief(item)
         heartbeat.beat(visited.contender)
         # With the session as its successor, session fixtures outlive each visit.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
@@ -235,11 +236,22 @@ class Sweeps:
         if self.is_sweeping and call.excinfo:
             self._tests[item].error = call.excinfo.value
 
+    def pytest_warning_recorded(
+        self, warning_message: warnings.WarningMessage, nodeid: str
+    ) -> None:
+        if "was never awaited" in str(warning_message.message):
+            for item in self._tests:
+                if item.nodeid == nodeid:
+                    contender = self._tests[item].contender
+                    self.failures.setdefault(contender, Failure("wrong", NEVER_AWAITED))
+
     def _fail(self, item: pytest.Item, error: BaseException) -> None:
         fault = as_contender_error(error)
         cause = fault.cause
         if not item.get_closest_marker("contender"):  # its message may be private
             cause = cause.partition(": ")[0]
+        elif isinstance(error, AssertionError):  # the test's own, and not the odds'
+            cause = f"AssertionError in {item.name}"
         contender = self._tests[item].contender
         self.failures.setdefault(contender, Failure(fault.kind, cause))
 
@@ -257,14 +269,19 @@ class Sweeps:
                         visited.record.extra_info.update(visited.final_check())
                 except ContenderError as error:
                     self._fail(item, error)
+        groups = self.terms.header.workload.groups
+        records.part_namesakes(
+            [visited.record for visited in timed.values()],
+            [name for name, group in groups.items() if group.kind == "throughput"],
+        )
         # Only now, as a contender that is wrong in its last test loses its first too.
         for item, visited in timed.items():
             if visited.contender in self.failures:
                 records.discard(visited.record)
             else:
                 file = item.path.relative_to(self.terms.folder).as_posix()
-                visited.record.fullname = f"benchmarks/{file}::{_name_in_file(item)}"
-                is_described = visited.record.group in self.terms.header.workload.groups
+                visited.record.fullname = f"benchmarks/{file}::{name_in_file(item)}"
+                is_described = visited.record.group in groups
                 records.describe(visited.record, visited.contender, is_described)
                 self.rows.append(visited.record)
         records.complete(self.rows)
@@ -335,28 +352,6 @@ class Sweeps:
         for row in output_json["benchmarks"]:
             for call in row.get("cprofile", ()):
                 call["function_name"] = public_sentence(call["function_name"])
-
-
-def parameters_of(item: pytest.Item) -> dict[str, object]:
-    return item.callspec.params if hasattr(item, "callspec") else {}
-
-
-def contender_of(item: pytest.Item) -> str:
-    """A test that names none stands for itself."""
-    if marker := item.get_closest_marker("contender"):
-        return str(marker.args[0]).format(**parameters_of(item))
-    return _name_in_file(item)
-
-
-def _name_in_file(item: pytest.Item) -> str:
-    return item.nodeid.partition("::")[2]
-
-
-def _make_visits_brief(item: pytest.Item) -> None:
-    """Whatever the test's own marker says still holds."""
-    own = item.get_closest_marker("benchmark")
-    options = A_BRIEF_VISIT | (dict(own.kwargs) if own else {})
-    item.add_marker(pytest.mark.benchmark(**options), append=False)
 
 
 def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:

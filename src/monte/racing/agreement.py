@@ -2,14 +2,15 @@
 
 from itertools import combinations
 
+from monte.display.text import listed
 from monte.racing import blame, dependence, differences, pictures
 from monte.racing.checks import FunctionCheck
 from monte.racing.differences import Examination
-from monte.racing.ports import Port, line_up
+from monte.racing.ports import Port, line_up, replays_itself
 from monte.racing.samples import Sample
 from monte.racing.shapes import Shapes
 from monte.stats.counts import FALSE_ALARM
-from monte.stats.samples import Mean, variance_between
+from monte.stats.samples import Mean, compare_alike, variance_between
 
 FAMILIES = 5  # of tests: the mean twice, the distribution, relations, the spread
 # A test that would have failed at so many times its rate of false alarms is suspicious.
@@ -24,6 +25,10 @@ LEAST_SHORTFALL = 3  # with little evidence, how much more it takes is itself un
 TRY_ESTIMATORS = (
     "If they are meant to differ in spread, as with importance sampling or a faster "
     "chain, use --estimators, or in Python, estimators=True."
+)
+REPLAYS = (
+    "calls in a row gave the same result for different seeds, as when a function seeds "
+    "itself from the clock"
 )
 
 
@@ -56,6 +61,10 @@ def judge(
         _examine_dependence(ports, each_family)
         if _differ_only_in_spread(ports, alone + pairs):
             remarks.append(f"The means do not differ. {TRY_ESTIMATORS}")
+    remarks += _likely_misreadings(ports)
+    for port in ports:
+        if port.check.faults and replays_itself(port, ports):
+            port.check.faults = [REPLAYS]
     _mark_the_suspicious(alone + pairs)
     for port in ports:
         largest_calls = port.first.means[port.first.largest_n]
@@ -116,7 +125,29 @@ def _differ_only_in_spread(ports: list[Port], examinations: list[Examination]) -
     """Whether some port is faulted although no mean differs."""
     found = [each for examination in examinations for each in examination.differences]
     is_faulted = any(port.check.faults for port in ports)
-    return is_faulted and not any(difference.in_the_mean for difference in found)
+    if not is_faulted or any(difference.in_the_mean for difference in found):
+        return False
+    return all(
+        compare_alike(a.mean, b.mean).p_value > FALSE_ALARM
+        for a, b in combinations(ports, 2)
+    )
+
+
+def _likely_misreadings(ports: list[Port]) -> list[str]:
+    """Where ports disagree, it may be that we took them for what they are not."""
+    if not any(port.check.faults for port in ports):
+        return []
+    remarks = []
+    if totals := [port.name for port in ports if port.first.is_a_total]:
+        remarks.append(
+            f"A total cannot agree with a mean. In {listed(totals)}, divide it by n."
+        )
+    if looped := [port.name for port in ports if port.check.is_one_a_call]:
+        remarks.append(
+            f"Each call of {listed(looped)} was taken for one trial. If it runs many, "
+            "name their number with another --trials-arg."
+        )
+    return remarks
 
 
 def _mark_the_suspicious(examinations: list[Examination]) -> None:

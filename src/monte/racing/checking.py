@@ -30,7 +30,7 @@ STAYED = (
     "it could not be sent to a fresh process, so it ran in this process; any interval "
     "on its time is too narrow, and its start-up is not timed"
 )
-ONE_A_CALL = "it takes no number of trials, so each call of it is one"
+ONE_A_CALL = "it has no parameter that --trials-arg names, so each call is one trial"
 NO_REPEAT = "it does not repeat for a seed, as with threads or its own generator"
 
 
@@ -148,6 +148,7 @@ def confirm_seeding(
     sample: Sample,
 ) -> None:
     if function.call.counting is Counting.ONE_A_CALL:
+        check.is_one_a_call = True
         check.notes.append(ONE_A_CALL)
     if sample.repeats:
         return
@@ -237,7 +238,7 @@ def _costs(timer: Timer, sample: Sample, terms: Terms) -> Costs:
     # A result that may drift with n, as a chain's does, is known only where it was
     # checked. So is an estimator's variance.
     outputs = sample.outputs.values()
-    may_drift = any(len(output.means) < 2 or output.drifts for output in outputs)
+    may_drift = any(output.may_drift for output in outputs)
     only_n = sample.first.largest_n if terms.estimators or may_drift else None
     n = only_n or ladder.choose(rivals_n=None)
     ladder.look(timer.seconds_of, n, FIRST_LOOK)

@@ -36,6 +36,7 @@ class FunctionCheck:
     notes: list[str] = field(default_factory=list)
     failure: FailureKind | None = None  # if it broke down, and did not merely disagree
 
+    is_one_a_call: bool = False  # so we do the looping
     trials: int = 0
     means: dict[str, Mean | None] = field(default_factory=dict)  # of each output
     means_at: dict[str, int] = field(default_factory=dict)  # the n, where that matters

@@ -116,11 +116,14 @@ def _test_means(
 ) -> None:
     a, b = examination.ports
     outputs = [a.outputs[index], b.outputs[index]]
-    if n is None:
+    is_mixed = n is None and any(output.may_drift for output in outputs)
+    if is_mixed:
         our_calls = outputs[0].means
         their_calls = outputs[1].means
         ours = outputs[0].mean_over(samples.mixed_like(our_calls, their_calls))
         theirs = outputs[1].mean_over(samples.mixed_like(their_calls, our_calls))
+    elif n is None:
+        ours, theirs = (output.mean for output in outputs)
     else:
         ours, theirs = (_mean_at(output, n) for output in outputs)
     if index == 0:
@@ -131,7 +134,7 @@ def _test_means(
     if examination.finds(test.p_value, false_alarm):
         where = _where(a, index, n)
         words = _in_words(where, a, ours, b, theirs)
-        if n is None:
+        if is_mixed:
             words = _as_the_table_has_them(a, b, index, false_alarm) or {
                 a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
                 b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
@@ -167,12 +170,12 @@ def _test_distributions(
     false_alarm: float,
 ) -> None:
     a, b = examination.ports
-    p_value, detail = shapes.compare_output(a, b, index, n)
+    p_value, level, ours, theirs = shapes.compare_output(a, b, index, n)
     if examination.finds(p_value, false_alarm):
         differs = f"{_where(a, index, n)}its distribution differs from"
         words = {
-            a: f"{differs} {b.name}'s: {detail}",
-            b: f"{differs} {a.name}'s: {detail}",
+            a: f"{differs} {b.name}'s: {_shares_in_words(level, ours, theirs)}",
+            b: f"{differs} {a.name}'s: {_shares_in_words(level, theirs, ours)}",
         }
         difference = Difference(
             p_value,
@@ -182,6 +185,11 @@ def _test_distributions(
             in_the_mean=False,
         )
         examination.differences.append(difference)
+
+
+def _shares_in_words(level: float, own: float, other: float) -> str:
+    shown = f"{level:.0f}" if level.is_integer() else f"{level:.4g}"
+    return f"{own:.2%} of its outcomes are at most {shown}, against {other:.2%}"
 
 
 def _test_relations(

@@ -14,7 +14,13 @@ from monte.racing import compiling, loading
 from monte.racing.calling import Function
 from monte.racing.functions import Lineup, UserFunction
 from monte.racing.loading import Source
-from monte.racing.signatures import WHAT_TO_WRITE, Params, how_to_call, names_in
+from monte.racing.signatures import (
+    WHAT_TO_WRITE,
+    Params,
+    how_to_call,
+    names_in,
+    require_a_count,
+)
 from monte.racing.tracebacks import in_one_line
 from monte.system import fresh, heartbeat
 from monte.system.arguments import quoted
@@ -90,6 +96,7 @@ def _survey(
     sources = _built({each.source: None for each in wanted}, scratch)
     given_names = [each.name for each in wanted]
     functions = []
+    originals = []
     left_out = []
     for each in wanted:
         source = sources[each.source]
@@ -103,7 +110,9 @@ def _survey(
             if given_names.count(name) > 1:
                 function = replace(function, name=f"{source.title}:{name}")
             functions.append(function)
+            originals.append(getattr(module, name))
     heartbeat.beat("")
+    require_a_count(originals, trials_args)
 
     title = few(dict.fromkeys(source.title for source in sources))
     first = _imported(sources[wanted[0].source])

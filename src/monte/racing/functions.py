@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from monte.racing import sending
 from monte.racing.calling import Call, Function
 from monte.racing.identity import identity
-from monte.racing.signatures import Params, how_to_call
+from monte.racing.signatures import Params, how_to_call, require_a_count
 from monte.racing.tracebacks import explained
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
@@ -98,6 +98,10 @@ def from_mapping(
         if for_workers:
             load = sending.loader(function)
         entries.append(UserFunction(name, call, load, load, function))
+    try:
+        require_a_count(list(functions.values()), trials_args)
+    except UsageError as error:
+        raise TypeError(str(error)) from None
     work = ""
     if entries and for_workers:
         work = identity(entries[0].original)

@@ -99,7 +99,8 @@ def _mismatch(port: Port, earlier: list[Port]) -> str:
 
 
 def _divide_totals(ports: list[Port]) -> None:
-    """Where all return a total, each becomes a mean. Otherwise they must disagree."""
+    """Where all that loop return a total, each becomes a mean. Else they disagree."""
+    ports = [port for port in ports if not port.check.is_one_a_call]
     shared_outputs = min((len(port.outputs) for port in ports), default=0)
     for index in range(shared_outputs):
         outputs = [port.outputs[index] for port in ports]
@@ -154,6 +155,19 @@ def _ignores_the_seed(port: Port, ports: list[Port], are_estimators: bool) -> bo
     for other in ports:
         if any(_mostly_differ(other.first, n) for n in first.means):
             return True
+    return False
+
+
+def replays_itself(port: Port, ports: list[Port]) -> bool:
+    """Whether most calls give what the one before gave, while another port's differ."""
+    for n, means in port.first.means.items():
+        is_a_replay = (np.diff(means) == 0) & (means[1:] != 0)
+        if len(means) >= LEAST_CALLS_ALIKE and is_a_replay.mean() > 1 / 2:
+            others = [other for other in ports if other is not port]
+            if port.first.ever_varied and any(
+                _mostly_differ(other.first, n) for other in others
+            ):
+                return True
     return False
 
 

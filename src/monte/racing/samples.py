@@ -104,6 +104,10 @@ class OutputSample:
         )
 
     @property
+    def may_drift(self) -> bool:
+        return len(self.means) < 2 or self.drifts
+
+    @property
     def is_a_total(self) -> bool:
         """Whether it grows in step with n."""
         if self.outcomes or len(self.means) < 2:

@@ -12,8 +12,8 @@ import numpy as np
 
 from monte.racing.ports import Port
 from monte.stats import levels
-from monte.stats.counts import Evidence, Floats
-from monte.stats.levels import Columns
+from monte.stats.counts import Floats
+from monte.stats.levels import Columns, Shares
 from monte.stats.samples import deviation
 from monte.stats.spreads import CLEARLY
 
@@ -34,9 +34,9 @@ class Shapes:
         self._shares = cache(self._shares_of)
         self._products = cache(self._products_of)
 
-    def compare_output(self, a: Port, b: Port, index: int, n: int) -> Evidence:
+    def compare_output(self, a: Port, b: Port, index: int, n: int) -> Shares:
         if not all(n in port.outputs[index].outcomes for port in (a, b)):
-            return Evidence()
+            return Shares()
         ours = self._shares(a, index, n)
         theirs = self._shares(b, index, n)
         return levels.compare_shares(ours, theirs, self._levels(index, n))

@@ -5,11 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from inspect import Parameter
 
+from monte.display.text import few
 from monte.racing.calling import Call, Counting, Function, Seeding
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
 Params = Mapping[str, object]
+
+NO_COUNT = "none"  # for --trials-arg, where every function runs one trial a call
 
 WHAT_TO_WRITE = (
     "Each version takes the number of trials first, as in def name(n, seed). If yours "
@@ -111,10 +114,22 @@ def _by_names(
     return call
 
 
+def require_a_count(functions: Sequence[Function], trials_args: Sequence[str]) -> None:
+    """A misspelt name would make every function seem to run one trial a call."""
+    names = dict.fromkeys(name for each in functions for name in names_in(each))
+    if trials_args and NO_COUNT not in trials_args and not names.keys() & trials_args:
+        raise UsageError(
+            f"no function has a parameter {few(trials_args)}; they have "
+            f"{few(names, 12) or 'none'}. If each runs one trial a call, give "
+            f"--trials-arg {NO_COUNT}"
+        )
+
+
 def missing_parameter(function: str, parameter: str) -> UsageError:
     return UsageError(
         f"{function} needs {parameter}; give --set {parameter}=VALUE, or in Python, "
-        f"params={{{parameter!r}: VALUE}}"
+        f"params={{{parameter!r}: VALUE}}. If it is the number of trials, give "
+        f"--trials-arg {parameter}"
     )
 
 

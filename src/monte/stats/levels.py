@@ -7,15 +7,25 @@ so the trials within a call may depend on each other.
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from monte.stats.counts import Evidence, Floats
+from monte.stats.counts import Floats
 from monte.stats.samples import Mean, compare_alike, mean_of, rounding
 
 QUANTILES = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
 ENOUGH_FOR_LEVELS = 20_000  # outcomes
 WORTH_A_TEST = 3  # standard errors; no smaller difference could be significant
+
+
+class Shares(NamedTuple):
+    """Of two samples' outcomes, those at or below the level where they differ most."""
+
+    p_value: float = 1.0
+    level: float = 0.0
+    own: float = 0.0
+    other: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +88,11 @@ def shares(outcomes: Floats, levels: Floats) -> Columns:
     return Columns(np.array(columns).T, outcomes.shape[1], are_shares=True)
 
 
-def compare_shares(own: Columns, other: Columns, levels: Floats) -> Evidence:
+def compare_shares(own: Columns, other: Columns, levels: Floats) -> Shares:
     column, p_value = clearest_difference(own, other)
-    low, high = sorted([own.means[column], other.means[column]])
-    level = float(levels[column])
-    shown = f"{level:.0f}" if level.is_integer() else f"{level:.4g}"
-    detail = f"{low:.2%} of one's outcomes are at most {shown}, against {high:.2%}"
-    return Evidence(p_value, detail)
+    return Shares(
+        p_value, float(levels[column]), own.means[column], other.means[column]
+    )
 
 
 def ranks(outcomes: Floats, levels: Floats) -> Floats:

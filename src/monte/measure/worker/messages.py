@@ -17,6 +17,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+# Why a test that passed is untimed.
+NEVER_AWAITED = "its coroutine is never awaited; time a function that runs it"
+NEVER_ITERATED = "its generator is never iterated; time a function that consumes it"
+NEVER_CALLED = "it never calls the benchmark fixture"
+ONLY_MARKED = "it has only the marker, as for CodSpeed; call the benchmark fixture"
+
 
 @dataclass(frozen=True)
 class RunTest:

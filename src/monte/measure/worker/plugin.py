@@ -16,14 +16,11 @@ import pytest
 from ...system.channel import Channel
 from . import messages, reads
 from .fixed_loop import time_fixed_loop
-from .messages import TestEnded
+from .messages import NEVER_AWAITED, NEVER_CALLED, ONLY_MARKED, TestEnded
 from .modules import ImportedModules
 from .names import by_lasting_name
 from .profiling import Profiler
-from .rounds import NEVER_AWAITED, TurnTaker
-
-NEVER_CALLED = "it never calls the benchmark fixture"
-ONLY_MARKED = "it has only the marker, as for CodSpeed; call the benchmark fixture"
+from .rounds import TurnTaker
 
 # We do the saving and comparing, and nothing may keep a benchmark from running.
 _SWITCHED_OFF = (

@@ -19,13 +19,10 @@ from ...compat import benchmark_internals
 from ...compat.benchmark_internals import Fixture, FixtureInternals, Metadata
 from ...system.channel import Channel
 from . import cores
-from .messages import Ready, TakeTurn, TurnTaken
+from .messages import NEVER_AWAITED, NEVER_ITERATED, Ready, TakeTurn, TurnTaken
 from .profiling import Profiler
 
 WALL_CLOCKS = ("perf_counter", "monotonic", "time")
-
-NEVER_AWAITED = "its coroutine is never awaited; time a function that runs it"
-NEVER_ITERATED = "its generator is never iterated; time a function that consumes it"
 
 Function = Callable[..., object]
 

@@ -39,7 +39,7 @@ def named_references(comparison: Comparison, group: str) -> list[Row | None]:
 
 def slowest_as_references(group: list[Match]) -> list[Row | None]:
     """The same for another project, which names no reference."""
-    slowest = max(group, key=lambda match: (all(match.rows), match.row.median))
+    slowest = max(group, key=lambda match: (all(match.rows), match.row.time.log))
     if slowest.row.group and len(group) > 1:
         return slowest.rows
     return [None] * len(slowest.rows)

@@ -96,7 +96,7 @@ def _of_any_groups(comparison: Comparison, most_rows: int | None) -> list[Sectio
         found.append(Section("Largest changes", [largest]))
     for group, matches in groups.items():
         if group and not comparison.later:
-            matches.sort(key=lambda match: match.row.median)
+            matches.sort(key=lambda match: match.row.time.log)
         references = grouping.slowest_as_references(matches)
         listing = _Listing(
             matches,

@@ -14,7 +14,7 @@ WORDS: dict[Topic, str] = {
     Caution.STRAY_FILE: "Skipped {detail}.",
     Caution.FAILED: "{noun} {names} failed: {detail}. It has no timings.",
     Caution.SKIPPED: "Skipped {names}: {detail}.",
-    Caution.UNTIMED: "{names} was not timed: {detail}.",
+    Caution.UNTIMED: "{names} could not be timed: {detail}.",
     Caution.DISORDERED: (
         "Inconsistent statistics in {rows}: min <= q1 <= median <= q3 <= max does not "
         "hold, so the file was edited or damaged. Run the benchmarks again."
@@ -92,7 +92,7 @@ WORDS: dict[Topic, str] = {
         "changes; make both reports again when it is quiet, or use monte versus"
     ),
     Obstacle.NOTHING_TIMED: "no benchmark was timed in {who}",
-    Obstacle.NOT_TIMED: ("{names} was not timed in {who}: {detail}"),
+    Obstacle.NOT_TIMED: ("{names} could not be timed in {who}: {detail}"),
     Obstacle.ZERO_TIME: (
         "{names} took a time of zero, so has no ratio; give it more work, or leave it "
         "out with -k"

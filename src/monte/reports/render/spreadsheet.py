@@ -42,12 +42,13 @@ def _lines(comparison: Comparison, index: int, gate: Gate | None) -> Iterator[Li
         row = match.rows[index]
         if row is None:
             continue
+        unit = "call" if report.is_added(row) else report.workload.unit
         line: Line = {
             "report": _never_a_formula(report.label),
             "benchmark": _never_a_formula(match.name),
             "group": _never_a_formula(row.group),
             "backend": _never_a_formula(row.contender),
-            "unit": _never_a_formula(report.workload.unit),
+            "unit": _never_a_formula(unit),
             "batch": row.info.games,
             "processes": len(row.rounds or row.medians),
             "median": row.median,

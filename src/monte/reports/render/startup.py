@@ -18,7 +18,7 @@ def advice(report: Report) -> list[str]:
     pick = first.cost.contender
     counting = "For a script that runs once, start-up counts too"
     if not later:
-        return [f"{counting}, but nothing is surely quicker than {pick}."]
+        return [f"{counting}: pick {pick}, whatever the size."]
     units = plural(report.workload.unit)
     steps = []
     for choice in later:

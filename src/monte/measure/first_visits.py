@@ -1,0 +1,49 @@
+"""A test's later visits count only if they did the same work as its first.
+
+A first visit finds the process as plain pytest would have it. By the next, other tests
+have run, and one may have switched on a cache or an accelerator for good.
+"""
+
+from collections import defaultdict
+from statistics import median
+
+from monte.schema import Document
+
+FIRST_VISIT = "rounds_of_the_first_visit"  # a row's key, until its runs are merged
+
+# Other work seldom slows the first visit of every process by so much, or all the later
+# ones. If it does, only some rounds are lost.
+CHANGED = 1.25
+
+
+def drop_changed_visits(runs: list[Document]) -> list[str]:
+    """In place. Returns the tests that keep only their first visits."""
+    rows_by_test = defaultdict(list)
+    for run in runs:
+        for row in run["benchmarks"]:
+            if FIRST_VISIT in row:
+                rows_by_test[row["fullname"]].append((row, row.pop(FIRST_VISIT)))
+
+    changed = []
+    for test, rows in rows_by_test.items():
+        first = [time for row, count in rows for time in row["stats"]["data"][:count]]
+        later = [time for row, count in rows for time in row["stats"]["data"][count:]]
+        if first and later and _work_changed(first, later):
+            changed.append(test)
+            for row, count in rows:
+                _keep_rounds(row, count)
+    return changed
+
+
+def _work_changed(first: list[float], later: list[float]) -> bool:
+    got_quicker = CHANGED * median(later) < min(first)
+    got_slower = min(later) > CHANGED * min(first)
+    return got_quicker or got_slower
+
+
+def _keep_rounds(row: Document, count: int) -> None:
+    """The figures are worked out afresh when the runs are merged."""
+    del row["stats"]["data"][count:]
+    row["stats"]["rounds"] = count
+    [share] = row["extra_info"]["runs"]
+    share["rounds"] = count

@@ -1,0 +1,39 @@
+"""What a test tells the sweeps, through its markers and parameters."""
+
+import pytest
+
+from monte.measure.schedule import Visits
+
+# For a test that lets pytest-benchmark choose its rounds.
+A_BRIEF_VISIT = {"min_rounds": 2, "max_time": 0.002}
+
+
+def visits_of(item: pytest.Item, is_quick: bool) -> Visits:
+    marker = item.get_closest_marker("visits")
+    terms = dict(marker.kwargs) if marker else {}
+    if_quick = terms.pop("if_quick", None)
+    if is_quick and if_quick is not None:
+        terms["count"] = if_quick
+    return Visits(**terms)
+
+
+def parameters_of(item: pytest.Item) -> dict[str, object]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def contender_of(item: pytest.Item) -> str:
+    """A test that names none stands for itself."""
+    if marker := item.get_closest_marker("contender"):
+        return str(marker.args[0]).format(**parameters_of(item))
+    return name_in_file(item)
+
+
+def name_in_file(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
+
+
+def make_visits_brief(item: pytest.Item) -> None:
+    """Whatever the test's own marker says still holds."""
+    own = item.get_closest_marker("benchmark")
+    options = A_BRIEF_VISIT | (dict(own.kwargs) if own else {})
+    item.add_marker(pytest.mark.benchmark(**options), append=False)
