@@ -8,7 +8,7 @@ from itertools import product
 
 import pytest
 from counting import seconds_as_trials
-from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, save, usual
 from running import ROOT, TESTS, monte, unwrapped
 
 pytestmark = pytest.mark.heavy
@@ -36,20 +36,17 @@ def port(n, seed):
 GATES = {
     "passes": (0, "Passed: 3 benchmarks are no more than 10% slower"),
     "fails": (1, "Failed: numba (the puzzle) is 2.00x slower"),
-    "inconclusive": (0, "2 benchmarks are no more than 10% slower"),
-    "no answer": (2, "No answer: the noise is so large that numba (the puzzle) may"),
+    "no answer": (2, "No answer: numba (the puzzle) may be on either side of the"),
 }
 PAGES = [*GATES, "one", "full", "two", "eight", "long names", "race"]
 
 
 def arguments_for(page, folder):
     if page in GATES:
-        wild = row("numba", 9e-7, [1, 9, None, None, None])
         after = {
             "passes": usual(),
             "fails": usual(2e-7),
-            "inconclusive": usual(1.098e-7),
-            "no answer": report(row("python", 1e-5), row("cython", 2e-7), wild),
+            "no answer": usual(1.098e-7),
         }
         paths = save(folder, before=usual(), after=after[page])
         return ["compare", *paths, "--fail-slower=10"]
