@@ -265,3 +265,14 @@ def test_a_result_of_the_third_release_opens_and_pickles_again(tmp_path):
     assert result.means == pytest.approx({"a": 0.5, "b": 0.5, "c": 1.5}, abs=0.01)
     assert 0 < result.std_errors["a"] < 0.01
     result.save(tmp_path / "saved.json")
+
+
+def test_a_refill_that_small_calls_never_meet_does_not_make_them_the_choice():
+    def seconds_of(n, calls):
+        refills = 50e-9 * n if n > 400 else 0
+        return calls * (0.5e-6 + refills)
+
+    ladder = Ladder()
+    ladder.climb(seconds_of)
+    assert ladder.choose(rivals_n=200_000) == 200_000
+    assert not ladder.is_still_falling_at(200_000)

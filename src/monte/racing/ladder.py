@@ -79,7 +79,7 @@ class Ladder:
     def choose(self, rivals_n: int | None) -> int:
         """Of the quickest: a rival's n, or else the nearest to a turn's length."""
         least = self._cost(self._quickest)
-        as_quick = [n for n in self.rungs if self._cost(n) <= AS_QUICK * least]
+        as_quick = [n for n in self._candidates if self._cost(n) <= AS_QUICK * least]
         if rivals_n in as_quick:
             return rivals_n
         return min(as_quick, key=lambda n: abs(math.log(self.seconds_a_call(n) / TURN)))
@@ -95,7 +95,19 @@ class Ladder:
 
     @property
     def _quickest(self) -> int:
-        return min(self.rungs, key=self._cost)
+        return min(self._candidates, key=self._cost)
+
+    @property
+    def _candidates(self) -> list[int]:
+        """The rungs at which the cost of calling surely matters little, if any.
+
+        A short look can miss a cost that comes now and then, such as a refill. The
+        smallest rungs would then seem quickest, though a trial costs most there.
+        """
+        calling = min(map(self.seconds_a_call, self.rungs))  # or less
+        long_enough = calling / (AS_QUICK - 1)
+        rungs = [n for n in self.rungs if self.seconds_a_call(n) >= long_enough]
+        return rungs or self.rungs
 
     @property
     def _fall(self) -> float:
