@@ -24,11 +24,11 @@ from monte.tally import Tally
 TESTS = 3 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
 
 # By default, a suspicious p-value buys a second look, at so many times as many games.
-SUSPICIOUS = 0.01
+SUSPICIOUS = 0.05
 SECOND_LOOK = 10
 
-SECONDS_A_GAME = {"run": 0.06, "play": 0.02}
-PUZZLE_WEIGHT = 25  # it gets so many times as long as the other games
+SECONDS_A_GAME = {"run": 0.15, "play": 0.04}
+PUZZLE_WEIGHT = 10  # it gets so many times as long as the other games
 LEAST_BY_DEFAULT = 100
 MOST_BY_DEFAULT = 20_000_000
 MOST_PLAYS = 100_000
