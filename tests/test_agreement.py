@@ -265,7 +265,7 @@ def test_false_alarms_over_a_thousand_seeds():
 
 
 @pytest.mark.parametrize(
-    ("first", "games", "played"), [(0.02, None, 1), (0.005, None, 11), (0.005, 1000, 1)]
+    ("first", "games", "played"), [(0.06, None, 1), (0.04, None, 11), (0.04, 1000, 1)]
 )
 def test_a_suspicious_fit_buys_fresh_games(monkeypatch, first, games, played):
     tested = []
