@@ -7,6 +7,7 @@ import numpy as np
 from monte.display.text import few
 from monte.racing.checks import FunctionCheck
 from monte.racing.samples import OutputSample, Sample
+from monte.stats.counts import Floats
 from monte.stats.samples import Mean
 from monte.system.errors import ContenderError
 
@@ -160,15 +161,19 @@ def _ignores_the_seed(port: Port, ports: list[Port], are_estimators: bool) -> bo
 
 def replays_itself(port: Port, ports: list[Port]) -> bool:
     """Whether most calls give what the one before gave, while another port's differ."""
-    for n, means in port.first.means.items():
-        is_a_replay = (np.diff(means) == 0) & (means[1:] != 0)
-        if len(means) >= LEAST_CALLS_ALIKE and is_a_replay.mean() > 1 / 2:
-            others = [other for other in ports if other is not port]
-            if port.first.ever_varied and any(
-                _mostly_differ(other.first, n) for other in others
-            ):
-                return True
-    return False
+    if not port.first.ever_varied:
+        return False
+    sizes = [n for n, means in port.first.means.items() if _mostly_replays(means)]
+    others = [other for other in ports if other is not port]
+    return any(_mostly_differ(other.first, n) for n in sizes for other in others)
+
+
+def _mostly_replays(means: Floats) -> bool:
+    """Zeros do not count, since a rare event gives many in a row."""
+    if len(means) < LEAST_CALLS_ALIKE:
+        return False
+    is_a_replay = (np.diff(means) == 0) & (means[1:] != 0)
+    return bool(is_a_replay.mean() > 1 / 2)
 
 
 def _mostly_differ(output: OutputSample, n: int) -> bool:
