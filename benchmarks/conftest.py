@@ -15,11 +15,12 @@ from monte.backends import why_unavailable
 from monte.display import terminal
 from monte.measure import flags, machine
 from monte.measure.sweeps import Sweeps, Terms
+from monte.pages.bench import answer
+from monte.pages.parts import notes
 from monte.reports.analyse.cautions import about_report
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.card_game import CARD_GAME
 from monte.reports.read.parse import parse
-from monte.reports.render import notes, outline
 from monte.schema import Contender, Header, Machine
 from monte.system import fresh
 from monte.system.errors import UsageError
@@ -112,8 +113,8 @@ def pytest_terminal_summary(
         return
     report = parse(sweeps.document())
     if report.rows:
-        summary = outline.for_terminal(
-            Comparison([report]),
+        summary = terminal.outline(
+            answer(Comparison([report])),
             full=config.get_verbosity() > 0 or config.option.peers,
             full_option="-v",
         )

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from monte.display import terminal
 from monte.display.document import Section, Table
+from monte.pages.parts.wording import rival_name, times, with_its_work
 from monte.reports.model import Report
 from monte.reports.read.load import load
-from monte.reports.render.wording import rival_name, times, with_its_work
 from monte.stats.estimates import Estimate, ratio_within
 
 

@@ -10,21 +10,15 @@ from monte.display import markdown
 from monte.display.document import Section, Table
 from monte.display.numbers import number, span
 from monte.display.plots import draw
+from monte.pages import bench
+from monte.pages.parts import machines, other_timings, startup
+from monte.pages.parts.wording import times
 from monte.puzzle.heatmap import heatmap
 from monte.puzzle.matchups import exact_matchup, named_decks, pairings
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.speedups import speedup, speedups_in
 from monte.reports.model import Report
 from monte.reports.read.load import load
-from monte.reports.render import (
-    charts,
-    further,
-    machines,
-    outline,
-    startup,
-    summary_tables,
-)
-from monte.reports.render.wording import times
 from monte.stats.estimates import Estimate, ratio_within
 
 DOCS = Path(__file__).parent
@@ -75,7 +69,7 @@ def claims(page: str) -> str:
 
 
 def headline() -> str:
-    return markdown.render(summary_tables.by_effort(REPORT))
+    return markdown.render(bench.by_effort(REPORT))
 
 
 def over_cpp(report: Report) -> Estimate:
@@ -119,10 +113,10 @@ def algorithm_and_tool() -> str:
 
 
 def whole_report() -> str:
-    sections = [machines.section([REPORT], every_fact=True)]
-    sections += outline.speeds(Comparison([REPORT]))
+    sections = [machines.of_one(REPORT)]
+    sections += bench.of_each_group(REPORT)
     sections += startup.which_to_pick(REPORT)
-    sections += further.sections(REPORT)
+    sections += other_timings.sections(REPORT)
     return markdown.render(sections)
 
 
@@ -162,8 +156,8 @@ def pages() -> dict[Path, str]:
 if __name__ == "__main__":
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
-    chart = charts.lead(Comparison([REPORT]))
-    (DOCS / "speedups.svg").write_bytes(draw(chart, "svg", slide=True))
+    chart = bench.answer(Comparison([REPORT])).chart
+    (DOCS / "speedups.svg").write_bytes(draw(chart, "svg"))
     games = pairings(named_decks([]), 5, "nobody")
     matchups = [exact_matchup(*pair, solve(game)) for pair, game in games.items()]
     (DOCS / "heatmap.svg").write_bytes(

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from monte.reports.render import startup
 from running import ROOT, compared, monte, refused, unwrapped
 
 from monte.reports.read.load import load
-from monte.reports.render import startup
 
 
 def ratios(*paths):

@@ -12,13 +12,13 @@ import numpy
 import ports
 import pytest
 from made_up import DATA, ROUNDS, STEADY, report, row
+from monte.racing.result import Result
 from running import python, refused, unwrapped
 
 import monte
 from monte.racing.checks import FunctionCheck, Stage
 from monte.racing.functions import from_mapping
 from monte.racing.ladder import Ladder
-from monte.racing.result import Result
 from monte.racing.sending import loader
 from monte.racing.terms import Sweep, Terms
 from monte.schema import Group, Header, Workload

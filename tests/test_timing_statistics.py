@@ -5,13 +5,13 @@ import math
 import numpy as np
 import pytest
 from made_up import report, row
+from monte.reports.render import notes
 from scipy import stats
 
 from monte.display.numbers import amount, number, seconds, span
 from monte.reports.analyse import breakeven, cautions
 from monte.reports.analyse.speedups import control, speedups_in, swaps, tiers
 from monte.reports.read.parse import parse
-from monte.reports.render import notes
 from monte.stats import estimates
 from monte.stats.estimates import Time, undisturbed
 

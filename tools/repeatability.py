@@ -170,15 +170,15 @@ def false_alarms(reports: list[Report]) -> dict[str, str]:
 
 def status_for(backend: str, gate: Gate) -> Status:
     """From its own rows, so that the other slowed backend cannot fail for it."""
-    verdicts = {row.verdict for row in gate.rows if row.match.row.contender == backend}
-    if Verdict.SLOWER in verdicts:
-        return Status.FAILED
-    main_verdicts = {
-        row.verdict
-        for row in gate.rows
-        if row.match.row.contender == backend
-        and gate.comparison.baseline.is_throughput(row.match.row)
+    verdicts = {
+        change.match.row: verdict
+        for change, verdict in gate.verdicts.items()
+        if change.match.row.contender == backend
     }
+    if Verdict.SLOWER in verdicts.values():
+        return Status.FAILED
+    is_main = gate.comparison.baseline.is_throughput
+    main_verdicts = {verdicts[row] for row in verdicts if is_main(row)}
     if not main_verdicts or Verdict.INCONCLUSIVE in main_verdicts:
         return Status.NO_ANSWER
     return Status.PASSED

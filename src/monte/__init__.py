@@ -10,10 +10,10 @@ from importlib import import_module
 TYPE_CHECKING = False  # as typing's, without the time to import that
 if TYPE_CHECKING:
     from monte import testing as testing
+    from monte.api import agree, race
     from monte.backends import BackendError, Simulator, backend_names, load_backend
     from monte.exact import Odds, solve
     from monte.game import Game
-    from monte.racing.api import agree, race
     from monte.simulation import simulate
     from monte.tally import Tally
 
@@ -39,10 +39,10 @@ _MODULE_OF = {
     "Odds": "monte.exact",
     "Simulator": "monte.backends",
     "Tally": "monte.tally",
-    "agree": "monte.racing.api",
+    "agree": "monte.api",
     "backend_names": "monte.backends",
     "load_backend": "monte.backends",
-    "race": "monte.racing.api",
+    "race": "monte.api",
     "simulate": "monte.simulation",
     "solve": "monte.exact",
 }

@@ -29,6 +29,7 @@ _SAVED_ONLY_IF_SET = {
     "dependency_changes",
     "estimators",
     "mean",
+    "option",
     "slowdowns",
     "still_falling",
     "suite_changes",
@@ -43,6 +44,7 @@ class Group:
     kind: GroupKind
     short: str = ""  # its name inside a sentence
     note: str = ""
+    option: str = ""  # of monte bench, without which it is not timed
 
 
 @dataclass(frozen=True)

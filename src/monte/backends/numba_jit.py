@@ -1,6 +1,7 @@
 """How the Numba backends are compiled, and when their machine code is kept."""
 
 import contextlib
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -8,7 +9,6 @@ from typing import Any, TypeVar, cast
 import numba
 from numpy.typing import NDArray
 
-from monte.backends.revision import digest
 from monte.compat import numba_internals
 from monte.compat.numba_internals import Dispatcher
 from monte.system.errors import ContenderError
@@ -34,7 +34,9 @@ CACHING = all(name.startswith(_HARMLESS_SETTINGS) for name in numba_settings())
 
 # Nor would it see an edit to a file that a kernel imports.
 _IMPORTED_FILES = ("numba_lanes.py", "llvm_vectors.py", "strips.py")
-_IMPORTED = digest(Path(__file__).with_name(name) for name in _IMPORTED_FILES)
+_IMPORTED = hashlib.sha256(
+    b"".join(Path(__file__).with_name(name).read_bytes() for name in _IMPORTED_FILES)
+).hexdigest()
 
 
 def cached(compiled: Dispatcher) -> Dispatcher:

@@ -1,23 +1,28 @@
-"""A name for the state of some code, the same on every machine that has that code."""
+"""A name for the state of some code, which comments and layout do not change."""
 
+import ast
 import hashlib
+import io
+import re
 import sys
-from collections.abc import Iterable
+import tokenize
+from collections.abc import Iterator
 from pathlib import Path
 
-
-def digest(files: Iterable[Path]) -> str:
-    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
-    return hashlib.sha256(b"".join(texts)).hexdigest()[:12]
+_C_COMMENT_OR_SPACE = re.compile(r"/\*.*?\*/|//[^\n]*|\\\n|\s", re.DOTALL)
+_DIRECTIVE = re.compile(r"#\s*(cython|distutils)\s*:")
 
 
 def revision_of(*backends: type) -> str:
     """Of the files that define these classes and their bases, and those they name."""
-    files = set()
-    for backend in backends:
-        for base in backend.__mro__:
-            files.update(_files_of(base))
-    return digest(file for file in files if file.is_file())
+    files = {
+        file
+        for backend in backends
+        for base in backend.__mro__
+        for file in _files_of(base)
+        if file.is_file()
+    }
+    return hashlib.sha256(b"".join(sorted(map(code_in, files)))).hexdigest()[:16]
 
 
 def _files_of(kind: type) -> list[Path]:
@@ -31,3 +36,43 @@ def _files_of(kind: type) -> list[Path]:
     for pattern in vars(kind).get("_sources", ()):
         files += module.parent.glob(pattern)
     return files
+
+
+def code_in(file: Path) -> bytes:
+    content = file.read_bytes()
+    if file.suffix == ".py":
+        return " ".join(_python_syntax(ast.parse(content))).encode()
+    if file.suffix == ".pyx":
+        return " ".join(_cython_tokens(content)).encode()
+    if file.suffix == ".h":
+        return _C_COMMENT_OR_SPACE.sub("", file.read_text("utf-8")).encode()
+    return content
+
+
+def _python_syntax(node: object) -> Iterator[str]:
+    """Like ast.dump, less docstrings and the empty fields that new Pythons add."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return
+    if isinstance(node, list):
+        for each in node:
+            yield from _python_syntax(each)
+    elif isinstance(node, ast.AST):
+        yield f"{type(node).__name__}("
+        for name, value in ast.iter_fields(node):
+            if inner := list(_python_syntax(value)):
+                yield from [name, *inner]
+        yield ")"
+    elif node is not None:
+        yield ascii(node)
+
+
+def _cython_tokens(source: bytes) -> Iterator[str]:
+    """Python's parser refuses Cython, but its tokenizer does not."""
+    for token in tokenize.tokenize(io.BytesIO(source).readline):
+        is_comment = token.type == tokenize.COMMENT and not _DIRECTIVE.match(
+            token.string
+        )
+        if token.type in (tokenize.INDENT, tokenize.DEDENT):
+            yield tokenize.tok_name[token.type]
+        elif token.string.strip() and not is_comment and token.string[:3] != '"""':
+            yield token.string.strip()

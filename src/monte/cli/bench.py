@@ -12,7 +12,7 @@ import typer
 
 from monte.cli import FINDING, FINE, NO_ANSWER
 from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_arguments
-from monte.cli.output import emit_outline, warn
+from monte.cli.output import emit_answer, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress, tell
 from monte.display.text import few
@@ -144,8 +144,9 @@ def _time(
     from monte.measure.disturbance import replace_disturbed
     from monte.measure.first_visits import drop_changed_visits
     from monte.measure.machine import conditions
+    from monte.pages.bench import answer
+    from monte.pages.parts import notes
     from monte.reports.analyse.comparison import Comparison
-    from monte.reports.render import notes, outline
     from monte.reports.write import merged
 
     warn(notes.before_timing(conditions()))
@@ -166,12 +167,9 @@ def _time(
                 )
             report = merged(finished)
             with destination.saving(report):
-                summary = outline.for_terminal(
-                    Comparison([report]),
-                    full=full,
-                    full_option="monte compare REPORT --full",
+                emit_answer(
+                    answer(Comparison([report])), full, "monte compare REPORT --full"
                 )
-                emit_outline(summary)
     return report
 
 

@@ -44,15 +44,15 @@ def check(
     ]
     names = _loadable(wanted)
 
-    from monte.puzzle import check_text
+    from monte.pages import check as page
     from monte.puzzle.check import check as check_backends
 
     with progress("Checking", 1) as report:
         checks = check_backends(names, count, seed, report)
     if json:
-        emit_json(check_text.as_data(checks, seed, skipped))
+        emit_json(page.as_data(checks, seed, skipped))
     else:
-        emit_sections(check_text.sections(checks, seed, repeats=count is not None))
+        emit_sections(page.sections(checks, seed, repeats=count is not None))
     if any(result.faults for result in checks):
         raise typer.Exit(FINDING)
     raise typer.Exit(FINE)

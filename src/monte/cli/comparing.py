@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli.output import complain, emit_json, emit_outline, warn
+from monte.cli.output import complain, emit_answer, emit_json, warn
+from monte.display.document import Answer
 from monte.system import files, streams
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
@@ -60,57 +61,59 @@ class ComparisonOutputs:
 
     def show(self, comparison: "Comparison") -> int:
         """Print and write them all. Returns the exit status."""
+        from monte.display import html
+        from monte.pages import compare
         from monte.reports.analyse.gate import judge, status_without_a_limit
-        from monte.reports.render import charts, page
 
         gate = None
         if self.percent is not None:
             gate = judge(comparison, self.percent)
             comparison = gate.comparison
-        chart = None
-        if self.plot:
-            chart = charts.lead(comparison)
-        if self.plot and not chart:
+        answer = compare.answer(comparison, gate)
+        if self.plot and not answer.chart:
             raise UsageError(
                 "there is nothing to plot: the reports hold no times in common"
             )
 
-        self._print(comparison, gate)
+        self._print(answer, comparison, gate)
         if self.html:
-            markup = page.render(comparison, gate)
-            files.write_whole(self.html, markup.encode())
-        if self.plot and chart:
+            files.write_whole(self.html, html.page(answer).encode())
+        if self.plot and answer.chart:
             from monte.display.plots import draw
 
-            picture = draw(chart, files.picture_format(self.plot), slide=True)
+            picture = draw(answer.chart, files.picture_format(self.plot))
             files.write_whole(self.plot, picture)
         if gate is None:
             return status_without_a_limit(comparison).value
         self._explain_status(gate)
         return gate.status.value
 
-    def _print(self, comparison: "Comparison", gate: "Gate | None") -> None:
-        from monte.reports.render import comment, data, outline, spreadsheet
+    def _print(
+        self, answer: Answer, comparison: "Comparison", gate: "Gate | None"
+    ) -> None:
+        from monte.display import markdown
+        from monte.pages.exports.comparison_csv import as_csv
+        from monte.pages.exports.comparison_json import as_data
 
         if self.json:
-            emit_json(data.as_data(comparison, gate))
+            emit_json(as_data(comparison, gate))
         elif self.csv:
-            print(spreadsheet.as_csv(comparison, gate), end="")
+            print(as_csv(comparison, gate), end="")
         elif self.markdown:
-            print(comment.render(comparison, gate), end="")
+            print(markdown.comment(answer), end="")
         else:
-            emit_outline(outline.for_terminal(comparison, gate, self.full))
+            emit_answer(answer, self.full)
             return
-        warn(outline.warnings(comparison))
+        warn(answer.warnings)
 
     def _explain_status(self, gate: "Gate") -> None:
+        from monte.pages.parts import gate as gate_words
         from monte.reports.analyse.gate import Status
-        from monte.reports.render import gate_text
 
         if self.csv:  # a spreadsheet has no place for a sentence
-            complain(" ".join(gate_text.outcome(gate)))
+            complain(" ".join(gate_words.sentences(gate)))
         elif gate.status is Status.NO_ANSWER and not streams.both_go_to_one_place():
-            complain("; ".join(gate_text.obstacles(gate)))
+            complain("; ".join(gate_words.obstacles(gate)))
 
 
 def _percent(text: str) -> float:

@@ -12,7 +12,7 @@ from monte.cli.cluster import dask_cluster
 from monte.cli.options import Json, Seed, parse_count
 from monte.cli.output import emit_json, emit_sections
 from monte.display.progress import progress
-from monte.puzzle import answers
+from monte.pages import riddle
 from monte.puzzle.matchups import (
     Matchup,
     exact_matchup,
@@ -75,11 +75,11 @@ def solve(
             matchups.append(exact_matchup(player, dealer, exact.solve(game)))
             report(len(matchups))
 
-    rules = answers.rules(target, ties)
+    rules = riddle.rules(target, ties)
     if json:
-        emit_json(answers.as_data(matchups))
+        emit_json(riddle.as_data(matchups))
     else:
-        emit_sections(answers.sections(named, rules, matchups))
+        emit_sections(riddle.sections(named, rules, matchups))
     if plot:
         _write_heatmap(plot, matchups, f"{rules}\nExact odds")
 
@@ -123,13 +123,13 @@ def simulate(
             odds = exact.solve(game)
         matchups.append(simulated_matchup(player, dealer, tally, odds))
 
-    rules = answers.rules(target, ties)
+    rules = riddle.rules(target, ties)
     if json:
         settings = {"backend": backend, "seed": seed}
-        emit_json(settings | answers.as_data(matchups))
+        emit_json(settings | riddle.as_data(matchups))
     else:
         note = f"{count:,} games each. To repeat: --backend {backend} --seed {seed}"
-        emit_sections(answers.sections(named, rules, matchups, note))
+        emit_sections(riddle.sections(named, rules, matchups, note))
     if plot:
         _write_heatmap(plot, matchups, f"{rules}\n{count:,} simulated games each")
 

@@ -11,7 +11,7 @@ import typer
 
 from monte.cli import FINDING, FINE, NO_ANSWER
 from monte.cli.options import Full, Html, Json, Seed, parse_count
-from monte.cli.output import emit_json, emit_outline, warn
+from monte.cli.output import emit_answer, emit_json, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.text import few
 from monte.system import files
@@ -19,7 +19,7 @@ from monte.system.arguments import MAX_RUNS, quoted, whole_number
 from monte.system.errors import UsageError
 
 if TYPE_CHECKING:
-    from monte.racing.result import Result
+    from monte.racing.outcome import Outcome
 
 SECONDS = 10
 QUICK_SECONDS = 3
@@ -141,11 +141,11 @@ def race(
     if html and output and html.resolve() == output.resolve():
         raise UsageError(f"-o and --html both name {html}; give each a file of its own")
 
-    def finish(result: "Result") -> None:
+    def finish(outcome: "Outcome") -> None:
         with ExitStack() as stack:
-            if destination and (output or result.times):
-                stack.enter_context(destination.saving(result._as_report()))
-            _show(result, html, json, full)
+            if destination and (output or outcome.report.rows):
+                stack.enter_context(destination.saving(outcome.as_report()))
+            _show(outcome, html, json, full)
 
     with tempfile.TemporaryDirectory(
         prefix="monte-", ignore_cleanup_errors=True
@@ -155,33 +155,31 @@ def race(
         )
         if lineup.left_out:
             warn([f"Left out: {few(lineup.left_out)}. Name them to race them too."])
-        result = steps.check_and_time(lineup, terms, if_stopped=finish)
-    finish(result)
-    raise typer.Exit(_status(result))
+        outcome = steps.check_and_time(lineup, terms, if_stopped=finish)
+    finish(outcome)
+    raise typer.Exit(_status(outcome))
 
 
-def _show(
-    result: "Result",
-    html: Path | None,
-    json: bool,
-    full: bool,
-) -> None:
-    from monte.racing.show import page, text
+def _show(outcome: "Outcome", page: Path | None, json: bool, full: bool) -> None:
+    from monte.display import html
+    from monte.pages.exports.race_json import as_data
+    from monte.pages.race import answer
 
-    outline = text.outline(result._outcome, full)
     if json:
-        emit_json(result.as_dict())
-        warn(outline.warnings)
+        emit_json(as_data(outcome))
+        warn(answer(outcome).warnings)
     else:
-        emit_outline(outline)
-    if html:
-        files.write_whole(html, page.render(result._outcome).encode())
+        emit_answer(answer(outcome), full)
+    if page:
+        files.write_whole(page, html.page(answer(outcome.shareable())).encode())
 
 
-def _status(result: "Result") -> int:
-    if not all(check.may_be_right for check in result._outcome.checks):
+def _status(outcome: "Outcome") -> int:
+    if not all(check.may_be_right for check in outcome.checks):
         return FINDING
-    return FINE if result else NO_ANSWER
+    if all(check.verdict.as_answer for check in outcome.checks):
+        return FINE
+    return NO_ANSWER
 
 
 def _parse_settings(texts: list[str]) -> dict[str, object]:

@@ -1,138 +1,97 @@
-"""Sections as HTML: for a notebook, or as one page that needs no other file."""
+"""An answer as one page that needs no other file, or as a fragment for a notebook.
+
+The templates escape all text. These are the few things that they cannot work out.
+"""
 
 import base64
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from html import escape
-from importlib.resources import files
+from collections.abc import Sequence
+from functools import cache
+
+import jinja2
 
 from monte.display.breaking import pieces
-from monte.display.document import NOTHING, Chart, Section, Table
-from monte.display.layout import GAP, FittedTable, fit
-from monte.display.text import micro, printable
+from monte.display.document import (
+    NOTHING,
+    Answer,
+    Chart,
+    DotChart,
+    Section,
+    Table,
+    excerpt,
+    tone_of,
+)
+from monte.display.scales import Scale, lines_of
+from monte.display.text import micro, plain, spans
 
-PAPER_WIDTH = 110  # characters
-PHONE_WIDTH = 54
+PHONE_WIDTH = 48  # characters of a table
 LONGEST_WORD = 26  # a longer one is given places to break
 
 # The only places where a line of figures may break: before a bracket, after a comma.
 _BREAK = re.compile(r" (?=[(\[])|(?<=,) ")
 
-_PAGE = """<!doctype html>
-<html lang="en">
-<head><meta charset="utf-8">\
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{style}</style></head>
-<body><header class="{news}"><h1>{heading}</h1>{answer}<p class="key">{key}</p></header>
-<main><nav aria-label="Contents">{contents}</nav>
-<section class="lead">{chart}<div><h3>What was measured</h3>{background}</div></section>
-<aside>{warnings}</aside>{parts}</main></body>
-</html>
-"""
+
+def page(answer: Answer) -> str:
+    return _templates().get_template("page.html").render(answer=answer)
 
 
-@dataclass(frozen=True)
-class Page:
-    title: str
-    bad_news: bool
-    answer: Sequence[str]
-    key: str  # how to read the figures
-    chart: Chart | None
-    background: Sequence[str]
-    warnings: Sequence[str]
-    parts: Mapping[str, Sequence[Section]]  # by title
+def fragment(sections: Sequence[Section]) -> str:
+    return _templates().get_template("notebook.html").render(sections=sections)
 
 
-def render_page(page: Page) -> str:
-    contents = ""
-    parts = ""
-    for index, (title, sections) in enumerate(page.parts.items()):
-        contents += f'<a href="#part-{index}">{title}</a>'
-        parts += f'<h2 id="part-{index}">{title}</h2>\n'
-        parts += render(sections, charts=True)
-    return _PAGE.format(
-        title=_text(page.title),
-        heading=_breakable(page.title),
-        style=(files("monte.display") / "page.css").read_text("utf-8"),
-        news="bad" if page.bad_news else "good",
-        answer=_paragraphs(page.answer),
-        key=_text(page.key),
-        contents=contents,
-        chart=_figure(page.chart) if page.chart else "",
-        background=_paragraphs(page.background),
-        warnings=_paragraphs(page.warnings),
-        parts=parts,
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("monte.display"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    templates.filters.update(
+        breakable=_breakable,
+        unbreakable=_BREAK.split,
+        micro=micro,
+        plain=plain,
+        spans=spans,
+        tone=tone_of,
+        image=_image,
+    )
+    templates.tests.update(
+        table=lambda block: isinstance(block, Table),
+        dot_chart=lambda chart: isinstance(chart, DotChart),
+        blank=lambda cell: str(cell) in (NOTHING, ""),
+        too_wide_for_a_phone=_is_too_wide_for_a_phone,
+    )
+    templates.globals.update(excerpt=excerpt, scale_of=Scale.of, lines_of=lines_of)
+    return templates
 
 
-def render(sections: Sequence[Section], charts: bool = False) -> str:
-    return "".join(_section(section, charts) for section in sections)
+def _breakable(text: str) -> list[str]:
+    """Cut wherever a long word may break."""
+    found = [""]
+    for word in re.split("( )", text):
+        first, *rest = (
+            pieces(word, LONGEST_WORD) if len(word) > LONGEST_WORD else [word]
+        )
+        found[-1] += first
+        found += rest
+    return found
 
 
-def _section(section: Section, charts: bool) -> str:
-    content = ""
-    if section.title:
-        content = f"<h3>{_breakable(section.title)}</h3>"
-    if charts and section.chart:
-        content = f'<div class="titled">{content}{_figure(section.chart)}</div>'
-    for block in section.blocks:
-        if isinstance(block, Table):
-            content += "".join(map(_table, fit(block, PAPER_WIDTH)))
-        else:
-            content += _paragraphs([block])
-    # These classes keep a notebook's MathJax away from names that hold dollar signs.
-    return f'<section class="tex2jax_ignore mathjax_ignore">{content}</section>\n'
+def _is_too_wide_for_a_phone(table: Table) -> bool:
+    widths = []
+    for column, heading in enumerate(table.headers):
+        cells = [str(row[column]) for row in table.rows]
+        if column >= table.text_columns:
+            cells = [part for cell in cells for part in _BREAK.split(cell)]
+        widths.append(max(map(len, cells + heading.split()), default=0))
+    return sum(widths) > PHONE_WIDTH
 
 
-def _text(words: str) -> str:
-    return escape(micro(printable(words)))
-
-
-def _breakable(text: str) -> str:
-    words = []
-    for word in printable(text).split(" "):
-        parts = [word]
-        if len(word) > LONGEST_WORD:
-            parts = pieces(word, LONGEST_WORD)
-        words.append("<wbr>".join(map(escape, parts)))
-    return micro(" ".join(words))
-
-
-def _paragraphs(texts: Sequence[str]) -> str:
-    return "".join(f"<p>{_breakable(text)}</p>\n" for text in texts)
-
-
-def _figure(chart: Chart) -> str:
+def _image(chart: Chart, size: str) -> str:
     """As an image, nothing in a chart can act on the page."""
-    from monte.display.plots import draw
+    from monte.display.plots import Size, draw
 
-    encoded = base64.b64encode(draw(chart, "svg")).decode()
-    source = f"data:image/svg+xml;base64,{encoded}"
-    return f'<figure><img alt="{_text(chart.description)}" src="{source}"></figure>'
-
-
-def _table(fitted: FittedTable) -> str:
-    table = fitted.table
-    gaps = GAP * len(fitted.widths)
-    width = sum(fitted.widths) + gaps
-    attributes = ' class="wide"' if width > PHONE_WIDTH else ""
-    head = _row("th", table, table.headers)
-    body = "".join(_row("td", table, cells) for cells in table.rows)
-    return f"<table{attributes}><thead>{head}</thead><tbody>{body}</tbody></table>\n"
-
-
-def _row(tag: str, table: Table, cells: list[str]) -> str:
-    row = ""
-    for column, cell in enumerate(cells):
-        attributes = f'data-heading="{_text(table.headers[column])}"'
-        if cell in (NOTHING, ""):
-            attributes += ' class="nothing"'
-        content = _breakable(cell)
-        if column < table.text_columns:
-            attributes = f'style="text-align:left" {attributes}'
-        elif tag == "td":
-            unbreakable = _BREAK.split(content)
-            content = " ".join(f"<span>{part}</span>" for part in unbreakable)
-        row += f"<{tag} {attributes}>{content}</{tag}>"
-    return f"<tr>{row}</tr>\n"
+    encoded = base64.b64encode(draw(chart, "svg", Size[size])).decode()
+    return f"data:image/svg+xml;base64,{encoded}"

@@ -75,21 +75,42 @@ def short_fraction(chance: Fraction | float) -> str:
     return ""
 
 
-def span(
-    low: float,
-    high: float,
-    digits: int = 3,
-    mere_range: bool = False,
-) -> str:
+def percent_change(ratio: float, decimals: int = 0) -> str:
+    """Such as +12%. A ratio near zero keeps two digits, so it never reads as -100%."""
+    if 0 < ratio < 0.1:
+        decimals = max(decimals, math.ceil(-math.log10(ratio)) - 1)
+    change = round(100 * (ratio - 1), decimals)
+    if change == 0:
+        return f"{0:.{decimals}f}%"
+    return f"{change:+,.{decimals}f}%"
+
+
+def span(low: float, high: float, digits: int = 3, mere_range: bool = False) -> str:
     """A confidence interval in round brackets, or a mere range in square ones."""
-    if not math.isfinite(high):
-        return "(spread unknown)"
     start = number(low, digits)
     end = number(high, digits)
+    has_exponent = "e" in start + end  # beside which a hyphen would read as a sign
+    link = " to " if mere_range or has_exponent else "-"
+    return _bracketed(start + link + end, low, high, mere_range)
+
+
+def change_with_span(ratio: float, low: float, high: float, mere_range: bool) -> str:
+    """Such as -1% (-7% to +10%). A narrow span gets the decimals to show its width."""
+    points = 100 * (high - low)
+    decimals = next((each for each in range(3) if points * 10**each >= 3), 3)
+    if not points:
+        decimals = 0
+    ends = f"{percent_change(low, decimals)} to {percent_change(high, decimals)}"
+    return (
+        f"{percent_change(ratio, decimals)} {_bracketed(ends, low, high, mere_range)}"
+    )
+
+
+def _bracketed(ends: str, low: float, high: float, mere_range: bool) -> str:
+    if not math.isfinite(high):
+        return "(spread unknown)"
     if mere_range:
-        return f"[{start} to {end}]"
+        return f"[{ends}]"
     if high > WIDEST_INTERVAL * low:
         return "(too few runs to tell)"
-    if "e" in start + end:  # beside an exponent, a hyphen would read as a sign
-        return f"({start} to {end})"
-    return f"({start}-{end})"
+    return f"({ends})"

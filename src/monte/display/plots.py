@@ -3,30 +3,56 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 
 from monte.display.breaking import folded
-from monte.display.document import Bar, BarChart, Chart, Histogram, LineChart, Quantity
-from monte.display.figures import PALETTE, as_file, colour, new_figure
+from monte.display.document import (
+    Chart,
+    DotChart,
+    Histogram,
+    LineChart,
+    Quantity,
+    Tone,
+    excerpt,
+)
+from monte.display.figures import as_file, colour, new_figure
 from monte.display.numbers import amount, number, seconds
-from monte.display.text import listed, micro, printable
+from monte.display.scales import Scale, lines_of
+from monte.display.text import listed, micro, plain
 
-PAGE_WIDTH = 3.9  # inches, at which text still reads on a phone
-SLIDE_SIZE = (10.0, 5.625)
-PLOT_HEIGHT = 2.6  # inches, for a chart whose content does not set it
+
+class Size(Enum):
+    """The width and the height of the plot in inches, and the font's size."""
+
+    PHONE = (3.9, 2.6, 9.5)
+    DESKTOP = (10.5, 3.0, 10.0)
+    SLIDE = (10.0, 4.0, 12.0)
+
+    def __init__(self, width: float, plot_height: float, font_size: float) -> None:
+        self.width = width
+        self.plot_height = plot_height
+        self.font_size = font_size
+        self.line_height = 1.35 * font_size / 72
+        self.letters = int(width * 72 / (0.75 * font_size))  # that fit across it
+
+
 MARKERS = "osD^vPX*"
-MOST_LABELLED_BARS = 28  # more are drawn thin, and without their figures
-MOST_BARS_IN_LARGE_TYPE = 22
-LINE_HEIGHT = 1.35 / 72  # inches, for each point of the font's size
+MOST_DOTS = 24
 LEGEND_COLUMN = 16  # letters; longer labels each get a line of their own
 
+_TONES = {
+    Tone.GOOD: colour(2),
+    Tone.BAD: colour(5),
+    Tone.UNSURE: colour(1),
+    Tone.PLAIN: colour(0),
+}
 _WRITERS = {Quantity.COUNT: amount, Quantity.SECONDS: seconds, Quantity.NUMBER: number}
 
 
@@ -69,17 +95,13 @@ class _Canvas:
             )
 
 
-def draw(chart: Chart, file_format: str, slide: bool = False) -> bytes:
-    """The chart as a "png", "svg" or "pdf" file, for a page or for a slide."""
-    if isinstance(chart, BarChart):
-        return _draw_bars(chart, file_format, slide)
+def draw(chart: Chart, file_format: str, size: Size = Size.SLIDE) -> bytes:
+    """The chart as a "png", "svg" or "pdf" file."""
+    if isinstance(chart, DotChart):
+        return _draw_dots(chart, file_format, size)
     if isinstance(chart, LineChart):
-        return _draw_lines(chart, file_format, slide)
-    return _draw_histogram(chart, file_format, slide)
-
-
-def _letters_across(slide: bool) -> int:
-    return 80 if slide else 38
+        return _draw_lines(chart, file_format, size)
+    return _draw_histogram(chart, file_format, size)
 
 
 def _lines_in(text: str) -> int:
@@ -88,158 +110,64 @@ def _lines_in(text: str) -> int:
 
 @contextmanager
 def _canvas(
-    title: str,
-    subtitle: str,
-    labels: list[str],
-    slide: bool,
-    plot_height: float = PLOT_HEIGHT,
-    crowded: bool = False,
+    title: str, subtitle: str, labels: list[str], size: Size, lines_inside: float = 0
 ) -> Iterator[_Canvas]:
-    """It is as tall as its text needs, and a slide is at least as tall as usual."""
-    font_size = 9.5
-    if slide and not crowded:
-        font_size = 13
-    line = font_size * LINE_HEIGHT
-    letters = _letters_across(slide)
-    title = folded(title, letters)
-    subtitle = folded(subtitle, letters)
-    legend = _Legend.fitted(labels, letters)
+    """It is as tall as its text needs."""
+    line = size.line_height
+    title = folded(plain(title), size.letters)
+    subtitle = folded(plain(subtitle), size.letters)
+    legend = _Legend.fitted(labels, size.letters)
 
     title_height = line * (_lines_in(title) + 0.6)
     heading_height = title_height + line * _lines_in(subtitle)
+    plot_height = line * lines_inside or size.plot_height
     body_height = plot_height + line * (4 + 1.2 * legend.lines)
-    width = PAGE_WIDTH
-    if slide:
-        width, usual_height = SLIDE_SIZE
-        body_height = max(body_height, usual_height - heading_height)
 
-    with new_figure(width, heading_height + body_height, font_size) as figure:
+    with new_figure(size.width, heading_height + body_height, size.font_size) as figure:
         grid = figure.add_gridspec(2, height_ratios=(heading_height, body_height))
         heading = figure.add_subfigure(grid[0])
         body = figure.add_subfigure(grid[1])
         below_the_title = 1 - title_height / heading_height
         heading.text(0.01, below_the_title + 0.03, title, va="bottom", weight="bold")
         heading.text(0.01, below_the_title, subtitle, va="top")
-        yield _Canvas(
-            figure,
-            axes=body.subplots(),
-            letters=letters,
-            legend=legend,
-        )
+        yield _Canvas(figure, body.subplots(), size.letters, legend)
 
 
-def _draw_bars(chart: BarChart, file_format: str, slide: bool) -> bytes:
-    groups = list(chart.bars.values())
-    every_bar = [bar for bars in groups for bar in bars]
-    labelled = len(every_bar) <= MOST_LABELLED_BARS
-    captions = _captions(list(chart.bars), _letters_across(slide))
-    middles, total = _places_of_groups(captions, groups, labelled)
-    inches = total * (0.18 if labelled else 0.09)
-    crowded = total > MOST_BARS_IN_LARGE_TYPE
-    scale = "Log scale. A shorter bar is faster."
+def _draw_dots(chart: DotChart, file_format: str, size: Size) -> bytes:
+    head, middle, tail = excerpt(chart.dots, MOST_DOTS, chart.both_ends_matter)
+    dots = [*head, *tail]
+    caption = chart.caption
+    if left_out := len(middle) + len(chart.minor_dots):
+        caption += f" {left_out:,} more are left out."
+    names = [folded(plain(dot.name), size.letters // 2) for dot in dots]
+    values = [micro(f"{dot.text} {dot.remark}") for dot in dots]
+    lines = len(dots) * (0.3 + max(map(_lines_in, names)))
+    scale = Scale.of(replace(chart, dots=dots, minor_dots=()))
 
-    with _canvas(chart.title, scale, chart.legend, slide, inches, crowded) as canvas:
+    with _canvas(chart.title, caption, [], size, lines) as canvas:
         axes = canvas.axes
-        axes.set_xscale("log")
-        canvas.label_axes(chart.x_label)
-        left, right = _bar_limits(every_bar, labelled, slide)
-        for middle, bars, caption in zip(middles, groups, captions, strict=True):
-            first = middle - (len(bars) - 1) / 2
-            _draw_caption(axes, caption, left, first - 0.6)
-            for index, bar in enumerate(bars):
-                _draw_bar(axes, bar, first + index, left, labelled)
-        axes.set_xlim(left, right)
-        axes.set(ylim=(total, 0), yticks=[])
-        if not any(captions):
-            axes.set_yticks(middles, map(printable, chart.bars))
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="x")
-        _log_ticks(axes.xaxis, Quantity.SECONDS, most=8 if slide else 4)
-        colours = PALETTE[: len(chart.legend)]
-        canvas.add_legend([Patch(color=each) for each in colours])
+        for row, dot in enumerate(dots):
+            ink = _TONES[dot.tone]
+            axes.plot(scale.place(dot.value), row, "o", color=ink)
+            if dot.interval:
+                low, high = map(scale.place, dot.interval)
+                axes.hlines(row, low, high, color=ink)
+        for value, style in zip(lines_of(chart), ("-", "--"), strict=False):
+            axes.axvline(scale.place(value), color="black", linestyle=style, lw=1)
+        axes.set(xlim=(0, 1), ylim=(len(dots) - 0.5, -0.5))
+        axes.set_xticks(
+            list(map(scale.place, scale.ticks)), list(map(micro, scale.ticks.values()))
+        )
+        axes.set_yticks(range(len(dots)), names)
+        axes.tick_params(length=0)
+        axes.grid()
+        on_the_right = axes.secondary_yaxis("right")
+        on_the_right.set_yticks(range(len(dots)), values)
+        on_the_right.tick_params(length=0)
         return as_file(canvas.figure, file_format)
 
 
-def _captions(names: list[str], letters: int) -> list[str]:
-    """Names go above their bars, unless all are short enough to stand beside them."""
-    if all(len(name) < letters / 2 for name in names):
-        return [""] * len(names)
-    return [folded(name, letters) for name in names]
-
-
-def _draw_caption(axes: Axes, caption: str, left: float, bottom: float) -> None:
-    axes.annotate(
-        caption,
-        (left, bottom),
-        xytext=(3, 0),
-        textcoords="offset points",
-        va="bottom",
-    )
-
-
-def _places_of_groups(
-    captions: list[str],
-    groups: list[list[Bar]],
-    labelled: bool,
-) -> tuple[list[float], float]:
-    """The middle of each name's bars, and the height of them all, in bars."""
-    line_height = 1 if labelled else 2
-    middles = []
-    total = 0.0
-    for caption, bars in zip(captions, groups, strict=True):
-        total += line_height * _lines_in(caption)
-        height = 0.4 + max(len(bars), line_height)
-        middles.append(total + height / 2)
-        total += height
-    return middles, total
-
-
-def _bar_limits(bars: list[Bar], labelled: bool, slide: bool) -> tuple[float, float]:
-    """The ends of the axis, with room for the text after the longest bar."""
-    left = min(bar.seconds for bar in bars) / 3
-    longest = max(bar.seconds for bar in bars)
-    letters = 2
-    if labelled:
-        letters = max(len(bar.text) for bar in bars)
-    share_for_text = letters * (0.017 if slide else 0.05)
-    return left, longest * (longest / left) ** share_for_text * 1.2
-
-
-def _draw_bar(
-    axes: Axes,
-    bar: Bar,
-    place: float,
-    left: float,
-    labelled: bool,
-) -> None:
-    length = bar.seconds - left
-    axes.barh(
-        place,
-        length,
-        0.9,
-        left=left,
-        color=colour(bar.colour),
-        alpha=bar.opacity,
-    )
-    low, high = bar.interval
-    end = bar.seconds
-    if math.isfinite(high):
-        end = min(high, 3 * bar.seconds)
-        whisker = [max(low, left), end]
-        axes.plot(
-            whisker,
-            [place, place],
-            color="black",
-            lw=1,
-            marker="|",
-            ms=2,
-        )
-    if labelled:
-        label = f"\xa0\xa0{micro(bar.text)}"
-        axes.text(end, place, label, va="center")
-
-
-def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
+def _draw_lines(chart: LineChart, file_format: str, size: Size) -> bytes:
     categories = chart.x_axis.categories
     subtitle = "Both axes have log scales."
     if categories:
@@ -247,7 +175,7 @@ def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
     if chart.marks:
         subtitle += f" Dotted lines: {listed(chart.marks)}."
 
-    with _canvas(chart.title, subtitle, list(chart.curves), slide) as canvas:
+    with _canvas(chart.title, subtitle, list(chart.curves), size) as canvas:
         axes = canvas.axes
         axes.set_xscale("linear" if categories else "log")
         canvas.label_axes(chart.x_axis.label, chart.y_axis.label)
@@ -289,8 +217,8 @@ def _draw_lines(chart: LineChart, file_format: str, slide: bool) -> bytes:
         return as_file(canvas.figure, file_format)
 
 
-def _draw_histogram(chart: Histogram, file_format: str, slide: bool) -> bytes:
-    with _canvas(chart.title, "", list(chart.shares), slide) as canvas:
+def _draw_histogram(chart: Histogram, file_format: str, size: Size) -> bytes:
+    with _canvas(chart.title, "", list(chart.shares), size) as canvas:
         axes = canvas.axes
         canvas.label_axes(chart.x_label, "Share")
         below, *above = chart.shares.values()

@@ -1,108 +1,146 @@
-"""Sections as plain text, within 80 columns."""
+"""Sections as text, within 80 columns. A terminal also gets bold type and colours."""
 
-import textwrap
+import io
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from dataclasses import replace
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells
+import rich.table
+from rich.box import Box
+from rich.console import Console
+from rich.text import Text
 
-from monte.display.document import Section, Table
-from monte.display.layout import GAP, FittedTable, fit
-from monte.display.text import printable
+from monte.display.breaking import folded
+from monte.display.document import Answer, Cell, Section, Table, Tone, tone_of
+from monte.display.text import counted, spans
 
 WIDTH = 80
+SCREEN = 40  # lines
+GAP = 2  # between columns
+NARROWEST_NAME = 24
+MOST_ROWS = 12  # of each table on one screen
+
+_COLOURS = {Tone.GOOD: "green", Tone.BAD: "red", Tone.UNSURE: "yellow", Tone.PLAIN: ""}
+_RULE_UNDER_HEADINGS = Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)
 
 
 class Outline(NamedTuple):
-    """The last lines are the ones seen, so what matters most comes last."""
+    """In the order shown. Warnings go to another stream than the rest."""
 
-    details: list[Section]
+    before: list[Section]
     warnings: list[str]
-    answer: list[Section]
+    after: list[Section]
 
     def text(self) -> str:
-        warnings = warning_sections(self.warnings)
-        return render([*self.details, *warnings, *self.answer])
+        return render([*self.before, *warning_sections(self.warnings), *self.after])
+
+
+def outline(answer: Answer, full: bool = False, full_option: str = "--full") -> Outline:
+    """Unless it is wanted in full, tables and warnings give way until it fits."""
+    if full:
+        sections = [*answer.sections, Section("", [answer.key])]
+        return _around_the_verdict(answer, sections, answer.warnings)
+    if not answer.fits_a_screen:
+        sections = [*answer.brief, Section("", [answer.key])]
+        return _around_the_verdict(answer, sections, answer.warnings)
+    for rows in range(MOST_ROWS, 1, -1):
+        sections = [section.shortened(rows) for section in answer.brief if section]
+        if sections:
+            note = f"{answer.key} {full_option} shows the rest."
+            sections.append(Section("", [note.strip()]))
+        warnings = _first_of(answer.warnings, rows // 2, full_option)
+        shown = _around_the_verdict(answer, sections, warnings)
+        if len(shown.text().splitlines()) <= SCREEN:
+            break
+    return shown
+
+
+def _first_of(warnings: list[str], most: int, full_option: str) -> list[str]:
+    if len(warnings) <= most + 1:
+        return warnings
+    left_out = counted(len(warnings) - most, "more warning")
+    return [*warnings[:most], f"{full_option} shows {left_out}."]
+
+
+def _around_the_verdict(
+    answer: Answer, sections: list[Section], warnings: list[str]
+) -> Outline:
+    """The last lines are the ones seen, so the verdict usually comes last."""
+    verdict = Section("The answer", answer.sentences)
+    if answer.verdict_first:
+        return Outline([replace(verdict, title=""), *sections], warnings, [])
+    return Outline(sections, warnings, [verdict])
 
 
 def warning_sections(warnings: list[str]) -> list[Section]:
     return [Section("", [f"Warning: {warning}"]) for warning in warnings]
 
 
-def render(sections: list[Section]) -> str:
-    lines = [line for section in sections for line in _section(section)]
-    return "".join(line.rstrip() + "\n" for line in lines)
-
-
-def _section(section: Section) -> list[str]:
-    lines = []
-    if section.title:
-        lines += ["", *_wrapped(section.title)]
-    after_one_liner = False
-    for paragraph in _paragraphs(section):
-        is_one_liner = len(paragraph) == 1
-        if not (is_one_liner and after_one_liner):  # those stay together
-            lines.append("")
-        lines += paragraph
-        after_one_liner = is_one_liner
-    return lines
-
-
-def _paragraphs(section: Section) -> Iterator[list[str]]:
-    for block in section.blocks:
-        if isinstance(block, Table):
-            yield from map(_table, fit(block, WIDTH))
-        else:
-            yield _wrapped(block)
-
-
-def _wrapped(text: str, width: int = WIDTH) -> list[str]:
-    lines = textwrap.wrap(
-        printable(text),
-        width,
-        break_long_words=False,
-        break_on_hyphens=False,
+def render(sections: Sequence[Section], styled: bool = False) -> str:
+    output = io.StringIO()
+    console = Console(
+        file=output,
+        width=WIDTH,
+        height=SCREEN,
+        force_terminal=styled,
+        force_jupyter=False,
+        legacy_windows=False,
     )
-    parts = []
-    for line in lines:
-        parts += chop_cells(line, width)
-    return parts or [""]
+    for section in sections:
+        for renderable in _laid_out(section):
+            console.print(renderable)
+    return "".join(line.rstrip() + "\n" for line in output.getvalue().splitlines())
 
 
-def _table(fitted: FittedTable) -> list[str]:
-    gaps = len(fitted.widths) - 1
-    width = sum(fitted.widths) + GAP * gaps
-    lines = _row(fitted, fitted.table.headers)
-    lines.append("-" * width)
-    for row in fitted.table.rows:
-        lines += _row(fitted, row)
-    return lines
+def _laid_out(section: Section) -> Iterator[Text | rich.table.Table]:
+    blocks = [block for block in section.blocks if block]
+    if section.title and blocks:
+        yield Text()
+        yield _text(section.title, "bold")
+    after_one_liner = False
+    for block in blocks:
+        is_one_liner = isinstance(block, str) and _text(block).cell_len <= WIDTH
+        if not (is_one_liner and after_one_liner):  # those stay together
+            yield Text()
+        yield _table(block) if isinstance(block, Table) else _text(block)
+        after_one_liner = is_one_liner
 
 
-def _row(fitted: FittedTable, row: list[str]) -> list[str]:
-    name, *figures = row
-    lines = []
-    if cell_len(name) > fitted.widths[0]:  # it gets a line of its own
-        lines = chop_cells(name, WIDTH)
-        name = ""
-    wrapped_cells = []
-    for cell, width in zip([name, *figures], fitted.widths, strict=True):
-        if cell_len(cell) <= width:
-            wrapped_cells.append([cell])
-        else:
-            wrapped_cells.append(_wrapped(cell, width))
-    for cells in zip_longest(*wrapped_cells, fillvalue=""):
-        lines.append(_line(fitted, cells))
-    return lines
+def _text(words: str, style: str = "") -> Text:
+    """Rich reads no markup in a Text, so users' names stay as they are."""
+    text = Text(style=style)
+    for span in spans(words):
+        text.append(span.unstyled, "bold" if span.style == "label" else "")
+    return text
 
 
-def _line(fitted: FittedTable, cells: Sequence[str]) -> str:
-    aligned = []
-    for column, cell in enumerate(cells):
-        padding = " " * (fitted.widths[column] - cell_len(cell))
-        if column < fitted.table.text_columns:
-            aligned.append(cell + padding)
-        else:
-            aligned.append(padding + cell)
-    return (" " * GAP).join(aligned)
+def _cell(cell: Cell) -> Text:
+    return _text(str(cell), _COLOURS[tone_of(cell)])
+
+
+def _table(table: Table) -> rich.table.Table:
+    drawn = rich.table.Table(
+        box=_RULE_UNDER_HEADINGS, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for column, heading in enumerate(table.headers):
+        drawn.add_column(
+            _text(heading),
+            justify="left" if column < table.text_columns else "right",
+            overflow="fold",
+        )
+    room = _room_for_names(table)
+    for name, *cells in table.rows:
+        drawn.add_row(_name(name, room), *map(_cell, cells))
+    return drawn
+
+
+def _room_for_names(table: Table) -> int:
+    _, *others = zip(table.headers, *table.rows, strict=True)
+    taken = sum(max(_cell(cell).cell_len for cell in column) + GAP for column in others)
+    return max(NARROWEST_NAME, WIDTH - taken)
+
+
+def _name(name: Cell, room: int) -> Text:
+    """A test's name has no spaces, so Rich would break it in the middle of a word."""
+    text = _cell(name)
+    return text if text.cell_len <= room else Text(folded(text.plain, room))

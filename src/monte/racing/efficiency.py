@@ -7,7 +7,8 @@ import math
 from dataclasses import dataclass, replace
 
 from monte.racing.checks import Stage
-from monte.reports.analyse.speedups import WRONG_ORDER, speedup
+from monte.reports.analyse.ranking import WRONG_ORDER
+from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate, product
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import monte
+from monte.measure import machine
+from monte.measure.document import run_document
 from monte.racing import efficiency, points
 from monte.racing.checks import CheckVerdict, FunctionCheck, Stage
 from monte.racing.efficiency import Estimator
@@ -10,8 +13,8 @@ from monte.racing.points import Point
 from monte.racing.terms import Terms
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
-from monte.reports.write import shareable
-from monte.schema import Header, Workload
+from monte.reports.write import merged, shareable
+from monte.schema import Failure, Header, Workload
 from monte.system.privacy import public_cause, public_document
 
 
@@ -66,6 +69,34 @@ class Outcome:
                 where = f"with {self.label_of(stage)}, "
             faults += [where + fault for fault in check.faults]
         return faults
+
+    def as_report(self) -> Report:
+        """A function that is wrong at any value of a sweep keeps no timing in it."""
+        failures = {}
+        skipped = {}
+        for check in self.checks:
+            if check.faults:
+                cause = self.faults_of(check.name)[0]
+                failures[check.name] = Failure(check.failure or "wrong", cause)
+            elif check.suspect:
+                skipped[check.name] = "it differs from another, and either may be wrong"
+        if self.report.ours:
+            header = self.report.header
+            header = replace(
+                header, failures=failures | header.failures, skipped=skipped
+            )
+            return merged([self.report.saved | {"monte": header.saved()}])
+        header = Header(
+            version=monte.__version__,
+            label=self.terms.label,
+            workload=self.workload,
+            machine=machine.identity(),
+            failures=failures,
+            skipped=skipped,
+        )
+        return parse(
+            run_document(header, [], machine.anonymous_info(), machine.commit())
+        )
 
     def shareable(self) -> "Outcome":
         """For a page that people pass on."""

@@ -8,7 +8,7 @@ from monte.racing import efficiency
 from monte.racing.checks import Stage
 from monte.racing.terms import Terms
 from monte.racing.timed import SIZES_GROUP
-from monte.reports.analyse import speedups
+from monte.reports.analyse.ranking import Ranking
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate
 
@@ -83,5 +83,5 @@ def _at_value(report: Report, stage: Stage, terms: Terms) -> Point:
 
 def _fastest(rows: dict[str, Row]) -> list[str]:
     if len(rows) > 1:
-        return speedups.fastest(rows)
+        return Ranking(rows).leaders
     return []

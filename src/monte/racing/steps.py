@@ -9,9 +9,10 @@ from monte.racing import timed
 from monte.racing.checking import check_all
 from monte.racing.checks import Stage
 from monte.racing.functions import Lineup
-from monte.racing.result import Result
+from monte.racing.outcome import Outcome
 from monte.racing.terms import Terms, setting
 from monte.racing.timed import Heat, Race
+from monte.reports.read.parse import parse
 from monte.reports.write import merged
 from monte.schema import Contender, Document, Group, Header, Workload
 from monte.system import fresh
@@ -21,8 +22,8 @@ from monte.system.errors import UsageError
 def check_and_time(
     lineup: Lineup,
     terms: Terms,
-    if_stopped: Callable[[Result], None] | None = None,
-) -> Result:
+    if_stopped: Callable[[Outcome], None] | None = None,
+) -> Outcome:
     """`if_stopped` gets what was done before a Ctrl-C, or an error, in the timing."""
     if fresh.is_worker():
         raise UsageError(
@@ -37,12 +38,7 @@ def check_and_time(
     lineups = _for_each_value(lineup, terms)
     stages, heats = _check(lineups, terms)
     workload = _described(lineups, stages, terms)
-    checked = Result(
-        seed=terms.seed,
-        _workload=workload,
-        _terms=terms,
-        _stages=stages,
-    )
+    checked = Outcome(workload, terms, stages, report=parse({"benchmarks": []}))
     header = Header(label=terms.label, quick=terms.quick, workload=workload)
     race = Race(header, heats, terms)
     if not terms.runs or not race.has_entrants:
@@ -96,10 +92,9 @@ def _check(
                 )
             )
             entrants = [each for each in results.entrants if each.check.may_be_right]
-            settings = []
-            for name in sorted(lineup.params):
-                setting = lineup.params[name]
-                settings.append(f"{name}={setting!r}")
+            settings = [
+                f"{name}={lineup.params[name]!r}" for name in sorted(lineup.params)
+            ]
             heats.append(
                 Heat(
                     group,
@@ -111,17 +106,17 @@ def _check(
     return stages, heats
 
 
-def _with_timings(checked: Result, runs: list[Document]) -> Result:
+def _with_timings(checked: Outcome, runs: list[Document]) -> Outcome:
     if not runs:
         return checked
     report = merged(runs)
-    for stage in checked._stages:
+    for stage in checked.stages:
         for check in stage.checks:
             failure = report.header.failures.get(check.name)
             if failure and check.may_be_right:
                 check.faults.append(f"while timed, {failure.cause}")
                 check.failure = None if failure.kind == "wrong" else failure.kind
-    return replace(checked, _timings=report.saved)
+    return replace(checked, report=report)
 
 
 def _described(

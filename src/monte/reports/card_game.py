@@ -35,15 +35,24 @@ _GROUPS = {
     "scaling": Group(
         "Time per game, by the number of games in one call of run()",
         "scaling",
+        short="calls of each size",
         note="run() also sets up a batch and builds a tally, so run(1) costs more "
         "than play().",
     ),
     "startup": Group("Start-up, in a fresh process", "startup", short="start-up"),
-    "workers": Group("Workers, on long runs of the puzzle", "duel"),
+    "workers": Group("Workers, on long runs of the puzzle", "duel", short="workers"),
     "peers-ports": Group(
-        "R against Rcpp, and Python against Cython: the plain loop", "duel"
+        "R against Rcpp, and Python against Cython: the plain loop",
+        "duel",
+        short="R",
+        option="--peers",
     ),
-    "peers-goals": Group("Against ordinary C++ and other rivals", "duel"),
+    "peers-goals": Group(
+        "Against ordinary C++ and other rivals",
+        "duel",
+        short="C++",
+        option="--peers",
+    ),
 }
 
 CARD_GAME = Workload(

@@ -1,4 +1,4 @@
-"""What a reader should know about reports. render/notes.py has the words for each."""
+"""What a reader should know about reports. pages/parts/notes.py has the words."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -26,15 +26,18 @@ class Caution(Enum):
     EMPTY = auto()
     NOTHING_SHARED = auto()
     LOOSE_MATCH = auto()
+    REPEATED_NAME = auto()
 
 
 class NoRatio(Enum):
-    """Why a report has no ratio for a row."""
+    """Why a report has no ratio for a row. Each is also an obstacle to the gate."""
 
     ZERO_TIME = auto()
     FAILED = auto()
-    NOT_LOADED = auto()
     SKIPPED = auto()
+    UNTIMED = auto()
+    AMBIGUOUS = auto()
+    OTHER_PARAMS = auto()
     OTHER_WORK = auto()
     NOT_RUN = auto()
 
@@ -50,8 +53,6 @@ class Obstacle(Enum):
     NOTHING_TIMED = auto()
     NOTHING_SHARED = auto()
     SINGLE_RUN = auto()
-    NOT_TIMED = auto()
-    ZERO_TIME = auto()
     UNDECIDED = auto()
     SUITE_CHANGED = auto()
     NOT_LENT = auto()

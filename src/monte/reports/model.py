@@ -34,6 +34,7 @@ class Row:
     stats: dict[str, float]  # seconds a call, as saved, and the number of "rounds"
     medians: Rounds  # one for each process
     lows: Rounds  # each process's undisturbed time, as far as the file tells
+    params: str = ""  # as JSON, written so that equal values read alike
     info: RowInfo = field(default_factory=RowInfo)
     rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)

@@ -106,11 +106,9 @@ class Sampling:
         if self.percent is not None:
             gate = judge(comparison, self.percent)
             return [row.match for row in gate.having(Verdict.SLOWER)]
-        return [
-            change.match
-            for change in changes.clear_changes(comparison)
-            if change.ratio.has_interval and change.ratio.log > 0
-        ]
+        compared = changes.shared(comparison, 1)
+        slower = changes.losses(compared, among=len(compared))
+        return [change.match for change in slower if change.ratio.has_interval]
 
     def _shares_for(self, matches: list[Match]) -> Shares:
         """A cost that comes only now and then needs a whole pair to be met again."""

@@ -7,6 +7,7 @@ that is advised for smaller scripts and the one for larger. So noise changes no 
 import math
 from typing import NamedTuple
 
+from monte.reports.analyse.ranking import Ranking
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Interval, range_seen
 
@@ -32,10 +33,6 @@ class Cost(NamedTuple):
     @property
     def start_range(self) -> Interval:
         return range_seen(self.startup.rounds)
-
-    @property
-    def per_game_range(self) -> Interval:
-        return self.throughput.time.estimate().interval()
 
 
 class BreakEven(NamedTuple):
@@ -77,23 +74,41 @@ def warm_costs(report: Report) -> list[Cost]:
     return costs
 
 
-def advised(candidates: list[Cost]) -> list[Choice]:
-    """The choices as the number of games grows."""
-    choices = _quickest(candidates)
-    while unsure := [choice for choice in choices if not choice.is_sure]:
+class Advice(NamedTuple):
+    picks: list[Choice]  # as the number of games grows
+    level: list[Choice]  # quickest at some sizes as measured, but only within the noise
+
+
+def advise(candidates: list[Cost], ranking: Ranking) -> Advice:
+    as_measured = _quickest(candidates, ranking)
+    picks = list(as_measured)
+    while unsure := [choice for choice in picks if not choice.is_sure]:
         # One at a time, as its neighbours take over its sizes and may then be sure.
-        choices.remove(min(unsure, key=lambda choice: choice.width))
-        choices = _quickest([choice.cost for choice in choices])
-    return choices
+        picks.remove(min(unsure, key=lambda choice: choice.width))
+        picks = _quickest([choice.cost for choice in picks], ranking)
+    picked = [pick.cost for pick in picks]
+    return Advice(picks, [each for each in as_measured if each.cost not in picked])
 
 
-def _quickest(candidates: list[Cost]) -> list[Choice]:
+def as_good_as(pick: Cost, candidates: list[Cost], ranking: Ranking) -> list[str]:
+    """It, and those that neither surely start later nor are surely slower."""
+    return [pick.contender] + [
+        other.contender
+        for other in candidates
+        if other is not pick
+        and other.start_range.low <= pick.start_range.high
+        and not ranking.surely_beats(pick.contender, other.contender)
+        and not ranking.surely_beats(other.contender, pick.contender)
+    ]
+
+
+def _quickest(candidates: list[Cost], ranking: Ranking) -> list[Choice]:
     """By the times as measured, whatever their noise."""
     leader = min(candidates, key=lambda cost: (cost.start, cost.per_game))
     begins = AT_ONCE
     choices = []
     while faster := [cost for cost in candidates if cost.per_game < leader.per_game]:
-        points = {cost: break_even(leader, cost) for cost in faster}
+        points = {cost: break_even(leader, cost, ranking) for cost in faster}
         successor = min(points, key=points.__getitem__)
         choices.append(Choice(leader, begins, points[successor]))
         leader = successor
@@ -101,22 +116,18 @@ def _quickest(candidates: list[Cost]) -> list[Choice]:
     return [*choices, Choice(leader, begins, NEVER)]
 
 
-def break_even(slow: Cost, fast: Cost) -> BreakEven:
+def break_even(slow: Cost, fast: Cost, ranking: Ranking) -> BreakEven:
     """Where the time that `fast` saves on each game makes up for its later start."""
-    delay = fast.start - slow.start
-    saving = slow.per_game - fast.per_game
-    delays = _difference(fast.start_range, slow.start_range)
-    savings = _difference(slow.per_game_range, fast.per_game_range)
-    least_delay = max(0, delays.low)
+    least_delay = max(0, fast.start_range.low - slow.start_range.high)
+    most_delay = fast.start_range.high - slow.start_range.low
+    lead = ranking.lead(fast.contender, over=slow.contender)
+    least_saving = slow.per_game * (1 - _quotient(1, lead.low))
+    most_saving = slow.per_game * (1 - 1 / lead.high)
     return BreakEven(
-        games=delay / saving,
-        low=least_delay / savings.high,
-        high=_quotient(delays.high, savings.low),
+        games=(fast.start - slow.start) / (slow.per_game - fast.per_game),
+        low=least_delay / most_saving,
+        high=_quotient(most_delay, least_saving),
     )
-
-
-def _difference(larger: Interval, smaller: Interval) -> Interval:
-    return Interval(larger.low - smaller.high, larger.high - smaller.low)
 
 
 def _quotient(top: float, bottom: float) -> float:

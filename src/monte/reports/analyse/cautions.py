@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from monte.reports.analyse import overall
+from monte.reports.analyse import changes
 from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.node_ids import NodeId, difference
 from monte.reports.analyse.speedups import control
 from monte.reports.findings import Caution, Finding
 from monte.reports.model import Report, Row
@@ -24,12 +25,27 @@ def about_comparison(comparison: Comparison) -> list[Finding]:
     for index, report in enumerate(comparison.reports):
         if not report.rows and not comparison.paired:
             findings.append(Finding(Caution.EMPTY, (report,)))
-        elif index > 0 and report.rows and not overall.shared(comparison, index):
+        elif index > 0 and report.rows and not changes.shared(comparison, index):
             baseline = comparison.baseline.label
             findings.append(Finding(Caution.NOTHING_SHARED, (report,), (baseline,)))
-    if loose := [match.name for match in comparison.matches if match.loose]:
-        findings.append(Finding(Caution.LOOSE_MATCH, names=tuple(loose)))
-    return findings
+    return findings + _about_the_matches(comparison)
+
+
+def _about_the_matches(comparison: Comparison) -> list[Finding]:
+    findings = []
+    for match in comparison.matches:
+        first, *others = [NodeId.of(row) for row in match.rows if row]
+        for other in others:
+            ends = difference(first, other)
+            if ends and not match.row.info.fingerprint:
+                findings.append(Finding(Caution.LOOSE_MATCH, names=ends))
+    ambiguous = [
+        match.row.fullname for match in comparison.matches if match.is_ambiguous
+    ]
+    if ambiguous and comparison.later:
+        names = tuple(dict.fromkeys(ambiguous))
+        findings.append(Finding(Caution.REPEATED_NAME, names=names))
+    return list(dict.fromkeys(findings))
 
 
 def about_report(report: Report) -> list[Finding]:
@@ -61,11 +77,7 @@ def _about_what_was_timed(report: Report) -> Iterator[Finding]:
     if report.mixed:
         yield Finding(Caution.MIXED_RUNS, (report,), report.mixed)
     rows = _undisturbed_rows(report)
-    short = []
-    for row in rows:
-        if row.stats["median"] < SHORT_CALL:
-            short.append(row.contender)
-    if short and report.workload.command == "bench":
+    if short := [row.contender for row in rows if row.stats["median"] < SHORT_CALL]:
         names = tuple(dict.fromkeys(short))
         yield Finding(Caution.SHORT_CALLS, (report,), names)
 
@@ -115,12 +127,5 @@ def _undisturbed_rows(report: Report) -> list[Row]:
 
 def _is_disordered(row: Row) -> bool:
     rising = ("min", "q1", "median", "q3", "max")
-    times = []
-    for key in rising:
-        if key in row.stats:
-            times.append(row.stats[key])
-    falls = []
-    for a, b in pairwise(times):
-        if a > b:
-            falls.append((a, b))
-    return not all(math.isclose(a, b) for a, b in falls)
+    times = [row.stats[key] for key in rising if key in row.stats]
+    return any(a > b and not math.isclose(a, b) for a, b in pairwise(times))

@@ -1,85 +1,104 @@
-"""The changes that stand out from the noise, and rows whose code changed."""
+"""How each benchmark changed from the baseline. `index` is always a later report's."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from monte.reports.analyse import grouping, overall
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Code, Match, code_in
-from monte.reports.analyse.ratios import is_clear
+from monte.reports.analyse.ratios import Pair, is_clear, typical_ratio
 from monte.stats.estimates import Estimate
 
 
 @dataclass(frozen=True)
 class Change:
-    """In one row, from the baseline to a later report."""
+    """In one benchmark, from the first report that has it to a later one."""
 
-    index: int  # of the report
+    index: int
     match: Match
 
     @property
     def ratio(self) -> Estimate:
         return self.match.ratios[self.index]
 
+    @property
+    def pair(self) -> Pair:
+        return self.match.pair(self.index)
+
+    @property
+    def code(self) -> Code:
+        return code_in(self.pair)
+
     def is_clear(self, among: int = 1) -> bool:
-        return is_clear(self.ratio, self.match.pair(self.index), among)
+        return is_clear(self.ratio, self.pair, among)
 
 
-class Extremes(NamedTuple):
-    gain: Change | None
-    loss: Change | None
+def every_change(comparison: Comparison, index: int) -> list[Change]:
+    """Also of benchmarks that the baseline lacks."""
+    return [
+        Change(index, match)
+        for match in comparison.matches
+        if index in match.ratios and index != match.base
+    ]
 
 
-def clear_changes(comparison: Comparison) -> list[Change]:
-    """Those that the noise of so many would not explain, from gain to loss."""
-    changes = _in_the_tables(comparison)
-    return [change for change in changes if change.is_clear(among=len(changes))]
+def shared(comparison: Comparison, index: int) -> list[Change]:
+    """Of the benchmarks for which both it and the baseline have a time."""
+    return [
+        Change(index, match)
+        for match in comparison.matches
+        if index in match.ratios and match.base == 0
+    ]
 
 
-def largest(comparison: Comparison) -> Extremes:
-    """The largest gain and loss of the same code that the tables show as clear.
-
-    One of many rows is clear by chance, so some change that way must be beyond doubt.
-    """
-    changes = []
-    for change in _in_the_tables(comparison):
-        if code_in(change.match.pair(change.index)) is Code.SAME:
-            changes.append(change)
-    clear = [change for change in changes if change.is_clear()]
-    beyond_doubt = [change for change in clear if change.is_clear(len(changes))]
-    gain = None
-    loss = None
-    if any(change.ratio.log < 0 for change in beyond_doubt):
-        gain = clear[0]
-    if any(change.ratio.log > 0 for change in beyond_doubt):
-        loss = clear[-1]
-    return Extremes(gain, loss)
+def main_changes(comparison: Comparison, index: int) -> list[Change]:
+    """Of the shared throughput benchmarks, or failing those, of any."""
+    changes = shared(comparison, index)
+    is_main = comparison.baseline.is_throughput
+    return [change for change in changes if is_main(change.match.row)] or changes
 
 
-def _in_the_tables(comparison: Comparison) -> list[Change]:
-    ranked = grouping.ranked_groups(comparison)
-    changes = []
-    for index in comparison.later:
-        for match in overall.shared(comparison, index):
-            if not ranked or match.row.group in ranked:
-                changes.append(Change(index, match))
-    return sorted(changes, key=lambda change: change.ratio.log)
+def of_the_same_code(comparison: Comparison, index: int) -> list[Change]:
+    """Only these can rank machines. For two versions, other code is the question."""
+    return [
+        change
+        for change in main_changes(comparison, index)
+        if change.code is Code.SAME or comparison.paired
+    ]
 
 
-def other_code(comparison: Comparison) -> dict[str, Code]:
-    """The contenders whose code may not be the same as in the baseline."""
-    contenders: dict[str, Code] = {}
-    for index in comparison.later:
-        for match in overall.main_matches(comparison, index):
-            code = code_in(match.pair(index))
-            if code is not Code.SAME:
-                contenders[match.row.contender] = code
-    return contenders
+def common_ground(comparison: Comparison) -> dict[int, list[Change]]:
+    """For each report that has any of those, the ones that all such reports have."""
+    same = {index: of_the_same_code(comparison, index) for index in comparison.later}
+    in_each = [{change.match for change in its} for its in same.values() if its]
+    in_all = set.intersection(*in_each) if in_each else set()
+    return {
+        index: [change for change in its if change.match in in_all]
+        for index, its in same.items()
+        if its and in_all
+    }
 
 
-def headline_has_other_code(comparison: Comparison) -> bool:
-    return any(
-        code_in(match.pair(index)) is not Code.SAME
-        for index in comparison.later
-        for match in overall.headline_matches(comparison, index)
-    )
+def between(match: Match, base: int, other: int) -> Change:
+    """From one report to another, though neither be the baseline."""
+    pair = Pair(match.pair(base).other, match.pair(other).other)
+    return Change(1, Match(match.name, list(pair), ratios={1: typical_ratio(pair)}))
+
+
+def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
+    """The main changes, in our usual order of contenders."""
+    changes = main_changes(comparison, index)
+    names = {change.match.row.contender for change in changes} - {""}
+    return {
+        name: [change for change in changes if change.match.row.contender == name]
+        for name in sorted(names, key=comparison.baseline.place)
+    }
+
+
+def losses(changes: list[Change], among: int = 1) -> list[Change]:
+    """Those that the noise of so many would not explain, the largest first."""
+    slower = [each for each in changes if each.ratio.log > 0 and each.is_clear(among)]
+    return sorted(slower, key=lambda change: -change.ratio.log)
+
+
+def gains(changes: list[Change], among: int = 1) -> list[Change]:
+    faster = [each for each in changes if each.ratio.log < 0 and each.is_clear(among)]
+    return sorted(faster, key=lambda change: change.ratio.log)

@@ -55,10 +55,7 @@ class Comparison:
     def narrowed(self, text: str) -> "Comparison":
         """With only the rows whose name holds the text."""
         wanted = text.casefold()
-        kept = []
-        for match in self.matches:
-            if wanted in match.name.casefold():
-                kept.append(match)
+        kept = [match for match in self.matches if wanted in match.name.casefold()]
         reports = []
         for index, report in enumerate(self.reports):
             rows = [match.rows[index] for match in kept]

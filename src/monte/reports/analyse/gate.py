@@ -10,12 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
-from functools import cached_property
 
 from monte.reports.analyse import setups
+from monte.reports.analyse.changes import Change, shared
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Match
-from monte.reports.findings import Finding, Obstacle
+from monte.reports.analyse.node_ids import name_of_test
+from monte.reports.analyse.unmatched import lacking
+from monte.reports.findings import Finding, NoRatio, Obstacle
 from monte.reports.model import NOT_RECORDED, Report
 from monte.stats.estimates import Estimate, log_quantile
 
@@ -58,26 +60,15 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
 
 
 @dataclass(frozen=True)
-class JudgedRow:
-    match: Match
-    index: int  # of the report
-    verdict: Verdict
-
-    @property
-    def ratio(self) -> Estimate:
-        return self.match.ratios[self.index]
-
-
-@dataclass(frozen=True)
 class Gate:
     comparison: Comparison
     percent: float
-    rows: list[JudgedRow]
+    verdicts: dict[Change, Verdict]
     missing: int  # rows of the baseline that a later report gives no ratio for
     obstacles: list[Finding]  # why the question has no answer, or only part of one
 
-    def having(self, verdict: Verdict) -> list[JudgedRow]:
-        return [row for row in self.rows if row.verdict is verdict]
+    def having(self, verdict: Verdict) -> list[Change]:
+        return [change for change, its in self.verdicts.items() if its is verdict]
 
     def count(self, verdict: Verdict) -> int:
         return len(self.having(verdict))
@@ -85,10 +76,6 @@ class Gate:
     @property
     def within_the_limit(self) -> int:
         return self.count(Verdict.UNCHANGED) + self.count(Verdict.FASTER)
-
-    @cached_property
-    def verdicts(self) -> dict[tuple[Match, int], Verdict]:
-        return {(row.match, row.index): row.verdict for row in self.rows}
 
     @property
     def with_failures(self) -> list[Report]:
@@ -108,30 +95,27 @@ def judge(comparison: Comparison, percent: float) -> Gate:
     limit = 1 + percent / 100
     comparison = replace(comparison, limit=limit)
     in_baseline = [match for match in comparison.matches if match.rows[0]]
-    with_a_ratio = [
-        (match, index)
-        for match in in_baseline
-        for index in comparison.later
-        if match.base == 0 and index in match.ratios
+    changes = [
+        change for index in comparison.later for change in shared(comparison, index)
     ]
-    missing = len(in_baseline) * len(comparison.later) - len(with_a_ratio)
+    missing = len(in_baseline) * len(comparison.later) - len(changes)
     obstacles = list(_not_timed_in_the_baseline(comparison.baseline))
     if reasons := list(_why_not_comparable(comparison, limit)):
-        return Gate(comparison, percent, [], missing, obstacles + reasons)
+        return Gate(comparison, percent, {}, missing, obstacles + reasons)
 
-    rows = [
-        JudgedRow(match, index, verdict(match.ratios[index], limit, len(with_a_ratio)))
-        for match, index in with_a_ratio
-    ]
+    verdicts = {
+        change: verdict(change.ratio, limit, len(changes)) for change in changes
+    }
     baseline = comparison.baseline
     main = [match for match in in_baseline if baseline.is_throughput(match.row)]
     main = main or in_baseline
+    obstacles += _without_a_time(comparison, main)
+    undecided = _undecided(verdicts, main, limit)
     for index, report in comparison.later.items():
-        own_rows = [row for row in rows if row.index == index]
-        obstacles += _without_a_ratio(main, report, index)
-        obstacles += _undecided(own_rows, main, report, limit)
+        if names := [each.match.name for each in undecided if each.index == index]:
+            obstacles.append(Finding(Obstacle.UNDECIDED, (report,), tuple(names)))
         obstacles += _other_suite(report)
-    return Gate(comparison, percent, rows, missing, obstacles)
+    return Gate(comparison, percent, verdicts, missing, obstacles)
 
 
 def status_without_a_limit(comparison: Comparison) -> Status:
@@ -159,10 +143,13 @@ def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Findin
         yield from other_machine or _other_state(comparison, limit)
 
     in_baseline = [match for match in comparison.matches if match.rows[0]]
+    its_tests = set(map(name_of_test, baseline.rows))
     strangers = [
         report
         for index, report in comparison.later.items()
-        if report.rows and not any(match.rows[index] for match in in_baseline)
+        if report.rows
+        and its_tests.isdisjoint(map(name_of_test, report.rows))
+        and not any(match.rows[index] for match in in_baseline)
     ]
     if strangers:
         yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
@@ -201,53 +188,32 @@ def _other_state(comparison: Comparison, limit: float) -> Iterator[Finding]:
 
 def _not_timed_in_the_baseline(baseline: Report) -> Iterator[Finding]:
     header = baseline.header
-    yield from _not_timed(
-        baseline,
-        dict.fromkeys(header.failures, "it failed; mend it, or leave it out with -k"),
-    )
-    yield from _not_timed(baseline, header.untimed)
-
-
-def _without_a_ratio(main: list[Match], report: Report, index: int) -> list[Finding]:
-    header = report.header
-    reasons = {}
-    zero = []
-    for match in main:
-        contender = match.row.contender
-        if match.rows[index]:
-            if match.base > 0 or index not in match.ratios:
-                zero.append(match.name)
-        elif contender in header.skipped:
-            reasons[match.name] = "it was skipped; run it on both sides, or on neither"
-        elif contender not in header.failures:  # that is a failure, and no mere doubt
-            gone = "it is gone, or does other work; leave it out with -k"
-            reasons[match.name] = header.untimed.get(contender, gone)
-    findings = list(_not_timed(report, reasons))
-    if zero:
-        findings.append(Finding(Obstacle.ZERO_TIME, (report,), tuple(zero)))
-    return findings
-
-
-def _not_timed(report: Report, reasons: dict[str, str]) -> Iterator[Finding]:
+    if header.failures:
+        yield Finding(NoRatio.FAILED, (baseline,), tuple(header.failures))
     names_by_reason = defaultdict(list)
-    for name, reason in reasons.items():
+    for name, reason in header.untimed.items():
         names_by_reason[reason].append(name)
     for reason, names in names_by_reason.items():
-        yield Finding(Obstacle.NOT_TIMED, (report,), tuple(names), detail=reason)
+        yield Finding(NoRatio.UNTIMED, (baseline,), tuple(names), detail=reason)
+
+
+def _without_a_time(comparison: Comparison, main: list[Match]) -> Iterator[Finding]:
+    for index in range(len(comparison.reports)):
+        for finding in lacking(comparison, index, main):
+            if finding.topic is not NoRatio.FAILED:  # which fails the gate outright
+                yield finding
 
 
 def _undecided(
-    rows: list[JudgedRow], main: list[Match], report: Report, limit: float
-) -> Iterator[Finding]:
+    verdicts: dict[Change, Verdict], main: list[Match], limit: float
+) -> list[Change]:
     """The main ones that may be past the limit, and any other that seems to be."""
-    names = [
-        row.match.name
-        for row in rows
-        if row.verdict is Verdict.INCONCLUSIVE
-        and (row.match in main or _seems_past(row.ratio, limit))
+    return [
+        change
+        for change, its in verdicts.items()
+        if its is Verdict.INCONCLUSIVE
+        and (change.match in main or _seems_past(change.ratio, limit))
     ]
-    if names:
-        yield Finding(Obstacle.UNDECIDED, (report,), tuple(names))
 
 
 def _seems_past(ratio: Estimate, limit: float) -> bool:

@@ -18,10 +18,6 @@ class Pair(NamedTuple):
     other: Row
 
     @property
-    def swapped(self) -> "Pair":
-        return Pair(self.other, self.base)
-
-    @property
     def took_turns(self) -> bool:
         if not self.base.pairing or self.base.pairing != self.other.pairing:
             return False

@@ -32,12 +32,7 @@ def shown_facts(reports: list[Report]) -> Facts:
 
 
 def known_to_differ(facts: Facts) -> list[str]:
-    differing = []
-    for name, values in facts.items():
-        known = set(values) - {NOT_RECORDED}
-        if len(known) > 1:
-            differing.append(name)
-    return differing
+    return [name for name in facts if len(set(facts[name]) - {NOT_RECORDED}) > 1]
 
 
 def causes(reports: list[Report]) -> list[str]:

@@ -1,13 +1,12 @@
-"""What one report says about its contenders: speed-ups, ranks and the noise floor."""
+"""What one report says about its contenders: speed-ups and the noise floor."""
 
-from itertools import combinations, product
-from typing import NamedTuple
+import json
 
+from monte.reports.analyse.node_ids import name_of_test
 from monte.reports.model import Report, Row
 from monte.schema import Effort
 from monte.stats.estimates import Estimate, ratio_within
 
-WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 EFFORTS: tuple[Effort, ...] = ("unchanged", "ported", "tuned")
 
 
@@ -65,85 +64,26 @@ def still_falling(report: Report) -> list[Row]:
     return [row for row in report.rows_of_kind("throughput") if row.info.still_falling]
 
 
+def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
+    """Without those in which either time is mostly the cost of calling."""
+    reference = reference_of(report, group)
+    if reference and reference.info.still_falling:
+        return {}
+    rows = report.by_contender(group)
+    gains = speedups_in(report, group)
+    return {name: gains[name] for name in gains if not rows[name].info.still_falling}
+
+
+def are_alternatives(rows: list[Row]) -> bool:
+    """Whether another project's group varies one thing: the test, or one parameter."""
+    tests = {name_of_test(row).partition("[")[0] for row in rows}
+    params = [json.loads(row.params or "{}") for row in rows]
+    names = {name for each in params for name in each}
+    varied = [
+        name for name in names if len({repr(each.get(name)) for each in params}) > 1
+    ]
+    return len(rows) > 1 and len(varied) + (len(tests) > 1) <= 1
+
+
 def can_be_ranked(report: Report) -> bool:
     return not report.workload.estimators and not still_falling(report)
-
-
-def _fastest_first(rows: dict[str, Row]) -> list[str]:
-    return sorted(rows, key=lambda name: rows[name].time.log)
-
-
-def fastest(rows: dict[str, Row]) -> list[str]:
-    """The quickest, and any that is not surely slower."""
-    top, *others = _fastest_first(rows)
-    leaders = [top]
-    for name in others:
-        gain = speedup(rows[top], rows[name])
-        if not gain.differs_from_one(WRONG_ORDER / len(others)):
-            leaders.append(name)
-    return leaders
-
-
-def tiers(rows: dict[str, Row]) -> list[list[str]]:
-    """From fastest to slowest. Each is surely faster than all in later tiers."""
-    order = _fastest_first(rows)
-    false_alarm = WRONG_ORDER / max(1, len(order) - 1)
-    found: list[list[str]] = []
-    for place, name in enumerate(order):
-        across_the_cut = product(order[:place], order[place:])
-        gains = (speedup(rows[fast], rows[slow]) for fast, slow in across_the_cut)
-        if all(gain.differs_from_one(false_alarm) for gain in gains):
-            found.append([])
-        found[-1].append(name)
-    return found
-
-
-class Swap(NamedTuple):
-    """Two contenders whose order differs between reports, which go by their index."""
-
-    group: str
-    first: str
-    second: str
-    ahead: list[int]  # where `first` is surely faster
-    behind: list[int]  # where `second` is faster
-    sure: bool  # false if `second` leads only within the noise
-
-
-def swaps(
-    group: str,
-    reports: list[dict[str, Row]],
-) -> list[Swap]:
-    names = dict.fromkeys(name for rows in reports for name in rows)
-    comparisons = (len(names) - 1) * (len(reports) - 1)
-    false_alarm = WRONG_ORDER / max(1, comparisons)
-    found = []
-    for a, b in combinations(names, 2):
-        a_leads, a_surely_leads = _where_faster(a, b, reports, false_alarm)
-        b_leads, b_surely_leads = _where_faster(b, a, reports, false_alarm)
-        if a_surely_leads and b_surely_leads:
-            found.append(Swap(group, a, b, a_surely_leads, b_surely_leads, sure=True))
-        elif a_surely_leads and b_leads:
-            found.append(Swap(group, a, b, a_surely_leads, b_leads, sure=False))
-        elif b_surely_leads and a_leads:
-            found.append(Swap(group, b, a, b_surely_leads, a_leads, sure=False))
-    return found
-
-
-def _where_faster(
-    name: str,
-    than: str,
-    reports: list[dict[str, Row]],
-    false_alarm: float,
-) -> tuple[list[int], list[int]]:
-    """The reports in which it is, and those of them in which it surely is."""
-    faster = []
-    surely_faster = []
-    for index, rows in enumerate(reports):
-        if name not in rows or than not in rows:
-            continue
-        gain = speedup(rows[name], rows[than])
-        if gain.log > 0:
-            faster.append(index)
-            if gain.differs_from_one(false_alarm):
-                surely_faster.append(index)
-    return faster, surely_faster

@@ -10,6 +10,8 @@ ROUND_OPTIONS = {
     "Minimum time": "min_time",
     "Maximum time": "max_time",
 }
+# Operating systems have different names for one architecture.
+ARCHITECTURES = {"amd64": "x86_64", "x86_64": "x86_64", "arm64": "aarch64"}
 
 
 def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
@@ -17,6 +19,7 @@ def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
     info = top.part("machine_info")
     cpu = info.part("cpu")
     machine = header.machine
+    architecture = info.text("machine")
     facts = {
         "CPU": cpu.text("brand_raw", "brand") or info.text("cpu"),
         "CPU family": cpu.text("family"),
@@ -32,7 +35,7 @@ def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
         "Numba": machine.numba,
         "Cython": machine.cython,
         "Compiler": _joined(machine.compiler, machine.compiler_flags),
-        "Architecture": info.text("machine"),
+        "Architecture": ARCHITECTURES.get(architecture.lower(), architecture),
         "Cores": _cores(cpu, machine),
         "GIL": _either(machine.gil, "on", "off"),
         "Numba's target": machine.numba_target,
@@ -68,6 +71,9 @@ def _python(info: Fields, machine: Machine) -> str:
     implementation = info.text("python_implementation")
     version = info.text("python_implementation_version", "python_version")
     builds = []
+    language = info.text("python_version")
+    if language not in ("", version):  # one release of PyPy runs several Pythons
+        builds.append(f"Python {language}")
     if machine.debug_build:
         builds.append("debug")
     if machine.free_threaded:

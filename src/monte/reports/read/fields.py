@@ -36,6 +36,8 @@ class Fields:
         """The first of these fields that says something, for display only."""
         for key in keys:
             value = self.values.get(key)
+            if isinstance(value, float) and value.is_integer():
+                value = int(value)  # so 4.0 does not differ from 4
             is_plain = isinstance(value, str | int | float)
             if is_plain and str(value).strip():
                 return str(value).strip()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Report, Row
-from monte.reports.read import released
+from monte.reports.read import params, released
 from monte.reports.read.facts import facts_of
 from monte.reports.read.fields import Fields, checked_time
 from monte.reports.read.other_tools import tool_that_wrote
@@ -107,6 +107,7 @@ def _row(saved: Fields, header: Header) -> Row:
         stats=stats,
         medians={0: [median]},
         lows={0: [low]},
+        params=params.as_text(saved.part("params").values),
     )
     if header.format:
         return _with_our_additions(row, saved, header)
@@ -136,6 +137,7 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
     timed_our_code = header.workload.title == CARD_GAME.title and not header.pairing
     return replace(
         row,
+        params="" if info.fingerprint else row.params,  # that says what the work is
         info=info,
         rounds=rounds,
         rival_rounds=rival_rounds,

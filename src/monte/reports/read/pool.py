@@ -15,6 +15,7 @@ Parts = dict[int, Row]  # one benchmark's rows, by the number of their first pro
 class _Benchmark(NamedTuple):
     fullname: str
     fingerprint: str
+    params: str
     occurrence: int  # a report may use one name twice
 
 
@@ -78,7 +79,9 @@ def _parts_of_each_row(
             if row.contender in failures or (rival and rival.backend in failures):
                 continue
             earlier_uses = uses[row.fullname]
-            key = _Benchmark(row.fullname, row.info.fingerprint, earlier_uses)
+            key = _Benchmark(
+                row.fullname, row.info.fingerprint, row.params, earlier_uses
+            )
             parts[key][first_process] = row
         first_process += run.processes
     return list(parts.values())

@@ -1,0 +1,1 @@
+"""What each command answers. parts/ has their shared sentences, tables and charts."""

@@ -1,0 +1,1 @@
+"""Sentences, tables and charts. None asks which command it serves."""

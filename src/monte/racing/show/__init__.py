@@ -1,1 +1,0 @@
-"""A race's outcome as JSON, as text and as a page."""

@@ -1,0 +1,111 @@
+"""Which contenders of one report are surely faster than which."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import NamedTuple
+
+from monte.reports.analyse.speedups import control, speedup
+from monte.reports.model import Report, Row
+from monte.stats.estimates import Interval
+
+WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
+
+
+@dataclass(frozen=True)
+class Ranking:
+    rows: dict[str, Row]
+    unseen_noise: float = 1.0  # a factor by which any speed-up may be off, besides
+
+    @classmethod
+    def of(cls, report: Report, group: str) -> "Ranking":
+        """One process cannot show all its noise, but its control is a sample of it.
+
+        Taken as a standard error, that sample counts twice.
+        """
+        over_itself = control(report)
+        if report.processes > 1 or over_itself is None:
+            return cls(report.by_contender(group))
+        return cls(report.by_contender(group), math.exp(2 * abs(over_itself.log)))
+
+    @property
+    def order(self) -> list[str]:
+        """The fastest first."""
+        return sorted(self.rows, key=lambda name: self.rows[name].time.log)
+
+    def lead(self, name: str, over: str) -> Interval:
+        """Its speed-up, widened for the number of contenders by Bonferroni's rule."""
+        false_alarm = WRONG_ORDER / max(1, len(self.rows) - 1)
+        low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
+        return Interval(low / self.unseen_noise, high * self.unseen_noise)
+
+    def surely_beats(self, name: str, other: str) -> bool:
+        return self.lead(name, other).low > 1
+
+    @property
+    def leaders(self) -> list[str]:
+        """The quickest, and any that is not surely slower."""
+        order = self.order
+        return [name for name in order if not self.surely_beats(order[0], name)]
+
+    @property
+    def tiers(self) -> list[list[str]]:
+        """From fastest to slowest. Each is surely faster than all in later tiers."""
+        order = self.order
+        found: list[list[str]] = []
+        for place, name in enumerate(order):
+            across_the_cut = product(order[:place], order[place:])
+            if all(self.surely_beats(fast, slow) for fast, slow in across_the_cut):
+                found.append([])
+            found[-1].append(name)
+        return found
+
+
+class Swap(NamedTuple):
+    """Two contenders whose order differs between reports, which go by their index."""
+
+    group: str
+    first: str
+    second: str
+    ahead: list[int]  # where `first` is surely faster
+    behind: list[int]  # where `second` surely is
+
+
+def swaps(reports: list[Report]) -> list[Swap]:
+    groups = [group for report in reports for group in report.groups("throughput")]
+    return [swap for group in dict.fromkeys(groups) for swap in _swaps(reports, group)]
+
+
+def _swaps(reports: list[Report], group: str) -> list[Swap]:
+    rankings = of_the_same_work(reports, group)
+    names = dict.fromkeys(name for each in rankings.values() for name in each.rows)
+    found = []
+    for first, second in combinations(names, 2):
+        ahead = _where_faster(first, second, rankings)
+        behind = _where_faster(second, first, rankings)
+        if ahead and behind:
+            found.append(Swap(group, first, second, ahead, behind))
+    return found
+
+
+def of_the_same_work(reports: list[Report], group: str) -> dict[int, Ranking]:
+    """By index, for the reports whose group did the same work as the earliest's."""
+    work = {
+        index: rows[0].info.fingerprint
+        for index, report in enumerate(reports)
+        if (rows := report.rows_in(group))
+    }
+    earliest = next(iter(work.values()), "")
+    return {
+        index: Ranking.of(reports[index], group)
+        for index in work
+        if work[index] == earliest
+    }
+
+
+def _where_faster(name: str, than: str, rankings: dict[int, Ranking]) -> list[int]:
+    return [
+        index
+        for index, ranking in rankings.items()
+        if {name, than} <= ranking.rows.keys() and ranking.surely_beats(name, than)
+    ]
