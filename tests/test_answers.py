@@ -22,7 +22,7 @@ def test_fastest_names_the_work_the_runner_up_and_who_wins_elsewhere(tmp_path):
         row("cython", 8e-7, group="throughput-long"),
     ]
     text = said(*save(tmp_path, a=found))
-    assert "numba is fastest on the puzzle: it takes 99.8 ns per game" in text
+    assert "numba is fastest on the puzzle. numba takes 99.8 ns per game" in text
     assert "Next is cython, which takes 2.00 times as long (" in text
     assert "On long games, cython is fastest." in text
 
@@ -33,26 +33,16 @@ def test_the_largest_loss_is_a_benchmark_and_not_an_average(tmp_path):
         return report(row("python", 1e-5), row("numba", 1e-7), long)
 
     text = said(*save(tmp_path, a=with_long_games(1e-6), b=with_long_games(4e-6)))
-    assert "loss is in numba (long games), where a is 4.00 times as fast as b" in text
-    assert "No benchmark is clearly faster than in a." in text
+    assert "loss is in numba (long games): +300% (+297% to +303%), or 4.00" in text
+    assert "largest gain" not in text
 
 
-def test_the_largest_gain_is_over_the_baseline_and_no_other_report(tmp_path):
-    paths = save(
-        tmp_path,
-        a=foreign({"old": 4}),
-        b=foreign({"old": 4, "new": 9}),
-        c=foreign({"old": 2, "new": 1}),
-    )
-    assert "gain is in old, where c is 2.00 times as fast as a" in said(*paths)
-
-
-def test_a_change_within_the_noise_is_a_maybe(tmp_path):
+def test_a_change_within_the_noise_gets_no_verdict(tmp_path):
     before = report(row("python", 1e-5), row("numba", 1e-7))
     after = report(row("python", 1e-5), row("numba", 1e-7, NOISY))
     text = said(*save(tmp_path, a=before, b=after))
-    assert re.search(r"numba \S+ ns maybe 1.4\dx faster \(", text)
-    assert "python 9.98 us about equal (" in text
+    assert re.search(r"numba \(the puzzle\) -3\d% \(-\d+% to \+\d+%\) Round", text)
+    assert "Neither is clearly faster" in text
     assert "largest" not in text
 
 
@@ -63,7 +53,8 @@ def test_a_commit_is_no_difference_in_set_up(tmp_path):
     after["commit_info"] = {"id": "5e6f7a8b"}
     text = said(*save(tmp_path, a=before, b=after))
     assert text.endswith(
-        "NumPy: 1.26 against 2.4; C compiler. They timed different commits."
+        "NumPy: 1.26 in a; 2.4 in b. Also: C compiler. They timed different commits, "
+        "so this does not rank the machines."
     )
 
 
@@ -72,7 +63,7 @@ def test_a_report_that_we_named_is_called_by_its_date(tmp_path):
         tmp_path,
         **{"monte-20270105-093000": usual(), "monte-20270106-171559": usual(2e-7)},
     )
-    assert "report of 2027-01-05 09:30 is 1.26 times as fast as" in said(*paths)
+    assert 'Against "report of 2027-01-05 09:30", "report of' in said(*paths)
 
 
 def test_a_gate_that_judged_little_does_not_say_passed(tmp_path):
@@ -102,7 +93,8 @@ def test_no_answer_is_said_once_where_both_streams_are_seen(tmp_path):
         check=False,
     )
     assert done.returncode == 2
-    assert unwrapped(done.stdout).count("(the puzzle) could not be timed in b") == 1
+    assert unwrapped(done.stdout).count("No answer: b did not run") == 1
+    assert "monte: " not in done.stdout
 
 
 def test_the_detectable_bias_stands_beside_the_games_of_one_test(tmp_path):
@@ -118,7 +110,7 @@ def test_the_table_gives_up_rows_so_that_the_answer_fits_one_screen(tmp_path):
     before = foreign(dict.fromkeys(names, 1))
     after = foreign(dict.fromkeys(names, 2) | {names[0]: 0.5})
     shown = monte("compare", *save(tmp_path, a=before, b=after)).stdout
-    assert re.match(r"The \d most changed of 30", shown)
+    assert re.search(r"^\.\.\. 2\d more$", shown, re.MULTILINE)
     assert len(shown.splitlines()) <= 40
 
 

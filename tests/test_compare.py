@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
-from monte.reports.render import startup
 from running import ROOT, compared, monte, refused, unwrapped
 
+from monte.pages.parts import startup
 from monte.reports.read.load import load
 
 
@@ -100,10 +100,10 @@ def test_two_real_machines():
     ]
     assert [each["time_ratios"][1] < 1 for each in throughput] == [True] * 24
     said = answer(FORMAT_1, FAMILY_26)
-    assert said.startswith("zen5 is 1.46 times as fast as AMD EPYC, 2 cores (")
+    assert said.startswith('zen5 is 1.46 times as fast as "AMD EPYC, 2 cores" (')
     assert "over 24 benchmarks" in said
     assert "The largest gain is in numba-tuned" in said
-    assert re.search(r"in numba-tuned \(long games\), where zen5 is 2.2. ", said)
+    assert re.search(r"in numba-tuned \(long games\): -56% .*, or 2.2. times", said)
     assert "family 26" in said
     assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
 
@@ -111,7 +111,7 @@ def test_two_real_machines():
 def test_one_report_ends_on_its_answer():
     said = answer(FORMAT_2)
     assert re.match(
-        r"cython-tuned is fastest on the puzzle: .* times as fast as python \(", said
+        r"cython-tuned is fastest on the puzzle\. .* times as fast as python \(", said
     )
     for words in ("start-up counts too: pick python", "agree with the exact odds"):
         assert words in said
@@ -142,16 +142,15 @@ def test_advice_says_what_it_assumes():
 
 def test_a_failed_backend_leads_the_answer(tmp_path):
     a, b = save(tmp_path, a=usual(), b=usual(failed={"numba": "wrong"}))
-    assert answer(b).startswith("FAILED: numba failed verification")
-    assert answer(a, b).startswith("FAILED: numba failed verification in b")
+    assert answer(b).startswith("Failed: numba failed verification")
+    assert answer(a, b).startswith("Failed: numba failed verification in b")
 
 
 @pytest.mark.parametrize("count", [4, 8, 13])
 def test_no_report_is_dropped(tmp_path, count):
     paths = save(tmp_path, **{f"host{i}x": usual(1e-7 * (1 + i)) for i in range(count)})
     text = monte("compare", *paths, "--markdown").stdout
-    headline = text.partition("### What was measured")[0] if count <= 12 else text
-    verification = text[text.index("### Verification") : text.index("### Machines")]
+    headline, _, verification = text.partition("### Were the answers right?")
     for path in paths:
         assert path.stem in headline
         assert path.stem in verification
@@ -181,7 +180,7 @@ def test_no_direction_is_claimed_within_the_noise(tmp_path):
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
-    assert re.search(r"maybe 1.0.x slower \(", shown)
+    assert re.search(r"\+4% \(-\d% to \+\d+%\)$", shown, re.MULTILINE)
     assert "Neither is clearly faster" in shown
     assert "loss" not in shown
 
@@ -243,16 +242,13 @@ def test_within_80_columns(copies):
     assert max(map(len, (done.stdout + done.stderr).splitlines())) <= 80
 
 
-def test_no_name_is_squeezed_and_no_heading_split(tmp_path):
-    name = "test_" + "a_very_long_name_" * 4
-    labels = [f"build-server-{letter}-eu" for letter in "abc"]
-    paths = save(
-        tmp_path, **{label: foreign({name: 1 + i}) for i, label in enumerate(labels)}
-    )
+def test_a_long_name_breaks_between_its_words(tmp_path):
+    name = "test_" + "a_very_long_name_" * 6
+    paths = save(tmp_path, a=foreign({name: 1}), b=foreign({name: 2}))
     lines = monte("compare", *paths).stdout.splitlines()
-    headings = " ".join(line for line in lines if line.startswith("benchmark"))
-    assert all(label in headings for label in labels)
-    assert name in lines
+    pieces = [line.split()[0] for line in lines[4:7]]
+    assert "".join(pieces) == name
+    assert all(piece.endswith("_") for piece in pieces)
     assert max(map(len, lines)) <= 80
 
 
@@ -268,7 +264,7 @@ def test_ratios_stay_over_the_first_report(tmp_path):
     )
     assert ratios(*paths) == {"t": [1, 2, None], "u": [None, None, None]}
     assert (
-        "c: It has no benchmark in common with a. Run the same ones in both."
+        "c: None of its benchmarks can be compared with a."
         in compared(*paths)["warnings"]
     )
     assert compared(*paths)["reports"][2]["time_ratio"] is None
@@ -324,8 +320,10 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
     found = compared(*paths)
     assert found["reports"][1]["time_ratio"]["value"] == pytest.approx(2)
     assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
-    assert re.search(r"9.00x slower \S+ code differs", monte("compare", *paths).stdout)
-    assert "The code of numba differs, so the average leaves it out" in answer(*paths)
+    assert re.search(r"\+800% .* slower, code differs", monte("compare", *paths).stdout)
+    assert "The code of numba differs, so it is left out of any average" in answer(
+        *paths
+    )
     assert "loss is in numba" not in answer(*paths)
     gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
     assert monte("compare", *gated, "--fail-slower=10").returncode == 1
@@ -334,22 +332,18 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
 def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path):
     paths = save(tmp_path, a=usual(version="1.0.0"), b=usual(9e-7, version="1.1.0"))
     assert {each["code"][1] for each in compared(*paths)["rows"]} == {"unknown"}
-    assert "may differ between these releases, so the machines may not" in answer(
-        *paths
+    assert answer(*paths).startswith(
+        "b cannot be ranked against a: they share no code that is known to be the "
+        "same. The release of monte is 1.0.0 in a; 1.1.0 in b. a wins at numba."
     )
-    assert "largest loss" not in answer(*paths)
+    assert compared(*paths)["reports"][1]["time_ratio"] is None
 
 
 def test_only_real_swaps_are_named(tmp_path):
     close = report(row("numba", 2.02e-7, [1] + [1.02] * 4), row("cython", 2e-7))
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=close, c=usual(4e-7))
-    assert (
-        "The order is the same in every report"
-        in monte("compare", a, a, "--full").stdout
-    )
-    for pair in ((a, noise), (noise, a)):
-        text = unwrapped(monte("compare", *pair, "--full").stdout)
-        assert "numba is faster than cython in a, but may be slower in b" in text
+    text = unwrapped(monte("compare", a, noise, "--full").stdout)
+    assert "No two backends change places by more than the noise." in text
     assert compared(a, noise)["swaps"] == []
     (swap,) = compared(a, noise, swapped)["swaps"]
     assert swap["backends"] == ["numba", "cython"]
@@ -362,11 +356,8 @@ def test_single_runs_swap_only_tentatively(tmp_path):
         report(row("numba", time, [1]), row("cython", 2e-7, [1]))
         for time in (1e-7, 4e-7)
     )
-    ranking = unwrapped(
-        monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout
-    ).partition("Ranking")[2]
-    assert ranking.startswith(" This may be noise")
-    assert "numba is faster than cython in a, but" in ranking
+    text = unwrapped(monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout)
+    assert "numba is faster than cython in a, but slower in b. A single run" in text
 
 
 def test_the_headline_is_over_throughput_and_the_mean_of_medians_over_all(tmp_path):
@@ -412,10 +403,10 @@ def test_k_keeps_the_rows_whose_name_holds_the_text():
 @pytest.mark.parametrize(
     "paths", [[FORMAT_1], [FORMAT_1, FAMILY_26]], ids=["one", "two"]
 )
-def test_any_subset_of_rows_shows_times(paths, text):
+def test_any_subset_of_rows_shows_figures(paths, text):
     done = monte("compare", *paths, "-k", text)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"\d ?[num]?s\b", done.stdout)
+    assert re.search(r"\d( ?[num]?s\b|%)", done.stdout)
 
 
 def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):

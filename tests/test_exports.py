@@ -17,17 +17,10 @@ def test_plot(tmp_path, kind, start):
     assert (tmp_path / f"chart.{kind}").read_bytes().startswith(start)
 
 
-def test_the_lead_chart_shows_times_and_names_the_reports(tmp_path):
+def test_the_chart_shows_changes_and_names_the_reports(tmp_path):
     monte("compare", FORMAT_1, FAMILY_26, "--plot", tmp_path / "chart.svg")
     text = " ".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
-    for words in (
-        "The puzzle",
-        "A shorter bar is faster",
-        "zen5",
-        "1.70 ns",
-        "1.37 ns",
-        "cython-tuned",
-    ):
+    for words in ("to zen5", "numba-tuned (long games)", "-56% (-60% to -52%) faster"):
         assert words in text
 
 
@@ -88,7 +81,7 @@ def test_a_name_never_becomes_a_formula(tmp_path):
 
 def test_markdown_starts_with_the_answer():
     text = monte("compare", FORMAT_1, FAMILY_26, "--markdown").stdout
-    assert text.startswith("### The answer\n\nzen5 is 1.46 times as fast")
+    assert text.startswith("### The answer\n\n**zen5** is 1.46 times as fast")
 
 
 def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):
@@ -98,7 +91,7 @@ def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):
     text = monte("compare", *save(tmp_path, a=a, b=b), "--markdown").stdout
     kept = sum(line.startswith("| `test") for line in text.splitlines())
     assert 40_000 < len(text) < 65_536
-    assert f"{3000 - kept:,} more benchmarks left out" in text
+    assert f"... {3000 - kept:,} more" in text
     assert f"case-{3000 - kept}]" in text
     assert f"case-{2999 - kept}]" not in text
 
@@ -114,4 +107,4 @@ def test_markdown_fits_whatever_the_names(tmp_path):
     paths = save(tmp_path, a=foreign({"é" * 70_000: 1}), b=foreign({"é" * 70_000: 2}))
     text = monte("compare", *paths, "--markdown").stdout
     assert len(text) < 65_536
-    assert "a is 2.00 times as fast as b" in text
+    assert "**a** is 2.00 times as fast as **b**" in text

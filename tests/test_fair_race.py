@@ -9,7 +9,7 @@ from kernel_checks import AROUND_THE_TABLE
 from running import ROOT, python
 
 import monte
-from monte.backends.revision import revision_of
+from monte.backends.revision import code_in, revision_of
 
 HISTORY = """
 import json, sys, monte
@@ -82,14 +82,13 @@ def test_the_examples_ports_give_the_same_outcomes(need, tmp_path):
     ],
 )
 @pytest.mark.heavy
-def test_a_revision_follows_the_code_and_not_its_line_ends(
-    need, tmp_path, file, changed
-):
+def test_a_revision_follows_the_code_and_not_its_layout(need, tmp_path, file, changed):
     ours = {name: revision_of(need(name)) for name in monte.backend_names()}
     folder = shutil.copytree(ROOT / "src/monte", tmp_path / "monte") / "backends"
-    (folder / file).write_bytes((folder / file).read_bytes() + b"\n")
+    (folder / file).write_bytes((folder / file).read_bytes() + b"\nadded = 1\n")
     base = folder / "base.py"
-    base.write_text(base.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
+    commented = "# A comment.\n" + base.read_text(encoding="utf-8")
+    base.write_text(commented, encoding="utf-8", newline="\r\n")
     script = (
         "import monte, monte.backends.revision as r\n"
         "print(*(r.revision_of(monte.load_backend(x)) for x in monte.backend_names()))"
@@ -98,3 +97,32 @@ def test_a_revision_follows_the_code_and_not_its_line_ends(
     assert {
         name for name, x in zip(ours, theirs, strict=True) if ours[name] != x
     } == changed
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "relaid", "changed"),
+    [
+        (
+            ".py",
+            "for x in f(a, b):\n    g('x')\nh()",
+            '"""Why."""\nfor x in (f(\n a,  # one\n b,\n)):\n\n  g("x")\nh()',
+            "for x in f(a, b):\n    g('x')\n    h()",
+        ),
+        (
+            ".pyx",
+            "cdef int f(int a) except? -1:\n    return a\n",
+            'cdef int f(\n  int a\n) except? -1:  # why\n  """What."""\n  return a\n',
+            "# cython: cdivision=True\ncdef int f(int a) except? -1:\n    return a\n",
+        ),
+        (".h", "int a = 1;", "/* Why.\n */\nint a =\n  1; // one", "int a = 2;"),
+    ],
+)
+def test_only_a_change_of_meaning_changes_a_files_code(
+    tmp_path, suffix, code, relaid, changed
+):
+    def code_of(text):
+        file = tmp_path / f"backend{suffix}"
+        file.write_text(text)
+        return code_in(file)
+
+    assert code_of(relaid) == code_of(code) != code_of(changed)

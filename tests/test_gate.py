@@ -111,7 +111,7 @@ def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path
     assert done.returncode == 2
 
 
-def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
+def test_every_output_has_the_limit_and_the_counts(tmp_path):
     before = usual()
     before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
     arguments = (
@@ -131,9 +131,8 @@ def test_the_answer_names_the_baseline_the_limit_and_the_counts(tmp_path):
             (tmp_path / "page.html").read_text("utf-8"),
         ):
             assert (
-                "Compared with the baseline, a: 2 benchmarks are within the limit of "
-                "10%, 1 could not be judged because of noise and 1 benchmark is "
-                "missing." in unwrapped(text)
+                "2 benchmarks are within the limit of 10%, 1 could not be judged "
+                "because of noise and 1 is missing." in unwrapped(text)
             )
 
 
@@ -198,7 +197,7 @@ def numba_as(*rows):
         (report(row("python", 1e-5, [1])), "a single run"),
         (
             numba_as(row("numba", 1e-7, group="scaling")),
-            "numba (the puzzle) could not be timed in b: it is gone",
+            "b did not run numba (the puzzle); run it in both",
         ),
         (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) may be on either"),
         (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) may be on either"),
@@ -309,6 +308,6 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
         tmp_path, a=before, b=report(*(row(name, *how) for name, how in after.items()))
     )
     table = monte("compare", *paths, "--fail-slower=10").stdout.split(
-        "Slower than the baseline by more than"
+        "Change in time from the baseline"
     )[1]
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]

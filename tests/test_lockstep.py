@@ -1,16 +1,12 @@
 """The decks of lockstep dealing, and python-tuned's choice between its two loops."""
 
-import base64
-import pickle
 import random
-import zlib
 from itertools import product
 
 import pytest
 from cases import GAMES, PUZZLE, assert_fits
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import DATA
 
 from monte import Game
 from monte.backends import python_tuned
@@ -82,12 +78,3 @@ def test_a_subclass_that_has_its_own_play_is_run_by_it():
             return 5
 
     assert AlwaysWins(PUZZLE, 1).run(1000).wins == 1000
-
-
-def test_tuned_simulators_of_the_third_release_go_on_where_they_stopped():
-    """Each was pickled with the outcomes that it then went on to give."""
-    packed = base64.b64decode((DATA / "pickles-1.2-tuned.txt").read_text())
-    in_python, plays, in_numpy, tally = pickle.loads(zlib.decompress(packed))
-    assert [in_python.play() for _ in plays] == plays
-    assert_fits(in_python.run(4000), PUZZLE)
-    assert in_numpy.run(tally.games) == tally

@@ -26,7 +26,10 @@ def test_pooled_runs_get_intervals_and_the_gate():
     folders = CASES / "five-runs/before", CASES / "five-runs/after"
     done = monte("compare", *folders, "--pool", "--fail-slower", 10)
     assert done.returncode == 1
-    assert "Failed: test_sum is 2.00x slower (" in unwrapped(done.stdout)
+    assert (
+        "Failed: test_sum is more than 10% slower than in the baseline, before. Its "
+        "time changed by +100% (+98% to +102%), or 2.00 times as long."
+    ) in unwrapped(done.stdout)
     before, after = compared(*folders, "--pool")["reports"]
     assert before["label"] == "before"
     assert after["label"] == "after"
@@ -78,7 +81,7 @@ def test_a_stray_file_is_skipped_with_a_warning():
         r"\n(?=\S)", " ", done.stderr
     )
     assert done.returncode == 0
-    assert "2.00x slower" in done.stdout
+    assert "is 2.00 times as fast" in done.stdout
 
 
 def test_autosaved_runs_get_short_labels():
@@ -102,7 +105,7 @@ def test_labels_are_whatever_differs_and_folders_sort_as_people_count(tmp_path):
 
 
 def test_one_round_has_no_spread():
-    assert "1.30x slower (spread unknown)" in shown(CASES / "one-round")
+    assert "+30% (spread unknown)" in shown(CASES / "one-round")
     assert compared(CASES / "one-round")["rows"][0]["spreads"] == [None, None]
 
 
@@ -119,8 +122,8 @@ def test_rows_that_the_first_lacks_compare_among_the_rest():
     assert ratios(CASES / "rows-not-in-first")[
         "test_speed.py::test_new"
     ] == pytest.approx([None, 1, 1.5, 2])
-    assert "1.50x slower" in done.stdout
-    assert "2.00x slower" in done.stdout
+    assert "+50% [" in done.stdout
+    assert "+100% [" in done.stdout
     assert not re.search(r"^test_\w+( +-)+$", done.stdout, re.MULTILINE)
 
 
@@ -149,20 +152,20 @@ def test_another_tools_file_is_named(name, tool):
 
 def test_a_tiny_ratio_keeps_its_digits(tmp_path):
     text = shown(CASES / "tiny-ratio", "--html", tmp_path / "page.html")
-    assert "333x faster" in text
-    assert "333x faster" in (
+    assert "333 times as fast" in text
+    assert "333 times as fast" in (
         page := (tmp_path / "page.html").read_text(encoding="utf-8")
     )
     assert "0.00x" not in text + page
 
 
-def test_the_largest_changes_are_named_and_come_first(tmp_path):
+def test_the_largest_changes_are_named_and_slow_downs_come_first(tmp_path):
     a = foreign({f"t{i}": 1 for i in range(9)})
     b = foreign({f"t{i}": 1.01 for i in range(9)} | {"t4": 3, "t7": 0.2})
     text = shown(*save(tmp_path, a=a, b=b))
-    assert text.index("t7 ") < text.index("t4 ") < text.index("t0 ")
-    assert "gain is in t7, where b is 5.00 times as fast as a" in text
-    assert "loss is in t4, where a is 3.00 times as fast as b" in text
+    assert text.index("t4 ") < text.index("t0 ") < text.index("t7 ")
+    assert "gain is in t7: -80% (spread unknown), or 5.00 times as fast" in text
+    assert "loss is in t4: +200% (spread unknown), or 3.00 times as long" in text
 
 
 def test_names_match_without_an_environments_prefix(tmp_path):
@@ -192,9 +195,10 @@ def test_rows_match_loosely_only_where_there_is_one_way(tmp_path):
     )
     found = compared(*save(tmp_path, a=a, b=b))
     assert [each["ratios"][1] for each in found["rows"]] == [2, 4, None, None, None]
-    (note,) = found["warnings"]
-    assert "matched loosely" in note
-    assert "test_twice" not in note
+    assert [warning.partition(",")[0] for warning in found["warnings"]] == [
+        "old.py was matched with new.py",
+        "old.py::test_boxed[2] was matched with old.py::TestBox::test_boxed[2]",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -253,8 +257,8 @@ def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
 
 def test_the_likeliest_cause_comes_first_with_both_values():
     said = shown(*public("capnpy-epyc", "capnpy-pypy"))
-    assert "change the times. Python: CPython 2.7.14 against PyPy 5.4.0; CPU" in said
-    assert "test_copy_pointer[Capnpy], where capnpy-epyc is 33.4 times" in said
+    assert "differ. Python: CPython 2.7.14 in capnpy-epyc; PyPy 5.4.0 (Python" in said
+    assert "test_copy_pointer[Capnpy]: +3,240% [" in said
 
 
 @pytest.mark.parametrize(
@@ -273,10 +277,17 @@ def test_pooled_runs_are_judged_by_their_undisturbed_time(tmp_path, stats):
 
 def test_public_reports_alone():
     oldest, iminuit, inconsistent = public("oldest-format", "iminuit", "inconsistent")
-    assert "CPU not recorded" in unwrapped(monte("compare", oldest).stdout)
+    assert "CPU is not recorded" in unwrapped(monte("compare", oldest).stdout)
     assert monte("compare", iminuit, "--full").stdout.count("test_") >= 70
     assert compared(iminuit)["warnings"] == []
     assert (
         "13 benchmarks: min <= q1 <= median <= q3 <= max"
         in compared(inconsistent)["warnings"][0]
     )
+
+
+def test_five_long_reports_fit_a_screen():
+    done = monte(
+        "compare", *public("capnpy-epyc", "capnpy-xeon") * 2, *public("capnpy-pypy")
+    )
+    assert len((done.stdout + done.stderr).splitlines()) <= 40

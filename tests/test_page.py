@@ -1,15 +1,15 @@
 """The HTML page, as headless Chromium draws it."""
 
 import base64
+import math
 import os
 import re
 import shutil
-from itertools import product
 
 import pytest
 from counting import seconds_as_trials
-from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, save, usual
-from running import ROOT, TESTS, monte, unwrapped
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from running import TESTS, monte, unwrapped
 
 pytestmark = pytest.mark.heavy
 
@@ -32,42 +32,67 @@ def port(n, seed):
     steps = np.random.default_rng(seed).normal(size=(2, n))
     return {"position": steps[0], "energy": 1.5 * steps[1] ** 2}
 """
-# Each with the exit status of its command, and how its page begins.
-GATES = {
-    "passes": (0, "Passed: 3 benchmarks are no more than 10% slower"),
-    "fails": (1, "Failed: numba (the puzzle) is 2.00x slower"),
-    "no answer": (2, "No answer: numba (the puzzle) may be on either side of the"),
+# Each page's title, its colour, and how its verdict begins.
+VERDICTS = {
+    "passes": ("Is anything slower?", "good", "Passed: 3 benchmarks are no more than"),
+    "fails": ("Is anything slower?", "bad", "Failed: numba (the puzzle) is more than"),
+    "no answer": ("Is anything slower?", "unsure", "No answer: numba (the puzzle) is"),
+    "failed backend": ("What do NumPy", "bad", "Failed: numba failed verification"),
+    "suite": ("What do NumPy", "plain", "cython-tuned is fastest on the puzzle."),
+    "versus": ("Did the change", "bad", "Failed: numba (the puzzle) is more than"),
+    "race": ("Race: ", "bad", "Not in agreement: port (in output energy)."),
+    "two releases": ("Which machine", "unsure", "zen5 cannot be ranked against"),
+    "two machines": ("Which machine", "plain", "zen5 is 1.46 times as fast as"),
+    "three machines": ("Which machine", "plain", "server is the fastest of 3"),
+    "long names": ("Which is faster?", "unsure", "In these single runs, 0-nightly"),
 }
-PAGES = [*GATES, "one", "full", "two", "eight", "long names", "race"]
+
+
+def paired_reports():
+    before = usual(pairing="1")
+    cause = {"function": "unique", "file": "lib/words.py", "line": 4, "share": 0.9}
+    cause |= {"calls": [3, 3], "seconds": [1e-3, 9e-3]}
+    slowdowns = {before["benchmarks"][1]["fullname"]: {"causes": [cause]}}
+    after = usual(1.3e-7, pairing="1", slowdowns=slowdowns)
+    return {"main": before, "my change": after}
+
+
+def machine(cpu, clock):
+    times = {"python": 1e-5, "numba": 1e-7, "cython": 2e-7}
+    return report(*(row(name, clock * time) for name, time in times.items()), cpu=cpu)
 
 
 def arguments_for(page, folder):
-    if page in GATES:
-        after = {
-            "passes": usual(),
-            "fails": usual(2e-7),
-            "no answer": usual(1.098e-7),
-        }
-        paths = save(folder, before=usual(), after=after[page])
-        return ["compare", *paths, "--fail-slower=10"]
-    if page == "long names":
-        ids = [f"tests/test_io.py::{name}" for name in LONG_NAMES]
-        reports = {}
-        for index in range(3):
-            label = f"{index}-nightly_build_server_x"
-            reports[label] = foreign(dict.fromkeys(ids, 1 + index))
-        return ["compare", *save(folder, **reports)]
     if page == "race":
         file = folder / "particle.py"
         file.write_text(WRONG_SECOND_OUTPUT)
         return ["race", file, "--check-only", "--seconds=1", "--seed=1"]
     real = {
-        "one": [FORMAT_1],
-        "full": [ROOT / "docs/report.json"],
-        "two": [FORMAT_2, FAMILY_26],
-        "eight": [FORMAT_1, FAMILY_26] * 4,
+        "suite": [FORMAT_1],
+        "two releases": [FORMAT_2, FAMILY_26],
+        "two machines": [FORMAT_1, FAMILY_26],
     }
-    return ["compare", *real[page]]
+    if page in real:
+        return ["compare", *real[page]]
+    ids = [f"tests/test_io.py::{name}" for name in LONG_NAMES]
+    made_up = {
+        "passes": {"before": usual(), "after": usual()},
+        "fails": {"before": usual(), "after": usual(2e-7)},
+        "no answer": {"before": usual(), "after": usual(1.098e-7)},
+        "versus": paired_reports(),
+        "failed backend": {"laptop": usual(failed={"numba": "wrong"})},
+        "three machines": {
+            "my laptop": machine("Small", 1),
+            "server": machine("Large", 0.6),
+            "old desktop": machine("Old", 1.8),
+        },
+        "long names": {
+            f"{index}-nightly_build_server_x": foreign(dict.fromkeys(ids, 1 + index))
+            for index in range(2)
+        },
+    }
+    is_gated = page in ("passes", "fails", "no answer", "versus")
+    return ["compare", *save(folder, **made_up[page]), *["--fail-slower=10"] * is_gated]
 
 
 class Pages(dict):
@@ -75,14 +100,12 @@ class Pages(dict):
 
     def __init__(self, folders):
         self.folders = folders
-        self.statuses = {}
 
     def __missing__(self, page):
         folder = self.folders.mktemp("page")
         self[page] = folder / "page.html"
         with seconds_as_trials():
-            done = monte(*arguments_for(page, folder), "--html", self[page])
-        self.statuses[page] = done.returncode
+            monte(*arguments_for(page, folder), "--html", self[page])
         return self[page]
 
 
@@ -109,7 +132,7 @@ def charts_of(path):
 
 
 def opened(browser, path, width=1024, **settings):
-    page = browser.new_page(viewport={"width": width, "height": 500}, **settings)
+    page = browser.new_page(viewport={"width": width, "height": 700}, **settings)
     page.goto(path.as_uri())
     return page
 
@@ -119,41 +142,44 @@ def brightness(page, selector, style):
     return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
 
 
-def test_the_page_stands_alone_and_leads_with_the_answer(pages):
-    page = pages["one"].read_text(encoding="utf-8")
-    assert not re.search(r'(src|href)="(?!data:|#)|url\(|@import|<script', page)
-    assert "cython-tuned is fastest" in page.partition("</header>")[0]
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
+
+
+def test_the_page_stands_alone(pages):
+    page = pages["suite"].read_text(encoding="utf-8")
+    assert not re.search(r'(src|srcset|href)="(?!data:)|url\(|@import|<script', page)
     alts = re.findall(r'<img alt="([^"]+)"', page)
-    assert len(set(alts)) == page.count("<img") == 3
-    assert "cython-tuned, 1.70 ns" in alts[0]
+    assert len(set(alts)) == page.count("<img") == 2
 
 
 def test_the_page_shows_the_evidence(pages):
-    page = pages["two"].read_text(encoding="utf-8")
-    cells = re.findall(
-        r'heading="(exact win rate|observed|smallest detectable bias)"><span>([^<]+)',
-        page,
-    )
-    assert cells[0] == ("exact win rate", "70.193%")
-    assert re.fullmatch(r"(69|70|71)\.\d+% \d\.\d+%", f"{cells[1][1]} {cells[2][1]}")
+    page = pages["suite"].read_text(encoding="utf-8")
+    assert 'data-heading="exact win rate"><span>70.193%' in page
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_no_text_is_cut_overlaps_or_breaks_within_a_word(browser, pages, name):
-    page = opened(browser, pages[name])
-    for width, scheme in product([375, 1280], ["light", "dark"]):
+@pytest.mark.parametrize("name", VERDICTS)
+def test_a_page_opens_with_its_verdict_and_all_its_text_is_whole(browser, pages, name):
+    title, tone, beginning = VERDICTS[name]
+    page = opened(browser, pages[name], width=375)
+    verdict = page.locator(f"header.{tone} .verdict")
+    assert page.title().startswith(title)
+    assert verdict.inner_text().startswith(beginning)
+    assert verdict.evaluate("x => x.getBoundingClientRect().bottom") < 300
+    assert page.evaluate("document.documentElement.scrollHeight") < 3000
+
+    unfold(page)
+    for width, scheme in (375, "dark"), (1280, "light"):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(TEXT_FAULTS) == [], (width, scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-
     page.set_viewport_size({"width": 700, "height": 800})
     page.emulate_media(media="print")
     assert page.evaluate(TEXT_FAULTS) == [], "in print"
 
-    charts = charts_of(pages[name])
-    assert charts != []
-    for chart in charts:
+    page.set_viewport_size({"width": 1280, "height": 800})
+    for chart in charts_of(pages[name]):
         page.set_content(chart)
         assert page.evaluate(TEXT_FAULTS) == [], "in a chart"
     page.close()
@@ -174,70 +200,75 @@ def test_each_kind_of_fault_would_be_seen(browser, markup, fault):
     assert page.evaluate(TEXT_FAULTS)[0].startswith(fault)
 
 
-@pytest.mark.parametrize("name", GATES)
-def test_a_gate_s_page_leads_with_what_was_established(browser, pages, name):
-    status, beginning = GATES[name]
-    header = opened(browser, pages[name]).locator("header p").all_inner_texts()
-    assert pages.statuses[name] == status
-    assert header[0].startswith(beginning)
-    assert "the baseline, before" in " ".join(header)
+def places(page, selector, attribute):
+    """Along the chart, in percent of its width."""
+    found = page.locator(f".dots {selector}").evaluate_all(
+        f"all => all.map(x => x.getAttribute('{attribute}'))"
+    )
+    return [float(place.rstrip("%")) for place in found]
+
+
+def test_the_slow_down_comes_first_and_lies_past_the_limit(browser, pages):
+    page = opened(browser, pages["fails"])
+    slower, *level = places(page, "circle", "cx")
+    no_change = places(page, ".no-change", "x1")[0]
+    limit = places(page, ".limit", "x1")[0]
+    assert page.locator(".dots .name").first.inner_text() == "numba (the puzzle)"
+    assert level == pytest.approx([no_change] * 2, abs=0.1)
+    share = (limit - no_change) / (slower - no_change)
+    assert share == pytest.approx(math.log(1.1) / math.log(2), abs=0.002)
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_suites_charts_are_sorted_and_use_their_width(browser, pages, width):
+    page = opened(browser, pages["suite"], width)
+    unfold(page)
+    dots = places(page, "circle", "cx")
+    assert dots == sorted(dots)
+    assert dots[0] < 10
+    assert dots[-1] > 90
+    card = page.locator("main > section").first.bounding_box()["width"]
+    assert page.locator("img").first.bounding_box()["width"] > 0.9 * card
+
+
+def test_versus_shows_its_causes_unfolded(browser, pages):
+    page = opened(browser, pages["versus"])
+    assert "Most of it is in unique (lib/words.py:4)" in page.inner_text("header")
+    assert page.locator("td", has_text="lib/words.py:4").is_visible()
 
 
 def test_a_chart_keeps_the_whole_of_each_name(browser, pages):
-    page = browser.new_page()
-    page.set_content(charts_of(pages["long names"])[0])
-    text = "".join(page.locator("text").all_text_contents())
-    assert [name for name in LONG_NAMES if name not in text] == []
-    assert "Log scale" in text
+    names = opened(browser, pages["long names"]).locator(".name").all_inner_texts()
+    assert sorted(names) == sorted(LONG_NAMES)
 
 
 def test_a_race_shows_the_output_that_disagrees(browser, pages):
     page = opened(browser, pages["race"])
-    [wrong] = page.locator("tr", has_text="DISAGREES").all_inner_texts()
-    name, _, output, _, mean, *_ = unwrapped(wrong).split()
-    assert name == "port"
-    assert output == "energy"
+    [wrong] = page.locator("tr:has(td.bad)").all_inner_texts()
+    name, verdict, output, _, mean, *_ = unwrapped(wrong).split()
+    assert (name, verdict, output) == ("port", "DISAGREES", "energy")
     assert float(mean) == pytest.approx(1.5, abs=0.05)
-    assert "port (in output energy)" in page.locator("header").inner_text()
     assert "output energy" in page.locator("img").first.get_attribute("alt")
 
 
-def test_contents_lead_somewhere_and_headings_stay_in_view(browser, pages):
-    page = opened(browser, pages["one"])
-    targets = page.locator("nav a").evaluate_all("links => links.map(x => x.hash)")
-    assert [page.locator(target).count() for target in targets] == [1] * 5
-    table = page.locator("table", has_text="rank").first
-    table.evaluate("x => scrollTo(0, x.getBoundingClientRect().top + 100)")
-    assert table.bounding_box()["y"] < -90
-    assert table.locator("th").first.bounding_box()["y"] == pytest.approx(0, abs=1)
-
-
 def test_a_phone_shows_no_heading_for_a_cell_with_no_figure(browser, pages):
-    page = opened(browser, pages["full"], width=375)
+    page = opened(browser, pages["suite"], width=375)
+    unfold(page)
     shown = page.locator("table.wide td:visible").all_inner_texts()
     assert shown != []
     assert {"", "-"}.isdisjoint(shown)
 
 
 def test_the_dark_theme(browser, pages):
-    page = opened(browser, pages["one"], color_scheme="dark")
-    assert (
-        brightness(page, "section", "backgroundColor")
-        < 50
-        < 200
-        < brightness(page, "td", "color")
-    )
+    page = opened(browser, pages["suite"], color_scheme="dark")
+    assert brightness(page, "section", "backgroundColor") < 50
+    assert brightness(page, "td", "color") > 200
 
 
-def test_on_paper(browser, pages):
-    page = opened(browser, pages["one"], color_scheme="dark")
+def test_on_paper_all_is_unfolded_and_dark_on_white(browser, pages):
+    page = opened(browser, pages["two machines"], color_scheme="dark")
+    shown = "all => all.filter(x => x.checkVisibility()).length"
+    assert page.locator("table").evaluate_all(shown) == 0
     page.emulate_media(media="print")
-    assert max(brightness(page, tag, "color") for tag in ("h1", "header p", "td")) < 50
-    styles = "all => [...new Set(all.map(x => getComputedStyle({}).{}))]"
-    assert page.locator("thead").evaluate_all(styles.format("x", "display")) == [
-        "table-header-group"
-    ]
-    with_charts = page.locator("h3 + figure")
-    assert with_charts.evaluate_all(styles.format("x.parentNode", "breakInside")) == [
-        "avoid"
-    ]
+    assert page.locator("table").evaluate_all(shown) == page.locator("table").count()
+    assert max(brightness(page, tag, "color") for tag in ("h1", "td")) < 50

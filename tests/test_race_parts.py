@@ -1,18 +1,13 @@
 """A race's parts, each by itself: sizes, sending, and what made-up timings show."""
 
-import base64
 import math
-import pickle
 import random
-import sys
-import zlib
 from functools import partial
 
 import numpy
 import ports
 import pytest
-from made_up import DATA, ROUNDS, STEADY, report, row
-from monte.racing.result import Result
+from made_up import ROUNDS, STEADY, report, row
 from running import python, refused, unwrapped
 
 import monte
@@ -21,6 +16,7 @@ from monte.racing.functions import from_mapping
 from monte.racing.ladder import Ladder
 from monte.racing.sending import loader
 from monte.racing.terms import Sweep, Terms
+from monte.result import Result
 from monte.schema import Group, Header, Workload
 from monte.stats.estimates import Estimate
 
@@ -240,31 +236,6 @@ def test_a_cached_numba_function_is_sent_with_its_cache(need, tmp_path, signatur
     need("numba")
     (tmp_path / "sender.py").write_text(SENDER.format(signature=signature))
     assert python("sender.py", cwd=tmp_path).stdout == "1\n"
-
-
-def unpickled(name):
-    return pickle.loads(zlib.decompress(base64.b64decode((DATA / name).read_text())))
-
-
-@pytest.mark.heavy
-@pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")
-def test_pickles_of_the_second_release_open(need):
-    need("numba-tuned")
-    result, simulator = unpickled("pickles-1.1.txt")
-    assert result.verdicts == {"a": "cannot tell", "b": "cannot tell", "c": "disagrees"}
-    assert list(result.times) == ["a", "b"]
-    assert "Not in agreement, and so not timed: c." in str(result)
-    assert simulator.run(1000).games == 1000
-
-
-@pytest.mark.skipif(sys.byteorder != "little", reason="holds NumPy arrays")
-def test_a_result_of_the_third_release_opens_and_pickles_again(tmp_path):
-    result = pickle.loads(pickle.dumps(unpickled("pickles-1.2.txt")))
-    assert result.agrees == {"a": True, "b": True, "c": False}
-    assert list(result.times) == ["a", "b"]
-    assert result.means == pytest.approx({"a": 0.5, "b": 0.5, "c": 1.5}, abs=0.01)
-    assert 0 < result.std_errors["a"] < 0.01
-    result.save(tmp_path / "saved.json")
 
 
 def test_a_refill_that_small_calls_never_meet_does_not_make_them_the_choice():

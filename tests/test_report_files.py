@@ -1,6 +1,5 @@
 """Files as people have them, and text that must stay text."""
 
-import base64
 import copy
 import json
 import re
@@ -168,10 +167,12 @@ def test_labels_and_names_stay_text(tmp_path):
     markdown = monte(
         "compare", *paths, "--markdown", "--html", tmp_path / "page.html"
     ).stdout
-    assert not re.search(r"[<*$]|(?<!\\)\|\[", re.sub(r"`[^`]+`", "", markdown))
+    assert not re.search(r"[<*$]|(?<!\\)\|\[", re.sub(r"`[^`]+`|\*\*", "", markdown))
     assert "`\\|`[red]*" in markdown
 
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert not re.search("<script|<img src=x|<u>|<i>|\x1b", page)
-    charts = [base64.b64decode(chart) for chart in re.findall(r'base64,([^"]+)', page)]
-    assert "<script>$\\x$" in "".join(ElementTree.fromstring(charts[0]).itertext())
+    assert "<b>&lt;script&gt;$" in page
+    monte("compare", *paths[:2], "--plot", tmp_path / "chart.svg")
+    chart = ElementTree.parse(tmp_path / "chart.svg").getroot()
+    assert "<script>$\\x$" in "".join(chart.itertext())

@@ -5,12 +5,13 @@ import math
 import numpy as np
 import pytest
 from made_up import report, row
-from monte.reports.render import notes
 from scipy import stats
 
 from monte.display.numbers import amount, number, seconds, span
+from monte.pages.parts import notes
 from monte.reports.analyse import breakeven, cautions
-from monte.reports.analyse.speedups import control, speedups_in, swaps, tiers
+from monte.reports.analyse.ranking import Ranking, swaps
+from monte.reports.analyse.speedups import control, speedups_in
 from monte.reports.read.parse import parse
 from monte.stats import estimates
 from monte.stats.estimates import Time, undisturbed
@@ -175,7 +176,7 @@ def test_the_control_has_no_allowance_to_hide_in():
 def test_backends_that_cannot_be_told_apart_share_a_rank():
     close = row("cython", 1.04e-7, [1.1, 0.9, 1.0, 1.05, 0.95])
     found = read(row("python", 1e-5), row("numba", 1e-7), close, row("numpy", 5e-7))
-    assert tiers(found.by_contender(PUZZLE)) == [
+    assert Ranking.of(found, PUZZLE).tiers == [
         ["cython", "numba"],
         ["numpy"],
         ["python"],
@@ -187,19 +188,22 @@ def test_more_places_need_stronger_evidence(others, apart):
     """A lead of 3.5 standard errors will do for one place, but not one of seven."""
     slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
     found = read(row("numba", 1e-7, FLAT), row("cython", 1.029e-7, UNSURE), *slower)
-    assert (tiers(found.by_contender(PUZZLE))[0] == ["numba"]) == apart
+    assert (Ranking.of(found, PUZZLE).tiers[0] == ["numba"]) == apart
 
 
 @pytest.mark.parametrize(("reports", "sure"), [(2, True), (8, False)])
 def test_more_reports_need_stronger_evidence_of_a_swap(reports, sure):
     ahead, behind = (
-        read(row("numba", time, UNSURE), row("cython", 1e-7, FLAT)).by_contender(PUZZLE)
+        read(row("numba", time, UNSURE), row("cython", 1e-7, FLAT))
         for time in (0.5e-7, 1.029e-7)
     )
-    (swap,) = swaps(PUZZLE, [ahead] * (reports - 1) + [behind])
-    assert swap.first == "numba"
-    assert swap.behind == [reports - 1]
-    assert swap.sure == sure
+    found = swaps([ahead] * (reports - 1) + [behind])
+    assert [(swap.first, swap.behind) for swap in found] == [("numba", [1])] * sure
+
+
+def picks_in(found):
+    costs = breakeven.warm_costs(found)
+    return breakeven.advise(costs, Ranking.of(found, PUZZLE)).picks
 
 
 def test_break_even():
@@ -213,7 +217,7 @@ def test_break_even():
         row(name, start, FLAT, "startup", games=1) for name, (start, _) in costs.items()
     ]
     rows += [row(name, per_game, FLAT) for name, (_, per_game) in costs.items()]
-    choices = breakeven.advised(breakeven.warm_costs(read(*rows)))
+    choices = picks_in(read(*rows))
     assert [choice.cost.contender for choice in choices] == ["python", "numpy", "numba"]
     begins = [choice.begins.games for choice in choices]
     assert begins == pytest.approx([0, 0.1 / 9e-6, 0.9 / 9e-7], rel=1e-3)
@@ -240,7 +244,7 @@ def test_advice_changes_only_where_the_lead_is_outside_the_noise(
         row("other", per_game, FLAT),
         row("fast", 1e-8, FLAT),
     )
-    choices = breakeven.advised(breakeven.warm_costs(found))
+    choices = picks_in(found)
     assert [choice.cost.contender for choice in choices] == advised
 
 
@@ -303,5 +307,5 @@ def test_no_break_even_between_two_that_cannot_be_told_apart():
         for name, time in (("a", 0.1), ("b", 0.5))
     ]
     found = read(*starts, row("a", 1e-7, FLAT), row("b", 0.99e-7, UNSURE))
-    [choice] = breakeven.advised(breakeven.warm_costs(found))
+    [choice] = picks_in(found)
     assert choice.cost.contender == "a"

@@ -157,7 +157,7 @@ def test_inconclusive_says_what_to_do(tmp_path):
     paths = save(tmp_path, a=side(row("a", 1, [1] * 5)), b=side(noisy))
     done = monte("compare", *paths, "--fail-slower=10")
     assert done.returncode == 2
-    assert "give --runs above 5" in unwrapped(done.stdout)
+    assert "Give --runs above 5" in unwrapped(done.stdout)
     assert "monte versus" not in unwrapped(done.stdout + done.stderr)
 
 
@@ -180,7 +180,8 @@ def test_a_total_that_is_surely_higher_is_the_answer(tmp_path):
     before = side(with_means(row("a", 1, games=1), 1, 1, 1, 1, 1))
     after = side(with_means(row("a", 1, games=1), 3, 3.1, 2.9, 3, 3))
     shown = unwrapped(monte("compare", *save(tmp_path, a=before, b=after)).stdout)
-    assert "in total. The typical call is not slower" in shown
+    assert "in total, or 3.00 times as long. The typical call changes by 0" in shown
+    assert "So the cost comes only now and then." in shown
 
 
 def test_a_cost_that_few_pairs_met_withholds_unchanged(tmp_path):
@@ -196,7 +197,7 @@ def test_the_largest_loss_is_a_row_and_not_a_backends_average(tmp_path):
 
     paths = save(tmp_path, a=version(1e-6), b=version(1.44e-6))
     shown = monte("compare", *paths).stdout
-    assert shown.startswith("Your change makes numba (long games) 44.0% slower")
+    assert shown.startswith("Your change makes numba (long games) slower: +44.0")
 
 
 def test_other_dependencies_are_said_beside_the_verdict(tmp_path):

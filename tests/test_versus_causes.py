@@ -1,7 +1,6 @@
 """`monte versus` says where a slow-down is, if the profile shows it."""
 
 import pytest
-from monte.reports.render.causes import sentence
 from projects import (
     commit,
     needs_git,
@@ -12,6 +11,7 @@ from projects import (
 from running import monte, unwrapped
 
 from monte.measure.worker.messages import FunctionTime, Profile
+from monte.pages.parts.causes import sentence
 from monte.versus import causes
 
 pytestmark = [pytest.mark.heavy, needs_git]

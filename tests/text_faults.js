@@ -14,8 +14,10 @@
   while (walker.nextNode()) {
     const node = walker.currentNode;
     if (!node.data.trim() || node.parentElement.closest("style, metadata")) continue;
+    const isTick = node.parentElement.closest(".axis");  // it may overhang its axis
 
-    const frame = node.parentElement.closest("td, th, section, aside, header, svg, body");
+    const frames = isTick ? "section" : "td, th, section, aside, header, svg, body";
+    const frame = node.parentElement.closest(frames);
     const room = frame.getBoundingClientRect();
     const right = Math.min(room.right, document.documentElement.clientWidth);
     for (const box of boxesOf(node, 0, node.length)) {

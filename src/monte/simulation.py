@@ -163,8 +163,8 @@ def _spread(
             if not done:
                 yield empty_tally(run.game)
             for task in done:
-                tally, seconds, *release = task.result()
-                _require_our_release(*release)
+                tally, seconds, release = task.result()
+                _require_our_release(release)
                 size = int(TASK_SECONDS / max(seconds, 1e-6))
                 yield tally
     finally:
@@ -172,8 +172,7 @@ def _spread(
             task.cancel()
 
 
-def _require_our_release(release: str = "1.0.0") -> None:
-    """The first release did not say which it was."""
+def _require_our_release(release: str) -> None:
     if release != monte.__version__:
         raise BackendError(
             f"a worker has three-deck-monte {release}, not {monte.__version__}, and "

@@ -24,7 +24,7 @@ from monte.display.document import (
 from monte.display.scales import Scale, lines_of
 from monte.display.text import micro, plain, spans
 
-PHONE_WIDTH = 48  # characters of a table
+PHONE_WIDTH = 62  # characters of a table
 LONGEST_WORD = 26  # a longer one is given places to break
 
 # The only places where a line of figures may break: before a bracket, after a comma.
@@ -85,7 +85,7 @@ def _is_too_wide_for_a_phone(table: Table) -> bool:
         cells = [str(row[column]) for row in table.rows]
         if column >= table.text_columns:
             cells = [part for cell in cells for part in _BREAK.split(cell)]
-        widths.append(max(map(len, cells + heading.split()), default=0))
+        widths.append(max(map(len, cells + heading.split()), default=0) + 3)
     return sum(widths) > PHONE_WIDTH
 
 

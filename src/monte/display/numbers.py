@@ -97,9 +97,7 @@ def span(low: float, high: float, digits: int = 3, mere_range: bool = False) -> 
 def change_with_span(ratio: float, low: float, high: float, mere_range: bool) -> str:
     """Such as -1% (-7% to +10%). A narrow span gets the decimals to show its width."""
     points = 100 * (high - low)
-    decimals = next((each for each in range(3) if points * 10**each >= 3), 3)
-    if not points:
-        decimals = 0
+    decimals = 0 if points >= 3 else 1 if points >= 0.2 else 2
     ends = f"{percent_change(low, decimals)} to {percent_change(high, decimals)}"
     return (
         f"{percent_change(ratio, decimals)} {_bracketed(ends, low, high, mere_range)}"

@@ -33,7 +33,7 @@ class Size(Enum):
 
     PHONE = (3.9, 2.6, 9.5)
     DESKTOP = (10.5, 3.0, 10.0)
-    SLIDE = (10.0, 4.0, 12.0)
+    SLIDE = (11.0, 4.0, 11.0)
 
     def __init__(self, width: float, plot_height: float, font_size: float) -> None:
         self.width = width

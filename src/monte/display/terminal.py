@@ -43,9 +43,11 @@ def outline(answer: Answer, full: bool = False, full_option: str = "--full") -> 
     if not answer.fits_a_screen:
         sections = [*answer.brief, Section("", [answer.key])]
         return _around_the_verdict(answer, sections, answer.warnings)
-    for rows in range(MOST_ROWS, 1, -1):
-        sections = [section.shortened(rows) for section in answer.brief if section]
-        if sections:
+    for rows in range(MOST_ROWS, -1, -1):
+        sections = [
+            section.shortened(rows) for section in answer.brief if section and rows
+        ]
+        if answer.brief:
             note = f"{answer.key} {full_option} shows the rest."
             sections.append(Section("", [note.strip()]))
         warnings = _first_of(answer.warnings, rows // 2, full_option)

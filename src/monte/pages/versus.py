@@ -31,6 +31,8 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
     elif failures := notes.failures(reports):
         tone = Tone.BAD
         said = [*failures, verdict, *each_change]
+    elif sum(map(len, _clear(compared).values())) == 1:  # that one is the verdict
+        said = each_change
     else:
         said = [verdict, *each_change]
 
@@ -94,14 +96,15 @@ def _verdict(comparison: Comparison, compared: list[Change]) -> tuple[Tone, str]
 def _each_change(comparison: Comparison, compared: list[Change]) -> list[str]:
     said = []
     for word, found in _clear(compared).items():
-        said += [_one_change(comparison, change, word) for change in found[:MOST_SAID]]
+        for change in found[:MOST_SAID]:
+            said += _one_change(comparison, change, word)
         if len(found) > MOST_SAID:
             others = counted(len(found) - MOST_SAID, "other benchmark")
             said.append(f"It also makes {others} {word}.")
     return said
 
 
-def _one_change(comparison: Comparison, change: Change, word: str) -> str:
+def _one_change(comparison: Comparison, change: Change, word: str) -> list[str]:
     test = row_names(comparison)[change.match.name]
     said = [f"Your change makes {test} {word}: {in_a_sentence(change)}."]
     if typical := change.match.typical_ratios.get(change.index):
@@ -110,7 +113,7 @@ def _one_change(comparison: Comparison, change: Change, word: str) -> str:
             said.append("So the cost comes only now and then.")
     if slowdown := causes.slowdown_in(comparison, change.match):
         said.append(causes.sentence(slowdown))
-    return " ".join(said)
+    return said
 
 
 def _what_was_compared(comparison: Comparison) -> list[str]:

@@ -54,12 +54,6 @@ class Mean:
         digits = min(15, max(2, int(sure + 3)))
         return f"{self.value:#.{digits}g}"
 
-    def __setstate__(self, state: dict[str, float]) -> None:
-        if "variance" in state:  # it was pickled before 1.3
-            state["spread"] = math.sqrt(state.pop("variance"))
-            state["degrees_of_freedom"] = state.pop("freedom", math.inf)
-        vars(self).update(state)
-
 
 class MeanTest(NamedTuple):
     p_value: float = 1.0

@@ -26,15 +26,12 @@ def verdict(gate: Gate) -> str:
     if gate.status is Status.PASSED:
         return f"Passed: {_so_many(gate.within_the_limit)} no more than {limit}."
     if slower := gate.having(Verdict.SLOWER):
-        which = _so_many(len(slower), len(gate.verdicts))
-        if len(slower) == 1:
-            which = f"{_name(gate, slower[0])} is"
-        return f"Failed: {which} more than {limit}."
+        return f"Failed: {_which(gate, slower)} more than {limit}."
     if gate.status is Status.FAILED:
         return f"Failed: {few(_failures(gate))}."
     first = gate.obstacles[0]
     if first.topic is Obstacle.UNDECIDED:
-        noisy = _so_many(gate.count(Verdict.INCONCLUSIVE), len(gate.verdicts))
+        noisy = _which(gate, gate.having(Verdict.INCONCLUSIVE))
         return f"No answer: {noisy} too noisy to judge against {baseline}."
     return f"No answer: {notes.cause(first, _plain_names(gate))}."
 
@@ -47,7 +44,7 @@ def reasons(gate: Gate) -> list[str]:
     if gate.status is Status.NO_ANSWER:
         first = gate.obstacles[0]
         said[0] = f"{capitalised(notes.remedy(first))}."
-        if first.topic is Obstacle.UNDECIDED:
+        if first.topic is Obstacle.UNDECIDED:  # the verdict has only counted them
             said[0] = f"{notes.cause(first, _plain_names(gate))}. {said[0]}"
     if gate.having(Verdict.SLOWER) and gate.with_failures:
         said.insert(0, f"Also, {few(_failures(gate))}.")
@@ -113,11 +110,14 @@ def _counts(gate: Gate) -> str:
     return f"{listed(counts)}."
 
 
-def _so_many(count: int, out_of: int = 0) -> str:
-    benchmarks = counted(count, "benchmark")
-    if out_of:
-        benchmarks = f"{count:,} of {counted(out_of, 'benchmark')}"
-    return f"{benchmarks} {verb(count, 'is', 'are')}"
+def _so_many(count: int) -> str:
+    return f"{counted(count, 'benchmark')} {verb(count, 'is', 'are')}"
+
+
+def _which(gate: Gate, changes: list[Change]) -> str:
+    if len(changes) == 1:
+        return f"{_name(gate, changes[0])} is"
+    return f"{len(changes):,} of {_so_many(len(gate.verdicts))}"
 
 
 def _plain_names(gate: Gate) -> Names:

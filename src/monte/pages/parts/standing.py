@@ -139,10 +139,10 @@ def _other_code(comparison: Comparison) -> list[str]:
 def _not_ranked(comparison: Comparison, indices: list[int]) -> list[str]:
     baseline = comparison.baseline
     others = [comparison.reports[index] for index in indices]
-    said = [
-        f"{labels(others)} cannot be ranked against {label(baseline)}: they share "
-        "no code that is known to be the same."
-    ]
+    lacking = "no benchmark is in them all"
+    if any(changes.shared(comparison, index) for index in indices):
+        lacking = "they share no code that is known to be the same"
+    said = [f"{labels(others)} cannot be ranked against {label(baseline)}: {lacking}."]
     reports = [baseline, *others]
     releases = [report.header.version or NOT_RECORDED for report in reports]
     if len(set(releases)) > 1:

@@ -1,7 +1,7 @@
 """Which contenders of one report are surely faster than which."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 class Ranking:
     rows: dict[str, Row]
     unseen_noise: float = 1.0  # a factor by which any speed-up may be off, besides
+    rankings: int = 1  # that share the chance of a wrong order
 
     @classmethod
     def of(cls, report: Report, group: str) -> "Ranking":
@@ -35,7 +36,7 @@ class Ranking:
 
     def lead(self, name: str, over: str) -> Interval:
         """Its speed-up, widened for the number of contenders by Bonferroni's rule."""
-        false_alarm = WRONG_ORDER / max(1, len(self.rows) - 1)
+        false_alarm = WRONG_ORDER / max(1, len(self.rows) - 1) / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
         return Interval(low / self.unseen_noise, high * self.unseen_noise)
 
@@ -97,7 +98,9 @@ def of_the_same_work(reports: list[Report], group: str) -> dict[int, Ranking]:
     }
     earliest = next(iter(work.values()), "")
     return {
-        index: Ranking.of(reports[index], group)
+        index: replace(
+            Ranking.of(reports[index], group), rankings=max(1, len(work) - 1)
+        )
         for index in work
         if work[index] == earliest
     }

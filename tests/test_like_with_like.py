@@ -1,0 +1,215 @@
+"""What may be compared, and what may be concluded from it."""
+
+import re
+
+import pytest
+from made_up import (
+    DATA,
+    FAMILY_26,
+    FORMAT_1,
+    FORMAT_2,
+    foreign,
+    report,
+    row,
+    save,
+    usual,
+)
+from running import compared, monte, unwrapped
+
+CASES = DATA / "cases"
+ONE_PROCESS = [1]
+
+
+def answer(*arguments):
+    return unwrapped(monte("compare", *arguments).stdout.rpartition("The answer")[2])
+
+
+def with_params(params, name="t.py::test_a"):
+    return {
+        "benchmarks": [{"fullname": name, "params": params, "stats": {"median": 1}}]
+    }
+
+
+def test_the_gate_does_not_judge_one_name_with_other_params():
+    folders = [CASES / "same-id-other-params" / side for side in ("before", "after")]
+    done = monte("compare", *folders, "--pool", "--fail-slower=10")
+    assert done.returncode == 2
+    assert "with other params" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "rows"),
+    [
+        ({"n": 4, "m": [1]}, {"m": [1.0], "n": 4.0}, 1),
+        (
+            {"f": "UNSERIALIZABLE[<f at 0x7f01>]"},
+            {"f": "UNSERIALIZABLE[<f at 0x2>]"},
+            1,
+        ),
+        ({"n": float("nan")}, {"n": float("nan")}, 1),
+        ({"n": 4}, None, 1),
+        ({"n": 4}, {"n": 5}, 2),
+    ],
+)
+@pytest.mark.parametrize("name", ["t.py::test_a", "moved.py::test_a"])
+def test_params_are_compared_by_their_values(tmp_path, ours, theirs, rows, name):
+    paths = save(tmp_path, a=with_params(ours), b=with_params(theirs, name))
+    assert len(compared(*paths)["rows"]) == rows
+
+
+def test_runs_with_other_params_are_not_pooled(tmp_path):
+    save(tmp_path, a=with_params({"n": 4}), b=with_params({"n": 5}))
+    assert len(compared(tmp_path, "--pool")["rows"]) == 2
+
+
+def test_two_pypys_are_two_pythons():
+    folders = CASES / "two-pypys/p39", CASES / "two-pypys/p310"
+    done = monte("compare", *folders, "--pool", "--fail-slower=10")
+    assert done.returncode == 2
+    assert re.search(r"3.9.19\) in p39; .*3.10.14\) in p310", unwrapped(done.stdout))
+
+
+def test_a_repeated_name_has_no_ratio():
+    found = compared(CASES / "duplicate-names")
+    with_a_ratio = [each["name"] for each in found["rows"] if all(each["time_ratios"])]
+    assert with_a_ratio == ["test_m.py::test_other"]
+    [warning] = found["warnings"]
+    assert "ambiguous" in warning
+    assert "test_map" in warning
+
+
+def test_a_match_across_folders_is_told():
+    [warning] = compared(CASES / "other-folder-same-file")["warnings"]
+    assert warning.startswith("csv/test_io.py was matched with json/test_io.py")
+
+
+def test_a_path_that_only_starts_further_up_is_the_same(tmp_path):
+    a = foreign({"a/site-packages/pkg/t.py::t": 1, "bench/u.py::u": 1})
+    b = foreign({"b/site-packages/pkg/t.py::t": 1, "src/bench/u.py::u": 1})
+    assert compared(*save(tmp_path, a=a, b=b))["warnings"] == []
+
+
+def test_one_architecture_under_two_names():
+    differences = compared(CASES / "windows-and-linux")["differences"]
+    assert differences["OS"] == ["Linux", "Windows"]
+    assert "Architecture" not in differences
+
+
+def test_four_cores_are_four_cores(tmp_path):
+    a, b = (
+        foreign({"t": 1}) | {"machine_info": {"cpu": {"count": n}}} for n in (4, 4.0)
+    )
+    assert compared(*save(tmp_path, a=a, b=b))["differences"] == {}
+
+
+def test_one_benchmark_does_not_carry_the_answer():
+    said = answer(CASES / "one-outlier")
+    assert said.startswith(
+        "Against a, b is slower on 7 of 8 benchmarks, and faster on 1."
+    )
+    assert "The 7 slower ones average +5%" in said
+    assert re.findall(r"\S+ times as fast", said) == ["500 times as fast"]
+
+
+def test_digests_of_two_kinds_say_nothing_of_the_code(tmp_path):
+    old, new = (report(row("python", 1e-5, revision="a" * size)) for size in (12, 16))
+    [found] = compared(*save(tmp_path, a=old, b=new))["rows"]
+    assert found["code"] == ["same", "unknown"]
+
+
+@pytest.mark.parametrize(("control", "verdict"), [(1, "numba is"), (1.02, "numba and")])
+def test_one_process_names_no_winner_within_the_noise_of_its_control(
+    tmp_path, control, verdict
+):
+    rows = [
+        row("python", 1e-5, ONE_PROCESS),
+        row("python", control * 1e-5, ONE_PROCESS, "throughput-control"),
+        row("numba", 1e-7, ONE_PROCESS),
+        row("cython", 1.03e-7, ONE_PROCESS),
+    ]
+    for each in rows:
+        each["stats"]["data"] = [each["stats"]["min"]] * len(each["stats"]["data"])
+    assert answer(*save(tmp_path, a=report(*rows))).startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("params", "is_a_contest"),
+    [
+        ([{"tool": "a", "n": 1}, {"tool": "b", "n": 1}], True),
+        ([{"tool": "a", "n": 1}, {"tool": "b", "n": 2}], False),
+    ],
+)
+def test_speed_ups_are_only_among_alternatives(tmp_path, params, is_a_contest):
+    rows = [
+        {"name": f"t[{time}]", "group": "g", "params": its, "stats": {"median": time}}
+        for time, its in enumerate(params, start=1)
+    ]
+    [path] = save(tmp_path, a={"benchmarks": rows})
+    assert ("over the slowest" in monte("compare", path).stdout) == is_a_contest
+    assert "over the slowest" not in monte("compare", path, path, "--full").stdout
+
+
+def test_three_machines_have_one_winner(tmp_path):
+    def machine(clock):
+        return report(row("python", clock * 1e-5), row("numba", clock * 1e-7))
+
+    paths = save(tmp_path, a=machine(2), b=machine(1), c=machine(1.5), d=machine(1))
+    assert answer(*paths[:3]).startswith(
+        "b is the fastest of 3 reports. It is 1.50 times as fast as the next, c ("
+    )
+    assert answer(*paths).startswith(
+        "None is clearly the fastest. The best are b and d."
+    )
+
+
+@pytest.mark.parametrize("gate", [[], ["--fail-slower=10"]])
+@pytest.mark.parametrize("copies", [1, 2, 15])
+def test_any_number_of_reports_fits_a_screen(copies, gate):
+    done = monte("compare", *[FORMAT_1, FAMILY_26, FORMAT_2] * copies, *gate)
+    assert len(done.stdout.splitlines()) <= 40
+
+
+def test_what_is_missing_is_listed(tmp_path):
+    a = foreign({f"t{index}": 1 for index in range(9)})
+    shown = monte(
+        "compare", *save(tmp_path, a=a, b=foreign({"t0": 1})), "--full"
+    ).stdout
+    assert "b did not run t1, t2, t3, t4, t5, t6, t7 and t8." in shown
+    shown = unwrapped(monte("compare", FORMAT_1, FAMILY_26).stdout)
+    assert "zen5 has no comparisons with R or C++. Add them with --peers." in shown
+
+
+def with_start_ups(starts, **per_game):
+    rows = [row(name, time) for name, time in per_game.items()]
+    rows += [
+        row(name, start, [1, 1.1, 1, 1, 1], "startup", games=1)
+        for name, start in zip(per_game, starts, strict=True)
+    ]
+    return report(*rows)
+
+
+def test_the_fastest_is_the_pick_for_long_scripts(tmp_path):
+    found = with_start_ups([0.1, 0.5], python=1.015e-7, numba=1e-7)
+    said = answer(*save(tmp_path, a=found))
+    assert said.startswith("numba is fastest")
+    assert "pick python, then numba from about" in said
+
+
+def test_a_line_that_is_lowest_only_within_the_noise_is_called_level(tmp_path):
+    found = with_start_ups([0.1, 0.105], python=1e-5, numba=1e-7)
+    shown = unwrapped(monte("compare", *save(tmp_path, a=found), "--full").stdout)
+    assert "pick numba, whatever the size" in shown
+    assert "python is level with the pick (games: up to 510)" in shown
+
+
+def test_twins_are_picked_together(tmp_path):
+    found = with_start_ups([0.1, 0.1], python=1e-7, numba=1e-7)
+    assert re.search(r"pick \w+ or \w+, whatever", answer(*save(tmp_path, a=found)))
+
+
+def test_a_time_that_is_mostly_the_cost_of_calling_gets_no_speed_up(tmp_path):
+    found = usual()
+    found["benchmarks"][1]["extra_info"]["still_falling"] = True
+    shown = monte("compare", *save(tmp_path, a=found)).stdout
+    assert "50.0x" in shown
+    assert "100x" not in shown
