@@ -42,7 +42,7 @@ lint: .venv/tools
 	$(BIN)/lint-imports --no-cache
 
 docs: .venv/installed
-	$(BIN)/python docs/generate.py
+	$(BIN)/python tools/generate_docs.py
 
 clean:
 	rm -rf .venv build dist *.egg-info src/monte/backends/*.so examples/build examples/*/*.so

@@ -15,17 +15,17 @@ from pytest_benchmark.fixture import BenchmarkFixture
 from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
 from monte.backends.revision import revision_of
-from monte.measure.interpreters import Interpreter
-from monte.measure.markers import contender_of
-from monte.measure.sweeps import Sweeps
-from monte.puzzle.check_games import sample
-from monte.puzzle.workloads import (
+from monte.checking.backends.corner_cases import sample
+from monte.checking.backends.timed_games import (
     GAMES,
     OddsVerifier,
     batch,
     check_before_timing,
     fingerprint,
 )
+from monte.measure.interpreters import Interpreter
+from monte.measure.markers import contender_of
+from monte.measure.sweeps import Sweeps
 from monte.schema import Document
 from monte.simulation import derive_seed
 from monte.system.errors import ContenderError, blaming

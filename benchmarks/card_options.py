@@ -5,14 +5,14 @@ import secrets
 import pytest
 
 from monte.backends import backend_names, resolve_auto
+from monte.backends.preflight import require_loadable
+from monte.checking.backends.timed_games import GAMES
 from monte.measure.interpreters import Interpreter, identify
 from monte.measure.markers import parameters_of
 from monte.measure.runs import Run
-from monte.puzzle.outside import require_loadable
-from monte.puzzle.workloads import GAMES
 from monte.reports.card_game import CARD_GAME
-from monte.schema import Failure
-from monte.system import fresh
+from monte.system import isolation
+from monte.system.errors import Failure
 
 RUN = pytest.StashKey[Run]()
 SEED = pytest.StashKey[int]()
@@ -65,7 +65,7 @@ def read_options(config: pytest.Config) -> None:
     config.stash[SEED] = secrets.randbits(48) if seed is None else seed + run.index
     config.stash[PYTHONS] = identify(config.getoption("python"))
     config.stash[FAILURES] = dict(run.failures)
-    if not fresh.is_worker():  # nothing watches this process, so try them in one
+    if not isolation.is_worker():  # nothing watches this process, so try them in one
         outside = config.getoption("backend")
         config.stash[FAILURES] |= require_loadable(outside, list(GAMES.values()))
 

@@ -22,7 +22,7 @@ from monte.reports.analyse.comparison import Comparison
 from monte.reports.card_game import CARD_GAME
 from monte.reports.read.parse import parse
 from monte.schema import Contender, Header, Machine
-from monte.system import fresh
+from monte.system import isolation
 from monte.system.errors import UsageError
 
 pytest_plugins = ["card_fixtures"]
@@ -43,7 +43,10 @@ def pytest_configure(config: pytest.Config) -> None:
         card_options.read_options(config)
         if config.pluginmanager.is_blocked("monte"):
             return
-        if not config.pluginmanager.has_plugin("benchmark") and not fresh.is_worker():
+        if (
+            not config.pluginmanager.has_plugin("benchmark")
+            and not isolation.is_worker()
+        ):
             raise UsageError("the suite needs the pytest-benchmark plugin")
         flags.apply(config)
         machine_facts()  # a mistyped MONTE_SIMD is refused here
@@ -67,7 +70,7 @@ def terms_of(config: pytest.Config) -> Terms:
     allowed = 0.0
     if header.quick:
         seconds = IN_A_QUICK_RUN
-        allowed = ALLOWED_IN_A_QUICK_WORKER if fresh.is_worker() else 0.0
+        allowed = ALLOWED_IN_A_QUICK_WORKER if isolation.is_worker() else 0.0
     folder = Path(__file__).parent
     return Terms(
         header, folder, run, config.stash[SEED], machine_facts, seconds, allowed
@@ -109,7 +112,7 @@ def pytest_terminal_summary(
     terminalreporter: "pytest.TerminalReporter", config: pytest.Config
 ) -> None:
     sweeps = config.pluginmanager.get_plugin("monte")
-    if not sweeps or config.option.collectonly or fresh.is_worker():
+    if not sweeps or config.option.collectonly or isolation.is_worker():
         return
     report = parse(sweeps.document())
     if report.rows:

@@ -12,7 +12,7 @@ import pytest
 
 import monte
 from monte.backends.strips import generators
-from monte.puzzle.workloads import batch
+from monte.checking.backends.timed_games import batch
 
 pytestmark = [pytest.mark.peers, pytest.mark.visits(weight=1)]
 

@@ -1,20 +1,15 @@
 """How long does a new process take to give its first result, and in how much memory?"""
 
+from pathlib import Path
+
 import pytest
 
 from monte import Tally
-from monte.measure.probe import in_new_process
-from monte.puzzle.workloads import OddsVerifier
+from monte.checking.backends.timed_games import OddsVerifier
+from monte.measure.cold_start import in_new_process
 
 JITTED = ["numba", "numba-tuned"]
-SCRIPT = """
-import sys
-import monte
-
-backend, games, seed = sys.argv[1:]
-tally = monte.simulate(monte.Game("red", "blue"), int(games), backend, int(seed))
-result = tally.wins_by_turn, tally.losses_by_turn, tally.draws
-"""
+SCRIPT = str(Path(__file__).with_name("first_game.py"))
 
 # That tests the backend, and so also fills Numba's cache.
 pytestmark = pytest.mark.usefixtures("simulator")

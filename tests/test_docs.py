@@ -73,14 +73,16 @@ def test_links_lead_somewhere(page):
 
 
 def test_generated_text_is_current():
-    for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]().items():
+    for path, text in runpy.run_path(str(ROOT / "tools/generate_docs.py"))[
+        "pages"
+    ]().items():
         assert path.read_text(encoding="utf-8") == text, "run: make docs"
 
 
 def test_the_example_of_reading_a_report_runs(tmp_path, capsys):
     text = (ROOT / "docs/report-format.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```python\n([^`]+)", text)
-    shutil.copy(ROOT / "docs/report.json", tmp_path / "laptop.json")
+    shutil.copy(ROOT / "docs/data/report.json", tmp_path / "laptop.json")
     with contextlib.chdir(tmp_path):
         exec(code, {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())

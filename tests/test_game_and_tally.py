@@ -77,3 +77,9 @@ def test_empty_tally_has_no_rate():
 def test_bad_tallies(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_tallies_sum():
+    assert sum([Tally([1], [2], 3)] * 3) == Tally([3], [6], 9)
+    with pytest.raises(TypeError):
+        sum([Tally([1], [2], 3)], 1)

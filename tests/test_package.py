@@ -17,7 +17,9 @@ pytestmark = pytest.mark.heavy
 PACKAGE = Path(monte.__file__).parent
 
 
-@pytest.mark.parametrize("module", ["monte", "monte.cli.app", "monte.racing.calling"])
+@pytest.mark.parametrize(
+    "module", ["monte", "monte.cli.app", "monte.functions.calling"]
+)
 def test_importing_loads_nothing_heavy(module):
     loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
     assert module in loaded

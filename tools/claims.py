@@ -1,6 +1,6 @@
 """Tests each of the manual's claims of why a version is faster, by changing one thing.
 
-    python tools/claims.py >docs/claims.json
+    python tools/claims.py >docs/data/claims.json
 
 A variant is one of our own files with a few words replaced. It takes turns with the
 original, in five fresh processes. Needs Cython and a C compiler.
@@ -130,19 +130,7 @@ CLAIMS = {
         {"def numba(": ONE_WALKER_AT_A_TIME + "def numba("},
     ),
 }
-SETUP = """
-import glob, numpy
-from Cython.Build import cythonize
-from setuptools import Extension, setup
-
-extensions = [
-    Extension(file.removesuffix(".pyx"), [file], [numpy.get_include()])
-    for file in glob.glob("*.pyx")
-]
-directives = dict.fromkeys(("boundscheck", "initializedcheck", "wraparound"), False)
-directives["cdivision"] = True
-setup(packages=[], ext_modules=cythonize(extensions, compiler_directives=directives))
-"""
+SETUP = ROOT / "tools/inputs/build_variants.py"
 
 
 def write_variants(folder: Path) -> None:
@@ -154,7 +142,7 @@ def write_variants(folder: Path) -> None:
             assert source.count(old) == 1, f"{claim.file} no longer has {old!r} once"
             source = source.replace(old, new)
         (folder / f"variant{index}{file.suffix}").write_text(source, encoding="utf-8")
-    command = [sys.executable, "-c", SETUP, "build_ext", "--inplace"]
+    command = [sys.executable, SETUP, "build_ext", "--inplace"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 

@@ -7,10 +7,10 @@ slowed on purpose. Every second report runs beside a fitfully busy process. Repo
 are already in FOLDER are used again.
 """
 
+import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack
@@ -22,7 +22,7 @@ from neighbour import busy_neighbour
 
 import monte
 from monte.display import markdown
-from monte.display.document import Section, Table
+from monte.display.content import Section, Table
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate, Status, Verdict, judge
 from monte.reports.analyse.speedups import speedups_in
@@ -35,28 +35,7 @@ SLOWED_REPORTS = 4
 BACKENDS = monte.backend_names()
 SLOWDOWNS = {1.2: 10, 1.1: 5}  # each with the --fail-slower that should catch it
 
-SLOWING = """
-import time, monte.backends
-real_import = monte.backends._import
-
-def slowing_import(name):
-    found = real_import(name)
-    if name not in FACTORS:
-        return found
-
-    class Slowed(found):
-        def run(self, games):
-            started = time.perf_counter()
-            tally = super().run(games)
-            end = started + FACTORS[name] * (time.perf_counter() - started)
-            while time.perf_counter() < end:
-                pass
-            return tally
-
-    return Slowed
-
-monte.backends._import = slowing_import
-"""
+SLOWING = str(Path(__file__).parent / "inputs/slowing")
 
 Figures = dict[str, list[Estimate]]  # for each backend, one from each report
 
@@ -74,10 +53,8 @@ def bench(path: Path, busy: bool, slowed: dict[float, str]) -> None:
     with ExitStack() as stack:
         if slowed:
             factors = {backend: factor for factor, backend in slowed.items()}
-            folder = stack.enter_context(tempfile.TemporaryDirectory())
-            script = f"FACTORS = {factors}\n{SLOWING}"
-            Path(folder, "sitecustomize.py").write_text(script)
-            environment["PYTHONPATH"] = os.pathsep.join([folder, *sys.path[1:]])
+            environment["SLOWED_BY"] = json.dumps(factors)
+            environment["PYTHONPATH"] = os.pathsep.join([SLOWING, *sys.path[1:]])
         if busy:
             stack.enter_context(busy_neighbour())
         command = [sys.executable, "-m", "monte", "bench", "--quick", "-o", path]
@@ -116,9 +93,9 @@ def gains_in(reports: list[Report], group: str) -> Figures:
 
 def spreads(figures: Figures) -> str:
     """The range of the standard deviations, with NumPy's two apart."""
-    deviations = {}
-    for name, estimates in figures.items():
-        deviations[name] = stdev(estimate.log for estimate in estimates)
+    deviations = {
+        name: stdev(each.log for each in its) for name, its in figures.items()
+    }
     plain = deviations.pop("numpy")
     tuned = deviations.pop("numpy-tuned")
     others = f"{min(deviations.values()):.1%} to {max(deviations.values()):.1%}"

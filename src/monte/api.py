@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from monte.racing import steps
-from monte.racing.calling import Function
-from monte.racing.functions import from_mapping
-from monte.racing.signatures import Params
+from monte.functions.calling import Function
+from monte.functions.lineup import from_mapping
+from monte.functions.signatures import Params
+from monte.racing.race import check_and_time
 from monte.racing.terms import checked_terms
 from monte.result import Result
 from monte.system.arguments import MAX_RUNS, whole_number
@@ -40,7 +40,7 @@ def agree(
     lineup = from_mapping(
         functions, terms.starting_params(params or {}), terms.trials_args
     )
-    return Result(steps.check_and_time(lineup, terms))
+    return Result(check_and_time(lineup, terms))
 
 
 def race(
@@ -76,4 +76,4 @@ def race(
     lineup = from_mapping(
         functions, terms.starting_params(params or {}), terms.trials_args
     )
-    return Result(steps.check_and_time(lineup, terms))
+    return Result(check_and_time(lineup, terms))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from monte.display import html, terminal
-from monte.display.document import Section
+from monte.display.content import Section
 from monte.pages import race
 from monte.pages.exports import race_json
 from monte.racing.outcome import Outcome

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
 
-from monte.system.errors import FailureKind
+from monte.system.errors import Failure
 
 FORMAT = 2
 
@@ -86,10 +86,7 @@ class Workload:
         )
 
 
-def _in_order(
-    values: dict[str, Value],
-    order: list[str],
-) -> dict[str, Value]:
+def _in_order(values: dict[str, Value], order: list[str]) -> dict[str, Value]:
     listed_first = {key: values[key] for key in order if key in values}
     return listed_first | values
 
@@ -198,12 +195,6 @@ class Conditions:
     fixed_loop: list[float] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Failure:
-    kind: FailureKind
-    cause: str
-
-
 class SuiteFrom(StrEnum):
     BEFORE = "before"
     AFTER = "after"
@@ -262,13 +253,13 @@ class Header:
 
     def failures_in_words(self) -> dict[str, str]:
         noun = self.workload.noun
-        sentences = {}
-        for name, failure in self.failures.items():
-            sentences[name] = f"{noun} {name} failed: {failure.cause}"
-        return sentences
+        return {
+            name: f"{noun} {name} failed: {failure.cause}"
+            for name, failure in self.failures.items()
+        }
 
     def saved(self) -> Document:
-        """Releases before 1.2 read the failures only as words."""
+        """The format has the failures both as records and in words."""
         return as_json(self) | {"failed": self.failures_in_words()}
 
 

@@ -8,14 +8,14 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
+from monte.checking.functions import agreement, drawing
+from monte.checking.functions.samples import Sample
+from monte.checking.functions.verdicts import TOO_COARSE, CheckVerdict, FunctionCheck
 from monte.display.text import capitalised, distinct
-from monte.racing import agreement, drawing
-from monte.racing.calling import Function
-from monte.racing.checking import confirm_seeding
-from monte.racing.checks import TOO_COARSE, CheckVerdict, FunctionCheck
-from monte.racing.functions import UserFunction, from_mapping
-from monte.racing.samples import Sample
-from monte.racing.signatures import Params
+from monte.functions.calling import Function
+from monte.functions.lineup import UserFunction, from_mapping
+from monte.functions.signatures import Params
+from monte.racing.qualifying import confirm_seeding
 from monte.racing.terms import Terms, checked_terms
 from monte.simulation import derive_seed
 from monte.system.arguments import MAX_GAMES, whole_number

@@ -162,13 +162,7 @@ def skip_dealt(
 
 
 @jit
-def play_strips(
-    kind: int,
-    state: Array,
-    plan: Plan,
-    games: int,
-    counts: Array,
-) -> None:
+def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
     draws, decks, my_edges, his_edges, target = plan
     turns = len(draws)
     my_deck = decks[0]

@@ -33,14 +33,7 @@ def random_words(bits: Bits, count: int) -> NDArray[np.uint16]:
     return bits.random_raw((count + 3) // 4).view(np.uint16)[:count]
 
 
-def draw(
-    bits: Bits,
-    n: int,
-    m: int,
-    first: Bytes,
-    second: Bytes,
-    spare: Bytes,
-) -> None:
+def draw(bits: Bits, n: int, m: int, first: Bytes, second: Bytes, spare: Bytes) -> None:
     """Fill `first` with positions below n, and `second` with positions below m."""
     width = 0xFFFF // (n * m)
     limit = width * n * m

@@ -7,7 +7,7 @@ import typer
 
 import monte
 from monte.backends import why_unavailable
-from monte.cli import bench, check, compare, puzzle, race, versus
+from monte.cli import bench, check, compare, race, riddle, versus
 from monte.system.errors import UsageError
 from monte.system.watchdog import idle_timeout
 
@@ -20,8 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(puzzle.solve)
-app.command()(puzzle.simulate)
+app.command()(riddle.solve)
+app.command()(riddle.simulate)
 app.command()(check.check)
 app.command()(bench.bench)
 app.command()(compare.compare)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from monte.backends.preflight import require_loadable
 from monte.cli import FINDING, FINE, NO_ANSWER
 from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_arguments
 from monte.cli.output import emit_answer, warn
@@ -18,12 +19,11 @@ from monte.display.progress import progress, tell
 from monte.display.text import few
 from monte.measure.interpreters import checked_python, identify
 from monte.measure.runs import Run, in_workers
-from monte.puzzle.outside import require_loadable
 from monte.schema import Document, Header, Workload
 from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number
 from monte.system.errors import UsageError
 from monte.system.files import short_temporary_folder
-from monte.system.fresh import Progress
+from monte.system.isolation import Progress
 
 if TYPE_CHECKING:
     from monte.reports.model import Report

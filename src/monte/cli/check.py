@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from monte import backends
+from monte.backends.preflight import require_loadable
 from monte.cli import FINDING, FINE
 from monte.cli.options import Json, Seed, parse_count
 from monte.cli.output import emit_json, emit_sections, warn
 from monte.display.progress import progress
-from monte.puzzle.outside import require_loadable
 from monte.system.arguments import chosen_seed
 
 Backends = Annotated[
@@ -44,8 +44,8 @@ def check(
     ]
     names = _loadable(wanted)
 
+    from monte.checking.backends.all_backends import check as check_backends
     from monte.pages import check as page
-    from monte.puzzle.check import check as check_backends
 
     with progress("Checking", 1) as report:
         checks = check_backends(names, count, seed, report)

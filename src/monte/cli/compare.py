@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from monte.cli.comparing import ComparisonOutputs, Csv, FailSlower, Markdown
+from monte.cli.comparison_outputs import ComparisonOutputs, Csv, FailSlower, Markdown
 from monte.cli.options import Full, Html, Json
 from monte.display.text import few
 from monte.system.arguments import quoted

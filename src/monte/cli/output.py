@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Mapping
 
-from monte.display.document import Answer, Section
+from monte.display.content import Answer, Section
 from monte.display.progress import tell
 from monte.display.text import plain
 

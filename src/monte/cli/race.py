@@ -109,7 +109,8 @@ def race(
 
     Each takes a number of trials, and returns their outcomes or their mean.
     """
-    from monte.racing import discovery, steps
+    from monte.functions import discovery
+    from monte.racing.race import check_and_time
     from monte.racing.terms import checked_terms
 
     whole_number("--runs", runs, 1, MAX_RUNS)
@@ -155,7 +156,7 @@ def race(
         )
         if lineup.left_out:
             warn([f"Left out: {few(lineup.left_out)}. Name them to race them too."])
-        outcome = steps.check_and_time(lineup, terms, if_stopped=finish)
+        outcome = check_and_time(lineup, terms, if_stopped=finish)
     finish(outcome)
     raise typer.Exit(_status(outcome))
 

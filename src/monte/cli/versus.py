@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.cli.comparing import ComparisonOutputs, Csv, FailSlower, Markdown
+from monte.cli.comparison_outputs import ComparisonOutputs, Csv, FailSlower, Markdown
 from monte.cli.options import (
     Full,
     Html,

@@ -11,7 +11,7 @@ from functools import cache
 import jinja2
 
 from monte.display.breaking import pieces
-from monte.display.document import (
+from monte.display.content import (
     NOTHING,
     Answer,
     Chart,

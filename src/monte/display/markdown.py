@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from monte.display.document import Answer, Section, Table
+from monte.display.content import Answer, Section, Table
 from monte.display.text import Span, spans
 
 COMMENT_LIMIT = 65_536  # characters

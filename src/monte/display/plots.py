@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 
 from monte.display.breaking import folded
-from monte.display.document import (
+from monte.display.content import (
     Chart,
     DotChart,
     Histogram,

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from monte.display.document import DotChart, Quantity
+from monte.display.content import DotChart, Quantity
 from monte.display.numbers import percent_change, seconds
 
 MARGIN = 0.05  # of the data's span, at each end

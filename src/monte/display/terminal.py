@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from monte.display.breaking import folded
-from monte.display.document import Answer, Cell, Section, Table, Tone, tone_of
+from monte.display.content import Answer, Cell, Section, Table, Tone, tone_of
 from monte.display.text import counted, spans
 
 WIDTH = 80

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 import monte
-from monte.measure import document, machine
+from monte.measure import machine, run_report
 from monte.measure.first_visits import FIRST_VISIT
 from monte.measure.runs import Run
 from monte.measure.suite_worker import Launch, SuiteWorker
@@ -26,8 +26,9 @@ from monte.measure.worker.messages import (
     TakeTurn,
     TimeFixedLoop,
 )
-from monte.schema import Conditions, Document, Failure, Header, RowInfo, RunShare
-from monte.system.fresh import Progress
+from monte.schema import Conditions, Document, Header, RowInfo, RunShare
+from monte.system.errors import Failure
+from monte.system.isolation import Progress
 
 # In each process. Five of them time a test for about as long as pytest would.
 SECONDS_A_TEST = 0.25
@@ -128,7 +129,7 @@ class _Sweeping:
             if visited.rounds and not self._suite.is_out(test):
                 info = RowInfo(test, runs=[RunShare(0, len(visited.rounds))])
                 ready = visited.ready
-                row = document.saved_row(
+                row = run_report.saved_row(
                     test, ready.group, visited.rounds, info, ready.options
                 )
                 rows.append(row | {FIRST_VISIT: visited.rounds_of_the_first})
@@ -137,11 +138,13 @@ class _Sweeping:
             self._suite.header,
             version=monte.__version__,
             runs=1,
-            machine=document.machine_of(modules),
+            machine=run_report.machine_of(modules),
             conditions=[self._conditions],
         )
-        machine_info = document.machine_info_of(self._worker.collected)
-        return document.run_document(header, rows, machine_info, machine.commit_here())
+        machine_info = run_report.machine_info_of(self._worker.collected)
+        return run_report.run_document(
+            header, rows, machine_info, machine.commit_here()
+        )
 
     def _wants_more(self, test: str, has_time: bool) -> bool:
         visited = self._visited[test]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from monte.measure.document import DEFAULT_OPTIONS
 from monte.measure.records import Record
+from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.schema import Document
 from monte.system.errors import UsageError
 from monte.system.files import check_writable

@@ -6,20 +6,13 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from monte import programs
 from monte.display.text import distinct
 from monte.system.errors import UsageError
 
 OLDEST = (3, 9)
 ANSWER_SECONDS = 20
 
-# Even Python 2 can run this, and so be told that it is too old.
-_QUESTION = """
-import platform, sys, sysconfig
-name = platform.python_implementation()
-major, minor = sys.version_info[:2]
-mark = "t" if sysconfig.get_config_var("Py_GIL_DISABLED") else ""
-sys.stdout.write("monte %s %d.%d%s" % (name, major, minor, mark))
-"""
 _ANSWER = re.compile(r"^monte (?P<title>\w+ (?P<major>\d+)\.(?P<minor>\d+)t?)$", re.M)
 
 
@@ -67,7 +60,7 @@ def title_of(path: str) -> str:
 def _ask(path: str) -> str:
     try:
         process = subprocess.run(
-            [path, "-E", "-c", _QUESTION],
+            [path, "-E", programs.path_of("name_python")],
             input=b"",
             capture_output=True,
             timeout=ANSWER_SECONDS,

@@ -53,10 +53,7 @@ def _gather() -> Document:
 def anonymous_info() -> Document:
     """Those facts without the host name, and without the clock rate, which varies."""
     info = _full_info()
-    cpu = {}
-    for key in _STABLE_CPU_FACTS:
-        if key in info["cpu"]:
-            cpu[key] = info["cpu"][key]
+    cpu = {key: info["cpu"][key] for key in _STABLE_CPU_FACTS if key in info["cpu"]}
     return info | {"cpu": cpu, "node": ""}
 
 
@@ -157,7 +154,10 @@ def _commit_of_url() -> Document:
 
 
 def usable_cores() -> float:
-    """The cores that this process may run on, or its container's quota if less."""
+    """The cores that this process may run on, or its container's quota if less.
+
+    loky.cpu_count() would round a quota up, and miss that of a nested control group.
+    """
     cores = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         cores = len(os.sched_getaffinity(0))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from monte.schema import Document, Failure
-from monte.system import fresh
-from monte.system.errors import ContenderError, UsageError
+from monte.schema import Document
+from monte.system import isolation
+from monte.system.errors import ContenderError, Failure, UsageError
 
 
 @dataclass(eq=False)  # it is also a pytest plugin, and pytest may keep those in a set
@@ -26,7 +26,7 @@ class Run:
 def in_workers(
     measure: Callable[[Run], Document],
     first: Run,
-    progress: fresh.Progress,
+    progress: isolation.Progress,
 ) -> Iterator[Document]:
     """Yield each run's report. `progress` gets the runs done, with fractions."""
     run = replace(first, failures=dict(first.failures))
@@ -36,7 +36,7 @@ def in_workers(
 
     while run.index < run.total:
         try:
-            document = fresh.call(partial(measure, run), report)
+            document = isolation.call(partial(measure, run), report)
         except ContenderError as error:
             if not error.who or error.who in run.failures:
                 cause = f"timing process {run.index + 1} failed: {error}"

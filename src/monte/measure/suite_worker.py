@@ -28,14 +28,6 @@ from monte.system.worker import Worker
 
 MOST_SHOWN = 10
 
-_SCRIPT = """
-import types
-package = types.ModuleType("_monte")
-package.__path__ = [sys.argv.pop(1)]
-sys.modules["_monte"] = package
-from _monte.measure.worker.plugin import main
-main(requests, replies, sys.argv[1:])
-"""
 _ERROR_LINE = re.compile(r"^(?:E +|ERROR: )(?!usage:)(.*)|: error: (.*)", re.MULTILINE)
 
 
@@ -76,7 +68,7 @@ class SuiteWorker:
         worker = Worker(
             stack,
             launch.python,
-            _SCRIPT,
+            "tests",
             arguments,
             REPLIES,
             environment=launch.variables | folders,

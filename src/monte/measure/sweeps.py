@@ -27,7 +27,6 @@ from monte.compat import pytest_internals
 from monte.display.progress import progress
 from monte.display.text import printable
 from monte.measure import flags, machine, records
-from monte.measure.document import run_document
 from monte.measure.markers import (
     contender_of,
     make_visits_brief,
@@ -35,13 +34,14 @@ from monte.measure.markers import (
     visits_of,
 )
 from monte.measure.records import Record
+from monte.measure.run_report import run_document
 from monte.measure.runs import Run
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.worker.fixed_loop import time_fixed_loop
 from monte.measure.worker.messages import NEVER_AWAITED
-from monte.schema import Document, Failure, Header, Machine
-from monte.system import fresh, heartbeat, signals
-from monte.system.errors import ContenderError, as_contender_error, blaming
+from monte.schema import Document, Header, Machine
+from monte.system import heartbeat, isolation, signals
+from monte.system.errors import ContenderError, Failure, as_contender_error, blaming
 from monte.system.privacy import public_document, public_sentence
 
 FIXED_LOOP = "the fixed loop"  # it is visited like any test
@@ -85,7 +85,7 @@ class Sweeps:
         self._config = config
         self._tests: dict[pytest.Item, Visited] = {}
         self._saved_runs: list[Document] = []
-        if not fresh.is_worker():
+        if not isolation.is_worker():
             config.add_cleanup(signals.treat_as_ctrl_c())
 
     def check_at_the_end(
@@ -313,8 +313,8 @@ class Sweeps:
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
 
     @contextmanager
-    def _progress(self) -> Iterator[fresh.Progress]:
-        if fresh.is_worker():
+    def _progress(self) -> Iterator[isolation.Progress]:
+        if isolation.is_worker():
             yield lambda share: heartbeat.beat("", share)
         else:
             in_logs = self._config.get_verbosity() >= 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from monte.measure.document import DEFAULT_OPTIONS
+from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.measure.worker.messages import (
     FinishTest,
     Ready,

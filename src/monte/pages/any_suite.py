@@ -1,6 +1,6 @@
 """One report of any project's tests, as from `monte bench --suite`."""
 
-from monte.display.document import Answer, Section, Tone
+from monte.display.content import Answer, Section, Tone
 from monte.display.numbers import seconds
 from monte.display.text import counted
 from monte.pages.parts import background, machines, notes, times

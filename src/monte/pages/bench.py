@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from monte.display.document import Answer, Block, Cell, Marked, Section, Table, Tone
+from monte.display.content import Answer, Block, Cell, Marked, Section, Table, Tone
 from monte.display.text import capitalised
 from monte.pages import any_suite
 from monte.pages.parts import (

@@ -1,10 +1,10 @@
 """What `monte check` prints."""
 
-from monte.display.document import NOTHING, Section, Table
+from monte.checking.backends.corner_cases import GAMES, METHODS
+from monte.checking.backends.one_backend import BackendCheck
+from monte.display.content import NOTHING, Section, Table
 from monte.display.numbers import number
 from monte.display.text import listed
-from monte.puzzle.backend_tests import BackendCheck
-from monte.puzzle.check_games import GAMES, METHODS
 from monte.schema import Document
 from monte.stats.counts import FALSE_ALARM
 
@@ -94,10 +94,9 @@ def _what_is_off(check: BackendCheck) -> Section:
 
 
 def _outcome(checks: list[BackendCheck]) -> str:
-    failures = []
-    for check in checks:
-        if check.faults:
-            failures.append(f"{check.name} {FAILURES[check.kind]}")
+    failures = [
+        f"{check.name} {FAILURES[check.kind]}" for check in checks if check.faults
+    ]
     if failures:
         return f"Failed: {listed(failures)}"
     if len(checks) > 1:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from monte.display.document import Answer, Section, Tone
+from monte.display.content import Answer, Section, Tone
 from monte.display.text import few, plural
 from monte.pages import bench, race, versus
 from monte.pages.parts import background, evidence, machines, notes, standing

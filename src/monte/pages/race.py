@@ -3,7 +3,8 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from monte.display.document import Answer, Section, Tone
+from monte.checking.functions.verdicts import CheckVerdict
+from monte.display.content import Answer, Section, Tone
 from monte.pages.parts import (
     agreement,
     background,
@@ -18,7 +19,6 @@ from monte.pages.parts import (
 )
 from monte.pages.parts.times import Listing
 from monte.pages.parts.wording import time_per_unit
-from monte.racing.checks import CheckVerdict
 from monte.racing.outcome import Outcome
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.model import Report

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from monte.cards import PACK, PUZZLE_DECKS
-from monte.display.document import NOTHING, Section, Table
+from monte.display.content import NOTHING, Section, Table
 from monte.display.numbers import percent, short_fraction
 from monte.display.text import listed
-from monte.puzzle.matchups import (
+from monte.riddle.matchups import (
     Chance,
     Decks,
     Matchup,

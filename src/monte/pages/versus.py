@@ -1,6 +1,6 @@
 """The answer of `monte versus`, in a maintainer's words."""
 
-from monte.display.document import Answer, Section, Tone
+from monte.display.content import Answer, Section, Tone
 from monte.display.text import counted, few, listed
 from monte.pages.parts import background, causes, machines, notes
 from monte.pages.parts import changes as change_lines

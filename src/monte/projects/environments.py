@@ -13,11 +13,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from monte import programs
 from monte.system.errors import UsageError
 
 COMMANDS = "Scripts" if os.name == "nt" else "bin"
-
-_QUESTION = Path(__file__).with_name("describe_python.py")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Environment:
 
     @classmethod
     def of(cls, python: str) -> "Environment":
-        printed = _run(python, "-B", _QUESTION)
+        printed = _run(python, "-B", programs.path_of("find_site_folders"))
         site_folders, python_path = json.loads(printed.splitlines()[-1])
         return cls(
             python,

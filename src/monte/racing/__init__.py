@@ -1,1 +1,1 @@
-"""Checking and racing a user's own Monte Carlo functions: timing/'s second client."""
+"""A race: users' functions are checked, and then timed by turns."""

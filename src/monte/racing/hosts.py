@@ -6,11 +6,11 @@ from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from typing import cast
 
+from monte.functions.lineup import UserFunction
+from monte.functions.results_of_calls import ResultReader
 from monte.measure.worker.messages import TakeTurn
-from monte.racing.functions import UserFunction
-from monte.racing.results_of_calls import ResultReader
 from monte.racing.timer import Timer
-from monte.system import fresh, heartbeat
+from monte.system import heartbeat, isolation
 from monte.system.errors import blaming
 
 _timers: dict[str, Timer] = {}  # in the process that runs them, by the function's name
@@ -23,9 +23,9 @@ class Host:
         self.n = 0  # of the calls in its next turns
         self._name = function.name
         self._step: Callable[[], object]
-        self._job: fresh.Job[object] | None = None
+        self._job: isolation.Job[object] | None = None
         if function.load:
-            self._job = fresh.Job(stack, quiet=True)
+            self._job = isolation.Job(stack, quiet=True)
         stack.callback(_timers.pop, function.name, None)
 
     def begin(self, function: UserFunction, seed: int, reader: ResultReader) -> None:

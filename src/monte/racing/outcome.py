@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import monte
+from monte.checking.functions.verdicts import CheckVerdict, FunctionCheck, Stage
 from monte.measure import machine
-from monte.measure.document import run_document
+from monte.measure.run_report import run_document
 from monte.racing import efficiency, points
-from monte.racing.checks import CheckVerdict, FunctionCheck, Stage
 from monte.racing.efficiency import Estimator
 from monte.racing.points import Point
 from monte.racing.terms import Terms
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
 from monte.reports.write import merged, shareable
-from monte.schema import Failure, Header, Workload
+from monte.schema import Header, Workload
+from monte.system.errors import Failure
 from monte.system.privacy import public_cause, public_document
 
 

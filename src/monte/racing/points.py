@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from monte.checking.functions.verdicts import Stage
 from monte.racing import efficiency
-from monte.racing.checks import Stage
+from monte.racing.heats import SIZES_GROUP
 from monte.racing.terms import Terms
-from monte.racing.timed import SIZES_GROUP
 from monte.reports.analyse.ranking import Ranking
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate

@@ -7,24 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from monte.measure.probe import in_new_process
-from monte.racing.calling import SMALLEST
-from monte.system import fresh, heartbeat
+from monte import programs
+from monte.functions.calling import SMALLEST
+from monte.measure.cold_start import in_new_process
+from monte.system import heartbeat, isolation
 from monte.system.files import short_temporary_folder
 
 if TYPE_CHECKING:  # so that the worker which times it starts quickly
-    from monte.racing.functions import UserFunction
-
-_FIRST_CALL = """
-import pickle, sys, time
-saved, *sys.path[:] = sys.argv[1:]
-with open(saved, "rb") as file:
-    load, call, n = pickle.load(file)
-function = load()
-started = time.perf_counter()
-call.bound(function, n, 1)()
-result = time.perf_counter() - started
-"""
+    from monte.functions.lineup import UserFunction
 
 
 class StartUp(NamedTuple):
@@ -38,11 +28,11 @@ def measure(function: "UserFunction") -> StartUp:
         saved = folder / "call"
         saved.write_bytes(pickle.dumps((function.load_alone, function.call, SMALLEST)))
         # From a worker, which is watched, and ends with all that it has started.
-        return fresh.call(partial(_time_it, function.name, saved))
+        return isolation.call(partial(_time_it, function.name, saved))
 
 
 def _time_it(name: str, saved: Path) -> StartUp:
     heartbeat.beat(name)
     started = time.perf_counter()
-    result = in_new_process(_FIRST_CALL, saved, *sys.path)
+    result = in_new_process(programs.path_of("first_call"), saved, *sys.path)
     return StartUp(time.perf_counter() - started, result.value, result.peak_memory)

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from monte.racing.signatures import Params
+from monte.functions.signatures import Params
 from monte.system.arguments import MAX_GAMES, chosen_seed, quoted, whole_number
 from monte.system.errors import UsageError
 from monte.system.privacy import public_name
@@ -153,8 +153,4 @@ def _points(what: str, values: object) -> list[object]:
     if not 1 <= len(points) <= MAX_POINTS:
         raise UsageError(f"{what} must have 1 to {MAX_POINTS} values")
     # A NumPy array holds numbers of NumPy's own kinds.
-    plain = []
-    for point in points:
-        is_numpys = isinstance(point, np.generic)
-        plain.append(point.item() if is_numpys else point)
-    return plain
+    return [each.item() if isinstance(each, np.generic) else each for each in points]

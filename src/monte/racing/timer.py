@@ -5,13 +5,13 @@ import random
 import time
 from collections import defaultdict
 
+from monte.functions.calling import SMALLEST
+from monte.functions.lineup import UserFunction
+from monte.functions.results_of_calls import ResultReader
+from monte.functions.tracebacks import explained
 from monte.measure.worker import cores
 from monte.measure.worker.messages import TakeTurn, TurnTaken
-from monte.racing.calling import SMALLEST
-from monte.racing.functions import UserFunction
-from monte.racing.results_of_calls import ResultReader
-from monte.racing.tracebacks import explained
-from monte.system import fresh, heartbeat
+from monte.system import heartbeat, isolation
 
 
 class Timer:
@@ -27,14 +27,14 @@ class Timer:
     def warm_up(self) -> None:
         """Any compiling is no part of its speed, and nor is what we have imported."""
         explained(self._how.in_a_row(self._function, SMALLEST, self._seeds(1)))
-        if fresh.is_worker():
+        if isolation.is_worker():
             gc.freeze()
             gc.collect()
 
     def take_turn(self, n: int, turn: TakeTurn) -> TurnTaken:
         heartbeat.beat()
         calls = self._how.in_a_row(self._function, n, self._seeds(turn.rounds))
-        if fresh.is_worker():
+        if isolation.is_worker():
             cores.run_on(turn.core)
         before = cores.usage()
         started = time.perf_counter()

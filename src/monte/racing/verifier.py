@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from monte.racing.checking import Entrant
-from monte.racing.samples import OutputSample
+from monte.checking.functions.samples import OutputSample
+from monte.racing.qualifying import CheckedFunction
 from monte.schema import Verification
 from monte.stats import samples, spreads
 from monte.stats.counts import WRONGLY_REFUSED, Floats
@@ -13,37 +13,40 @@ from monte.system.errors import ContenderError
 
 
 def verify(
-    entrant: Entrant, n: int, means: dict[str, list[float]], checked: Verification
+    checked: CheckedFunction,
+    n: int,
+    means: dict[str, list[float]],
+    verification: Verification,
 ) -> Verification:
     """`means` are those of some timed calls, by output. A difference is raised."""
-    outputs = entrant.sample.outputs
+    outputs = checked.sample.outputs
     timed = {name: np.array(means[name]) for name in outputs}
     testable = [name for name in outputs if _is_testable(outputs[name], n)]
-    scale = entrant.sample.first.mean.spread
+    scale = checked.sample.first.mean.spread
     p_values = [_test_mean(timed[name], outputs[name], n, scale) for name in testable]
     first = next(iter(timed.values()))
-    if not entrant.check.dependent:
-        _test_spread(first, entrant.sample.first, n, scale)
+    if not checked.check.dependent:
+        _test_spread(first, checked.sample.first, n, scale)
     return replace(
-        checked,
-        passed=checked.passed if testable == list(outputs) else None,
+        verification,
+        passed=verification.passed if testable == list(outputs) else None,
         games_after=n * len(first),
         p_value=min(p_values, default=1.0),
         observed=float(first.mean()),
     )
 
 
-def _is_testable(checked: OutputSample, n: int) -> bool:
+def _is_testable(output: OutputSample, n: int) -> bool:
     """A mean that may depend on n is known only at the sizes of the check."""
-    if n in checked.means:
+    if n in output.means:
         return True
-    return len(checked.means) > 1 and not checked.drifts
+    return len(output.means) > 1 and not output.drifts
 
 
-def _test_mean(means: Floats, checked: OutputSample, n: int, scale: float) -> float:
-    nearest = n if n in checked.means else checked.largest_n
+def _test_mean(means: Floats, output: OutputSample, n: int, scale: float) -> float:
+    nearest = n if n in output.means else output.largest_n
     timed = samples.mean_of({n: means})
-    before = replace(checked.mean_at(nearest), scale=scale)
+    before = replace(output.mean_at(nearest), scale=scale)
     p_value = samples.compare_alike(timed, before).p_value
     if p_value <= WRONGLY_REFUSED:
         raise ContenderError(
@@ -52,12 +55,12 @@ def _test_mean(means: Floats, checked: OutputSample, n: int, scale: float) -> fl
     return p_value
 
 
-def _test_spread(means: Floats, checked: OutputSample, n: int, scale: float) -> None:
-    if checked.drifts:
+def _test_spread(means: Floats, output: OutputSample, n: int, scale: float) -> None:
+    if output.drifts:
         return
     # Far smaller calls would show too little spread for a chain.
-    divisors = [size for size in checked.means if n % size == 0]
-    nearest = {size: checked.means[size] for size in divisors[-2:]}
+    divisors = [size for size in output.means if n % size == 0]
+    nearest = {size: output.means[size] for size in divisors[-2:]}
     expected = spreads.regrouped(nearest, n, largest=n)
     excess = spreads.more_variance(n, means, expected, scale)
     if excess.p_value <= WRONGLY_REFUSED:

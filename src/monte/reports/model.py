@@ -114,10 +114,8 @@ class Report:
     def cpu(self) -> str:
         """Cloud machines give many CPUs one name. Family and model tell them apart."""
         name = self.facts["CPU"]
-        details = []
-        for detail in ("family", "model"):
-            if value := self.facts.get(f"CPU {detail}"):
-                details.append(f"{detail} {value}")
+        recorded = [each for each in ("family", "model") if f"CPU {each}" in self.facts]
+        details = [f"{each} {self.facts[f'CPU {each}']}" for each in recorded]
         if details:
             return f"{name} ({', '.join(details)})"
         return name
@@ -151,9 +149,7 @@ class Report:
     def place(self, contender: str) -> tuple[int, str]:
         """A key for our usual order of contenders, which implies no ranking."""
         known = list(self.workload.contenders)
-        index = len(known)
-        if contender in known:
-            index = known.index(contender)
+        index = known.index(contender) if contender in known else len(known)
         return index, contender
 
     def rows_in(self, group: str) -> list[Row]:
@@ -168,10 +164,7 @@ class Report:
         return sorted(rows, key=usual_order)
 
     def rows_of_kind(self, kind: GroupKind) -> list[Row]:
-        rows = []
-        for group in self.groups(kind):
-            rows += self.rows_in(group)
-        return rows
+        return [row for group in self.groups(kind) for row in self.rows_in(group)]
 
     def by_contender(self, group: str) -> dict[str, Row]:
         return {row.contender: row for row in self.rows_in(group)}

@@ -1,4 +1,8 @@
-"""Tests on counts, and what every check shares."""
+"""Tests on counts, and what every check shares.
+
+scipy.stats has both tests. But importing it takes longer than a worker spends in them,
+and each worker that checks or times a backend would have to.
+"""
 
 from typing import NamedTuple
 

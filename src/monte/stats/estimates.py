@@ -203,7 +203,7 @@ def paired(top: Rounds, bottom: Rounds) -> Estimate:
     """
     ratios = _ratios(top, bottom)
     in_order = sorted(ratios, key=lambda pair: median(ratios[pair]))
-    trimmed = len(in_order) // 5
+    trimmed = len(in_order) // 5  # a fifth, as Wilcox advises
     kept = in_order[trimmed : len(in_order) - trimmed]
     mean = typical({pair: ratios[pair] for pair in kept})
     influences = dict(mean.influences)
@@ -213,33 +213,33 @@ def paired(top: Rounds, bottom: Rounds) -> Estimate:
 
 
 def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
-    ratios: Rounds = {}
-    for pair in top:
-        turns = zip(top[pair], bottom[pair], strict=True)
-        ratios[pair] = []
-        for above, below in turns:
-            ratio = max(above, SHORTEST) / max(below, SHORTEST)
-            ratios[pair].append(ratio)
-    return ratios
+    return {
+        pair: [
+            max(above, SHORTEST) / max(below, SHORTEST)
+            for above, below in zip(top[pair], bottom[pair], strict=True)
+        ]
+        for pair in top
+    }
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:
-    """For two times of one report, whose processes each give one ratio."""
-    shared = [process for process in top.influences if process in bottom.influences]
-    if top.between_processes != bottom.between_processes or len(shared) < 2:
+    """For two times of one report: a paired t-interval, in which a process is a pair.
+
+    A process that was slow for both then cancels out. Without two such pairs, the
+    times are taken as independent.
+    """
+    pairs = [process for process in top.influences if process in bottom.influences]
+    are_paired = len(pairs) > 1 and top.between_processes == bottom.between_processes
+    if not are_paired:
         return ratio_between(top, bottom)
-    influences = {
-        process: top.influences[process] - bottom.influences[process]
-        for process in shared
+    differences = {
+        pair: top.influences[pair] - bottom.influences[pair] for pair in pairs
     }
-    ratio = Time(
-        top.log - bottom.log,
-        influences,
-        top.between_processes,
-        # Other work slows each tool differently, so their drifts do not cancel.
-        drift=math.hypot(top.drift, bottom.drift),
-    )
-    return ratio.estimate()
+    # Other work slows each tool differently, so their drifts do not cancel.
+    drift = math.hypot(top.drift, bottom.drift)
+    return Time(
+        top.log - bottom.log, differences, top.between_processes, drift
+    ).estimate()
 
 
 def ratio_between(top: Time, bottom: Time) -> Estimate:
@@ -266,13 +266,10 @@ def product(factors: Sequence[Estimate]) -> Estimate:
 
 
 def welch(errors: Sequence[float], degrees_of_freedom: Sequence[float]) -> float:
-    """The degrees of freedom of a sum of independent terms, from each term's own."""
+    """The degrees of freedom of a sum of terms, by Welch and Satterthwaite."""
     total = math.hypot(*errors)
     terms = zip(errors, degrees_of_freedom, strict=True)
-    reciprocal = 0.0
-    for error, degrees in terms:
-        reciprocal += (error / total) ** 4 / degrees
-    return 1 / reciprocal
+    return 1 / sum((error / total) ** 4 / degrees for error, degrees in terms)
 
 
 def geometric_mean(times: list[Time]) -> Time:
@@ -283,9 +280,7 @@ def geometric_mean(times: list[Time]) -> Time:
         if time.between_processes == between_processes:
             for process, influence in time.influences.items():
                 by_process.setdefault(process, []).append(influence)
-    influences = {}
-    for process in sorted(by_process):
-        influences[process] = fmean(by_process[process])
+    influences = {process: fmean(its) for process, its in sorted(by_process.items())}
     return Time(
         fmean(time.log for time in times),
         influences,

@@ -62,53 +62,40 @@ class MeanTest(NamedTuple):
 
 
 def mean_of(calls: Calls) -> Mean:
+    """A weighted mean, with Kish's effective number of calls."""
     counts = [len(each) for each in calls.values()]
     sizes = np.repeat(list(map(float, calls)), counts)
     means = np.concatenate(list(calls.values()))
     trials = int(sizes.sum())
     # Measured from the first, so that equal means give exactly that value.
     first = means[0]
-    offsets = means - first
-    value = float(first + sizes @ offsets / trials)
+    value = float(first + sizes @ (means - first) / trials)
     effective_calls = float(trials**2 / (sizes @ sizes))
-    degrees_of_freedom = max(effective_calls - 1, 0.1)
+    degrees_of_freedom = max(effective_calls - 1, 0.1)  # Student's t needs some
 
-    excess = sizes * (means - value)
-    unit = float(abs(excess).max())
+    residuals = sizes * (means - value)  # of each call's total
+    unit = float(abs(residuals).max())  # in which they are safe to square
     if not unit:
         return Mean(value, 0.0, trials, degrees_of_freedom)
-    squares = float(((excess / unit) ** 2).sum())
-    cubes = float(((excess / unit) ** 3).sum())
-    variance = squares / trials * effective_calls / degrees_of_freedom
-    spread = unit * math.sqrt(variance)
+    squares = float(((residuals / unit) ** 2).sum())
+    cubes = float(((residuals / unit) ** 3).sum())
+    bessel = effective_calls / degrees_of_freedom
+    spread = unit * math.sqrt(bessel * squares / trials)
     return Mean(
-        value,
-        spread,
-        trials,
-        degrees_of_freedom,
-        jump=unit * abs(cubes) / squares,
+        value, spread, trials, degrees_of_freedom, jump=unit * abs(cubes) / squares
     )
 
 
 def mixed_like(own: Calls, other: Calls) -> Calls:
     """Of the sizes that both have, mixed alike, so that a drift with n cancels."""
-    mix = {}
-    for n in own:
-        if n in other:
-            mix[n] = min(len(own[n]), len(other[n]))
+    mix = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
     helpings = min(len(own[n]) // count for n, count in mix.items())
-    mixed = {}
-    for n, count in mix.items():
-        mixed[n] = own[n][: count * helpings]
-    return mixed
+    return {n: own[n][: count * helpings] for n, count in mix.items()}
 
 
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
     """A small sample may lack the rare large outcomes that a larger one has met."""
-    larger = []
-    for other in others:
-        if mean.trials < other.trials < math.inf:
-            larger.append(other)
+    larger = [other for other in others if mean.trials < other.trials < math.inf]
     widest = max(each.spread for each in (mean, *larger))
     return replace(mean, spread=widest)
 
@@ -121,7 +108,10 @@ def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
 
 
 def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
-    """Welch's test, with a margin for rounding and for the skew of each sum."""
+    """Welch's test, with a margin for rounding and for the skew of each sum.
+
+    SciPy's has no such margin, and gives no power.
+    """
     largest_mean = max(abs(own.value), abs(other.value))
     size = max(largest_mean, own.scale, other.scale)
     own_step = own.jump / own.trials

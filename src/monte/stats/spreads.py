@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
+import scipy  # it loads scipy.stats, which is slow, only when that is used
 
 from monte.stats.counts import Floats
 from monte.stats.samples import MEAN_ROUNDING, Calls, deviation, rounding
 
-LEAST_CALLS = 5
+LEAST_CALLS = 5  # with fewer, no order of them is unlikely enough to count
+TIE = 0.1  # of the rounding allowed for an outcome; averaging removes the rest
 CLEARLY = 1.3  # a smaller ratio may come from rounding, and does no harm
 
 
@@ -22,30 +23,26 @@ class Excess(NamedTuple):
     n: int = 0  # the calls' size
 
 
-def more_variance(
-    n: int,
-    means: Floats,
-    others: Floats,
-    scale: float,
-) -> Excess:
-    """`scale` is that of the numbers which were averaged."""
+def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess:
+    """Whether some calls' means scatter more than others do.
+
+    As in Brown and Forsythe's test, it looks at distances from the median. Those are
+    compared by Smirnov's test, which a heavy tail cannot upset. `scale` is that of the
+    numbers which were averaged.
+    """
     if min(len(means), len(others)) < LEAST_CALLS:
         return Excess()
     ours = deviation(means)
     theirs = deviation(others)
-    size = max(scale, abs(means.mean()))
-    if ours <= MEAN_ROUNDING * size:
-        return Excess()
-    ratio = math.inf
-    if theirs:
-        ratio = (ours / theirs) * (ours / theirs)
-    if ratio < CLEARLY:
+    is_only_rounding = ours <= MEAN_ROUNDING * max(scale, abs(means.mean()))
+    ratio = (ours / theirs) * (ours / theirs) if theirs else math.inf
+    if is_only_rounding or ratio < CLEARLY:
         return Excess()
     centre = np.median(np.concatenate([means, others]))
-    our_distances = abs(means - centre) - rounding(means) / 10
+    # Whole numbers tie often, and rounding must not break those ties against us.
+    our_distances = abs(means - centre) - TIE * rounding(means)
     their_distances: Floats = abs(others - centre)
-    p_value = _smirnov(our_distances, their_distances)
-    return Excess(p_value, ratio, n)
+    return Excess(_smirnov(our_distances, their_distances), ratio, n)
 
 
 def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
@@ -65,9 +62,8 @@ def combined(by_size: Sequence[Excess]) -> Excess:
     if not by_size:
         return Excess()
     p_values = [max(each.p_value, 1e-300) for each in by_size]
-    statistic = -2 * sum(map(math.log, p_values))
-    p_value = float(chdtrc(2 * len(by_size), statistic))
-    return min(by_size)._replace(p_value=p_value)
+    fisher = scipy.stats.combine_pvalues(p_values, method="fisher")
+    return min(by_size)._replace(p_value=float(fisher.pvalue))
 
 
 def grouped(values: Floats, size: int) -> Floats:
@@ -92,12 +88,10 @@ def _different_in_each(rows: Floats) -> Floats:
 
 
 def _smirnov(high: Floats, low: Floats) -> float:
-    """The p-value for the first values being larger somewhere."""
-    ranks = np.arange(1, len(low) + 1)
-    share_of_low = ranks / len(low)
-    high_below_each = np.searchsorted(np.sort(high), np.sort(low), "right")
-    share_of_high = high_below_each / len(high)
-    gap = max(0.0, (share_of_low - share_of_high).max())
-    pairs = len(high) * len(low)
-    effective_count = pairs / (len(high) + len(low))
+    """The p-value for the first values being larger somewhere.
+
+    It is Smirnov's limit, which errs on the safe side for few calls and for ties.
+    """
+    gap = scipy.stats.ks_2samp(high, low, alternative="less", method="asymp").statistic
+    effective_count = len(high) * len(low) / (len(high) + len(low))
     return math.exp(-2 * gap**2 * effective_count)

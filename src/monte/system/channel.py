@@ -21,10 +21,7 @@ def encode(message: object) -> bytes:
     return MARK + json.dumps(name_and_fields, default=vars).encode() + b"\n"
 
 
-def decode(
-    line: bytes,
-    kinds: Sequence[type],
-) -> tuple[type, dict[str, Any]]:
+def decode(line: bytes, kinds: Sequence[type]) -> tuple[type, dict[str, Any]]:
     """Which of these kinds of message a line holds, and its fields."""
     name, fields = json.loads(line.removeprefix(MARK))
     by_name = {kind.__name__: kind for kind in kinds}

@@ -5,9 +5,18 @@ Any other exception that reaches the command is a bug of ours, and is shown as o
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Literal
 
 FailureKind = Literal["wrong", "raised", "crashed", "hung"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """How a contender went wrong, as a report keeps it."""
+
+    kind: FailureKind
+    cause: str
 
 
 class UsageError(ValueError):

@@ -1,4 +1,8 @@
-"""A pool of processes that fits the system's limits, and that always ends."""
+"""A pool of processes that fits the system's limits, and that always ends.
+
+loky's would not do: its workers outlive a parent that is killed, and each must import
+everything afresh, even where the system can fork.
+"""
 
 import multiprocessing
 import os

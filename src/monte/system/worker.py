@@ -9,10 +9,11 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 import msgspec
 
+from monte import programs
 from monte.system import channel, signals
 from monte.system.errors import ContenderError
 from monte.system.watchdog import POLL_SECONDS, Watchdog
@@ -20,19 +21,6 @@ from monte.system.watchdog import POLL_SECONDS, Watchdog
 STDERR = 2
 LINES_KEPT = 10
 BYTES_KEPT = 2000
-
-# Every worker's script starts with this, which leaves it the two ends of its Channel.
-# Replies go through what began as its stderr. So a Ctrl-C that comes before the signal
-# is reset shows the user no traceback.
-_PROLOGUE = """
-import sys
-sys.path[:] = filter(None, sys.path)
-import os, signal
-signal.signal(signal.SIGINT, signal.SIG_DFL)
-requests, replies = os.dup(0), os.dup(2)
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-os.dup2(1, 2)
-"""
 
 
 class Worker:
@@ -42,7 +30,7 @@ class Worker:
         self,
         stack: ExitStack,
         python: str,
-        script: str,
+        role: Literal["jobs", "tests"],
         arguments: Sequence[str],
         replies: Sequence[type],
         environment: Mapping[str, str],
@@ -52,9 +40,10 @@ class Worker:
         """`replies` are the kinds of message that it sends."""
         self._kinds = replies
         self._lines = queue.SimpleQueue[bytes]()
+        program = Path(programs.path_of("start_worker")).read_text("utf-8")
         with signals.postponed():
             self._process = subprocess.Popen(
-                [python, "-c", _PROLOGUE + script, *arguments],
+                [python, "-c", program, role, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=subprocess.PIPE,

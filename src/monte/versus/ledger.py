@@ -3,13 +3,13 @@
 import os
 from dataclasses import replace
 
-from monte.measure import document
+from monte.measure import run_report
 from monte.measure.turns import Attempt
 from monte.measure.worker.messages import Collected, TestEnded
 from monte.projects.origins import Imports
 from monte.projects.sides import Side, public_labels
-from monte.schema import Document, Failure, Header, RunShare
-from monte.system.errors import ContenderError
+from monte.schema import Document, Header, RunShare
+from monte.system.errors import ContenderError, Failure
 from monte.versus.preparing import Versions
 
 NOT_IN_THE_LENT_SUITE = (
@@ -79,10 +79,10 @@ class Ledger:
         rows = self._rows[side]
         self._rows[side] = []
         version = imports.version_of("monte") or ""
-        facts = document.machine_of(imports.modules)
+        facts = run_report.machine_of(imports.modules)
         header = replace(self._headers[side], machine=facts, version=version)
-        machine_info = document.machine_info_of(self._collections[side])
-        return document.run_document(header, rows, machine_info, side.commit_info)
+        machine_info = run_report.machine_info_of(self._collections[side])
+        return run_report.run_document(header, rows, machine_info, side.commit_info)
 
     def _is_benchmark(self, test: str, side: Side, attempt: Attempt) -> bool:
         return attempt.ready is not None or test not in self._collections[side].maybe
@@ -107,7 +107,7 @@ class Ledger:
                 runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
             )
             options = attempt.ready.options
-            saved = document.saved_row(
+            saved = run_report.saved_row(
                 row.fullname, row.group, attempt.times, info, options
             )
             self._rows[side].append(saved)

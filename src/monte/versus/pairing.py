@@ -14,7 +14,7 @@ from monte.projects import origins
 from monte.projects.origins import Imports
 from monte.projects.sides import Side
 from monte.schema import Document
-from monte.system.fresh import Progress
+from monte.system.isolation import Progress
 from monte.versus.ledger import Ledger
 from monte.versus.preparing import Versions
 

@@ -9,10 +9,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from monte.backends import backend_names
+from monte.checking.backends.timed_games import GAMES, OddsVerifier, batch, fingerprint
 from monte.measure.own_suite import SUITE
 from monte.measure.suite_worker import Launch
 from monte.projects.sides import Side
-from monte.puzzle.workloads import GAMES, OddsVerifier, batch, fingerprint
 from monte.reports.card_game import CARD_GAME
 from monte.schema import RowInfo, Verification, Workload
 from monte.tally import Tally

@@ -46,10 +46,9 @@ def interval(figure: Estimate | None) -> Interval | None:
 
 def _differences(reports: list[Report]) -> setups.Facts:
     facts = setups.recorded_facts(reports)
-    differences = {}
-    for name, values in facts.items():
-        if len(set(values)) > 1:
-            differences[name] = values
+    differences = {
+        name: values for name, values in facts.items() if len(set(values)) > 1
+    }
     if set(setups.known_to_differ(facts)) & set(setups.CPU_DETAILS):
         differences["CPU"] = [report.cpu for report in reports]
     return differences

@@ -2,8 +2,8 @@
 
 import math
 
+from monte.checking.functions.verdicts import FunctionCheck
 from monte.pages.exports.comparison_json import estimate, interval
-from monte.racing.checks import FunctionCheck
 from monte.racing.outcome import Outcome
 from monte.reports.analyse.speedups import speedups_in
 from monte.schema import Document

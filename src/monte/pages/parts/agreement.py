@@ -1,10 +1,15 @@
 """Whether raced functions agree: the check's own numbers, and its findings in words."""
 
-from monte.display.document import Block, Cell, Marked, Section, Table, Tone
+from monte.checking.functions.verdicts import (
+    TOO_COARSE,
+    CheckVerdict,
+    FunctionCheck,
+    Stage,
+)
+from monte.display.content import Block, Cell, Marked, Section, Table, Tone
 from monte.display.numbers import amount, number
 from monte.display.text import listed, plural
 from monte.pages.parts.notes import FAILED
-from monte.racing.checks import TOO_COARSE, CheckVerdict, FunctionCheck, Stage
 from monte.racing.outcome import Outcome
 from monte.stats.counts import FALSE_ALARM
 from monte.stats.samples import Mean

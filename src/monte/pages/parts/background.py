@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from monte.display.document import Section
+from monte.display.content import Section
 from monte.display.text import few, listed
 from monte.pages.parts import notes
 from monte.pages.parts.wording import label, labels, row_names

@@ -2,7 +2,7 @@
 
 import math
 
-from monte.display.document import Block, Section, Table
+from monte.display.content import Block, Section, Table
 from monte.display.numbers import number, seconds
 from monte.display.text import as_code
 from monte.pages.parts.wording import row_names

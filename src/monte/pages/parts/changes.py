@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from monte.display.document import Cell, Dot, DotChart, Marked, Quantity, Table, Tone
+from monte.display.content import Cell, Dot, DotChart, Marked, Quantity, Table, Tone
 from monte.display.numbers import percent_change, seconds
 from monte.pages.parts.wording import label, percent, row_names
 from monte.reports.analyse.changes import Change

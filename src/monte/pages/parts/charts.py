@@ -1,6 +1,6 @@
 """Line charts, and how each is described to someone who cannot see it."""
 
-from monte.display.document import Axis, Curve, LineChart, Quantity
+from monte.display.content import Axis, Curve, LineChart, Quantity
 from monte.display.numbers import amount, rough_count, seconds
 from monte.display.text import capitalised, plural
 from monte.pages.parts.wording import time_per_unit

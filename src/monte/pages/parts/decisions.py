@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from typing import cast
 
-from monte.display.document import (
+from monte.display.content import (
     Axis,
     Block,
     Cell,
@@ -154,10 +154,11 @@ def _who_leads_where(outcome: Outcome) -> list[str]:
     clauses = "; ".join(_lead(lead) for lead in leads)
     said = [clauses + "."]
     clear = [lead for lead in leads if len(lead.leaders) == 1]
-    changes = []
-    for earlier, later in pairwise(clear):
-        if earlier.leaders != later.leaders:
-            changes.append(f"between {earlier.last.label} and {later.first.label}")
+    changes = [
+        f"between {earlier.last.label} and {later.first.label}"
+        for earlier, later in pairwise(clear)
+        if earlier.leaders != later.leaders
+    ]
     if changes:
         said.append(f"The lead changes {listed(changes)}.")
     elif clear == leads and len(leads) == 1 and not unled and len(outcome.points) > 1:
@@ -222,10 +223,9 @@ def _chart_of_errors(outcome: Outcome) -> LineChart:
         for seconds in (estimator.seconds_a_call.value, longest):
             curves[name].x.append(seconds)
             curves[name].y.append(estimator.error_after(seconds))
-    after_a_second = []
-    for name, estimator in estimators.items():
-        error = estimator.error_after(1)
-        after_a_second.append(f"{name}, {error:.2g}")
+    after_a_second = [
+        f"{name}, {each.error_after(1):.2g}" for name, each in estimators.items()
+    ]
     return LineChart(
         title="The lowest line is the most accurate",
         description="Line chart. Standard error against time. After a second: "

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from monte.display.document import Block, Cell, Marked, Section, Table, Tone
+from monte.display.content import Block, Cell, Marked, Section, Table, Tone
 from monte.display.numbers import amount, number
 from monte.display.text import few, listed, plural
 from monte.pages.parts.notes import FAILED

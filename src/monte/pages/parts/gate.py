@@ -1,6 +1,6 @@
 """The gate's result, in words."""
 
-from monte.display.document import Tone
+from monte.display.content import Tone
 from monte.display.text import capitalised, counted, few, listed, plain, verb
 from monte.pages.parts import machines, notes
 from monte.pages.parts.wording import Names, in_a_sentence, label, row_names

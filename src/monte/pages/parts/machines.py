@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from monte.display.document import Block, Section, Table
+from monte.display.content import Block, Section, Table
 from monte.display.text import few
 from monte.pages.parts.wording import label, labels
 from monte.reports.analyse import setups

@@ -1,6 +1,6 @@
 """Our reports' further measurements: single calls, calls of each size, and rivals."""
 
-from monte.display.document import Block, Section, Table
+from monte.display.content import Block, Section, Table
 from monte.display.numbers import amount, number, seconds
 from monte.pages.parts import charts, startup
 from monte.pages.parts.wording import rival_name, times, with_its_work

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from monte.display.document import Marked, Tone
+from monte.display.content import Marked, Tone
 from monte.display.numbers import number
 from monte.display.text import counted, few, listed
 from monte.pages.parts import changes as change_lines

@@ -1,6 +1,6 @@
 """Start-up, and which contender to pick for a script of each size."""
 
-from monte.display.document import Block, Section, Table
+from monte.display.content import Block, Section, Table
 from monte.display.numbers import rough_count, seconds
 from monte.display.text import listed, plural
 from monte.pages.parts import charts

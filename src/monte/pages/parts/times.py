@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from monte.display.document import (
+from monte.display.content import (
     Cell,
     Dot,
     DotChart,

@@ -67,11 +67,11 @@ class Choice(NamedTuple):
 def warm_costs(report: Report) -> list[Cost]:
     """Without any compiling that a cache saves."""
     throughput = report.by_contender(report.main_group)
-    costs = []
-    for row in report.rows_of_kind("startup"):
-        if row.contender in throughput and not row.info.cold:
-            costs.append(Cost(row, throughput[row.contender]))
-    return costs
+    return [
+        Cost(row, throughput[row.contender])
+        for row in report.rows_of_kind("startup")
+        if row.contender in throughput and not row.info.cold
+    ]
 
 
 class Advice(NamedTuple):

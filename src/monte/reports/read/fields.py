@@ -1,8 +1,7 @@
 """Typed access to JSON that anyone may have written. Errors say where and what."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, fields, is_dataclass
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 import msgspec
 
@@ -10,10 +9,7 @@ from monte.schema import Document
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
-Record = TypeVar("Record", bound="DataclassInstance")
+Record = TypeVar("Record")
 
 # Seconds. Within these, every ratio of two times is finite.
 SHORTEST = 1e-30
@@ -22,7 +18,7 @@ LONGEST = 1e30
 
 @dataclass(frozen=True)
 class Fields:
-    """Only `time`, `times` and the vital fields of a `record` refuse a document."""
+    """Only `time`, `times` and `record` refuse a document."""
 
     values: Document
     where: str = ""
@@ -52,23 +48,12 @@ class Fields:
             raise UsageError(f"{self.where}{key} is {quoted(values)}, not a list")
         return [checked_time(value, self.where + key) for value in values]
 
-    def record(self, kind: type[Record], vital: Collection[str] = ()) -> Record:
-        """One of schema.py's. A damaged field that is not vital takes its default."""
-        arguments = {}
-        for field in fields(kind):
-            value = self.values.get(field.name)
-            if value is None:
-                continue
-            try:
-                arguments[field.name] = msgspec.convert(value, field.type, strict=False)
-            except msgspec.ValidationError as error:
-                if field.name in vital:
-                    cause = f"{self.where}{field.name} is damaged: {error}"
-                    raise UsageError(cause) from None
-                if isinstance(field.type, type) and is_dataclass(field.type):
-                    inner = self.part(field.name)
-                    arguments[field.name] = inner.record(field.type)
-        return kind(**arguments)
+    def record(self, kind: type[Record]) -> Record:
+        """One of schema.py's."""
+        try:
+            return msgspec.convert(self.values, kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise UsageError(f"{self.where.rstrip('.')} is damaged: {error}") from None
 
 
 def checked_time(value: object, where: str) -> float:

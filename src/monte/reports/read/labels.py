@@ -49,23 +49,18 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
     """Long labels that are files' names lose the words that all of them have."""
     file_names = [_name_of(path) for path in paths]
-    long_ones = []
-    for name in file_names:
-        if len(name) > LONG and name in labels:
-            long_ones.append(name)
+    long_ones = [name for name in file_names if len(name) > LONG and name in labels]
     own_words = _without_shared_ends([_WORD.findall(name) for name in long_ones])
-    short = {}
-    for name, words in zip(long_ones, own_words, strict=True):
-        short[name] = "".join(words).strip("-_. ")
+    short = {
+        name: "".join(words).strip("-_. ")
+        for name, words in zip(long_ones, own_words, strict=True)
+    }
     return [short.get(label) or label for label in labels]
 
 
 def _telling_names(paths: list[Path]) -> list[str]:
     """One name from each path that tells them apart, or else all that differs."""
-    routes = []
-    for path in paths:
-        folders = path.resolve().parent.parts
-        routes.append([*folders, default_label(path)])
+    routes = [[*path.resolve().parent.parts, default_label(path)] for path in paths]
     routes = _without_shared_ends(routes)
     different = len({tuple(route) for route in routes})
     shortest = min(len(route) for route in routes)

@@ -1,6 +1,7 @@
 """From the names on a command line to reports, whichever editor or shell saved them."""
 
 import json
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -36,7 +37,8 @@ def load(file: Path) -> Report:
     try:
         report = parse(_read_json(file), default_label(file))
     except OSError as error:
-        cause = error.strerror or str(error)
+        # Windows has words of its own for the same causes.
+        cause = os.strerror(error.errno) if error.errno else str(error)
         raise UsageError(f"{file}: {cause.lower()}") from None
     except UsageError as error:
         raise type(error)(f"{file}: {error}") from None

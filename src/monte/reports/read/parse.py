@@ -6,18 +6,17 @@ from dataclasses import replace
 
 from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Report, Row
-from monte.reports.read import params, released
+from monte.reports.read import format1, params
 from monte.reports.read.facts import facts_of
+from monte.reports.read.failures import failure_in
 from monte.reports.read.fields import Fields, checked_time
 from monte.reports.read.other_tools import tool_that_wrote
-from monte.schema import FORMAT, Failure, Header, RowInfo, RunShare
+from monte.schema import FORMAT, Header, RowInfo, RunShare
 from monte.stats.estimates import QUANTILE, Rounds, Total
 from monte.system.arguments import quoted
-from monte.system.errors import UsageError
+from monte.system.errors import Failure, UsageError
 
 _OPTIONAL_STATS = ("min", "q1", "mean", "q3", "max", "rounds")
-_VITAL_IN_HEADER = ("format", "failures", "suite_changes", "untimed")
-_VITAL_IN_ROW = ("backend", "games", "fingerprint", "runs", "rival", "verification")
 _NOT_A_REPORT = "not a pytest-benchmark report"
 
 
@@ -36,7 +35,7 @@ def parse(document: object, default_label: str = "this machine") -> Report:
     saved_rows = _saved_rows(top)
     rows = [_row(saved, header) for saved in saved_rows]
     if header.format == 1:
-        header, rows = released.from_format_1(header, rows)
+        header, rows = format1.migrated(header, rows)
     header = replace(header, failures=_failures(top, header, rows))
     date = re.match(r"\d{4}-\d\d-\d\d", top.text("datetime"))
     return Report(
@@ -54,11 +53,12 @@ def parse(document: object, default_label: str = "this machine") -> Report:
 def _header(saved: Fields) -> Header:
     if not saved.values:
         return Header(format=0)
-    header = saved.record(Header, _VITAL_IN_HEADER)
-    if header.format > FORMAT:
+    version = saved.values.get("format")
+    if isinstance(version, int | float) and version > FORMAT:
         raise NewerFormatError(
-            f"format {header.format} is newer than we read; upgrade three-deck-monte"
+            f"format {version} is newer than we read; upgrade three-deck-monte"
         )
+    header = saved.record(Header)
     for run in header.conditions:
         _checked_times(run.fixed_loop, "monte.conditions.fixed_loop")
     if header.workload.title == CARD_GAME.title:
@@ -68,13 +68,14 @@ def _header(saved: Fields) -> Header:
 
 
 def _failures(top: Fields, header: Header, rows: list[Row]) -> dict[str, Failure]:
-    failures = {}
-    for row in rows:
-        if row.info.verification.passed is False:
-            failures[row.contender] = Failure("wrong", "its answers were wrong")
+    failures = {
+        row.contender: Failure("wrong", "its answers were wrong")
+        for row in rows
+        if row.info.verification.passed is False
+    }
     in_words = top.part("monte").part("failed")
     for name in in_words.values:
-        failures[name] = released.failure_in(in_words.text(name))
+        failures[name] = failure_in(in_words.text(name))
     return failures | header.failures
 
 
@@ -109,7 +110,8 @@ def _row(saved: Fields, header: Header) -> Row:
         lows={0: [low]},
         params=params.as_text(saved.part("params").values),
     )
-    if header.format:
+    # A test that someone added may have only its own notes in `extra_info`.
+    if header.format and "fingerprint" in saved.part("extra_info").values:
         return _with_our_additions(row, saved, header)
     return row
 
@@ -123,7 +125,7 @@ def _low_time(stats: Fields, least: float | None) -> float | None:
 
 
 def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
-    info = saved.part("extra_info").record(RowInfo, _VITAL_IN_ROW)
+    info = saved.part("extra_info").record(RowInfo)
     rounds = _rounds_by_run(saved, info.runs)
     rival_rounds = {}
     totals = {}
@@ -132,7 +134,7 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
             rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
         if share.mean is not None:
             mean = checked_time(share.mean, f"{saved.where}mean")
-            calls = max(1, share.calls)  # older reports do not count them
+            calls = max(1, share.calls)  # a report may not count them
             totals[share.run] = Total(mean * calls, calls * info.games)
     timed_our_code = header.workload.title == CARD_GAME.title and not header.pairing
     return replace(

@@ -6,8 +6,9 @@ from statistics import median
 from typing import NamedTuple
 
 from monte.reports.model import NOT_RECORDED, Report, Row
-from monte.schema import Conditions, Failure, RowInfo, Verification
+from monte.schema import Conditions, RowInfo, Verification
 from monte.stats.estimates import Rounds, Total
+from monte.system.errors import Failure
 
 Parts = dict[int, Row]  # one benchmark's rows, by the number of their first process
 
@@ -65,10 +66,7 @@ def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
     return values
 
 
-def _parts_of_each_row(
-    runs: list[Report],
-    failures: dict[str, Failure],
-) -> list[Parts]:
+def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list[Parts]:
     parts: dict[_Benchmark, Parts] = defaultdict(dict)
     first_process = 0
     for run in runs:
@@ -118,10 +116,10 @@ def _pooled_row(parts: Parts) -> Row:
 
 
 def _renumbered(rounds: Rounds, start: int, scale: float) -> Rounds:
-    renumbered = {}
-    for process, times in rounds.items():
-        renumbered[start + process] = [time * scale for time in times]
-    return renumbered
+    return {
+        start + process: [time * scale for time in times]
+        for process, times in rounds.items()
+    }
 
 
 def _pooled_stats(rows: list[Row]) -> dict[str, float]:
@@ -160,10 +158,11 @@ def _pooled_info(infos: list[RowInfo]) -> RowInfo:
 
 def _pooled_verification(checks: list[Verification]) -> Verification:
     games = sum(check.games_after for check in checks)
-    totals = []
-    for check in checks:
-        if check.observed is not None:
-            totals.append(check.observed * check.games_after)
+    totals = [
+        check.observed * check.games_after
+        for check in checks
+        if check.observed is not None
+    ]
     least_p_value = min(check.p_value for check in checks)
     biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(

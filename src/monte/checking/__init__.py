@@ -1,0 +1,1 @@
+"""The two statistical checks: exact odds and two unknown distributions differ."""

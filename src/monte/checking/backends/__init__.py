@@ -1,0 +1,1 @@
+"""Backends against the exact odds, and against each other."""

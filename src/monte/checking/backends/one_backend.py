@@ -1,0 +1,233 @@
+"""The tests that one backend gets in `monte check`, and what they found."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import product
+
+from monte.backends import Backend, BackendError, blame, checked_run, load_backend
+from monte.backends.base import Simulator, batches, scaled_to
+from monte.checking.backends import significance
+from monte.checking.backends.corner_cases import GAMES, METHODS, sample
+from monte.exact import Odds, solve
+from monte.simulation import derive_seed, empty_tally
+from monte.stats.counts import Evidence
+from monte.system import heartbeat
+from monte.system.errors import FailureKind
+from monte.tally import Tally
+
+# Three for each game and method, of which one is a second look. Two for each method's
+# seeds, and one between backends.
+TESTS = 3 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
+
+# By default, a suspicious p-value buys a second look, at so many times as many games.
+SUSPICIOUS = 0.05
+SECOND_LOOK = 10
+
+SECONDS_A_GAME = {"run": 0.15, "play": 0.04}
+SHARE_TO_TIME = 1 / 30  # of those: a call that takes so long shows what fits
+PUZZLE_WEIGHT = 10  # it gets so many times as long as the other games
+LEAST_BY_DEFAULT = 100
+MOST_BY_DEFAULT = 20_000_000
+MOST_PLAYS = 100_000
+LARGEST_CALL = 64  # chunks: a few seconds, which cannot be taken for a hang
+AWKWARD_SIZES = (0, 1, 31, 33)  # these catch a mishandled last block
+EVEN_CALLS = 12
+THREADS = 4
+SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
+
+Test = Callable[[str, str], list[Evidence]]  # given a game's title and a method
+
+
+@dataclass
+class BackendCheck:
+    name: str
+    false_alarm: float
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # game, method
+    evidence: list[Evidence] = field(default_factory=list)
+    kind: FailureKind = "wrong"  # of its failure, if it has one
+
+    @property
+    def p_value(self) -> float:
+        corrected = [TESTS * found.p_value for found in self.evidence]
+        return min([1.0, *corrected])
+
+    @property
+    def faults(self) -> list[str]:
+        threshold = self.false_alarm / TESTS
+        return [found.detail for found in self.evidence if found.p_value <= threshold]
+
+    def games(self, method: str) -> int:
+        tallies = [self.tallies.get((title, method)) for title in GAMES]
+        return sum(tally.games for tally in tallies if tally)
+
+    def smallest_bias(self, method: str) -> float | None:
+        """The least error in the puzzle's win rate that would most likely be seen."""
+        tally = self.tallies.get(("puzzle", method))
+        if tally is None:
+            return None
+        odds = solve(GAMES["puzzle"])
+        return significance.smallest_bias(odds, tally.games, self.false_alarm / TESTS)
+
+    def note(self, where: str, evidence: list[Evidence]) -> None:
+        for found in evidence:
+            detail = f"{where}: {found.detail}"
+            self.evidence.append(Evidence(found.p_value, detail))
+
+
+@dataclass
+class BackendTests:
+    backend: Backend
+    games: int | None
+    seed: int
+    odds: dict[str, Odds]  # by the game's title
+    result: BackendCheck
+
+    def run_all(self) -> BackendCheck:
+        heartbeat.beat(self.result.name)
+        self.new_simulator = load_backend(self.backend)
+        tests: list[tuple[Test, str, str]]
+        tests = [
+            (self._test_odds, title, method)
+            for title, method in product(GAMES, METHODS)
+        ]
+        tests += [(self._test_seeds, "puzzle", method) for method in METHODS]
+        if self.new_simulator.releases_gil:
+            tests.append((self._test_threads, "puzzle", "run"))
+
+        for done, (test, title, method) in enumerate(tests):
+            heartbeat.beat(done=done / len(tests))
+            try:
+                with blame(self.backend):
+                    evidence = test(title, method)
+            except BackendError as error:
+                self.result.kind = error.kind
+                evidence = [Evidence(0.0, error.cause)]
+            self.result.note(f"{title}, {method}()", evidence)
+        return self.result
+
+    def _seed_for(self, *keys: object) -> int:
+        return derive_seed(self.seed, self.result.name, *keys)
+
+    def _games_for(self, title: str, method: str) -> int:
+        if self.games is None:
+            return self._games_that_fit(title, method)
+        if method == "play":
+            return min(self.games, MOST_PLAYS)
+        return self.games
+
+    def _games_that_fit(self, title: str, method: str) -> int:
+        seconds = SECONDS_A_GAME[method]
+        if title == "puzzle":
+            seconds *= PUZZLE_WEIGHT
+
+        simulator = self.new_simulator(GAMES[title], self.seed)
+        sample(simulator, method, 1)  # any compiling
+        games = 16
+        while games < MOST_BY_DEFAULT:
+            taken = seconds_to_play(simulator, method, games)
+            if taken > seconds * SHARE_TO_TIME:
+                fitting = int(float(f"{games * seconds / taken:.2g}"))
+                return max(LEAST_BY_DEFAULT, min(MOST_BY_DEFAULT, fitting))
+            games *= 4
+        return MOST_BY_DEFAULT
+
+    def _test_odds(self, title: str, method: str) -> list[Evidence]:
+        """Awkward sizes, then one long call and twelve shorter ones."""
+        games = self._games_for(title, method)
+        awkward = AWKWARD_SIZES if games >= LEAST_BY_DEFAULT else (0,)
+        rest = games - sum(awkward)
+        even_sizes = [rest // 16] * EVEN_CALLS
+        sizes = [rest - sum(even_sizes), *even_sizes]
+
+        seed = self._seed_for(title, method)
+        simulator = self.new_simulator(GAMES[title], seed)
+        small = [sample(simulator, method, size) for size in awkward]
+        large = [
+            tally for size in sizes for tally in _in_calls(simulator, method, size)
+        ]
+
+        total = sum(small + large, empty_tally(GAMES[title]))
+        self.result.tallies[title, method] = total
+        # A much smaller batch would make the test pool away most outcomes.
+        comparable = [tally for tally in large if 16 * tally.games >= large[0].games]
+        fit = significance.against_odds(total, self.odds[title])
+        evidence = [fit, significance.spread(comparable, self.odds[title])]
+        is_suspicious = self.result.false_alarm / TESTS < fit.p_value <= SUSPICIOUS
+        if is_suspicious and self.games is None and not self.result.faults:
+            evidence.append(self._look_again(title, method, SECOND_LOOK * games))
+        return evidence
+
+    def _look_again(self, title: str, method: str, games: int) -> Evidence:
+        """At fresh games alone, as those that raised the doubt were picked for it."""
+        game = GAMES[title]
+        simulator = self.new_simulator(game, self._seed_for(title, method, "again"))
+        total = sum(_in_calls(simulator, method, games), empty_tally(game))
+        return significance.against_odds(total, self.odds[title])
+
+    def _test_seeds(self, title: str, method: str) -> list[Evidence]:
+        """Two calls on one seed, and on it with each bit flipped."""
+        game = GAMES[title]
+        first_seed = self._seed_for("seeds", method)
+        size = SEED_BATCH
+        bits = [63 - step * 37 % 64 for step in range(64)]  # high and low ones in turn
+        if self.games:
+            size = min(size, self.games)
+            bits = bits[: self.games // SEED_BATCH]
+        seeds = [first_seed] + [first_seed ^ (1 << bit) for bit in bits]
+
+        tallies = {}
+        for seed in seeds:
+            simulator = self.new_simulator(game, seed)
+            tallies[f"batch 1 of seed {seed}"] = sample(simulator, method, size)
+            tallies[f"batch 2 of seed {seed}"] = sample(simulator, method, size)
+        again = sample(self.new_simulator(game, first_seed), method, size)
+        if again != tallies[f"batch 1 of seed {first_seed}"]:
+            raise BackendError(
+                f"seed {first_seed} gave two different tallies: the seed is ignored"
+            )
+        odds = self.odds[title]
+        batches = list(tallies.values())
+        return [
+            significance.repeats(tallies, odds),
+            significance.spread(batches, odds),
+        ]
+
+    def _test_threads(self, title: str, method: str) -> list[Evidence]:
+        """Simulators that share any state give other tallies if they overlap."""
+        game = GAMES[title]
+        size = min(self.new_simulator.chunk_games, self.games or MOST_BY_DEFAULT)
+        seeds = [self._seed_for("threads", thread) for thread in range(THREADS)]
+        all_made = threading.Barrier(THREADS)
+
+        def play_beside_others(seed: int) -> Tally:
+            try:
+                simulator = self.new_simulator(game, seed)
+            finally:
+                all_made.wait()
+            return checked_run(simulator, size)
+
+        in_turn = [
+            sample(self.new_simulator(game, seed), method, size) for seed in seeds
+        ]
+        with ThreadPoolExecutor(THREADS) as pool:
+            overlapping = list(pool.map(play_beside_others, seeds))
+        if overlapping != in_turn:
+            raise BackendError(
+                "its tally changes with the number of workers: it sets releases_gil, "
+                "but its simulators share a generator or other state"
+            )
+        return []
+
+
+def _in_calls(simulator: Simulator, method: str, games: int) -> list[Tally]:
+    largest = LARGEST_CALL * scaled_to(simulator.game, simulator.chunk_games)
+    return [sample(simulator, method, size) for size in batches(games, largest)]
+
+
+def seconds_to_play(simulator: Simulator, method: str, games: int) -> float:
+    started = time.perf_counter()
+    sample(simulator, method, games)
+    return time.perf_counter() - started

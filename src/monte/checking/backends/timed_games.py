@@ -1,0 +1,114 @@
+"""The games that are timed: which, how many in a call, and how they are tested."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from monte.backends import BackendError, checked_tally, load_backend, why_unavailable
+from monte.backends.base import Simulator
+from monte.cards import PACK
+from monte.checking.backends import significance
+from monte.checking.backends.corner_cases import METHODS, sample
+from monte.exact import solve
+from monte.game import Game
+from monte.schema import Verification
+from monte.simulation import empty_tally
+from monte.stats.counts import WRONGLY_REFUSED
+from monte.tally import Tally
+
+GAMES = {
+    "puzzle": Game("red", "blue"),
+    "packs": Game(PACK, PACK),
+    "long": Game(PACK, PACK, target=20),
+}
+
+CALLS_A_CHUNK = {"puzzle": 32, "packs": 128, "long": 256}
+# The size of their arrays. With fewer games they are not at full speed.
+LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
+
+# The least in which the test of spread has power.
+SPREAD_BATCHES = 12
+SPREAD_GAMES = 256
+
+
+def fingerprint(workload: str, method: str) -> str:
+    """Equal for equal work. A benchmark that does other work needs another method."""
+    game = GAMES[workload]
+    decks = [sorted(game.player), sorted(game.dealer)]
+    work = [*decks, game.target, game.ties, method]
+    text = json.dumps(work)
+    digest = hashlib.sha256(text.encode())
+    return digest.hexdigest()[:16]
+
+
+def batch(backend: str, workload: str = "puzzle") -> int:
+    """Games that take about a millisecond. Not measured, so alike in every run."""
+    chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
+    least = LEAST_BATCH.get(backend, 1)
+    return max(chunk // CALLS_A_CHUNK[workload], least)
+
+
+@dataclass
+class OddsVerifier:
+    """Tests the tallies of calls of one size against the exact odds and each other."""
+
+    workload: str
+    games: int
+    source: str = "timed games"
+    games_before: int = 0
+    seeds: list[int] = field(default_factory=list)
+    tallies: list[Tally] = field(default_factory=list)
+
+    def take(self, result: object) -> None:
+        turns = GAMES[self.workload].turns
+        self.tallies.append(checked_tally(result, self.games, turns))
+
+    def verdict(self) -> Verification:
+        game = GAMES[self.workload]
+        odds = solve(game)
+        total = sum(self.tallies, empty_tally(game))
+        worst = min(
+            significance.against_odds(total, odds),
+            significance.spread(self.tallies, odds),
+        )
+        if worst.p_value <= WRONGLY_REFUSED:
+            raise BackendError(
+                f"wrong answer on {self.workload}, {self.source}: {worst.detail}"
+            )
+        return Verification(
+            games_before=self.games_before,
+            games_after=total.games,
+            p_value=min(1.0, 2 * worst.p_value),
+            seeds=self.seeds,
+            expected=float(odds.win),
+            observed=total.win_rate,
+            smallest_bias=significance.smallest_bias(
+                odds,
+                total.games,
+                WRONGLY_REFUSED,
+            ),
+        )
+
+
+def check_before_timing(
+    new_simulator: Callable[[Game, int], Simulator],
+    batches: Callable[[str], int],
+    seeds: Iterator[int],
+    quick: bool,
+) -> dict[tuple[str, str], int]:
+    """Test every workload by both methods. Returns the games played in each."""
+    played = {}
+    for workload, method in product(GAMES, METHODS):
+        games, calls = batches(workload), 4
+        if method == "play":
+            games, calls = (400 if quick else 1500), 1
+        elif workload == "puzzle":
+            games, calls = max(games // 2, SPREAD_GAMES), SPREAD_BATCHES
+        simulator = new_simulator(GAMES[workload], next(seeds))
+        verifier = OddsVerifier(workload, games, f"{method}()")
+        for _ in range(calls):
+            verifier.take(sample(simulator, method, games))
+        played[workload, method] = verifier.verdict().games_after
+    return played

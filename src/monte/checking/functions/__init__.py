@@ -1,0 +1,1 @@
+"""Users' functions against each other, where no exact answer is known."""

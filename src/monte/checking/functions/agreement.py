@@ -1,0 +1,208 @@
+"""Do a user's functions agree? The steps from their samples to their verdicts."""
+
+from itertools import combinations
+
+from monte.checking.functions import blame, dependence, differences, pictures
+from monte.checking.functions.differences import Examination
+from monte.checking.functions.sampled import SampledFunction, line_up, replays_itself
+from monte.checking.functions.samples import Sample
+from monte.checking.functions.shapes import Shapes
+from monte.checking.functions.verdicts import FunctionCheck
+from monte.display.text import listed
+from monte.stats.counts import FALSE_ALARM
+from monte.stats.samples import Mean, compare_alike, variance_between
+
+FAMILIES = 5  # of tests: the mean twice, the distribution, relations, the spread
+# A test that would have failed at so many times its rate of false alarms is suspicious.
+SUSPICIOUS = 200
+
+# With fewer calls, trials could be copied unseen.
+LEAST_CALLS_WITH_OUTCOMES = 30
+LEAST_CALLS_WITH_MEANS = 100
+
+LEAST_SHORTFALL = 3  # with little evidence, how much more it takes is itself unsure
+
+TRY_ESTIMATORS = (
+    "If they are meant to differ in spread, as with importance sampling or a faster "
+    "chain, use --estimators, or in Python, estimators=True."
+)
+REPLAYS = (
+    "calls in a row gave the same result for different seeds, as when a function seeds "
+    "itself from the clock"
+)
+
+
+def judge(
+    checks: list[FunctionCheck],
+    samples: dict[str, Sample],
+    expected: float | None,
+    estimators: bool = False,
+    false_alarm: float = FALSE_ALARM,
+) -> list[str]:
+    """Fill in the check of each function that has a sample. Returns remarks on all."""
+    sampled = [check for check in checks if check.name in samples]
+    functions = [
+        SampledFunction(check, samples[check.name], place)
+        for place, check in enumerate(sampled)
+    ]
+    functions = line_up(functions, only_first_output=estimators)
+    each_family = false_alarm / FAMILIES / len(checks)
+
+    alone = []
+    if expected is not None:
+        alone = _against_expected(functions, expected, estimators, each_family)
+    pairs = _in_pairs(functions, estimators, each_family)
+    remarks = blame.assign(functions, pairs)
+    if _all_miss_the_expected(alone, pairs):
+        remarks.append(
+            "They agree with each other, but not with the expected mean. Is it exact?"
+        )
+
+    if not estimators:
+        _examine_dependence(functions, each_family)
+        if _differ_only_in_spread(functions, alone + pairs):
+            remarks.append(f"The means do not differ. {TRY_ESTIMATORS}")
+    remarks += _likely_misreadings(functions)
+    for function in functions:
+        if function.check.faults and replays_itself(function, functions):
+            function.check.faults = [REPLAYS]
+    _mark_the_suspicious(alone + pairs)
+    for function in functions:
+        largest_calls = function.first.means[function.first.largest_n]
+        function.check.variance = variance_between(largest_calls)
+        _weigh_the_evidence(function, alone + pairs, estimators)
+    return remarks
+
+
+def _against_expected(
+    functions: list[SampledFunction],
+    expected: float,
+    estimators: bool,
+    false_alarm: float,
+) -> list[Examination]:
+    examinations = []
+    lenders: list[Mean] = []
+    for function in sorted(
+        functions, key=lambda function: function.mean.trials, reverse=True
+    ):
+        examination = differences.against_expected(
+            function, expected, lenders, false_alarm
+        )
+        examinations.append(examination)
+        if examination.differences:
+            difference = examination.differences[0]
+            function.check.faults.append(difference.words[function])
+            if function is not functions[0]:
+                function.check.picture = pictures.of_output(
+                    function, functions[0], 0, None
+                )
+        elif not lenders and not estimators:
+            lenders.append(function.mean)
+    return examinations
+
+
+def _in_pairs(
+    functions: list[SampledFunction],
+    estimators: bool,
+    false_alarm: float,
+) -> list[Examination]:
+    opponents = max(1, len(functions) - 1)
+    each_pair = 2 * false_alarm / opponents
+    pairs = combinations(functions, 2)
+    if estimators:
+        return [differences.between_estimators(a, b, each_pair) for a, b in pairs]
+    shapes = Shapes(functions)
+    return [differences.between(a, b, shapes, each_pair) for a, b in pairs]
+
+
+def _all_miss_the_expected(alone: list[Examination], pairs: list[Examination]) -> bool:
+    if len(alone) < 2 or any(pair.differences for pair in pairs):
+        return False
+    return all(examination.differences for examination in alone)
+
+
+def _examine_dependence(functions: list[SampledFunction], false_alarm: float) -> None:
+    right_so_far = [function for function in functions if function.check.may_be_right]
+    for function in right_so_far:
+        others = [other for other in right_so_far if other is not function]
+        dependence.examine(function, others, false_alarm)
+
+
+def _differ_only_in_spread(
+    functions: list[SampledFunction], examinations: list[Examination]
+) -> bool:
+    """Whether some function is faulted although no mean differs."""
+    found = [each for examination in examinations for each in examination.differences]
+    is_faulted = any(function.check.faults for function in functions)
+    if not is_faulted or any(difference.in_the_mean for difference in found):
+        return False
+    return all(
+        compare_alike(a.mean, b.mean).p_value > FALSE_ALARM
+        for a, b in combinations(functions, 2)
+    )
+
+
+def _likely_misreadings(functions: list[SampledFunction]) -> list[str]:
+    """Where functions disagree, it may be that we took them for what they are not."""
+    if not any(function.check.faults for function in functions):
+        return []
+    remarks = []
+    if totals := [function.name for function in functions if function.first.is_a_total]:
+        remarks.append(
+            f"A total cannot agree with a mean. In {listed(totals)}, divide it by n."
+        )
+    if looped := [
+        function.name for function in functions if function.check.is_one_a_call
+    ]:
+        remarks.append(
+            f"Each call of {listed(looped)} was taken for one trial. If it runs many, "
+            "name their number with another --trials-arg."
+        )
+    return remarks
+
+
+def _mark_the_suspicious(examinations: list[Examination]) -> None:
+    for examination in examinations:
+        checks = [function.check for function in examination.functions]
+        all_passed = all(check.may_be_right for check in checks)
+        if all_passed and examination.nearest_miss <= SUSPICIOUS:
+            for check in checks:
+                check.nearly_failed = True
+
+
+def _weigh_the_evidence(
+    function: SampledFunction,
+    examinations: list[Examination],
+    estimators: bool,
+) -> None:
+    """Whether the tests that it passed could have shown a fault that matters."""
+    check = function.check
+    powers = []
+    for examination in examinations:
+        others = [other for other in examination.functions if other is not function]
+        if function in examination.functions and all(
+            each.check.may_be_right for each in others
+        ):
+            powers += examination.powers
+    biases = [power.smallest_bias for power in powers if power.output == 0]
+    check.smallest_bias = min((bias for bias in biases if bias), default=None)
+    if not powers or check.suspect:
+        return
+
+    shortfalls = []
+    for index, output in enumerate(function.outputs):
+        own = [power for power in powers if power.output == index]
+        is_a_constant = index > 0 and not output.ever_varied
+        has_enough = any(power.is_enough for power in own)
+        if own and not is_a_constant and not has_enough:
+            shortfalls.append(min(power.shortfall for power in own))
+            check.is_too_coarse |= all(power.is_too_coarse for power in own)
+    least_calls = LEAST_CALLS_WITH_MEANS
+    if function.first.outcomes or estimators:
+        least_calls = LEAST_CALLS_WITH_OUTCOMES
+    if function.first.calls < least_calls:
+        shortfalls.append(least_calls / function.first.calls)
+
+    check.has_enough_evidence = not shortfalls
+    if shortfalls and not check.is_too_coarse:
+        check.shortfall = max(LEAST_SHORTFALL, 2 * max(shortfalls))

@@ -1,0 +1,110 @@
+"""Who is wrong, when some functions differ from some others."""
+
+from scipy.special import ndtri
+
+from monte.checking.functions import pictures
+from monte.checking.functions.differences import Difference, Examination
+from monte.checking.functions.sampled import SampledFunction
+from monte.display.text import listed
+
+SURE = 7  # standard errors at which a difference is seen nine times in ten
+
+# For each function, how it differs from each of its opponents.
+Clashes = dict[SampledFunction, dict[SampledFunction, Difference]]
+
+
+def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[str]:
+    """Take out whoever clashes with the most others, until none do. Returns remarks."""
+    remarks = []
+    while clashes := _clashes_left(functions, pairs):
+        most = max(len(opponents) for opponents in clashes.values())
+        worst = [function for function in clashes if len(clashes[function]) == most]
+        reference = next(
+            function for function in functions if function.check.may_be_right
+        )
+        opposing_it = [function for function in worst if reference in clashes[function]]
+        evenly_matched = [each for each in worst if set(clashes[each]) <= set(worst)]
+
+        if worst == [reference]:
+            remarks.append(_alone_disagrees(reference, functions))
+            _convict(worst, clashes, functions)
+        elif opposing_it:  # a tie favours the reference
+            _convict(opposing_it, clashes, functions)
+        elif len(evenly_matched) > 1 and reference not in worst:
+            remarks.append(_suspect(evenly_matched, clashes, reference))
+        else:
+            _convict(
+                [function for function in worst if function is not reference],
+                clashes,
+                functions,
+            )
+    return remarks
+
+
+def _clashes_left(
+    functions: list[SampledFunction], pairs: list[Examination]
+) -> Clashes:
+    clashes: Clashes = {function: {} for function in functions}
+    for pair in pairs:
+        a, b = pair.functions
+        if pair.differences and a.check.may_be_right and b.check.may_be_right:
+            clashes[a][b] = pair.differences[0]
+            clashes[b][a] = pair.differences[0]
+    return {function: opponents for function, opponents in clashes.items() if opponents}
+
+
+def _convict(
+    wrong: list[SampledFunction], clashes: Clashes, functions: list[SampledFunction]
+) -> None:
+    for function in wrong:
+        opponent, difference = next(iter(clashes[function].items()))
+        function.check.faults.append(difference.words[function])
+        function.check.wrong_output = function.output_names[difference.output]
+        model = opponent if function is functions[0] else functions[0]
+        function.check.picture = pictures.of_output(
+            function,
+            model,
+            difference.output,
+            difference.n,
+        )
+
+
+def _alone_disagrees(
+    function: SampledFunction, functions: list[SampledFunction]
+) -> str:
+    who = function.name
+    if function is functions[0]:
+        who = f"The reference, {function.name},"
+    return f"{who} alone disagrees, so it is wrong, unless all the others are."
+
+
+def _suspect(
+    suspects: list[SampledFunction], clashes: Clashes, reference: SampledFunction
+) -> str:
+    """The reference has too few trials to take a side."""
+    for function in suspects:
+        opponent, difference = next(iter(clashes[function].items()))
+        function.check.suspect = True
+        function.check.notes.append(difference.words[function])
+        function.check.shortfall = _to_settle(difference, function, opponent, reference)
+    names = listed(function.name for function in suspects)
+    return (
+        f"{names} differ, so at least one of them is wrong, but {reference.name} has "
+        "too few trials to tell which. Giving the expected mean may settle it."
+    )
+
+
+def _to_settle(
+    difference: Difference,
+    a: SampledFunction,
+    b: SampledFunction,
+    reference: SampledFunction,
+) -> float:
+    """How many times its trials the reference needs, to see what the two saw."""
+    one_tail = max(difference.p_value, 1e-300) / 2
+    standard_errors = -float(ndtri(one_tail))
+    a_trials = a.mean.trials
+    b_trials = b.mean.trials
+    their_trials = 1 / (1 / a_trials + 1 / b_trials)
+    needed = their_trials * (SURE / standard_errors) ** 2
+    return max(2.0, needed / reference.mean.trials)

@@ -1,0 +1,126 @@
+"""Whether a function's trials depend on each other, as they do when some are copies.
+
+That is a fault only where another function shows that they need not.
+"""
+
+from monte.checking.functions import pictures
+from monte.checking.functions.sampled import SampledFunction
+from monte.checking.functions.samples import OutputSample
+from monte.display.numbers import number
+from monte.stats import spreads
+from monte.stats.samples import Calls
+from monte.stats.spreads import Excess, combined, more_repeats, more_variance
+
+VARIES_LESS = 1e-5  # the p-value that earns a note
+
+
+def examine(
+    function: SampledFunction, others: list[SampledFunction], false_alarm: float
+) -> None:
+    """`others` are those that may be right. Adds to the function's faults or notes."""
+    witness = _witness(function, others)
+    signs = [_repeats_itself(function.first)]
+    signs += [_more_variance(function, model) for model in _models(function, witness)]
+    if min(signs).p_value <= false_alarm / len(signs):
+        _blame_or_note(function, others, false_alarm)
+    elif function.first.drifts:
+        _note_dependence(function)
+    else:
+        _note_any_lower_variance(function, witness)
+
+
+def _note_any_lower_variance(
+    function: SampledFunction, witness: OutputSample | None
+) -> None:
+    less = [_less_variance(function, model) for model in _models(function, witness)]
+    if less and min(less).p_value <= VARIES_LESS:
+        function.check.varies_less = True
+        ratio = number(1 / min(less).ratio, 2)
+        function.check.notes.append(
+            f"its means vary less than chance ({ratio} times "
+            "the variance), as with antithetic draws"
+        )
+
+
+def _blame_or_note(
+    function: SampledFunction, others: list[SampledFunction], false_alarm: float
+) -> None:
+    share = false_alarm / max(1, 2 * len(others))
+    for other in others:
+        variance = _more_variance(function, other.first.means)
+        repeats = _repeats_more(function.first, other.first)
+        if variance.p_value <= share:
+            ratio = number(variance.ratio, 2)
+            fault = (
+                f"with n={variance.n:,}, its mean has {ratio} "
+                f"times the variance of {other.name}'s, as if trials were copied or "
+                "skipped"
+            )
+        elif repeats.p_value <= share:
+            ratio = number(repeats.ratio, 2)
+            fault = (
+                f"with n={repeats.n:,}, {other.name} has {ratio} "
+                "times as many different outcomes, as if trials were copied or skipped"
+            )
+        else:
+            continue
+        function.check.faults.append(fault)
+        n = min(variance, repeats).n
+        function.check.picture = pictures.of_means(function, other, 0, n)
+        return
+    _note_dependence(function)
+
+
+def _note_dependence(function: SampledFunction) -> None:
+    function.check.dependent = True
+    function.check.notes.append(
+        "its trials depend on each other, as in a Markov chain, so n may matter"
+    )
+
+
+def _witness(
+    function: SampledFunction, others: list[SampledFunction]
+) -> OutputSample | None:
+    """Whose trials best show how independent ones would vary: any single outcomes."""
+    for candidate in (function, *others):
+        if candidate.first.outcomes:
+            return candidate.first
+    earlier = [other for other in others if other.place < function.place]
+    if earlier:
+        return earlier[0].first
+    return None
+
+
+def _models(function: SampledFunction, witness: OutputSample | None) -> list[Calls]:
+    """Ways to make the means that its calls would give, with independent trials."""
+    own = function.first.means
+    from_smaller_calls = {n: spreads.regrouped(own, n, largest=n - 1) for n in own}
+    models = [from_smaller_calls]
+    if witness:
+        models.append({n: witness.independent_means(n) for n in own})
+    return models
+
+
+def _more_variance(function: SampledFunction, model: Calls) -> Excess:
+    own = function.first.means
+    sizes = [n for n in own if n in model]
+    return combined([more_variance(n, own[n], model[n], function.scale) for n in sizes])
+
+
+def _less_variance(function: SampledFunction, model: Calls) -> Excess:
+    own = function.first.means
+    return combined([more_variance(n, model[n], own[n], function.scale) for n in own])
+
+
+def _repeats_itself(output: OutputSample) -> Excess:
+    """Whether equal outcomes are in one call more often than chance has them."""
+    own = output.outcomes
+    by_chance = {n: spreads.grouped(output.shuffled, n) for n in own}
+    return combined([more_repeats(n, own[n], by_chance[n]) for n in own])
+
+
+def _repeats_more(own: OutputSample, other: OutputSample) -> Excess:
+    sizes = [n for n in own.outcomes if n in other.outcomes]
+    return combined(
+        [more_repeats(n, own.outcomes[n], other.outcomes[n]) for n in sizes]
+    )

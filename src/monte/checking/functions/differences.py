@@ -1,0 +1,281 @@
+"""Looking for differences: between two functions, or one and the expected mean.
+
+Two right versions give the same distribution of results at one n, whether those are
+means of independent trials, the states of a chain, or standard errors.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from monte.checking.functions.sampled import SampledFunction
+from monte.checking.functions.samples import OutputSample
+from monte.checking.functions.shapes import Shapes
+from monte.stats import samples
+from monte.stats.samples import Mean, MeanTest
+
+NOTICEABLE = 0.25  # a bias, against the mean or one trial's spread, that must be seen
+TRIALS_TO_SEE_A_SPREAD = 100  # a bias of one trial's spread takes about so many
+
+
+class Difference(NamedTuple):
+    p_value: float
+    words: dict[SampledFunction, str]  # as a fault of each of the two
+    output: int = 0  # by its index
+    n: int | None = None  # None for all sizes together
+    in_the_mean: bool = True
+
+
+class Power(NamedTuple):
+    """What one test of a mean could have shown."""
+
+    output: int
+    smallest_bias: float | None
+    noticeable_bias: float
+    shortfall: float  # how many times the trials it would take to see that
+    is_too_coarse: bool = False  # the allowance for rounding hides it, however many
+
+    @property
+    def is_enough(self) -> bool:
+        return (
+            self.smallest_bias is not None
+            and self.smallest_bias <= self.noticeable_bias
+        )
+
+
+@dataclass
+class Examination:
+    """All the tests of one pair of functions, or of one against the expected mean."""
+
+    functions: tuple[SampledFunction, ...]
+    differences: list[Difference] = field(default_factory=list)
+    powers: list[Power] = field(default_factory=list)
+    nearest_miss: float = math.inf  # the least p-value, over the one that would count
+
+    def finds(self, p_value: float, false_alarm: float) -> bool:
+        self.nearest_miss = min(self.nearest_miss, p_value / false_alarm)
+        return p_value <= false_alarm
+
+
+def against_expected(
+    function: SampledFunction,
+    expected: float,
+    lenders: list[Mean],
+    false_alarm: float,
+) -> Examination:
+    """`lenders` are larger samples that should have the same spread."""
+    examination = Examination((function,))
+    own = samples.borrowing_spread(function.mean, *lenders)
+    if not lenders:
+        own = _allowing_for_the_unmet(own)
+    truth = Mean(expected, is_exact=True)
+    test = samples.compare_means(own, truth, false_alarm)
+    power = _power(0, test, [function.mean], [function.first])
+    examination.powers.append(power)
+    if examination.finds(test.p_value, false_alarm):
+        words = {function: _differs(function.mean, "the expected", truth)}
+        examination.differences.append(Difference(test.p_value, words))
+    return examination
+
+
+def between_estimators(
+    a: SampledFunction, b: SampledFunction, false_alarm: float
+) -> Examination:
+    """Only their means need agree."""
+    examination = Examination((a, b))
+    ours = _allowing_for_the_unmet(a.mean)
+    theirs = _allowing_for_the_unmet(b.mean)
+    test = samples.compare_means(ours, theirs, false_alarm)
+    outputs = [a.first, b.first]
+    power = _power(0, test, [ours, theirs], outputs)
+    examination.powers.append(power)
+    if examination.finds(test.p_value, false_alarm):
+        words = _in_words("", a, ours, b, theirs)
+        examination.differences.append(Difference(test.p_value, words))
+    return examination
+
+
+def between(
+    a: SampledFunction, b: SampledFunction, shapes: Shapes, false_alarm: float
+) -> Examination:
+    examination = Examination((a, b))
+    shared = a.first.means.keys() & b.first.means.keys()
+    sizes = sorted(shared, reverse=True)
+    tests_of_an_output = len(sizes) + 1
+    each = false_alarm / len(a.outputs) / tests_of_an_output
+    for index in range(len(a.outputs)):
+        _test_means(examination, index, None, each)
+        for n in sizes:
+            _test_means(examination, index, n, each)
+            _test_distributions(examination, shapes, index, n, each)
+    _test_relations(examination, shapes, false_alarm)
+    return examination
+
+
+def _test_means(
+    examination: Examination,
+    index: int,
+    n: int | None,
+    false_alarm: float,
+) -> None:
+    a, b = examination.functions
+    outputs = [a.outputs[index], b.outputs[index]]
+    is_mixed = n is None and any(output.may_drift for output in outputs)
+    if is_mixed:
+        our_calls = outputs[0].means
+        their_calls = outputs[1].means
+        ours = outputs[0].mean_over(samples.mixed_like(our_calls, their_calls))
+        theirs = outputs[1].mean_over(samples.mixed_like(their_calls, our_calls))
+    elif n is None:
+        ours, theirs = (output.mean for output in outputs)
+    else:
+        ours, theirs = (_mean_at(output, n) for output in outputs)
+    if index == 0:
+        ours = replace(ours, scale=a.scale)
+    test = samples.compare_alike(ours, theirs, false_alarm)
+    power = _power(index, test, [ours, theirs], outputs)
+    examination.powers.append(power)
+    if examination.finds(test.p_value, false_alarm):
+        where = _where(a, index, n)
+        words = _in_words(where, a, ours, b, theirs)
+        if is_mixed:
+            words = _as_the_table_has_them(a, b, index, false_alarm) or {
+                a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
+                b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
+            }
+        examination.differences.append(Difference(test.p_value, words, index, n))
+
+
+def _as_the_table_has_them(
+    a: SampledFunction, b: SampledFunction, index: int, false_alarm: float
+) -> dict[SampledFunction, str]:
+    """Nothing, unless those means show the difference too."""
+    ours, theirs = (
+        function.check.means[function.output_names[index]] for function in (a, b)
+    )
+    if ours and theirs and samples.compare_alike(ours, theirs).p_value <= false_alarm:
+        return _in_words(_where(a, index, None), a, ours, b, theirs)
+    return {}
+
+
+def _by_how_much(mean: Mean, rival: SampledFunction, other: Mean) -> str:
+    return f"its mean differs from {rival.name}'s by {mean.value - other.value:+.3g}"
+
+
+def _mean_at(output: OutputSample, n: int) -> Mean:
+    """Its small calls may lack a rare outcome that its large ones have met."""
+    of_large_calls = output.mean_at(output.largest_n)
+    return samples.borrowing_spread(output.mean_at(n), of_large_calls)
+
+
+def _test_distributions(
+    examination: Examination,
+    shapes: Shapes,
+    index: int,
+    n: int,
+    false_alarm: float,
+) -> None:
+    a, b = examination.functions
+    p_value, level, ours, theirs = shapes.compare_output(a, b, index, n)
+    if examination.finds(p_value, false_alarm):
+        differs = f"{_where(a, index, n)}its distribution differs from"
+        words = {
+            a: f"{differs} {b.name}'s: {_shares_in_words(level, ours, theirs)}",
+            b: f"{differs} {a.name}'s: {_shares_in_words(level, theirs, ours)}",
+        }
+        difference = Difference(
+            p_value,
+            words,
+            index,
+            n,
+            in_the_mean=False,
+        )
+        examination.differences.append(difference)
+
+
+def _shares_in_words(level: float, own: float, other: float) -> str:
+    shown = f"{level:.0f}" if level.is_integer() else f"{level:.4g}"
+    return f"{own:.2%} of its outcomes are at most {shown}, against {other:.2%}"
+
+
+def _test_relations(
+    examination: Examination, shapes: Shapes, false_alarm: float
+) -> None:
+    a, b = examination.functions
+    p_value, (first, second) = shapes.compare_jointly(a, b)
+    if examination.finds(p_value, false_alarm):
+        names = a.output_names
+        differ = f"its outputs {names[first]} and {names[second]} go together"
+        words = {
+            a: f"{differ} otherwise than {b.name}'s do",
+            b: f"{differ} otherwise than {a.name}'s do",
+        }
+        difference = Difference(p_value, words, second, in_the_mean=False)
+        examination.differences.append(difference)
+
+
+def _allowing_for_the_unmet(mean: Mean) -> Mean:
+    """A sample that never varied may simply not have met a rare outcome."""
+    if mean.spread:
+        return mean
+    return replace(mean, jump=max(1.0, abs(mean.value)))
+
+
+def _power(
+    index: int,
+    test: MeanTest,
+    means: list[Mean],
+    outputs: list[OutputSample],
+) -> Power:
+    spread = max(mean.spread for mean in means)
+    size = max(abs(mean.value) for mean in means)
+    # Copied trials inflate the spread that the calls imply, but not the outcomes' own.
+    yardstick = max(output.spread_of_outcomes for output in outputs) or spread or size
+    if size and all(output.is_never_negative for output in outputs):
+        yardstick = min(yardstick, size)  # a rare event's spread is far above its mean
+    noticeable = NOTICEABLE * yardstick
+
+    shortfalls = []
+    for mean in means:
+        needed = float(samples.NEVER_HAPPENS)
+        if noticeable and spread:
+            spread_to_allow = mean.spread or spread
+            needed = TRIALS_TO_SEE_A_SPREAD * math.pow(spread_to_allow / noticeable, 2)
+        shortfalls.append(needed / mean.trials)
+    return Power(
+        index,
+        smallest_bias=test.smallest_bias,
+        noticeable_bias=noticeable,
+        shortfall=max(shortfalls),
+        is_too_coarse=test.rounding > noticeable > 0,
+    )
+
+
+def _where(function: SampledFunction, index: int, n: int | None) -> str:
+    where = ""
+    if n:
+        where = f"with n={n:,}, "
+    if len(function.outputs) > 1:
+        where += f"in output {function.output_names[index]}, "
+    return where
+
+
+def _in_words(
+    where: str,
+    a: SampledFunction,
+    ours: Mean,
+    b: SampledFunction,
+    theirs: Mean,
+) -> dict[SampledFunction, str]:
+    return {
+        a: where + _differs(ours, f"{b.name}'s", theirs),
+        b: where + _differs(theirs, f"{a.name}'s", ours),
+    }
+
+
+def _differs(mean: Mean, whose: str, other: Mean) -> str:
+    words = f"its mean, {mean}, differs from {whose} {other}"
+    if other.value:
+        change = (mean.value - other.value) / abs(other.value)
+        words += f", by {change:+.2%}" if abs(change) > 1e-4 else ""
+    return words

@@ -1,0 +1,218 @@
+"""Drawing a sample: calls of several sizes, for so many seconds or so many trials."""
+
+import math
+import random
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from monte.checking.functions.samples import OutputSample, Sample
+from monte.functions.calling import SMALLEST
+from monte.functions.lineup import Seeded
+from monte.functions.results_of_calls import ResultReader
+from monte.stats.counts import Floats
+from monte.system import isolation
+
+# Each divides the next, so small calls can be grouped to stand for a large one. All are
+# multiples of four, for functions that draw in pairs, and none is round in binary.
+SIZES = (SMALLEST, 20, 200, 2000, 20_000, 200_000)
+KEPT_OUTCOMES = 400_000  # of each size
+
+# When drawing for a time:
+CALLS_THAT_FIT = 250  # a call of the largest size takes at most one in so many
+SHARE_TO_TIME = 1 / 200  # of the budget for each size, to learn what it costs
+MOST_REPEATS = 5
+LEAST_CALLS = 10  # of each size, before any size gets more
+MOST_SMALL_CALLS = 5000
+LARGE_WEIGHT = 5  # of the two largest sizes, as a slower function may share only one
+ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
+
+# When drawing a number of trials:
+LARGEST_SHARE = 1 / 50  # of them, in one call
+SMALL_CALLS = 100  # of each smaller size, if they fit
+SMALLEST_CALLS = 400  # these cost few trials, and best show a count that is off by one
+SMALL_SHARE = 1 / 5
+TRIALS_FOR_PROBES = 20  # at most, for the calls that learn how the function behaves
+
+Clock = Callable[[], float]
+
+
+def seeds(seed: int) -> Iterator[int]:
+    """Below 2**31, so that each fits a C int, and never the same one twice."""
+    rng = random.Random(seed)
+    used = set()
+    while True:
+        candidate = rng.getrandbits(31)
+        if candidate not in used:
+            used.add(candidate)
+            yield candidate
+
+
+class _Recorder:
+    """Calls a function, each time with a new seed, and keeps what it returns."""
+
+    def __init__(self, function: Seeded, seed: int) -> None:
+        self.calls: Counter[int] = Counter()  # by n
+        self.trials = 0
+        self._function = function
+        self._seeds = seeds(seed)
+        self._reader = ResultReader()
+        # By output, and then by n.
+        self._means: dict[str, dict[int, list[float]]] = defaultdict(dict)
+        self._outcomes: dict[str, dict[int, list[Floats]]] = defaultdict(dict)
+        self._make_first_call()
+
+    def call(self, n: int) -> None:
+        result = self._function(n, next(self._seeds))
+        self._keep(result, n)
+
+    def repeats(self, n: int) -> bool:
+        once = self._with_a_fixed_seed(n)
+        again = self._with_a_fixed_seed(n)
+        noise = 1e-12 * np.abs(once).max()
+        return bool(np.allclose(once, again, rtol=1e-6, atol=noise))
+
+    def sample(self, sizes: list[int], repeats: bool) -> Sample:
+        outputs = {}
+        for name, means in self._means.items():
+            outcomes = self._outcomes[name]
+            output = outputs[name] = OutputSample(means={})
+            for n in sizes:
+                output.means[n] = np.array(means[n])
+                if n in outcomes:
+                    output.outcomes[n] = np.array(outcomes[n])
+        return Sample(outputs, self._reader, repeats)
+
+    def _make_first_call(self) -> None:
+        n = SIZES[0]
+        result = self._function(n, next(self._seeds))
+        if isinstance(result, tuple) and len(result) == n:  # outcomes, or four outputs?
+            longer = self._function(2 * n, next(self._seeds))
+            grew = isinstance(longer, tuple) and len(longer) == 2 * n
+            self._reader.tuples_are_outcomes = grew
+        self._keep(result, n)
+
+    def _keep(self, result: object, n: int) -> None:
+        outputs = self._reader.read(result, n)
+        outcomes_so_far = n * self.calls[n] * len(outputs)
+        has_room = outcomes_so_far < KEPT_OUTCOMES
+        for name, values in outputs.items():
+            means = self._means[name].setdefault(n, [])
+            means.append(values.mean())
+            if values.ndim and has_room:
+                self._outcomes[name].setdefault(n, []).append(values)
+        self.calls[n] += 1
+        self.trials += n
+
+    def _with_a_fixed_seed(self, n: int) -> Floats:
+        outputs = self._reader.read(self._function(n, 1), n)
+        return np.hstack(list(outputs.values()))
+
+
+def draw_for_a_time(
+    function: Seeded,
+    seed: int,
+    seconds: float,
+    fair_share: float,
+    only_largest: bool = False,
+    clock: Clock = time.perf_counter,
+    progress: isolation.Progress = isolation.ignore_progress,
+) -> Sample:
+    """The first call, which may compile, is free.
+
+    A function with trials enough stops after `fair_share` of the seconds.
+    """
+    recorder = _Recorder(function, seed)
+    progress(0.0)
+    started = clock()
+    sizes = _sizes_that_fit(recorder, seconds, clock)
+    has_time_to_spare = clock() - started < seconds / 4
+    repeats = True
+    if has_time_to_spare:
+        repeats = recorder.repeats(sizes[-1])
+
+    wanted = sizes
+    if only_largest:
+        wanted = sizes[-1:]
+    spent = dict.fromkeys(wanted, 0.0)
+    while True:
+        before = clock()
+        allowed = seconds
+        if recorder.trials >= ENOUGH_TRIALS:
+            allowed = fair_share
+        if before - started >= allowed:
+            return recorder.sample(sizes, repeats)
+        rarest = min(spent, key=recorder.calls.__getitem__)
+        if recorder.calls[rarest] < LEAST_CALLS:
+            n = rarest
+        else:
+            n = min(spent, key=spent.__getitem__)
+        recorder.call(n)
+        weight = 1
+        if n in sizes[-2:]:
+            weight = LARGE_WEIGHT
+        spent[n] += (clock() - before) / weight
+        has_enough = recorder.calls[n] >= MOST_SMALL_CALLS
+        if n != sizes[-1] and has_enough:
+            del spent[n]
+        progress(min(1.0, (before - started) / seconds))
+
+
+def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[int]:
+    """Up to the largest that leaves time for enough calls, or costs little more."""
+    sizes: list[int] = []
+    previous = math.inf
+    for n in SIZES:
+        a_call = _least_time(partial(recorder.call, n), seconds * SHARE_TO_TIME, clock)
+        leaves_enough_calls = a_call <= seconds / CALLS_THAT_FIT
+        costs_little_more = a_call <= 2 * previous  # for five or ten times the trials
+        if not (leaves_enough_calls or costs_little_more):
+            break
+        sizes.append(n)
+        if a_call > seconds / 10:  # the next size could take the whole budget
+            break
+        previous = a_call
+    return sizes
+
+
+def _least_time(call: Callable[[], None], allowed: float, clock: Clock) -> float:
+    """Of a few calls, since other work may disturb one. A long one is not repeated."""
+    times: list[float] = []
+    for _ in range(MOST_REPEATS):
+        started = clock()
+        call()
+        times.append(clock() - started)
+        is_beyond_doubt = len(times) > 1 or times[0] > 10 * allowed
+        if sum(times) > allowed and is_beyond_doubt:
+            break
+    return min(times)
+
+
+def draw_trials(
+    function: Seeded,
+    seed: int,
+    trials: int,
+    only_largest: bool = False,
+) -> Sample:
+    """At most so many. No clock is read, so a seed always gives the same sample."""
+    recorder = _Recorder(function, seed)
+    repeats = recorder.repeats(SIZES[0])
+    fitting = [n for n in SIZES if n <= LARGEST_SHARE * trials]
+    sizes = fitting or [SIZES[0]]
+    *smaller, largest = sizes
+    calls = {}
+    for n in smaller:
+        wanted = SMALLEST_CALLS if n == SIZES[0] else SMALL_CALLS
+        affordable = int(SMALL_SHARE * trials) // n
+        calls[n] = 2 if only_largest else min(wanted, affordable)
+    in_small_calls = sum(n * count for n, count in calls.items())
+    left = trials - TRIALS_FOR_PROBES - in_small_calls
+    calls[largest] = left // largest
+
+    for n, count in calls.items():
+        for _ in range(count):
+            recorder.call(n)
+    return recorder.sample(sizes, repeats)

@@ -1,0 +1,77 @@
+"""The picture of a disagreement: one function's distribution over another's."""
+
+import numpy as np
+
+from monte.checking.functions.sampled import SampledFunction
+from monte.display.content import Histogram
+from monte.stats.counts import Floats
+
+BINS = 40
+TAILS = 0.002  # the share at each end that is counted in the outermost bin
+
+
+def of_output(
+    function: SampledFunction,
+    model: SampledFunction,
+    index: int,
+    n: int | None,
+) -> Histogram:
+    """Of single outcomes where both return them, and else of the calls' means."""
+    ours = function.outputs[index]
+    theirs = model.outputs[index]
+    if ours.outcomes and theirs.outcomes:
+        what = f"Outcomes{_of_which(function, index)}"
+        values = {model.name: theirs.shuffled, function.name: ours.shuffled}
+        return _histogram(what, values)
+    return of_means(function, model, index, n)
+
+
+def of_means(
+    function: SampledFunction,
+    model: SampledFunction,
+    index: int,
+    n: int | None,
+) -> Histogram:
+    ours = function.outputs[index].means
+    theirs = model.outputs[index].means
+    shared = [size for size in ours if size in theirs]
+    if n is None or n not in shared:
+        n = shared[-1]
+    which = _of_which(function, index)
+    what = f"Means{which} in calls with n={n:,}"
+    values = {model.name: theirs[n], function.name: ours[n]}
+    return _histogram(what, values)
+
+
+def _of_which(function: SampledFunction, index: int) -> str:
+    if len(function.outputs) > 1:
+        return f" of output {function.output_names[index]}"
+    return ""
+
+
+def _histogram(what: str, values: dict[str, Floats]) -> Histogram:
+    ends = np.array([np.quantile(each, [TAILS, 1 - TAILS]) for each in values.values()])
+    low = ends.min()
+    high = ends.max()
+    margin = (high - low) / BINS / 2
+    if not margin:  # they never varied
+        margin = abs(low) / 100 or 0.5
+    edges = np.linspace(low - margin, high + margin, BINS + 2)
+    shares = {}
+    for name, each in values.items():
+        clipped = np.clip(each, low, high)
+        counts, _ = np.histogram(clipped, edges)
+        shares[name] = (counts / len(each)).tolist()
+    model, function = values
+    middles = map(np.median, values.values())
+    medians = " and ".join(f"{middle:.4g}" for middle in middles)
+    description = (
+        f"Histogram. {what}, for {model} and {function}. The medians are {medians}."
+    )
+    return Histogram(
+        title=f"How {function} differs from {model}",
+        description=description,
+        x_label=what,
+        bin_edges=edges.tolist(),
+        shares=shares,
+    )

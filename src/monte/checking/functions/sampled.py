@@ -1,0 +1,189 @@
+"""Lining up the functions that ran to the end, to compare their outputs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from monte.checking.functions.samples import OutputSample, Sample
+from monte.checking.functions.verdicts import FunctionCheck
+from monte.display.text import few
+from monte.stats.counts import Floats
+from monte.stats.samples import Mean
+from monte.system.errors import ContenderError
+
+LEAST_CALLS_ALIKE = 20
+NEVER_VARIES = 10**6  # trials; fewer may only have missed a rare event
+
+
+@dataclass(eq=False)
+class SampledFunction:
+    check: FunctionCheck
+    sample: Sample
+    place: int  # among the others; the reference has 0
+    scale: float = 0.0  # of the numbers that any function's first output adds up
+
+    @property
+    def name(self) -> str:
+        return self.check.name
+
+    @property
+    def outputs(self) -> list[OutputSample]:
+        return list(self.sample.outputs.values())
+
+    @property
+    def output_names(self) -> list[str]:
+        return list(self.sample.outputs)
+
+    @property
+    def first(self) -> OutputSample:
+        return self.sample.first
+
+    @property
+    def mean(self) -> Mean:
+        return replace(self.first.mean, scale=self.scale)
+
+
+def line_up(
+    functions: list[SampledFunction], only_first_output: bool
+) -> list[SampledFunction]:
+    """Those that can be compared, each with its outputs in the same order.
+
+    The others are marked as failed.
+    """
+    for index, function in enumerate(functions):
+        earlier = [other for other in functions[:index] if not other.check.failure]
+        _put_outputs_in_order(function, earlier)
+        if not only_first_output and (mismatch := _mismatch(function, earlier)):
+            function.check.fail(ContenderError(mismatch))
+    functions = [function for function in functions if not function.check.failure]
+    _divide_totals(functions)
+
+    scale = max((function.first.mean.spread for function in functions), default=0.0)
+    for function in functions:
+        function.scale = scale
+        _summarise(function, functions)
+        if _ignores_the_seed(function, functions, only_first_output):
+            cause = "the seed is ignored: every seed gave the same result"
+            function.check.fail(ContenderError(cause))
+    return [function for function in functions if not function.check.failure]
+
+
+def _first_with_own_names(functions: list[SampledFunction]) -> SampledFunction | None:
+    return next(
+        (function for function in functions if function.sample.reader.has_own_names),
+        None,
+    )
+
+
+def _put_outputs_in_order(
+    function: SampledFunction, earlier: list[SampledFunction]
+) -> None:
+    model = _first_with_own_names(earlier)
+    outputs = function.sample.outputs
+    if model and set(model.output_names) <= outputs.keys():
+        function.sample.outputs = {
+            name: outputs[name] for name in model.output_names
+        } | outputs
+
+
+def _mismatch(function: SampledFunction, earlier: list[SampledFunction]) -> str:
+    model = _first_with_own_names(earlier)
+    if model and function.sample.reader.has_own_names:
+        if function.output_names == model.output_names:
+            return ""
+        its_keys = few(function.output_names, 8)
+        expected_keys = few(model.output_names, 8)
+        return f"its keys are {its_keys}, but {model.name}'s are {expected_keys}"
+    if earlier and len(function.outputs) != len(earlier[0].outputs):
+        reference = earlier[0]
+        return (
+            f"it returns {len(function.outputs)} outputs, but {reference.name} returns "
+            f"{len(reference.outputs)}"
+        )
+    return ""
+
+
+def _divide_totals(functions: list[SampledFunction]) -> None:
+    """Where all that loop return a total, each becomes a mean. Else they disagree."""
+    functions = [function for function in functions if not function.check.is_one_a_call]
+    shared_outputs = min((len(function.outputs) for function in functions), default=0)
+    for index in range(shared_outputs):
+        outputs = [function.outputs[index] for function in functions]
+        can_tell = [output for output in outputs if len(output.means) > 1]
+        if not can_tell or not all(output.is_a_total for output in can_tell):
+            continue
+        for function in functions:
+            name = function.output_names[index]
+            function.sample.outputs[name] = function.outputs[index].divided_by_n()
+            function.sample.reader.totals.add(name)
+            what = "it returns"
+            if len(function.outputs) > 1:
+                what = f"its output {name} is"
+            function.check.notes.append(f"{what} a total, which is shown divided by n")
+
+
+def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> None:
+    check = function.check
+    check.trials = int(function.mean.trials)
+    check.largest_n = function.first.largest_n
+    shared_n = min(other.first.largest_n for other in functions)
+    for index, (name, output) in enumerate(function.sample.outputs.items()):
+        alike = [each.outputs[index] for each in functions if index < len(each.outputs)]
+        if output.is_a_total:
+            check.means[name] = None
+            check.notes.append("it returns a total, which grows with n and has no mean")
+        elif index > 0 and any(other.drifts for other in alike):
+            check.means[name] = output.mean_at(shared_n)
+            check.means_at[name] = shared_n
+        else:
+            check.means[name] = output.mean
+
+
+def _ignores_the_seed(
+    function: SampledFunction, functions: list[SampledFunction], are_estimators: bool
+) -> bool:
+    """A rare event can make all calls alike, so there must be another sign."""
+    first = function.first
+    if len(first.means[first.largest_n]) < LEAST_CALLS_ALIKE:
+        return False
+    if any(output.ever_varied for output in function.outputs):
+        return False
+    at_each_n = [means[0] for means in first.means.values()]
+    rounding = 1e-6 * abs(function.mean.value)
+    if np.ptp(at_each_n) > rounding:
+        return True
+    if are_estimators:  # a plain one may never meet what the others are made to find
+        return False
+    if function.mean.trials >= NEVER_VARIES:
+        return True
+    return any(
+        _mostly_differ(other.first, n) for other in functions for n in first.means
+    )
+
+
+def replays_itself(function: SampledFunction, functions: list[SampledFunction]) -> bool:
+    """Whether most calls give what the one before gave, while another's differ."""
+    if not function.first.ever_varied:
+        return False
+    sizes = [n for n, means in function.first.means.items() if _mostly_replays(means)]
+    others = [other for other in functions if other is not function]
+    return any(_mostly_differ(other.first, n) for n in sizes for other in others)
+
+
+def _mostly_replays(means: Floats) -> bool:
+    """Zeros do not count, since a rare event gives many in a row."""
+    if len(means) < LEAST_CALLS_ALIKE:
+        return False
+    is_a_replay = (np.diff(means) == 0) & (means[1:] != 0)
+    return bool(is_a_replay.mean() > 1 / 2)
+
+
+def _mostly_differ(output: OutputSample, n: int) -> bool:
+    """Whether its means of n trials do, by more than rounding."""
+    means = output.independent_means(n)
+    if len(means) < LEAST_CALLS_ALIKE or not means.any():
+        return False
+    scaled = means / abs(means).max()
+    rounded = scaled.astype(np.float32)
+    _, counts = np.unique(rounded, return_counts=True)
+    return bool(counts.max() < len(means) / 2)

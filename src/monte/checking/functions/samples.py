@@ -1,0 +1,144 @@
+"""What the tests need of a function's calls."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from monte.functions.results_of_calls import ResultReader
+from monte.stats import spreads
+from monte.stats.counts import Floats
+from monte.stats.samples import Calls, Mean, compare_alike, deviation, mean_of
+
+DRIFT_P_VALUE = 0.001
+WHOLE_IN_A_FLOAT32 = 2**24  # it holds every whole number up to this
+LARGEST_COUNT = 2**44  # above this, any float64 is too nearly whole to tell
+
+
+@dataclass
+class OutputSample:
+    """One of the things that a function returns. Both are by n, from the smallest."""
+
+    means: Calls
+    # A row for each of the first calls, unless it returns only one number.
+    outcomes: dict[int, Floats] = field(default_factory=dict)
+
+    @property
+    def largest_n(self) -> int:
+        return max(self.means)
+
+    @property
+    def calls(self) -> int:
+        return sum(len(means) for means in self.means.values())
+
+    def mean_at(self, n: int) -> Mean:
+        if n not in self._at_each_n:
+            self._at_each_n[n] = self.mean_over({n: self.means[n]})
+        return self._at_each_n[n]
+
+    def mean_over(self, calls: Calls) -> Mean:
+        return replace(mean_of(calls), is_exact=self.is_exact)
+
+    @cached_property
+    def _at_each_n(self) -> dict[int, Mean]:
+        return {}
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether it counts in whole numbers, which float32 cannot have rounded."""
+        totals = [n * means for n, means in self.means.items()]
+        values = np.concatenate(
+            [each.ravel() for each in self.outcomes.values()] or totals
+        )
+        largest = abs(values).max()
+        is_whole = np.allclose(values, values.round(), rtol=1e-15, atol=0)
+        if not is_whole or largest > LARGEST_COUNT:
+            return False
+        values = values.round()
+        fits_a_float32 = (values == values.astype(np.float32)).all()
+        return bool(largest < WHOLE_IN_A_FLOAT32 or not fits_a_float32)
+
+    @cached_property
+    def mean(self) -> Mean:
+        """Of its calls of the two largest sizes, which have nearly all its trials."""
+        sizes = list(self.means)[-2:]
+        return self.mean_over({n: self.means[n] for n in sizes})
+
+    @cached_property
+    def shuffled(self) -> Floats:
+        """Its outcomes, with any tie between neighbours broken."""
+        rows = [calls.ravel() for calls in self.outcomes.values()]
+        outcomes = np.concatenate([[], *rows])
+        rng = np.random.default_rng(0)
+        return rng.permutation(outcomes)
+
+    @cached_property
+    def spread_of_outcomes(self) -> float:
+        if self.outcomes:
+            return deviation(self.shuffled)
+        return 0.0
+
+    @cached_property
+    def is_never_negative(self) -> bool:
+        return all(values.min() >= 0 for values in self._arrays())
+
+    @cached_property
+    def ever_varied(self) -> bool:
+        """From one call to another of its size."""
+        ranges = (np.ptp(values, axis=0) for values in self._arrays())
+        return any(each.any() for each in ranges)
+
+    def independent_means(self, n: int) -> Floats:
+        """What means of n of its trials would look like, were those independent."""
+        if self.outcomes:
+            regrouped = spreads.grouped(self.shuffled, n)
+            return np.asarray(regrouped.mean(axis=1))
+        return spreads.regrouped(self.means, n, largest=n)
+
+    @cached_property
+    def drifts(self) -> bool:
+        """Whether its mean depends on n, as a chain's or a standard error's does."""
+        *smaller, largest = (self.mean_at(n) for n in self.means)
+        return any(
+            compare_alike(mean, largest).p_value < DRIFT_P_VALUE for mean in smaller
+        )
+
+    @property
+    def may_drift(self) -> bool:
+        return len(self.means) < 2 or self.drifts
+
+    @property
+    def is_a_total(self) -> bool:
+        """Whether it grows in step with n."""
+        if self.outcomes or len(self.means) < 2:
+            return False
+        *_, small_n, large_n = self.means
+        small = self.mean_at(small_n).value / small_n
+        large = self.mean_at(large_n)
+        is_clear_of_zero = abs(large.value) > 5 * large.error
+        return is_clear_of_zero and 0.5 < small / (large.value / large_n) < 2
+
+    def divided_by_n(self) -> "OutputSample":
+        means = {n: totals / n for n, totals in self.means.items()}
+        return OutputSample(means)
+
+    def _arrays(self) -> list[Floats]:
+        return [*self.means.values(), *self.outcomes.values()]
+
+
+@dataclass
+class Sample:
+    outputs: dict[str, OutputSample]
+    reader: ResultReader
+    repeats: bool = True  # whether one seed always gives one result
+
+    @property
+    def first(self) -> OutputSample:
+        return next(iter(self.outputs.values()))
+
+    def without_outcomes(self) -> "Sample":
+        """They are large, and are needed only in the check."""
+        outputs = {
+            name: OutputSample(each.means) for name, each in self.outputs.items()
+        }
+        return Sample(outputs, self.reader, self.repeats)

@@ -1,0 +1,130 @@
+"""The shape of a function's outcomes: their distribution, and how outputs relate.
+
+Both are told by shares of outcomes below some levels. The levels are the same for all
+the functions, so each is summed up once, however many it is compared with.
+"""
+
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from monte.checking.functions.sampled import SampledFunction
+from monte.stats import levels
+from monte.stats.counts import Floats
+from monte.stats.levels import Columns, Shares
+from monte.stats.samples import deviation
+from monte.stats.spreads import CLEARLY
+
+# Calls of this size are many, and yet hold many trials.
+JOINT_SIZES = (200, 20, 4)
+MOST_JOINT_TRIALS = 200_000
+
+
+class JointEvidence(NamedTuple):
+    p_value: float = 1.0
+    outputs: tuple[int, int] = (0, 0)  # by their indices
+
+
+class Shapes:
+    def __init__(self, functions: list[SampledFunction]) -> None:
+        self._functions = functions
+        self._levels = cache(self._levels_of)
+        self._shares = cache(self._shares_of)
+        self._products = cache(self._products_of)
+
+    def compare_output(
+        self, a: SampledFunction, b: SampledFunction, index: int, n: int
+    ) -> Shares:
+        if not all(n in function.outputs[index].outcomes for function in (a, b)):
+            return Shares()
+        ours = self._shares(a, index, n)
+        theirs = self._shares(b, index, n)
+        return levels.compare_shares(ours, theirs, self._levels(index, n))
+
+    def compare_jointly(self, a: SampledFunction, b: SampledFunction) -> JointEvidence:
+        """Two outputs may each agree, and yet be related in one function only."""
+        if len(a.outputs) < 2:
+            return JointEvidence()
+        with_outcomes = _with_outcomes(a) & _with_outcomes(b)
+        n = next((size for size in JOINT_SIZES if _has(size, a, b)), 0)
+        found = [self._of_means(a, b, with_outcomes)]
+        if n and len(with_outcomes) > 1:
+            found.append(self._of_outcomes(a, b, tuple(sorted(with_outcomes)), n))
+        clearest = min(found)
+        return clearest._replace(p_value=len(found) * clearest.p_value)
+
+    def _of_outcomes(
+        self, a: SampledFunction, b: SampledFunction, indices: tuple[int, ...], n: int
+    ) -> JointEvidence:
+        ours = self._products(a, indices, n)
+        theirs = self._products(b, indices, n)
+        column, p_value = levels.clearest_difference(ours, theirs)
+        pairs = list(combinations(indices, 2))
+        return JointEvidence(p_value, pairs[column % len(pairs)])
+
+    def _of_means(
+        self, a: SampledFunction, b: SampledFunction, with_outcomes: set[int]
+    ) -> JointEvidence:
+        """For outputs that are one number a call: are they high in the same calls?"""
+        if len(with_outcomes) == len(a.outputs):
+            return JointEvidence()
+        shared = a.first.means.keys() & b.first.means.keys()
+        n = max(shared, key=lambda n: (min(len(p.first.means[n]) for p in (a, b)), n))
+        # One whose means vary less, as with antithetic draws, gets a note elsewhere.
+        indices = [
+            index
+            for index in range(len(a.outputs))
+            if _vary_alike(a.outputs[index].means[n], b.outputs[index].means[n])
+        ]
+        if len(indices) < 2:
+            return JointEvidence()
+        ours, theirs = (
+            np.array([function.outputs[index].means[n] for index in indices])
+            for function in (a, b)
+        )
+        column, p_value = levels.compare_concordance(ours, theirs)
+        return JointEvidence(p_value, list(combinations(indices, 2))[column])
+
+    def _levels_of(self, index: int, n: int) -> Floats:
+        outputs = [function.outputs[index] for function in self._functions]
+        having = [output for output in outputs if n in output.outcomes]
+        is_exact = all(output.is_exact for output in having)
+        return levels.levels_for([output.outcomes[n] for output in having], is_exact)
+
+    def _shares_of(self, function: SampledFunction, index: int, n: int) -> Columns:
+        return levels.shares(
+            function.outputs[index].outcomes[n], self._levels(index, n)
+        )
+
+    def _products_of(
+        self, function: SampledFunction, indices: tuple[int, ...], n: int
+    ) -> Columns:
+        calls = MOST_JOINT_TRIALS // n
+        ranks = [
+            levels.ranks(
+                function.outputs[index].outcomes[n][:calls], self._levels(index, n)
+            )
+            for index in indices
+        ]
+        return levels.products(np.array(ranks))
+
+
+def _with_outcomes(function: SampledFunction) -> set[int]:
+    return {index for index, output in enumerate(function.outputs) if output.outcomes}
+
+
+def _has(n: int, *functions: SampledFunction) -> bool:
+    outputs = [
+        output
+        for function in functions
+        for output in function.outputs
+        if output.outcomes
+    ]
+    return all(n in output.outcomes for output in outputs)
+
+
+def _vary_alike(ours: Floats, theirs: Floats) -> bool:
+    less, more = sorted([deviation(ours), deviation(theirs)])
+    return more < CLEARLY * less

@@ -1,0 +1,1 @@
+"""Finding, loading and calling users' Monte Carlo functions."""

@@ -1,1 +1,0 @@
-"""The puzzle's question: match-ups, the verdict and the heatmap."""

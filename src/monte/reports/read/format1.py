@@ -1,0 +1,52 @@
+"""Opening reports of format 1: what they left unsaid, or kept elsewhere."""
+
+import contextlib
+import math
+from collections import defaultdict
+from dataclasses import replace
+
+from monte.reports.card_game import CARD_GAME
+from monte.reports.model import Row
+from monte.reports.read.fields import Fields
+from monte.schema import Conditions, Header
+from monte.system.errors import UsageError
+
+WIN_RATE = 1274 / 1815  # of the puzzle
+
+# Format 1's test, at a false-alarm rate of 1e-7, saw a bias of so many 9 times in 10.
+STANDARD_ERRORS = 6.93
+
+
+def migrated(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
+    """It knew only the card game, and timed the fixed loop inside every row."""
+    fixed_loops = _fixed_loops(rows)
+    unrecorded = len(fixed_loops) - len(header.conditions)
+    conditions = []
+    states = header.conditions + [Conditions()] * unrecorded
+    for run, state in enumerate(states):
+        conditions.append(replace(state, fixed_loop=fixed_loops[run]))
+    header = replace(header, workload=CARD_GAME, conditions=conditions)
+    return header, [_completed(row) for row in rows]
+
+
+def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
+    by_run: dict[int, list[float]] = defaultdict(list)
+    for row in rows:
+        extra_info = Fields(row.saved).part("extra_info")
+        saved_shares = extra_info.values.get("runs") or []
+        for share, saved in zip(row.info.runs, saved_shares, strict=True):
+            with contextlib.suppress(UsageError):
+                by_run[share.run] += Fields(saved).times("yardstick")
+    return by_run
+
+
+def _completed(row: Row) -> Row:
+    check = row.info.verification
+    if row.info.workload == "puzzle" and check.games_after:
+        runs = max(1, len(row.info.runs))
+        games_a_run = check.games_after / runs
+        variance = WIN_RATE * (1 - WIN_RATE)
+        bias = STANDARD_ERRORS * math.sqrt(variance / games_a_run)
+        check = replace(check, expected=WIN_RATE, smallest_bias=min(1.0, bias))
+    cold = row.info.note == "cold cache"
+    return replace(row, info=replace(row.info, cold=cold, verification=check))

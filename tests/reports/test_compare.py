@@ -1,0 +1,419 @@
+"""Comparing our own reports, and saying what came of it."""
+
+import json
+import re
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from running import ROOT, compared, monte, refused, unwrapped
+
+from monte.pages.parts import startup
+from monte.reports.read.load import load
+
+
+def ratios(*paths):
+    return {each["name"]: each["ratios"] for each in compared(*paths)["rows"]}
+
+
+def answer(*arguments):
+    return unwrapped(monte("compare", *arguments).stdout.rpartition("The answer")[2])
+
+
+def test_format_1_opens_whole():
+    """Every later release must pass this with the fixture as it is."""
+    saved = json.loads(FORMAT_1.read_text())
+    read = compared(FORMAT_1)
+    assert saved["monte"]["format"] == 1
+    medians = [
+        each["stats"]["median"] / each["extra_info"]["games"]
+        for each in saved["benchmarks"]
+    ]
+    assert [each["medians"][0] for each in read["rows"]] == medians
+    (facts,) = read["reports"]
+    assert facts["processes"] == 5
+    assert facts["facts"]["SIMD path"] == "avx2"
+    assert len(facts["backends"]) == 3 * 8 + 4
+    assert "more easily disturbed" in read["warnings"][0]
+    shown = monte("compare", FORMAT_1, "--full").stdout
+    for heading in (
+        "One game a call",
+        "Start-up",
+        "Workers",
+        "ordinary C++",
+        "Rcpp",
+        "As a control",
+    ):
+        assert heading in shown
+
+
+def test_format_2_opens_whole():
+    """And so must it this one."""
+    saved = json.loads(FORMAT_2.read_text())
+    read = compared(FORMAT_2)
+    assert saved["monte"]["format"] == 2
+    for row_saved, row_read in zip(saved["benchmarks"], read["rows"], strict=True):
+        times = sorted(
+            time / row_saved["extra_info"]["games"]
+            for time in row_saved["stats"]["data"]
+        )
+        low = int(0.02 * (len(times) - 1))
+        assert (
+            times[low] * 0.999999
+            <= row_read["times"][0]
+            <= times[min(low + 1, len(times) - 1)] * 1.000001
+        )
+    (facts,) = read["reports"]
+    assert facts["facts"]["Numba's target"] == "znver3"
+    assert {"throughput-puzzle", "single-game", "unchanged"} <= {
+        each["group"] for each in facts["backends"]
+    }
+
+
+def test_every_speedup_is_the_ratio_of_two_times_on_show():
+    backends = compared(FORMAT_1)["reports"][0]["backends"]
+    python = {
+        each["group"]: each["time"]["value"]
+        for each in backends
+        if each["name"] == "python"
+    }
+    gains = [each for each in backends if each["speedup"]]
+    assert len(gains) == 24
+    for each in gains:
+        assert each["speedup"]["value"] == pytest.approx(
+            python[each["group"]] / each["time"]["value"]
+        )
+
+
+def test_two_real_machines():
+    found = compared(FORMAT_1, FAMILY_26)
+    assert 1 / found["reports"][1]["time_ratio"]["value"] == pytest.approx(
+        1.46, abs=0.005
+    )
+    assert found["reports"][1]["path"] == str(FAMILY_26)
+    assert found["differences"]["CPU"] == [
+        f"AMD EPYC (family {model})" for model in ("25, model 1", "26, model 2")
+    ]
+    throughput = [
+        each for each in found["rows"] if each["name"].startswith("test_throughput")
+    ]
+    assert [each["time_ratios"][1] < 1 for each in throughput] == [True] * 24
+    said = answer(FORMAT_1, FAMILY_26)
+    assert said.startswith('zen5 is 1.46 times as fast as "AMD EPYC, 2 cores" (')
+    assert "over 24 benchmarks" in said
+    assert "The largest gain is in numba-tuned" in said
+    assert re.search(r"in numba-tuned \(long games\): -56% .*, or 2.2. times", said)
+    assert "family 26" in said
+    assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
+
+
+def test_one_report_ends_on_its_answer():
+    said = answer(FORMAT_2)
+    assert re.match(
+        r"cython-tuned is fastest on the puzzle\. .* times as fast as python \(", said
+    )
+    for words in ("start-up counts too: pick python", "agree with the exact odds"):
+        assert words in said
+
+
+@pytest.mark.parametrize("paths", [[FORMAT_1], [FORMAT_2], [FORMAT_1, FAMILY_26]])
+def test_plain_words(paths):
+    done = monte("compare", *paths, "--full")
+    text = unwrapped(done.stdout + done.stderr)
+    assert not re.search(
+        "yardstick|rows range|On long|bias seen|R post|test_|"
+        "goal|unsure|Any others|to beat",
+        text,
+    )
+    for words in ("card game", '"tuned" one also changes', "Measured on 2026-12-25"):
+        assert words in text
+
+
+def test_advice_says_what_it_assumes():
+    text = unwrapped(monte("compare", FORMAT_1, "--full").stdout)
+    assert re.search(r"python-tuned \S+ ms \d+ MB", text)
+    assert "pick python-tuned, then cython-tuned from about 34k games" in text
+    assert (
+        "Numba's cache is already warm and that the Cython backends are already built"
+        in text
+    )
+
+
+def test_a_failed_backend_leads_the_answer(tmp_path):
+    a, b = save(tmp_path, a=usual(), b=usual(failed={"numba": "wrong"}))
+    assert answer(b).startswith("Failed: numba failed verification")
+    assert answer(a, b).startswith("Failed: numba failed verification in b")
+
+
+@pytest.mark.parametrize("count", [4, 8, 13])
+def test_no_report_is_dropped(tmp_path, count):
+    paths = save(tmp_path, **{f"host{i}x": usual(1e-7 * (1 + i)) for i in range(count)})
+    text = monte("compare", *paths, "--markdown").stdout
+    headline, _, verification = text.partition("### Were the answers right?")
+    for path in paths:
+        assert path.stem in headline
+        assert path.stem in verification
+
+
+def test_a_warning_is_given_once(tmp_path):
+    busy = {
+        name: usual(conditions=[{"busy": share}])
+        for name, share in (("a", 0.5), ("b", 0.6))
+    }
+    (warning,) = compared(*save(tmp_path, **busy))["warnings"]
+    assert warning.startswith(
+        "a and b: The machine was busy before timing, with 50% and 60% of"
+    )
+
+
+@pytest.mark.parametrize("more", [[], [FAMILY_26], [FORMAT_1, "--fail-slower=5"]])
+def test_the_answer_fits_one_screen(more):
+    done = monte("compare", FORMAT_1, *more)
+    assert len((done.stdout + done.stderr).splitlines()) <= 40
+    assert done.stdout.count("\n---") == 1
+    assert "--full shows the rest" in unwrapped(done.stdout)
+
+
+def test_no_direction_is_claimed_within_the_noise(tmp_path):
+    noisy = report(row("python", 1.03e-5, [1, 1.04, 1.04, 1.04, 1.04]))
+    shown = monte(
+        "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
+    ).stdout
+    assert re.search(r"\+4% \(-\d% to \+\d+%\)$", shown, re.MULTILINE)
+    assert "Neither is clearly faster" in shown
+    assert "loss" not in shown
+
+
+def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_path):
+    def with_others(count):
+        others = [row(f"other{i}", 1e-6) for i in range(count)]
+        after = report(row("python", 1.04e-5, [1] + [1.01] * 4), *others)
+        return answer(*save(tmp_path, a=report(row("python", 1e-5), *others), b=after))
+
+    assert "largest loss" in with_others(1)
+    assert "largest loss" not in with_others(40)
+
+
+def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
+    tmp_path,
+):
+    rows = (
+        row("python", 1e-5),
+        row("numpy", 1e-6, [1, 300, 300, 300, 300]),
+        row("numba", 1e-7),
+    )
+    assert answer(*save(tmp_path, a=report(*rows))).startswith(
+        "numba and numpy are fastest"
+    )
+
+
+@pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2, FAMILY_26])
+def test_the_sentence_the_table_and_the_chart_agree_on_break_even(path):
+    found = load(path)
+    [section] = startup.which_to_pick(found)
+    [sentence] = startup.advice(found)
+    in_sentence = re.findall(r"([\w-]+) from about (\S+)", sentence)
+    in_table = []
+    for pick, sizes, _ in section.blocks[0].rows[1:]:
+        in_table.append((pick, re.search(r"\d\S*", sizes)[0]))
+    in_chart = [tuple(label.split(" from ")) for label in section.chart.marks]
+    assert in_sentence != []
+    assert in_table == in_sentence
+    assert in_chart == in_sentence
+
+
+def test_each_mark_on_the_chart_is_where_two_advised_lines_cross():
+    found = load(FORMAT_1)
+    [section] = startup.which_to_pick(found)
+    picks = [line[0] for line in section.blocks[0].rows]
+    marks = section.chart.marks.values()
+    assert len(picks) > 1
+    for names, games in zip(pairwise(picks), marks, strict=True):
+        curves = [section.chart.curves[name] for name in names]
+        earlier, later = (np.interp(games, curve.x, curve.y) for curve in curves)
+        assert earlier == pytest.approx(later)
+
+
+@pytest.mark.parametrize("copies", [1, 3, 13])
+def test_within_80_columns(copies):
+    done = monte("compare", *[FORMAT_1] * copies, "--full")
+    assert done.returncode == 0
+    assert max(map(len, (done.stdout + done.stderr).splitlines())) <= 80
+
+
+def test_a_long_name_breaks_between_its_words(tmp_path):
+    name = "test_" + "a_very_long_name_" * 6
+    paths = save(tmp_path, a=foreign({name: 1}), b=foreign({name: 2}))
+    lines = monte("compare", *paths).stdout.splitlines()
+    pieces = [line.split()[0] for line in lines[4:7]]
+    assert "".join(pieces) == name
+    assert all(piece.endswith("_") for piece in pieces)
+    assert max(map(len, lines)) <= 80
+
+
+def test_the_order_given_sets_the_reference(tmp_path):
+    a, z = save(tmp_path, a=foreign({"t": 1.0}), z=foreign({"t": 4.0}))
+    assert ratios(z, a) == {"t": [1, 0.25]}
+    assert ratios(a, z) == ratios(tmp_path) == {"t": [1, 4]}
+
+
+def test_ratios_stay_over_the_first_report(tmp_path):
+    paths = save(
+        tmp_path, a=foreign({"t": 1}), b=foreign({"t": 2, "u": 1}), c=foreign({"u": 3})
+    )
+    assert ratios(*paths) == {"t": [1, 2, None], "u": [None, None, None]}
+    assert (
+        "c: None of its benchmarks can be compared with a."
+        in compared(*paths)["warnings"]
+    )
+    assert compared(*paths)["reports"][2]["time_ratio"] is None
+
+
+def test_only_what_differs_is_tabled(tmp_path):
+    a = usual(
+        machine={
+            "simd": "avx2",
+            "gil": True,
+            "numba_settings": {},
+            "numba_target": "znver3",
+        }
+    )
+    b = usual(
+        cpu="Other",
+        machine={"simd": "avx2", "gil": False, "numba_settings": {"NUMBA_OPT": "0"}},
+    )
+    assert compared(*save(tmp_path, a=a, b=b))["differences"] == {
+        "CPU": ["Test CPU", "Other"],
+        "GIL": ["on", "off"],
+        "Numba's target": ["znver3", "not recorded"],
+        "Numba's settings": ["default", "NUMBA_OPT=0"],
+    }
+
+
+def test_times_are_per_game(tmp_path):
+    a = report(row("numba", 1e-7, games=10))
+    b = report(row("numba", 2e-7, games=10**6))
+    (found,) = compared(*save(tmp_path, a=a, b=b))["rows"]
+    assert found["ratios"] == pytest.approx([1, 2]) == found["time_ratios"]
+
+
+def test_changed_work_is_never_compared(tmp_path):
+    paths = save(
+        tmp_path, a=report(row("numba", 1e-7)), b=report(row("numba", 7e-7, work="new"))
+    )
+    assert [*ratios(*paths).values()] == [[1, None], [None, None]]
+    shown = unwrapped(monte("compare", *paths).stdout)
+    assert "measured other work" in shown
+    assert not re.search("slower|faster", shown)
+
+
+def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_path):
+    def machine(numba, revision, clock=1):
+        same = [
+            row(name, clock * time, revision="1")
+            for name, time in (("python", 1e-5), ("numpy", 1e-6))
+        ]
+        return report(*same, row("numba", numba, revision=revision))
+
+    paths = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2", 2))
+    found = compared(*paths)
+    assert found["reports"][1]["time_ratio"]["value"] == pytest.approx(2)
+    assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
+    assert re.search(r"\+800% .* slower, code differs", monte("compare", *paths).stdout)
+    assert "The code of numba differs, so it is left out of any average" in answer(
+        *paths
+    )
+    assert "loss is in numba" not in answer(*paths)
+    gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
+    assert monte("compare", *gated, "--fail-slower=10").returncode == 1
+
+
+def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path):
+    paths = save(tmp_path, a=usual(version="1.0.0"), b=usual(9e-7, version="1.1.0"))
+    assert {each["code"][1] for each in compared(*paths)["rows"]} == {"unknown"}
+    assert answer(*paths).startswith(
+        "b cannot be ranked against a: they share no code that is known to be the "
+        "same. The release of monte is 1.0.0 in a; 1.1.0 in b. a wins at numba."
+    )
+    assert compared(*paths)["reports"][1]["time_ratio"] is None
+
+
+def test_only_real_swaps_are_named(tmp_path):
+    close = report(row("numba", 2.02e-7, [1] + [1.02] * 4), row("cython", 2e-7))
+    a, noise, swapped = save(tmp_path, a=usual(1e-7), b=close, c=usual(4e-7))
+    text = unwrapped(monte("compare", a, noise, "--full").stdout)
+    assert "No two backends change places by more than the noise." in text
+    assert compared(a, noise)["swaps"] == []
+    (swap,) = compared(a, noise, swapped)["swaps"]
+    assert swap["backends"] == ["numba", "cython"]
+    assert swap["first_faster_in"] == [0]
+    assert swap["second_faster_in"] == [2]
+
+
+def test_single_runs_swap_only_tentatively(tmp_path):
+    a, b = (
+        report(row("numba", time, [1]), row("cython", 2e-7, [1]))
+        for time in (1e-7, 4e-7)
+    )
+    text = unwrapped(monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout)
+    assert "numba is faster than cython in a, but slower in b. A single run" in text
+
+
+def test_the_headline_is_over_throughput_and_the_mean_of_medians_over_all(tmp_path):
+    a = usual()
+    b = usual(8e-7)
+    a["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    b["benchmarks"].append(row("numba", 32e-7, group="scaling"))
+    other = compared(*save(tmp_path, a=a, b=b))["reports"][1]
+    assert other["time_ratio"]["value"] == pytest.approx(2)
+    low, high = other["geometric_mean_interval"]
+    assert 3.5 < low < other["geometric_mean"] == pytest.approx(4)
+    assert 4 < high < 4.5
+
+
+def test_our_single_runs_pool_into_processes(tmp_path):
+    runs = {
+        f"run{i}": report(row("numba", 1e-7, [1 + i / 100], games=10**i))
+        for i in range(1, 5)
+    }
+    save(tmp_path, **runs)
+    (found,) = compared(tmp_path, "--pool")["reports"]
+    assert found["processes"] == 4
+    assert found["backends"][0]["time"]["value"] == pytest.approx(1.01e-7, rel=0.005)
+
+
+def test_k_keeps_the_rows_whose_name_holds_the_text():
+    names = [
+        each["name"]
+        for each in compared(FORMAT_1, FAMILY_26, "-k", "numba-tuned-p")["rows"]
+    ]
+    assert sorted(names)[-2:] == [
+        f"test_throughput[numba-tuned-{work}]" for work in ("packs", "puzzle")
+    ]
+    assert all("numba-tuned-p" in name for name in names)
+    assert "no benchmark's name holds 'fortran'" in refused(
+        "compare", FORMAT_1, "-k", "fortran"
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["scaling", "startup", "control", "single", "two_workers", "[cython-long"]
+)
+@pytest.mark.parametrize(
+    "paths", [[FORMAT_1], [FORMAT_1, FAMILY_26]], ids=["one", "two"]
+)
+def test_any_subset_of_rows_shows_figures(paths, text):
+    done = monte("compare", *paths, "-k", text)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"\d( ?[num]?s\b|%)", done.stdout)
+
+
+def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):
+    saved = json.loads((ROOT / "docs/data/report.json").read_text())
+    saved["benchmarks"] = [
+        each for each in saved["benchmarks"] if each["extra_info"].get("rival")
+    ]
+    shown = monte("compare", *save(tmp_path, a=saved), "--full").stdout
+    assert "numba-tuned, packs" in shown
+    assert "numba-tuned, puzzle" in shown

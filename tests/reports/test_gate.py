@@ -1,0 +1,313 @@
+import json
+import math
+
+import pytest
+from made_up import (
+    DATA,
+    FAMILY_26,
+    FORMAT_1,
+    FORMAT_2,
+    STEADY,
+    foreign,
+    report,
+    row,
+    save,
+    usual,
+)
+from running import ROOT, compared, monte, refused, unwrapped
+from scipy import stats
+
+QUIET = ROOT / "docs/data/report.json"
+ONE_CPU = {"machine_info": {"cpu": "One"}}
+SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
+
+
+def gate(folder, before, after, percent="10%"):
+    done = monte(
+        "compare", *save(folder, a=before, b=after), "--fail-slower", percent, "--json"
+    )
+    return done, [each["verdicts"][1] for each in json.loads(done.stdout)["rows"]]
+
+
+def with_numba(numba, python=1e-5, **facts):
+    return report(numba, row("python", python), **facts)
+
+
+@pytest.mark.parametrize(
+    ("after", "verdict", "status"),
+    [
+        (row("numba", 1.12e-7), "slower", 1),
+        (row("numba", 0.88e-7), "faster", 0),
+        (row("numba", 1.08e-7), "unchanged", 0),
+        (row("numba", 0.93e-7), "unchanged", 0),
+        (row("numba", 1.098e-7), "inconclusive", 2),
+        (row("numba", 1.2e-7, SCATTERED), "inconclusive", 2),
+        (
+            row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]),
+            "unchanged",
+            0,
+        ),  # two processes were disturbed
+    ],
+)
+def test_verdicts(tmp_path, after, verdict, status):
+    done, verdicts = gate(tmp_path, with_numba(row("numba", 1e-7)), with_numba(after))
+    assert verdicts == [verdict, "unchanged"]
+    assert done.returncode == status
+
+
+@pytest.mark.parametrize("rows", [1, 2, 10, 100])
+def test_only_a_failure_needs_an_interval_that_is_widened(tmp_path, rows):
+    """Five runs a side, whose logarithms have a standard deviation of 0.0158."""
+    logs = [-0.02, -0.01, 0, 0.01, 0.02]
+    half = stats.t.ppf(0.975, 8) * 0.01
+    widened = stats.t.ppf(1 - min(0.025, 0.05 / rows), 8) * 0.01
+
+    def judged(ratio):
+        for side, time in ("a", 1), ("b", ratio):
+            runs = [
+                foreign({f"t{i}": time * math.exp(log) for i in range(rows)})
+                for log in logs
+            ]
+            save(tmp_path / side, **{str(i): x | ONE_CPU for i, x in enumerate(runs)})
+        first = compared(tmp_path / "a", tmp_path / "b", "--pool", "--fail-slower=10")[
+            "rows"
+        ][0]
+        expected = ratio / math.exp(half), ratio * math.exp(half)
+        assert first["time_ratio_intervals"][1] == pytest.approx(expected, rel=1e-4)
+        return first["verdicts"][1]
+
+    for edge, verdicts in {
+        1.1 * math.exp(widened): ["inconclusive", "slower"],
+        1.1 / math.exp(half): ["unchanged", "inconclusive"],
+        1 / 1.1 / math.exp(half): ["faster", "unchanged"],
+    }.items():
+        assert [judged(edge * 0.999), judged(edge * 1.001)] == verdicts
+
+
+@pytest.mark.parametrize(
+    ("loop", "time", "status"),
+    [(1.04, 1, 0), (1.04, 1.3, 1), (1.06, 1, 2), (1.06, 1.3, 2), (1 / 1.06, 1, 2)],
+)
+def test_a_machine_in_another_state_gives_no_answer(tmp_path, loop, time, status):
+    before = report(row("numba", 1), loop=[1] * 5)
+    after = report(row("numba", time), loop=[loop] * 5)
+    done, _ = gate(tmp_path, before, after)
+    assert done.returncode == status
+    assert ("the machine itself was 6% slower" in done.stderr) == (status == 2)
+
+
+def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path):
+    """These are the times that once failed it on unchanged code, among 90 rows."""
+
+    def with_start_up(first, second):
+        others = [row(f"other{index}", 1e-7) for index in range(89)]
+        wobble = [1, second / first]
+        return report(row("cython", first, wobble, "startup", games=1), *others)
+
+    before = with_start_up(0.1196, 0.1179)
+    after = with_start_up(0.1525, 0.1552)
+    done, verdicts = gate(tmp_path, before, after)
+    assert verdicts.count("inconclusive") == 1
+    assert done.returncode == 2
+
+
+def test_every_output_has_the_limit_and_the_counts(tmp_path):
+    before = usual()
+    before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    arguments = (
+        "compare",
+        *save(tmp_path, a=before, b=usual(1.098e-7)),
+        "--fail-slower=10",
+    )
+    for output in (
+        ["--html", tmp_path / "page.html"],
+        ["--markdown"],
+        ["--json"],
+        ["--csv"],
+    ):
+        done = monte(*arguments, *output)
+        for text in (
+            done.stdout + done.stderr,
+            (tmp_path / "page.html").read_text("utf-8"),
+        ):
+            assert (
+                "2 benchmarks are within the limit of 10%, 1 could not be judged "
+                "because of noise and 1 is missing." in unwrapped(text)
+            )
+
+
+def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
+    before, after = (
+        json.loads((ROOT / "docs/data/report.json").read_bytes()) for _ in range(2)
+    )
+    for each in (each for each in after["benchmarks"] if each["group"] == "startup"):
+        each["stats"]["data"] = [1.9 * time for time in each["stats"]["data"]]
+    done = monte(
+        "compare",
+        *save(tmp_path, a=before, b=after),
+        "--fail-slower=10",
+        "-k",
+        "startup",
+    )
+    assert done.returncode == 1
+
+
+def test_a_row_that_took_no_time_has_no_ratio():
+    folders = [DATA / "cases/zero-baseline" / side for side in ("before", "after")]
+    done = monte("compare", *folders, "--pool", "--fail-slower=10", "--json")
+    assert done.returncode == 2
+    assert "test_noop took a time of zero" in done.stderr
+    assert json.loads(done.stdout)["rows"][0]["time_ratios"] == [None, pytest.approx(1)]
+
+
+def stripped(each):
+    del each["stats"]["data"]
+    return each
+
+
+def everywhere(wobble, factor=1, **facts):
+    times = {"python": 1e-5, "numba": 1e-7, "cython": 2e-7}
+    return report(
+        *(row(name, factor * time, wobble) for name, time in times.items()), **facts
+    )
+
+
+def numba_as(*rows):
+    return report(row("python", 1e-5), row("cython", 2e-7), *rows)
+
+
+@pytest.mark.parametrize(
+    ("after", "why"),
+    [
+        (
+            usual(9e-7, cpu="Other"),
+            "the CPUs differ: Test CPU and Other; run both on one machine",
+        ),
+        (
+            usual(machine={"simd": "baseline"}),
+            "the machines differ (Vector instructions in cython-tuned)",
+        ),
+        (
+            usual(machine={"vector_features": ["avx512f"]}),
+            "the CPUs differ: Vector instructions of the CPU",
+        ),
+        (usual(cpu="unknown"), "the CPU is not recorded in b"),
+        (report(row("numpy", 1e-6)), "nothing is in common"),
+        (foreign({"t": 1}), "nothing is in common"),
+        (report(row("python", 1e-5, [1])), "a single run"),
+        (
+            numba_as(row("numba", 1e-7, group="scaling")),
+            "b did not run numba (the puzzle); run it in both",
+        ),
+        (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) may be on either"),
+        (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) may be on either"),
+        (
+            numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])),
+            "numba (the puzzle) may be on either",
+        ),
+        (everywhere(SCATTERED, 1.1), "may be on either side of the limit in b"),
+        (
+            everywhere(STEADY, 1.2, loop=[1.2] * 5),
+            "the machine itself was 20% slower for b",
+        ),
+        (everywhere(STEADY, loop=[0.8] * 5), "the machine itself was 25% slower for a"),
+    ],
+)
+def test_no_answer(tmp_path, after, why):
+    before = usual(machine={"simd": "avx2", "vector_features": ["avx2"]}, loop=STEADY)
+    before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
+    done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
+    assert done.returncode == 2
+    assert why in done.stderr
+    assert "No answer: " in done.stdout
+    assert "Passed" not in done.stdout
+
+
+def test_two_real_cpus_of_one_name():
+    done = monte("compare", FORMAT_1, FAMILY_26, "--fail-slower=10")
+    assert done.returncode == 2
+    assert (
+        "the CPUs differ: AMD EPYC (family 25, model 1) and AMD EPYC (family 26"
+        in done.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "factor", "status"),
+    [(QUIET, 1, 0), (QUIET, 1.25, 1), (FORMAT_2, 1, 2), (FORMAT_2, 2, 1)],
+    ids=["quiet", "quiet and slower", "disturbed", "disturbed and slower"],
+)
+def test_a_real_report_against_itself(tmp_path, path, factor, status):
+    before, after = (json.loads(path.read_text()) for _ in range(2))
+    for each in after["benchmarks"]:
+        if each["extra_info"]["backend"] == "cython":
+            each["stats"]["data"] = [factor * time for time in each["stats"]["data"]]
+    done, _ = gate(tmp_path, before, after, percent="15")
+    assert done.returncode == status
+
+
+def test_a_failed_backend_fails_the_gate(tmp_path):
+    after = report(
+        row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong answer"}
+    )
+    done = monte("compare", *save(tmp_path, a=usual(), b=after), "--fail-slower=10")
+    assert done.returncode == 1
+    assert "The answer Failed: numba failed verification in b." in unwrapped(
+        done.stdout
+    )
+
+
+def test_k_narrows_the_gate(tmp_path):
+    paths = save(tmp_path, a=usual(), b=usual(2e-7))
+    assert [
+        monte("compare", *paths, "--fail-slower=10", "-k", name).returncode
+        for name in ("numba", "thon")
+    ] == [1, 0]
+
+
+def test_one_report_is_no_pass(tmp_path):
+    assert (
+        monte("compare", *save(tmp_path, a=usual()), "--fail-slower=10").returncode == 2
+    )
+
+
+@pytest.mark.parametrize("percent", ["-5", "nan", "ten"])
+def test_bad_percentage(tmp_path, percent):
+    assert percent in refused(
+        "compare", *save(tmp_path, a=usual()), f"--fail-slower={percent}"
+    )
+
+
+@pytest.mark.parametrize(("time", "status"), [(1.1, 0), (1.22, 2), (2, 1)])
+def test_a_minor_benchmark_matters_only_if_it_is_past_the_limit(tmp_path, time, status):
+    def with_scaling(time, wobble):
+        main = [row(f"main{index}", 1.0) for index in range(20)]
+        return report(*main, row("numba", time, wobble, group="scaling"))
+
+    after = with_scaling(time, (0.98, 1, 1.02, 1.01, 1.03))
+    done, _ = gate(tmp_path, with_scaling(1.0, STEADY), after)
+    assert done.returncode == status
+
+
+def test_what_failed_in_the_baseline_was_not_judged(tmp_path):
+    before = report(row("python", 1e-5), failed={"numba": "wrong answer"})
+    done, _ = gate(tmp_path, before, usual())
+    assert done.returncode == 2
+    assert "numba could not be timed in a: it failed" in done.stderr
+
+
+def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
+    after = {
+        "steady": (1.0, STEADY),
+        "wild": (1.0, (0.5, 2, None, None, None)),
+        "nearly": (1.2, SCATTERED),
+        "surely": (1.3, STEADY),
+    }
+    before = report(*(row(name, 1.0) for name in after))
+    paths = save(
+        tmp_path, a=before, b=report(*(row(name, *how) for name, how in after.items()))
+    )
+    table = monte("compare", *paths, "--fail-slower=10").stdout.split(
+        "Change in time from the baseline"
+    )[1]
+    assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]

@@ -1,0 +1,30 @@
+"""A race's check by a count and not by the clock, so that a seed decides it."""
+
+from contextlib import contextmanager
+from unittest import mock
+
+from monte.checking.functions import drawing
+from monte.racing import qualifying
+
+TRIALS_A_SECOND = 100_000
+
+real_draw_in_worker = qualifying._draw_in_worker
+
+
+def draw_by_count(function, seed, seconds, fair_share, only_largest, progress):
+    trials = round(seconds / qualifying.SAMPLING * TRIALS_A_SECOND)
+    return drawing.draw_trials(function, seed, trials, only_largest)
+
+
+def draw_in_worker(*arguments):
+    with mock.patch.object(drawing, "draw_for_a_time", draw_by_count):
+        return real_draw_in_worker(*arguments)
+
+
+@contextmanager
+def seconds_as_trials():
+    with (
+        mock.patch.object(qualifying, "_draw_in_worker", draw_in_worker),
+        mock.patch.object(drawing, "draw_for_a_time", draw_by_count),
+    ):
+        yield
