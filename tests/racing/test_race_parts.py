@@ -14,7 +14,7 @@ import monte
 from monte.checking.functions.verdicts import FunctionCheck, Stage
 from monte.functions.lineup import from_mapping
 from monte.functions.sending import loader
-from monte.racing.ladder import Ladder
+from monte.racing.ladder import Ladder, choose
 from monte.racing.terms import Sweep, Terms
 from monte.result import Result
 from monte.schema import Group, Header, Workload
@@ -27,20 +27,37 @@ def ladder_for(seconds_of_a_call):
     return ladder
 
 
+def size_for(ladder):
+    return choose({"alone": ladder})["alone"]
+
+
 @pytest.mark.parametrize(
     ("fixed", "per_trial", "n"),
     [(0, 3e-5, 400), (1e-5, 3e-9, 4_000_000), (1e-3, 1e-6, 10_000), (0, 1, 4)],
 )
 def test_a_size_suits_its_function(fixed, per_trial, n):
     ladder = ladder_for(lambda n: fixed + n * per_trial)
-    assert ladder.choose(rivals_n=None) == n
+    assert size_for(ladder) == n
     assert not ladder.is_still_falling_at(n)
 
 
 def test_a_function_is_shown_where_it_is_quickest_and_at_its_rivals_n_if_that_is():
     ladder = ladder_for(lambda n: 1e-5 + n * (1e-8 if n <= 40_000 else 3e-8))
-    assert ladder.choose(rivals_n=200_000) == 40_000
-    assert ladder.choose(rivals_n=10_000) == 10_000
+    large = ladder_for(lambda n: 1e-3 + n * 1e-8)
+    middling = ladder_for(lambda n: 1e-5 + n * (1e-8 if n <= 10_000 else 3e-8))
+    assert choose({"a": large, "b": ladder}) == {"a": 1_000_000, "b": 40_000}
+    assert choose({"a": ladder, "b": middling}) == {"a": 10_000, "b": 10_000}
+
+
+def test_a_machine_that_slows_during_the_climb_does_not_decide_the_size():
+    spent = [0.0]
+
+    def slowing(n):
+        seconds = (1e-4 + n * 1e-7) * (1 if spent[0] < 0.16 else 1.7)
+        spent[0] += seconds
+        return seconds
+
+    assert ladder_for(slowing).suitable == [10_000, 40_000, 200_000, 1_000_000]
 
 
 def test_a_size_that_was_lucky_at_first_is_not_chosen():
@@ -52,12 +69,12 @@ def test_a_size_that_was_lucky_at_first_is_not_chosen():
         left[0] += refills * 2_000_000 - n
         return 6e-7 + n * 1e-9 + refills * 0.1
 
-    assert ladder_for(pooled).choose(rivals_n=None) >= 100
+    assert size_for(ladder_for(pooled)) >= 100
 
 
 def test_a_costly_call_gets_the_largest_size_and_is_still_falling_there():
     ladder = ladder_for(lambda n: 0.15 + n * 1e-8)
-    assert ladder.choose(rivals_n=None) == 4_000_000
+    assert size_for(ladder) == 4_000_000
     assert ladder.is_still_falling_at(4_000_000)
 
 
@@ -245,5 +262,5 @@ def test_a_refill_that_small_calls_never_meet_does_not_make_them_the_choice():
 
     ladder = Ladder()
     ladder.climb(seconds_of)
-    assert ladder.choose(rivals_n=200_000) == 200_000
+    assert size_for(ladder) == 200_000
     assert not ladder.is_still_falling_at(200_000)

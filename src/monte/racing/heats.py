@@ -16,7 +16,7 @@ from monte.measure import machine
 from monte.measure.run_report import run_document, saved_row
 from monte.measure.turns import Attempt, shuffled, take_equal_time
 from monte.measure.worker.fixed_loop import time_fixed_loop
-from monte.racing import startup
+from monte.racing import ladder, startup
 from monte.racing.hosts import Host
 from monte.racing.qualifying import CheckedFunction
 from monte.racing.terms import Terms
@@ -54,14 +54,12 @@ class Heat:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def main_sizes(self) -> dict[str, int]:
-        """Where the first one's n suits another too, both are timed at that."""
-        sizes: dict[str, int] = {}
-        for checked in self.functions:
-            assert checked.costs
-            rivals_n = next(iter(sizes.values()), None)
-            n = checked.costs.only_n or checked.costs.ladder.choose(rivals_n)
-            sizes[checked.function.name] = n
-        return sizes
+        costs = {
+            each.function.name: each.costs for each in self.functions if each.costs
+        }
+        fixed = {name: its.only_n for name, its in costs.items() if its.only_n}
+        free = {name: its.ladder for name, its in costs.items() if not its.only_n}
+        return fixed | ladder.choose(free)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ The curve is flat there, so a noisy choice costs little.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -16,12 +17,14 @@ LADDER = (4, 20, 100, 400, 2000, 10_000, 40_000, 200_000, 1_000_000, 4_000_000)
 # Seconds.
 TURN = 0.01
 FIRST_LOOK = 0.03  # at each rung
-CLOSER_LOOK = 0.15  # at one that seems the quickest, which may have been lucky
+CLOSER_LOOK = 0.15  # at each that seems nearly the quickest
 LONG_CALL = 0.03  # from here on, only a cost that still falls is worth a larger n
+LONGEST_CLOSER_CALL = 0.5  # a longer one has evened out its own luck
 LONGEST_RUNG = 2
 LONGEST_CALL = 10  # at a size that the user asked for
 
-MOST_CLOSER_LOOKS = 4
+CLOSER_TURNS = 5
+WORTH_A_CLOSER_LOOK = 2  # times the least cost; the machine itself can swing so far
 AS_QUICK = 1.15  # ratios of costs that such short looks cannot tell from 1
 STILL_FALLING = 2  # from one rung to the next: a quarter of a call is then fixed cost
 
@@ -50,8 +53,23 @@ class Ladder:
                 seconds > LONG_CALL and self._fall < AS_QUICK
             ):
                 break
-        for _ in range(MOST_CLOSER_LOOKS):
-            self.look(measure, self._quickest, CLOSER_LOOK)
+        self._look_closer(measure)
+
+    def _look_closer(self, measure: Measure) -> None:
+        """Afresh and by turns, at the rungs that may be the quickest.
+
+        The first looks came one after another, each with the machine in another state.
+        """
+        least = self._cost(self.quickest)
+        near = [
+            n for n in self._candidates if self._cost(n) <= WORTH_A_CLOSER_LOOK * least
+        ]
+        short = [n for n in near if self.seconds_a_call(n) <= LONGEST_CLOSER_CALL]
+        for n in short:
+            del self.totals[n]
+        for turn in range(1, CLOSER_TURNS + 1):
+            for n in short:
+                self.look(measure, n, CLOSER_LOOK * turn / CLOSER_TURNS)
 
     def reach(self, measure: Measure, sizes: Iterable[int]) -> None:
         """Try each, unless a smaller call has already taken too long."""
@@ -76,25 +94,23 @@ class Ladder:
             calls += more
             self.totals[n] = Total(spent, calls)
 
-    def choose(self, rivals_n: int | None) -> int:
-        """Of the quickest: a rival's n, or else the nearest to a turn's length."""
-        least = self._cost(self._quickest)
-        as_quick = [n for n in self._candidates if self._cost(n) <= AS_QUICK * least]
-        if rivals_n in as_quick:
-            return rivals_n
-        return min(as_quick, key=lambda n: abs(math.log(self.seconds_a_call(n) / TURN)))
+    @property
+    def suitable(self) -> list[int]:
+        """Each n at which a trial costs about its least."""
+        least = self._cost(self.quickest)
+        return [n for n in self._candidates if self._cost(n) <= AS_QUICK * least]
 
     def is_still_falling_at(self, n: int) -> bool:
         """Whether a trial would cost much less at a larger n."""
         if n == self.rungs[-1]:
             return self._fall > STILL_FALLING
-        return self._cost(n) > STILL_FALLING * self._cost(self._quickest)
+        return self._cost(n) > STILL_FALLING * self._cost(self.quickest)
 
     def _cost(self, n: int) -> float:
         return self.seconds_a_call(n) / n
 
     @property
-    def _quickest(self) -> int:
+    def quickest(self) -> int:
         return min(self._candidates, key=self._cost)
 
     @property
@@ -115,3 +131,23 @@ class Ladder:
         if len(self.rungs) < 2:
             return AS_QUICK  # so one more is tried, and no fall is claimed
         return self._cost(self.rungs[-2]) / self._cost(self.rungs[-1])
+
+
+def choose(ladders: dict[str, Ladder]) -> dict[str, int]:
+    """An n for each function. As many as can share one, so that like meets like."""
+    left = dict(ladders)
+    chosen: dict[str, int] = {}
+    while left:
+        n = _suits_most(list(left.values()))
+        chosen |= {name: n for name, ladder in left.items() if n in ladder.suitable}
+        left = {name: ladder for name, ladder in left.items() if name not in chosen}
+    return chosen
+
+
+def _suits_most(ladders: list[Ladder]) -> int:
+    """Of several such, the one whose calls are nearest to a turn's length."""
+    distances = defaultdict(list)
+    for ladder in ladders:
+        for n in ladder.suitable:
+            distances[n].append(abs(math.log(ladder.seconds_a_call(n) / TURN)))
+    return min(distances, key=lambda n: (-len(distances[n]), sum(distances[n])))

@@ -236,7 +236,7 @@ def _costs(timer: Timer, sample: Sample, terms: Terms) -> Costs:
     outputs = sample.outputs.values()
     may_drift = any(output.may_drift for output in outputs)
     only_n = sample.first.largest_n if terms.estimators or may_drift else None
-    n = only_n or ladder.choose(rivals_n=None)
+    n = only_n or ladder.suitable[0]
     ladder.look(timer.seconds_of, n, FIRST_LOOK)
     a_turn = partial(timer.seconds_of, n, ladder.calls_a_turn(n))
     return Costs(ladder, sizes, only_n, cpu.cores_used(a_turn))

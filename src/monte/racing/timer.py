@@ -50,10 +50,13 @@ class Timer:
         )
 
     def seconds_of(self, n: int, calls: int) -> float:
-        """Without any wait for a core."""
+        """Without any wait for a core, and with the garbage that they leave.
+
+        Otherwise the next size to be tried would pay for that.
+        """
         taken = self.take_turn(n, TakeTurn(calls, 1, core=None))
         running = 1 - taken.waiting if taken.single_threaded else 1
-        return taken.seconds * calls * running
+        return taken.seconds * calls * running + _seconds_to_collect()
 
     def _seeds(self, count: int) -> list[int]:
         return [self._rng.getrandbits(31) for _ in range(count)]
@@ -61,3 +64,11 @@ class Timer:
     def hand_over_means(self) -> dict[str, list[float]]:
         means, self.means = self.means, defaultdict(list)
         return dict(means)
+
+
+def _seconds_to_collect() -> float:
+    if not isolation.is_worker():  # the heap is then mostly the user's own
+        return 0.0
+    started = time.thread_time()
+    gc.collect()
+    return time.thread_time() - started
