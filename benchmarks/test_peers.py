@@ -24,14 +24,15 @@ PORTS = [
     ("cython", "python", ""),
     ("c++", "python", ""),
 ]
+# A port is set against its twin in C++, and a tuned backend against the quicker loop.
 GOALS = {
-    ("cython-tuned", "puzzle", "c++"): 100,
-    ("numba-tuned", "puzzle", "c++"): 80,
-    ("numpy-tuned", "puzzle", "c++"): 8,
+    ("cython-tuned", "puzzle", "c++-branchless"): 100,
+    ("numba-tuned", "puzzle", "c++-branchless"): 80,
+    ("numpy-tuned", "puzzle", "c++-branchless"): 8,
     ("python-tuned", "puzzle", "python"): 40,
     ("cython", "puzzle", "c++"): 1 / 1.5,
-    ("cython-tuned", "packs", "c++"): 45,
-    ("numba-tuned", "packs", "c++"): 36,
+    ("cython-tuned", "packs", "c++-branchless"): 45,
+    ("numba-tuned", "packs", "c++-branchless"): 36,
     ("numba-tuned", "puzzle", "cython-tuned"): 1 / 1.35,
     ("numba-tuned", "packs", "cython-tuned"): 1 / 1.35,
 }
@@ -113,9 +114,9 @@ def test_goal_on_any_cpu(benchmark, on_path, backend, games, rounds, odds):
     simulator = on_path("baseline")
     benchmark.group = "peers-goals"
     benchmark.extra_info.update(
-        method="against c++ baseline", note="baseline", games=games
+        method="against c++-branchless baseline", note="baseline", games=games
     )
-    benchmark.extra_info.update(against="test_rival[c++-puzzle]", goal=8)
+    benchmark.extra_info.update(against="test_rival[c++-branchless-puzzle]", goal=8)
     tallies = []
     benchmark.pedantic(lambda: tallies.append(simulator.run(games)), rounds=rounds)
     odds.check(tallies)

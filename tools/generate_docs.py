@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
@@ -15,7 +16,7 @@ from monte.pages.parts import machines, other_timings, startup
 from monte.pages.parts.wording import times
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.speedups import speedup, speedups_in
-from monte.reports.model import Report
+from monte.reports.model import Report, Row
 from monte.reports.read.load import load
 from monte.riddle.heatmap import heatmap
 from monte.riddle.matchups import exact_matchup, named_decks, pairings
@@ -25,7 +26,7 @@ ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 DATA = DOCS / "data"
 REPORT = load(DATA / "report.json")
-ON_EACH_CPU = [REPORT, *map(load, sorted(DATA.glob("cpus/*.json")))]
+ON_EACH_CPU = [REPORT, *map(load, sorted(DATA.glob("cpu-*.json")))]
 WORKLOADS = {
     "card game": REPORT,
     "Asian option": load(DATA / "report-asian-option.json"),
@@ -73,28 +74,26 @@ def headline() -> str:
     return markdown.render(bench.by_effort(REPORT))
 
 
-def over_cpp(report: Report) -> Estimate:
-    [row] = [row for row in report.rows if "[cython-tuned-puzzle-c++" in row.fullname]
+def over_cpp(report: Report, backend: str) -> Estimate:
+    test = f"test_goal[{backend}-puzzle-c++-branchless]"
+    [row] = [row for row in report.rows if row.fullname.endswith(test)]
     return ratio_within(row.rival_time, row.time)
 
 
 def on_each_cpu() -> str:
-    reports = sorted(ON_EACH_CPU, key=lambda report: over_cpp(report).log)
-    least = over_cpp(reports[0]).value
-    most = over_cpp(reports[-1]).value
-    sentence = (
-        f"Depending on the CPU, our fastest loop, cython-tuned, is {least:.0f} to "
-        f"{most:.0f} times as fast as ordinary C++."
-    )
     lines = []
-    for report in reports:
-        header = report.header
-        gain = times(over_cpp(report))
-        cpu = re.sub(r"\(R\)| @ \S+", "", report.cpu)
-        lines.append([cpu, header.machine.simd, header.version, gain])
-    headers = ["CPU", "vectors", "our release", "speed-up over C++"]
-    table = Table(headers, lines, text_columns=3)
-    return f"{sentence}\n\n{markdown.table(table)}\n"
+    for report in ON_EACH_CPU:
+        cells = {
+            "CPU": re.sub(r"\(R\)| @ \S+", "", report.cpu),
+            "vectors": report.header.machine.simd,
+        }
+        for backend in ("cython-tuned", "numba-tuned"):
+            cells[backend] = times(over_cpp(report, backend))
+        lines.append(cells)
+    table = Table.of_rows(lines, text_columns=2)
+    return markdown.render(
+        [Section("Speed-up over ordinary C++, on the puzzle", [table])]
+    )
 
 
 def algorithm_and_tool() -> str:
@@ -113,19 +112,31 @@ def algorithm_and_tool() -> str:
     return markdown.table(Table.of_rows(lines)) + "\n"
 
 
+def is_timed_elsewhere(row: Row) -> bool:
+    """Whether the main table already gives its speed-up over python."""
+    rival = row.info.rival
+    is_in_the_main_table = row.contender in REPORT.by_contender(REPORT.main_group)
+    return bool(
+        rival
+        and rival.backend == "python"
+        and is_in_the_main_table
+        and not row.info.note
+    )
+
+
 def whole_report() -> str:
     sections = [machines.of_one(REPORT)]
     sections += bench.of_each_group(REPORT)
     sections += startup.which_to_pick(REPORT)
-    sections += other_timings.sections(REPORT)
+    rows = [row for row in REPORT.rows if not is_timed_elsewhere(row)]
+    sections += other_timings.sections(replace(REPORT, rows=rows))
     return markdown.render(sections)
 
 
 def three_workloads() -> str:
     gains = [speedups_in(report, report.main_group) for report in WORKLOADS.values()]
-    lines = []
-    for tool in ("numpy", "numba", "cython"):
-        lines.append([tool] + [times(on_one[tool]) for on_one in gains])
+    tools = ("numpy", "numba", "cython")
+    lines = [[tool, *(times(on_one[tool]) for on_one in gains)] for tool in tools]
     table = Table(["port", *WORKLOADS], lines)
     return markdown.render([Section("Speed-up over pure Python", [table])])
 

@@ -17,7 +17,14 @@ from monte import Game, Simulator, Tally
 from monte.backends.base import small_ranks, tally_of
 
 HERE = Path(__file__).parent
-BATCHES = {"r": 500, "rcpp": 2000, "rcpp-looped": 10_000, "c++": 2**14}
+BATCHES = {
+    "r": 500,
+    "rcpp": 2000,
+    "rcpp-looped": 10_000,
+    "c++": 2**14,
+    "c++-branchless": 2**14,
+}
+CPP_LOOPS = {"c++": "play_games", "c++-branchless": "play_games_branchless"}
 
 
 class MissingToolchainError(Exception):
@@ -41,7 +48,7 @@ class Peer(Simulator):
 
 
 class Cpp(Peer):
-    def __init__(self, library: ctypes.CDLL, game: Game, seed: int) -> None:
+    def __init__(self, library: ctypes.CDLL, loop: str, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         player, dealer = small_ranks(game)
         library.open_table.restype = ctypes.c_void_p
@@ -54,13 +61,13 @@ class Cpp(Peer):
             game.ties == "dealer",
             ctypes.c_uint64(seed),
         )
-        self.library = library
+        self.play_games = library[loop]
         self.table = ctypes.c_void_p(table)
         weakref.finalize(self, library.close_table, self.table)
 
     def counts(self, games: int) -> list[int]:
         counts = (ctypes.c_int64 * (2 * self.game.turns + 1))()
-        self.library.play_games(self.table, ctypes.c_int64(games), counts)
+        self.play_games(self.table, ctypes.c_int64(games), counts)
         return list(counts)
 
 
@@ -97,8 +104,8 @@ def server(command: list[str | Path]) -> "subprocess.Popen[str]":
 def factory(
     name: str, folder: Path, lasting: ExitStack
 ) -> Callable[[Game, int], Simulator]:
-    if name == "c++":
-        return partial(Cpp, _library(folder / "plain.so"))
+    if name in CPP_LOOPS:
+        return partial(Cpp, _library(folder / "plain.so"), CPP_LOOPS[name])
     return partial(OverAPipe, _r(lasting, with_rcpp=name != "r"), name)
 
 

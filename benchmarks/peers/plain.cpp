@@ -26,6 +26,21 @@ struct Table {
         }
         return 0;
     }
+
+    // The same, but it adds up its comparisons, so the CPU has no card to guess.
+    int play_game_branchless() {
+        std::shuffle(player.begin(), player.end(), rng);
+        std::shuffle(dealer.begin(), dealer.end(), rng);
+        int won = 0, lost = 0;
+        for (int turn = 1, last = turns(); turn <= last; turn++) {
+            const int mine = player[turn - 1], his = dealer[turn - 1];
+            won += mine > his;
+            lost += mine < his + dealer_wins_ties;
+            if (won == target) return turn;
+            if (lost == target) return -turn;
+        }
+        return 0;
+    }
 };
 
 extern "C" {
@@ -39,6 +54,11 @@ Table *open_table(const int *player, int n, const int *dealer, int m, int target
 void play_games(Table *table, int64_t games, int64_t *counts) {
     const int turns = table->turns();
     for (int64_t game = 0; game < games; game++) counts[turns + table->play_game()]++;
+}
+
+void play_games_branchless(Table *table, int64_t games, int64_t *counts) {
+    const int turns = table->turns();
+    for (int64_t game = 0; game < games; game++) counts[turns + table->play_game_branchless()]++;
 }
 
 void close_table(Table *table) { delete table; }

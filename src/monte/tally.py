@@ -36,6 +36,17 @@ class Tally:
                 f"wins_by_turn and losses_by_turn must have one length, not {lengths}"
             )
 
+    @classmethod
+    def _unchecked(
+        cls, wins_by_turn: tuple[int, ...], losses_by_turn: tuple[int, ...], draws: int
+    ) -> "Tally":
+        """For counts that we made. Checking them takes as long as 2,000 tuned games."""
+        tally = object.__new__(cls)
+        vars(tally).update(
+            wins_by_turn=wins_by_turn, losses_by_turn=losses_by_turn, draws=draws
+        )
+        return tally
+
     def __add__(self, other: "Tally") -> "Tally":
         if not isinstance(other, Tally):
             return NotImplemented
@@ -43,7 +54,7 @@ class Tally:
             raise ValueError(f"cannot add tallies of {ours} and {theirs} turns")
         wins = map(operator.add, self.wins_by_turn, other.wins_by_turn)
         losses = map(operator.add, self.losses_by_turn, other.losses_by_turn)
-        return Tally(wins, losses, self.draws + other.draws)
+        return Tally._unchecked(tuple(wins), tuple(losses), self.draws + other.draws)
 
     def __radd__(self, other: int) -> "Tally":
         """So that `sum`, which starts from 0, works."""

@@ -78,3 +78,9 @@ def test_a_subclass_that_has_its_own_play_is_run_by_it():
             return 5
 
     assert AlwaysWins(PUZZLE, 1).run(1000).wins == 1000
+
+
+@given(decks, decks, st.sampled_from(["nobody", "dealer"]))
+def test_every_edge_is_of_one_step_or_two(player, dealer, ties):
+    for deck in sorted_decks(Game(player, dealer, 1, ties)):
+        assert sorted(deck.edges_of(1) + deck.edges_of(2)) == list(deck.edges)

@@ -15,7 +15,9 @@ from monte.checking.functions.verdicts import FunctionCheck, Stage
 from monte.functions.lineup import from_mapping
 from monte.functions.sending import loader
 from monte.racing.ladder import Ladder, choose
+from monte.racing.outcome import Outcome
 from monte.racing.terms import Sweep, Terms
+from monte.reports.read.parse import parse
 from monte.result import Result
 from monte.schema import Group, Header, Workload
 from monte.stats.estimates import Estimate
@@ -57,7 +59,7 @@ def test_a_machine_that_slows_during_the_climb_does_not_decide_the_size():
         spent[0] += seconds
         return seconds
 
-    assert ladder_for(slowing).suitable == [10_000, 40_000, 200_000, 1_000_000]
+    assert ladder_for(slowing).suitable == [10_000, 40_000, 200_000]
 
 
 def test_a_size_that_was_lucky_at_first_is_not_chosen():
@@ -104,7 +106,7 @@ def result_of(rows, terms, groups=("throughput",), variances=None):
     values = terms.sweep.values if terms.sweep else [None]
     stages = [Stage(checks, [], *pair) for pair in zip(groups, values, strict=True)]
     document = report(*rows) | {"monte": Header(workload=workload).saved()}
-    return Result(1, workload, terms, stages, document)
+    return Result(Outcome(workload, terms, stages, parse(document)))
 
 
 def timed(name, seconds, n=1000, group="throughput", **more):
@@ -118,8 +120,9 @@ def timed(name, seconds, n=1000, group="throughput", **more):
 def test_a_speed_up_is_shown_with_its_n():
     result = result_of([timed("a", 1e-6, 2000), timed("b", 1e-7, 40_000)], Terms(1))
     shown = unwrapped(str(result))
-    assert "b is fastest: it takes 100 ns per trial at n=40,000, and is 10.0" in shown
+    assert "b is fastest. b takes 100 ns per trial, and is 10.0" in shown
     assert "2,000" in shown
+    assert "40,000" in shown
 
 
 def test_a_stored_race_is_read_by_the_mean():

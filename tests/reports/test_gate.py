@@ -14,10 +14,10 @@ from made_up import (
     save,
     usual,
 )
-from running import ROOT, compared, monte, refused, unwrapped
+from running import compared, monte, refused, unwrapped
 from scipy import stats
 
-QUIET = ROOT / "docs/data/report.json"
+QUIET = DATA / "report-1.3-bench.json"
 ONE_CPU = {"machine_info": {"cpu": "One"}}
 SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
 
@@ -138,7 +138,7 @@ def test_every_output_has_the_limit_and_the_counts(tmp_path):
 
 def test_start_up_that_takes_nearly_twice_as_long_does_not_pass(tmp_path):
     before, after = (
-        json.loads((ROOT / "docs/data/report.json").read_bytes()) for _ in range(2)
+        json.loads((DATA / "report-1.3-bench.json").read_bytes()) for _ in range(2)
     )
     for each in (each for each in after["benchmarks"] if each["group"] == "startup"):
         each["stats"]["data"] = [1.9 * time for time in each["stats"]["data"]]

@@ -27,6 +27,7 @@ AROUND_THE_TABLE = {
     "a card too many": Game(range(65), range(64), 5),
     "ties to the last card": Game([0] * 58 + [*range(1, 7)], [0] * 64, 6),
     "one many-ranked deck": Game([3] * 9, [*range(7)] * 7, 4, ties="dealer"),
+    "edges of one step and of two": Game([1, 2, 4, 6, 7] * 9, [1, 2, 3, 5, 7] * 9, 15),
 }
 
 
@@ -110,11 +111,10 @@ def histories(kernel):
     for title, game in (GAMES | AROUND_THE_TABLE).items():
         state = generators(9)
         found[title] = []
-        kind, plan = plan_for(game, kernel.LOOKS_UP)
+        table = kernel.Table(state, *plan_for(game, kernel.LOOKS_UP))
         for games in (10_001, 1, 33, 0, 64, 97, 128, 129):
-            counts = np.zeros(2 * game.turns + 1, np.int64)
-            kernel.play_games(kind, state, *plan, games, counts)
-            assert counts.sum() == games
-            found[title].append(counts.tolist())
+            counts = table.play_games([games])
+            assert sum(counts) == games
+            found[title].append(counts)
         found[title].append(state.tolist())
     return found

@@ -54,13 +54,11 @@ def tally_plays(play: Callable[[], int], games: int, turns: int) -> Tally:
 
 
 def tally_of(counts: Sequence[int]) -> Tally:
-    """From an array that counts each outcome of `play` at index turns + outcome."""
+    """From a list that counts each outcome of `play` at index turns + outcome."""
     turns = len(counts) // 2
-    return Tally(
-        wins_by_turn=counts[turns + 1 :],
-        losses_by_turn=counts[turns - 1 :: -1],
-        draws=counts[turns],
-    )
+    wins = tuple(counts[turns + 1 :])
+    losses = tuple(counts[turns - 1 :: -1])
+    return Tally._unchecked(wins, losses, draws=counts[turns])
 
 
 def batches(games: int, size: int) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """The kernel of cython-tuned, as strips.py explains it. numba_tuned.py is its twin."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from monte.backends import strips
 
@@ -38,7 +39,8 @@ cdef extern from "lanes.h" nogil:
     int strips_below(vec, vec, constant)
     vec choose(int strips, vec, vec)
     flags greater8(vec, vec)
-    vec minus8(vec, constant)
+    vec minus8(vec, vec)
+    vec add8(vec, vec)
     vec one_more(vec, flags)
     vec one_less(vec, flags)
     vec so_much_less(vec, flags, constant)
@@ -60,6 +62,8 @@ cdef enum:
     TABLE = 64
     FEW_EDGES = 2
 
+cdef int TWO_RANKS = strips.TWO_RANKS, FEW_RANKS = strips.FEW_RANKS, FEW_TURNS = strips.FEW_TURNS
+
 GAMES_AT_ONCE, LOOKS_UP = STRIP * STRIPS, CAN_LOOK_UP
 
 cdef struct Draws:
@@ -67,11 +71,11 @@ cdef struct Draws:
     bint two_words
 
 cdef struct Deck:
-    int edge_count
+    int two_step_edges, edge_count  # of ManyRanks
     constant top
     table levels  # of its cards, in order
     constant edges[MAX_CARDS]
-    constant steps[MAX_CARDS]
+    constant steps[FEW_EDGES]
 
 cdef struct Plan:
     int turns, target
@@ -157,23 +161,41 @@ cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
             hand.edges[i] = fill(deck.edges[i])
 
 
+cdef inline flags remove(vec *edge, vec position) noexcept nogil:
+    """Move an edge down wherever the position is below it, and say where that is."""
+    cdef flags below = greater8(edge[0], position)
+    edge[0] = one_less(edge[0], below)
+    return below
+
+
+cdef inline vec count_above(vec count, vec *edges, vec *end, vec position) noexcept nogil:
+    """One more for each of these edges that is above the position."""
+    while edges < end:
+        count = one_more(count, remove(edges, position))
+        edges += 1
+    return count
+
+
 cdef inline vec deal(Hand *hand, Deck *deck, vec position) noexcept nogil:
     """Remove the card at each position, and return its level."""
-    cdef vec level = fill(deck.top)
-    cdef flags below
+    cdef vec steps, level = fill(deck.top)
+    cdef vec *middle
     cdef int i
     if Hand is FewTurns:
         level = look_up(&deck.levels, position)
+    elif Hand is ManyRanks:
+        middle = hand.edges + deck.two_step_edges
+        steps = count_above(fill(all8(0)), hand.edges, middle, position)
+        steps = count_above(add8(steps, steps), middle, hand.edges + deck.edge_count, position)
+        level = minus8(level, steps)
     else:
         for i in range(edge_count(hand, deck)):
-            below = greater8(hand.edges[i], position)
-            hand.edges[i] = one_less(hand.edges[i], below)
-            level = so_much_less(level, below, deck.steps[i])
+            level = so_much_less(level, remove(&hand.edges[i], position), deck.steps[i])
     return level
 
 
 cdef void play_strips(
-    Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t[::1] counts
+    Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t *counts
 ) noexcept nogil:
     # `kind` is never read: its type chooses between the compiled loops.
     cdef Generator rng, after = state[0]  # local copies can live in registers
@@ -191,8 +213,8 @@ cdef void play_strips(
         while True:
             draw(&rng, &plan.draws[turn], &first, &second)
             if Hand is FewTurns:  # both decks in one loop, as each step waits for the last
-                player.under[turn] = minus8(first, all8(1))
-                dealer.under[turn] = minus8(second, all8(1))
+                player.under[turn] = minus8(first, fill(all8(1)))
+                dealer.under[turn] = minus8(second, fill(all8(1)))
                 for earlier in reversed(range(turn)):
                     first = one_more(first, greater8(first, player.under[earlier]))
                     second = one_more(second, greater8(second, dealer.under[earlier]))
@@ -214,18 +236,22 @@ cdef void play_strips(
     state[0] = after
 
 
-cdef void set_draws(Draws *draws, uint32_t[::1] row) noexcept:
+cdef void set_draws(Draws *draws, uint32_t *row) noexcept nogil:
     draws.n, draws.m, draws.bound = all16(row[0]), all16(row[1]), all16(row[2])
     draws.limit, draws.two_words, draws.second_limit = all16(row[3]), row[4], all16(row[5])
 
 
-cdef void set_deck(Deck *deck, uint8_t[::1] edges, uint8_t[::1] levels, int count) noexcept:
+cdef void set_deck(Deck *deck, uint8_t *rows) noexcept nogil:
+    cdef uint8_t *edges = rows
+    cdef uint8_t *levels = rows + MAX_CARDS
+    cdef uint8_t *counts = rows + 2 * MAX_CARDS
     cdef int i
-    deck.edge_count, deck.top = count, all8(levels[MAX_CARDS - 1])
-    deck.levels = table_of(&levels[0])
-    for i in range(max(count, FEW_EDGES)):
+    deck.two_step_edges, deck.edge_count = counts[0], counts[1]
+    deck.top, deck.levels = all8(levels[MAX_CARDS - 1]), table_of(levels)
+    for i in range(max(deck.edge_count, FEW_EDGES)):
         deck.edges[i] = all8(edges[i])
-        deck.steps[i] = all8(levels[edges[i]] - levels[edges[i] - 1] if i < count else 0)
+    for i in range(FEW_EDGES):
+        deck.steps[i] = all8(levels[edges[i]] - levels[edges[i] - 1] if edges[i] else 0)
 
 
 cdef Generator load_generator(uint64_t[:, ::1] state, int column) noexcept nogil:
@@ -242,33 +268,51 @@ cdef void store_generator(uint64_t[:, ::1] state, int column, Generator rng) noe
     store(&state[3, column], rng.counter)
 
 
-def play_games(int kind, uint64_t[:, ::1] state, uint32_t[:, ::1] draws, uint8_t[:, :, ::1] decks,
-               int my_edges, int his_edges, int target, int64_t games, int64_t[::1] counts):
-    """Add the outcomes of so many games to `counts`, and advance the 16 generators in `state`."""
-    cdef Generator rng
-    cdef Plan plan  # on the stack, where the compiler aligns its vectors
-    cdef int turn, strip = 0
-    cdef bint two_ranks = kind == strips.TWO_RANKS
-    cdef bint few_ranks = kind == strips.FEW_RANKS
-    cdef bint few_turns = kind == strips.FEW_TURNS
-    plan.turns, plan.target = draws.shape[0], target
-    set_deck(&plan.player, decks[0, 0], decks[0, 1], my_edges)
-    set_deck(&plan.dealer, decks[1, 0], decks[1, 1], his_edges)
-    for turn in range(plan.turns):
-        set_draws(&plan.draws[turn], draws[turn])
-    with nogil:
-        while strip < SETS:
-            rng = load_generator(state, 4 * strip)
-            if two_ranks:
-                play_strips(<TwoRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
-            elif few_ranks:
-                play_strips(<FewRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
-            elif few_turns:
-                play_strips(<FewTurns *>NULL, &rng, &plan, games - STRIP * strip, counts)
+cdef class Table:
+    """It takes hold of its arrays once, since that costs as much as a thousand games."""
+
+    cdef uint64_t[:, ::1] state
+    cdef uint32_t[:, ::1] draws
+    cdef uint8_t[:, :, ::1] decks
+    cdef int kind, target
+
+    def __init__(self, state, kind, plan):
+        self.state, self.kind = state, kind
+        self.draws, self.decks, self.target = plan
+
+    def play_games(self, batches):
+        """How many ended each way, at index turns + outcome. It advances the 16 generators."""
+        cdef Plan plan  # on the stack, where the compiler aligns its vectors
+        cdef int64_t games
+        cdef int64_t counts[2 * MAX_CARDS + 1]
+        cdef int turn
+        memset(counts, 0, sizeof(counts))
+        plan.turns, plan.target = self.draws.shape[0], self.target
+        set_deck(&plan.player, &self.decks[0, 0, 0])
+        set_deck(&plan.dealer, &self.decks[1, 0, 0])
+        for turn in range(plan.turns):
+            set_draws(&plan.draws[turn], &self.draws[turn, 0])
+        for games in batches:
+            with nogil:
+                self.play_batch(&plan, games, counts)
+        return [count for count in counts[:2 * plan.turns + 1]]
+
+    cdef void play_batch(self, Plan *plan, int64_t games, int64_t *counts) noexcept nogil:
+        cdef Generator rng
+        cdef int strip = 0
+        while strip < SETS and games > 0:
+            rng = load_generator(self.state, 4 * strip)
+            if self.kind == TWO_RANKS:
+                play_strips(<TwoRanks *>NULL, &rng, plan, games, counts)
+            elif self.kind == FEW_RANKS:
+                play_strips(<FewRanks *>NULL, &rng, plan, games, counts)
+            elif self.kind == FEW_TURNS:
+                play_strips(<FewTurns *>NULL, &rng, plan, games, counts)
             else:
-                play_strips(<ManyRanks *>NULL, &rng, &plan, games - STRIP * strip, counts)
-            store_generator(state, 4 * strip, rng)
+                play_strips(<ManyRanks *>NULL, &rng, plan, games, counts)
+            store_generator(self.state, 4 * strip, rng)
             strip += STRIPS
+            games -= STRIP * STRIPS
 
 
 def random_bits(uint64_t[:, ::1] state, int64_t steps, uint64_t[::1] folded):
@@ -285,7 +329,7 @@ def one_turn(uint64_t[:, ::1] state, uint32_t[::1] row, uint8_t[:, ::1] position
     cdef Generator rng = load_generator(state, 0)
     cdef Draws draws
     cdef vec first, second
-    set_draws(&draws, row)
+    set_draws(&draws, &row[0])
     draw(&rng, &draws, &first, &second)
     store(&positions[0, 0], first)
     store(&positions[1, 0], second)

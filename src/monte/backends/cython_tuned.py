@@ -10,8 +10,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-import numpy as np
-
 from monte.backends.base import batches, tally_of
 from monte.backends.cython_build import CPU_RUNS
 from monte.backends.cython_plain import CythonPlain
@@ -53,11 +51,8 @@ class CythonTuned(CythonPlain):
     def __init__(self, game: Game, seed: int) -> None:
         super().__init__(game, seed)
         self.kernel = KERNELS[simd_path()]
-        self.state = generators(self.seed)
-        self.kind, self.plan = plan_for(game, self.kernel.LOOKS_UP)
+        kind, plan = plan_for(game, self.kernel.LOOKS_UP)
+        self.lockstep = self.kernel.Table(generators(self.seed), kind, plan)
 
     def run(self, games: int) -> Tally:
-        counts = np.zeros(2 * self.game.turns + 1, np.int64)
-        for batch in batches(games, BATCH):
-            self.kernel.play_games(self.kind, self.state, *self.plan, batch, counts)
-        return tally_of(counts.tolist())
+        return tally_of(self.lockstep.play_games(batches(games, BATCH)))

@@ -116,7 +116,8 @@ OPERATION(left64(vec a, int bits), X86(slli_epi64)(A, bits), vshlq_u64(U64(A), v
           u64, A.u64[j] << bits)
 OPERATION(right64(vec a, int bits), X86(srli_epi64)(A, bits),
           vshlq_u64(U64(A), vdupq_n_s64(-bits)), u64, A.u64[j] >> bits)
-OPERATION(minus8(vec a, constant x), X86(sub_epi8)(A, x), vsubq_u8(A, x), u8, A.u8[j] - x.u8[j])
+OPERATION(add8(vec a, vec b), X86(add_epi8)(A, B), vaddq_u8(A, B), u8, A.u8[j] + B.u8[j])
+OPERATION(minus8(vec a, vec b), X86(sub_epi8)(A, B), vsubq_u8(A, B), u8, A.u8[j] - B.u8[j])
 OPERATION(low16(vec a, constant x), X86(mullo_epi16)(A, x), vmulq_u16(U16(A), U16(x)), u16,
           (uint32_t)A.u16[j] * x.u16[j])
 OPERATION(high16(vec a, constant x), X86(mulhi_epu16)(A, x), high_halves(U16(A), U16(x)), u16,

@@ -13,7 +13,10 @@ Every number fits a byte, so one operation on a row of bytes serves many games, 
 the same turn.
 
 Ranks that no opposing card lies between need no edge. Against blue's sixes, jacks and
-kings, red's sevens and nines fare alike, so they count as one rank.
+kings, red's sevens and nines fare alike, so they count as one rank. Numbered together,
+both decks' ranks are their *levels*. From one of a deck's ranks to its next is then one
+step, or two if the rival has a level between them. So to find a card's level, count the
+edges above it, and those of two steps twice.
 """
 
 from collections import Counter
@@ -29,11 +32,15 @@ class Deck(NamedTuple):
     size: int
     levels: bytes  # of its ranks, from the lowest
     edges: bytes
-    steps: bytes  # at each edge, the rise in level to the next rank
+    steps: bytes  # at each edge, the rise in level to the next rank: 1 or 2
 
     @property
     def top(self) -> int:
         return self.levels[-1]
+
+    def edges_of(self, step: int) -> list[int]:
+        pairs = zip(self.edges, self.steps, strict=True)
+        return [edge for edge, its_step in pairs if its_step == step]
 
 
 def sorted_decks(game: Game) -> tuple[Deck, Deck]:

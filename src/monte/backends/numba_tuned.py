@@ -18,9 +18,13 @@ from monte.backends.llvm_vectors import STRIPS, X86
 from monte.backends.numba_jit import Array, inlined, jit
 from monte.backends.numba_plain import NumbaPlain
 from monte.backends.strips import (
+    COUNTS,
+    EDGES,
     FEW_EDGES,
     FEW_RANKS,
     FEW_TURNS,
+    LEVELS,
+    MANY_RANKS,
     TWO_RANKS,
     Plan,
     generators,
@@ -32,9 +36,8 @@ from monte.tally import Tally
 
 BATCH = 2**19
 
-# The columns of a turn's draws, and the rows of a deck, as a Plan has them.
+# The columns of a turn's draws, as a Plan has them.
 MY_CARDS, HIS_CARDS, BOUND, LIMIT, NEEDS_SECOND_WORD, SECOND_LIMIT = range(6)
-EDGES, LEVELS = range(2)
 
 Vector = Any
 Generator = tuple[Vector, Vector, Vector, Vector]  # SFC64 generators side by side
@@ -98,48 +101,62 @@ def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
 
 
 @inlined
-def edge_count(kind: int, count: int) -> int:
+def edge_count(kind: int, deck: Array) -> int:
     """A constant where it can be, so that the edges stay in registers."""
     if kind == TWO_RANKS:
         return 1
     if kind == FEW_RANKS:
         return FEW_EDGES
-    return count
+    return int(deck[COUNTS, 1])
 
 
 @inlined
-def gather(kind: int, hand: Vector, count: int, deck: Array) -> None:
+def gather(kind: int, hand: Vector, deck: Array) -> None:
     if kind != FEW_TURNS:
-        for i in range(edge_count(kind, count)):
+        for i in range(edge_count(kind, deck)):
             hand[i] = v.fill(deck[EDGES, i])
 
 
 @inlined
-def set_levels(kind: int, levels: Vector, count: int, deck: Array) -> None:
-    """The level of the top card, and then that of the card under each edge."""
+def set_levels(levels: Vector, deck: Array) -> None:
+    """The level of the top card, and then that under each of a few edges."""
     levels[0] = v.fill(deck[LEVELS, -1])
-    for i in range(edge_count(kind, count)):
+    for i in range(FEW_EDGES):
         edge = deck[EDGES, i]
         levels[i + 1] = v.fill(deck[LEVELS, edge - 1])
 
 
 @inlined
-def deal(
-    kind: int,
-    hand: Vector,
-    count: int,
-    deck: Array,
-    levels: Vector,
-    at: Vector,
+def remove(hand: Vector, i: int, at: Vector) -> Vector:
+    """Move an edge down wherever the position is below it, and say where that is."""
+    below = hand[i] > at
+    hand[i] = v.add_where(hand[i], below, -1)
+    return below
+
+
+@inlined
+def count_above(
+    count: Vector, hand: Vector, start: int, end: int, at: Vector
 ) -> Vector:
+    """One more for each of these edges that is above the position."""
+    for i in range(start, end):
+        count = v.add_where(count, remove(hand, i, at), 1)
+    return count
+
+
+@inlined
+def deal(kind: int, hand: Vector, deck: Array, levels: Vector, at: Vector) -> Vector:
     """Remove the card at each position, and return its level."""
     if kind == FEW_TURNS:
         return v.look_up(deck[LEVELS], at)
     level = levels[0]
-    for i in range(edge_count(kind, count), 0, -1):
-        below = hand[i - 1] > at
-        hand[i - 1] = v.add_where(hand[i - 1], below, -1)
-        level = v.where(below, levels[i], level)
+    if kind == MANY_RANKS:
+        middle = deck[COUNTS, 0]
+        two_steps = count_above(v.fill(0), hand, 0, middle, at)
+        end = edge_count(kind, deck)
+        return level - count_above(two_steps + two_steps, hand, middle, end, at)
+    for i in range(edge_count(kind, deck), 0, -1):
+        level = v.where(remove(hand, i - 1, at), levels[i], level)
     return level
 
 
@@ -163,7 +180,7 @@ def skip_dealt(
 
 @jit
 def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
-    draws, decks, my_edges, his_edges, target = plan
+    draws, decks, target = plan
     turns = len(draws)
     my_deck = decks[0]
     his_deck = decks[1]
@@ -171,8 +188,8 @@ def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) 
     dealer = v.vectors()
     my_levels = v.vectors()
     his_levels = v.vectors()
-    set_levels(kind, my_levels, my_edges, my_deck)
-    set_levels(kind, his_levels, his_edges, his_deck)
+    set_levels(my_levels, my_deck)
+    set_levels(his_levels, his_deck)
     # Each strip's generators, as they were when its last game ended.
     after = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
     while games > 0:
@@ -181,15 +198,15 @@ def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) 
         playing = v.strips_of(live)
         games -= 128
         turn = 0
-        gather(kind, player, my_edges, my_deck)
-        gather(kind, dealer, his_edges, his_deck)
+        gather(kind, player, my_deck)
+        gather(kind, dealer, his_deck)
         won = lost = v.fill(128 - target)  # a score's top bit comes on at the target
         while True:
             rng, first, second = draw(rng, draws[turn])
             if kind == FEW_TURNS:
                 first, second = skip_dealt(player, dealer, turn, first, second)
-            mine = deal(kind, player, my_edges, my_deck, my_levels, first)
-            his = deal(kind, dealer, his_edges, his_deck, his_levels, second)
+            mine = deal(kind, player, my_deck, my_levels, first)
+            his = deal(kind, dealer, his_deck, his_levels, second)
             turn += 1
             won = v.add_where(won, mine > his, 1)
             lost = v.add_where(lost, his > mine, 1)
@@ -214,7 +231,7 @@ def kernel(kind: int) -> Callable[..., None]:
     """Compiled for one kind of hand, so that the others' branches cost nothing."""
     draws = uint32[:, ::1]
     decks = uint8[:, :, ::1]
-    plan = NamedTuple((draws, decks, int64, int64, int64), Plan)
+    plan = NamedTuple((draws, decks, int64), Plan)
     types = literal(kind), uint64[:, :], plan, int64, int64[::1]
     compiled: Callable[..., None] = cast(Dispatcher, play_strips).compile(types)
     return compiled
@@ -229,18 +246,11 @@ class NumbaTuned(NumbaPlain):
         self.state = generators(self.seed)
         self.kind, self.plan = plan_for(game, can_look_up=bool(X86))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle from before 1.2 has another kernel's generators, so ours are new."""
-        NumbaTuned.__init__(self, state["game"], state["seed"])
-        for name in ("rng", "rules", "state"):
-            if name in state:
-                setattr(self, name, state[name])
-
     def run(self, games: int) -> Tally:
         counts = np.zeros(2 * self.game.turns + 1, np.int64)
         play = kernel(self.kind)
         for batch in batches(games, BATCH):
-            for strip in range(0, 4, STRIPS):
+            for strip in range(0, min(4, 1 + batch // 32), STRIPS):
                 its_generators = self.state[:, 4 * strip :]
                 play(self.kind, its_generators, self.plan, batch - 32 * strip, counts)
         return tally_of(counts.tolist())

@@ -9,8 +9,6 @@ Results go into rows that are made once, and aligned. docs/choosing.md measures 
 that saves.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -139,12 +137,6 @@ class NumpyTuned(NumpyPlain):
         if self.lockstep_pays:
             edges = sum(len(deck.edges) for deck in self.decks)
             self.rows = aligned_rows(WORKING_ROWS + edges)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """The rows must be aligned anew, and before 1.3 the decks had other fields."""
-        NumpyTuned.__init__(self, state["game"], state["seed"])
-        for name in state.keys() - {"decks", "rows"}:
-            setattr(self, name, state[name])
 
     def run(self, games: int) -> Tally:
         if not self.lockstep_pays:

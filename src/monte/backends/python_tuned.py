@@ -10,7 +10,6 @@ leaves each deck.
 import math
 import random
 from operator import add
-from typing import Any
 
 from monte.backends.base import Simulator, batches, tally_of
 from monte.backends.lockstep import Deck, sorted_decks
@@ -58,12 +57,6 @@ class PythonTuned(Simulator):
             bits = (pairs - 1).bit_length()
             self.schedule.append((dealt + 1, pairs, bits, his_left))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle from before 1.3 lacks what lockstep needs."""
-        PythonTuned.__init__(self, state["game"], state["seed"])
-        vars(self).update(state)
-        self.rng = state["getrandbits"].__self__
-
     def play(self) -> int:
         getrandbits = self.getrandbits
         player = self.player.copy()
@@ -95,6 +88,7 @@ class PythonTuned(Simulator):
         return tally_of(self._in_lockstep(games))
 
     def _one_at_a_time(self, games: int) -> list[int]:
+        """As `tally_plays`, without its checks, which our own `play` does not need."""
         turns = self.game.turns
         counts = [0] * (2 * turns + 1)
         for _ in range(games):

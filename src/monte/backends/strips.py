@@ -29,6 +29,10 @@ from monte.game import Game
 # The kinds of hand. Each tool compiles a loop for each.
 FEW_RANKS, FEW_TURNS, MANY_RANKS, TWO_RANKS = range(4)
 
+# The rows of a deck in a Plan: its edges, each card's level, and for MANY_RANKS, how
+# many edges are of two steps and how many there are in all.
+EDGES, LEVELS, COUNTS = range(3)
+
 WORD_VALUES = 2**16
 FEW_EDGES = 2  # so many edges a deck fit in registers
 TABLE = 64  # the most cards that a vector instruction can look up
@@ -37,9 +41,7 @@ MOST_REJECTED = 400  # of 65536 words; past this, a word for each draw is quicke
 
 class Plan(NamedTuple):
     draws: NDArray[np.uint32]  # a row from `draws_for` for each turn
-    decks: NDArray[np.uint8]  # for each side: its edges, and each card's level
-    my_edges: int  # how many
-    his_edges: int
+    decks: NDArray[np.uint8]  # for each side: the rows EDGES, LEVELS and COUNTS
     target: int
 
 
@@ -61,32 +63,36 @@ def plan_for(game: Game, can_look_up: bool) -> tuple[int, Plan]:
         draws_for(player.size - dealt, dealer.size - dealt)
         for dealt in range(game.turns)
     ]
-    plan = Plan(
-        draws=np.array(draws, np.uint32),
-        decks=np.array([_edges_and_levels(player), _edges_and_levels(dealer)]),
-        my_edges=len(player.edges),
-        his_edges=len(dealer.edges),
-        target=game.target,
-    )
-    most_edges = max(plan.my_edges, plan.his_edges)
+    kind = _kind_of_hand(player, dealer, game.target, can_look_up)
+    decks = [_rows_of(deck, kind) for deck in (player, dealer)]
+    return kind, Plan(np.array(draws, np.uint32), np.array(decks), game.target)
+
+
+def _kind_of_hand(player: Deck, dealer: Deck, target: int, can_look_up: bool) -> int:
+    most_edges = max(len(player.edges), len(dealer.edges))
     fits_a_table = can_look_up and max(player.size, dealer.size) <= TABLE
     if most_edges <= 1:
-        return TWO_RANKS, plan
+        return TWO_RANKS
     if most_edges <= FEW_EDGES:
-        return FEW_RANKS, plan
-    if fits_a_table and game.target <= most_edges:
-        return FEW_TURNS, plan
-    return MANY_RANKS, plan
+        return FEW_RANKS
+    if fits_a_table and target <= most_edges:
+        return FEW_TURNS
+    return MANY_RANKS
 
 
-def _edges_and_levels(deck: Deck) -> NDArray[np.uint8]:
-    table = np.zeros((2, MAX_CARDS), np.uint8)  # nothing lies below a spare edge of 0
-    edges, levels = table
-    edges[: len(deck.edges)] = list(deck.edges)
-    levels[:] = deck.top ^ 128  # vectors compare their bytes as signed
+def _rows_of(deck: Deck, kind: int) -> NDArray[np.uint8]:
+    rows = np.zeros((3, MAX_CARDS), np.uint8)  # nothing lies below a spare edge of 0
+    rows[LEVELS] = deck.top ^ 128  # vectors compare their bytes as signed
     for edge, step in zip(deck.edges, deck.steps, strict=True):
-        levels[:edge] -= step
-    return table
+        rows[LEVELS, :edge] -= step
+
+    edges = list(deck.edges)
+    if kind == MANY_RANKS:  # those of two steps first, so that one doubling serves all
+        of_two_steps = deck.edges_of(step=2)
+        edges = of_two_steps + deck.edges_of(step=1)
+        rows[COUNTS, :2] = len(of_two_steps), len(edges)
+    rows[EDGES, : len(edges)] = edges
+    return rows
 
 
 def generators(seed: int) -> NDArray[np.uint64]:

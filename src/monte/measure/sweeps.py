@@ -36,13 +36,13 @@ from monte.measure.markers import (
 from monte.measure.records import Record
 from monte.measure.run_report import run_document
 from monte.measure.runs import Run
+from monte.measure.saved_json import SavedJson
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.worker.fixed_loop import time_fixed_loop
 from monte.measure.worker.messages import NEVER_AWAITED
 from monte.schema import Document, Header, Machine
 from monte.system import heartbeat, isolation, signals
 from monte.system.errors import ContenderError, Failure, as_contender_error, blaming
-from monte.system.privacy import public_document, public_sentence
 
 FIXED_LOOP = "the fixed loop"  # it is visited like any test
 FIXED_LOOP_WEIGHT = 2
@@ -84,7 +84,8 @@ class Sweeps:
         self.rows: list[Record] = []  # of the tests that were right, once all is over
         self._config = config
         self._tests: dict[pytest.Item, Visited] = {}
-        self._saved_runs: list[Document] = []
+        self._saved = SavedJson(self.rows, self.document)
+        config.pluginmanager.register(self._saved)
         if not isolation.is_worker():
             config.add_cleanup(signals.treat_as_ctrl_c())
 
@@ -285,7 +286,7 @@ class Sweeps:
                 records.describe(visited.record, visited.contender, is_described)
                 self.rows.append(visited.record)
         records.complete(self.rows)
-        flags.rescale(self._saved_runs, self.rows)
+        flags.rescale(self._saved.earlier_runs, self.rows)
         self._note_skips({visited.contender for visited in timed.values()})
 
     def _note_skips(self, timed: set[str]) -> None:
@@ -329,29 +330,6 @@ class Sweeps:
 
     def pytest_sessionfinish(self) -> None:
         self.terms.run.document = self.document()
-
-    def pytest_benchmark_generate_machine_info(self) -> Document:
-        return machine.anonymous_info()
-
-    def pytest_benchmark_generate_commit_info(self) -> Document:
-        return machine.commit()
-
-    def pytest_benchmark_compare_machine_info(
-        self, compared_benchmark: Document
-    ) -> None:
-        self._saved_runs.append(compared_benchmark)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_benchmark_generate_json(self, benchmarks: list[Record]) -> None:
-        benchmarks[:] = self.rows
-
-    def pytest_benchmark_update_json(self, output_json: Document) -> None:
-        output_json |= public_document(
-            output_json | {"monte": self.document()["monte"]}
-        )
-        for row in output_json["benchmarks"]:
-            for call in row.get("cprofile", ()):
-                call["function_name"] = public_sentence(call["function_name"])
 
 
 def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:
