@@ -34,7 +34,7 @@ from monte.system.isolation import Progress
 SECONDS_A_TEST = 0.25
 SECONDS_A_QUICK_TEST = 0.08
 LEAST_TESTS = 8  # a smaller suite gets as long, since other work lasts for seconds
-GREED = 3  # times its seconds, after which a slow test is not visited again
+MOST_SHARES = 3  # a test that has had so many shares of the time is not visited again
 
 VISIT_SECONDS = 0.01
 ROUNDS_KEPT = 20  # of a visit, evenly spaced, so that a report stays small
@@ -45,7 +45,7 @@ FIXED_LOOP_SECONDS = 0.1  # between its visits
 class _Visited:
     ready: Ready
     rounds: list[float] = field(default_factory=list)
-    rounds_of_the_first: int = 0
+    first_visit_rounds: int = 0
     visits: int = 0
 
 
@@ -58,13 +58,13 @@ class AnySuite:
     warnings: dict[str, None] = field(default_factory=dict)
 
     def runs(self, first: Run, progress: Progress) -> Iterator[Document]:
-        """Yield each one's report. `progress` gets the runs done, with fractions."""
+        """Yield each run's report. `progress` gets the runs done, with fractions."""
         machine.start_gathering()
         for index in range(first.index, first.total):
             yield self._run(lambda share, done=index: progress(done + share))  # type: ignore[misc]
 
     def _run(self, progress: Progress) -> Document:
-        """If a test takes the worker down, another starts again without it."""
+        """One run's report. If a test kills the worker, another starts without it."""
         while True:
             conditions = machine.conditions()
             with ExitStack() as stack:
@@ -72,19 +72,21 @@ class AnySuite:
                 worker.require_tests(may_fail=set())
                 self.warnings |= dict.fromkeys(worker.collected.warnings)
                 run = _Sweeping(self, worker, conditions)
-                if run.sweep(progress):
+                worker_survived = run.run_all_sweeps(progress)
+                if worker_survived:
                     finished = run.document()
                     worker.end_session()
                     return finished
 
     def is_out(self, test: str) -> bool:
+        """Whether the test has failed, been skipped, or proved impossible to time."""
         header = self.header
         return test in header.failures or test in header.skipped | header.untimed
 
-    def fail(self, test: str, failure: Failure, visits: int) -> None:
+    def fail(self, test: str, failure: Failure, earlier_visits: int) -> None:
         self.header.failures[test] = failure
         self.details[f"{test} failed"] = failure.cause
-        if visits:
+        if earlier_visits:
             self.details[f"{test} had passed before"] = (
                 "if it can run only once in a process, mark it with "
                 "@pytest.mark.visits(count=1)"
@@ -92,6 +94,8 @@ class AnySuite:
 
 
 class _Sweeping:
+    """The sweeps of one worker."""
+
     def __init__(
         self, suite: AnySuite, worker: SuiteWorker, conditions: Conditions
     ) -> None:
@@ -102,37 +106,41 @@ class _Sweeping:
         self._spent: dict[str, float] = defaultdict(float)
         self._next_fixed_loop = 0.0
 
-    def sweep(self, progress: Progress) -> bool:
-        """Returns whether the worker lived to the end."""
+    def run_all_sweeps(self, progress: Progress) -> bool:
+        """Visit the tests until time is up. Return whether the worker survived."""
         tests = [t for t in self._worker.collected.tests if not self._suite.is_out(t)]
-        each = SECONDS_A_QUICK_TEST if self._suite.header.quick else SECONDS_A_TEST
-        seconds = each * max(len(tests), LEAST_TESTS)
-        greedy = GREED * seconds / max(1, len(tests))
+        is_quick = self._suite.header.quick
+        seconds_a_test = SECONDS_A_QUICK_TEST if is_quick else SECONDS_A_TEST
+        budget = seconds_a_test * max(len(tests), LEAST_TESTS)
+        limit_a_test = MOST_SHARES * budget / max(1, len(tests))
         while tests:
             for test, following in zip_longest(tests, tests[1:]):
-                progress(min(1.0, sum(self._spent.values()) / seconds))
-                if not self._visit(test, following):
+                progress(min(1.0, sum(self._spent.values()) / budget))
+                worker_survived = self._visit(test, following)
+                if not worker_survived:
                     return False
-            has_time = sum(self._spent.values()) < seconds
-            tests = _shuffled_by_file(
-                [
-                    test
-                    for test in self._visited
-                    if self._wants_more(test, has_time and self._spent[test] < greedy)
-                ]
-            )
+            tests = self._next_sweep(budget, limit_a_test)
         return True
+
+    def _next_sweep(self, budget: float, limit_a_test: float) -> list[str]:
+        suite_has_time = sum(self._spent.values()) < budget
+        tests = []
+        for test in self._visited:
+            has_time = suite_has_time and self._spent[test] < limit_a_test
+            if self._wants_more(test, has_time):
+                tests.append(test)
+        return _shuffled_by_file(tests)
 
     def document(self) -> Document:
         rows = []
         for test, visited in self._visited.items():
             if visited.rounds and not self._suite.is_out(test):
-                info = RowInfo(test, runs=[RunShare(0, len(visited.rounds))])
+                info = RowInfo(test, runs=[RunShare(run=0, rounds=len(visited.rounds))])
                 ready = visited.ready
                 row = run_report.saved_row(
                     test, ready.group, visited.rounds, info, ready.options
                 )
-                rows.append(row | {FIRST_VISIT: visited.rounds_of_the_first})
+                rows.append(row | {FIRST_VISIT: visited.first_visit_rounds})
         modules = {module.name: module for module in self._worker.imported_modules()}
         header = replace(
             self._suite.header,
@@ -155,27 +163,30 @@ class _Sweeping:
         return has_time and not visited.ready.has_fixed_rounds
 
     def _visit(self, test: str, following: str | None) -> bool:
+        """Run the test once, and return whether the worker survived."""
         self._time_fixed_loop_if_due()
         started = time.monotonic()
-        visits = self._visited[test].visits if test in self._visited else 0
+        earlier_visits = self._visited[test].visits if test in self._visited else 0
         attempt = Attempt(self._worker)
-        self._worker.send(RunTest(test, following, [], keeps_the_session=True))
+        self._worker.send(
+            RunTest(test, following, profile_in=[], keeps_the_session=True)
+        )
         attempt.hear()
         if attempt.ready:
             self._take_rounds(test, attempt, attempt.ready)
         self._spent[test] += time.monotonic() - started
 
         if attempt.crash:
-            self._suite.fail(
-                test, Failure(attempt.crash.kind, attempt.crash.cause), visits
-            )
+            failure = Failure(attempt.crash.kind, attempt.crash.cause)
+            self._suite.fail(test, failure, earlier_visits)
             return False
         assert attempt.ended
         ended = attempt.ended
         self._suite.warnings |= dict.fromkeys(ended.warnings)
-        is_benchmark = attempt.ready or test not in self._worker.collected.maybe
+        was_known_as_benchmark = test not in self._worker.collected.maybe
+        is_benchmark = attempt.ready or was_known_as_benchmark
         if is_benchmark and ended.outcome == "failed":
-            self._suite.fail(test, Failure("raised", ended.cause), visits)
+            self._suite.fail(test, Failure("raised", ended.cause), earlier_visits)
         elif is_benchmark and ended.outcome == "skipped":
             self._suite.header.skipped[test] = ended.cause
         elif is_benchmark and ended.outcome == "untimed":
@@ -185,26 +196,29 @@ class _Sweeping:
     def _take_rounds(self, test: str, attempt: Attempt, ready: Ready) -> None:
         visited = self._visited.setdefault(test, _Visited(ready))
         visited.visits += 1
-        # A first call is a cold one, and so can make a loop look needless.
+        # Keep the most iterations yet: a cold, slow first call calibrates too few.
         iterations = max(ready.iterations, visited.ready.iterations)
         visited.ready = replace(ready, iterations=iterations)
         rounds = ROUNDS_KEPT
         if not ready.has_fixed_rounds:
-            a_call = min(visited.rounds, default=0)
-            a_call = a_call or ready.planned_seconds / ready.planned_calls
-            fitting = math.ceil(VISIT_SECONDS / (a_call * iterations))
-            rounds = max(fitting, least_rounds([ready]))
+            quickest_call = min(visited.rounds, default=0)
+            planned_call = ready.planned_seconds / ready.planned_calls
+            seconds_a_round = (quickest_call or planned_call) * iterations
+            rounds_that_fit = math.ceil(VISIT_SECONDS / seconds_a_round)
+            rounds = max(rounds_that_fit, least_rounds([ready]))
 
+        request = TakeTurn(rounds, iterations, core=None, sample=ROUNDS_KEPT)
         while attempt.is_waiting:
-            self._worker.send(TakeTurn(rounds, iterations, None, ROUNDS_KEPT))
-            turn = attempt.hear()
-            if turn:
+            self._worker.send(request)
+            if turn := attempt.hear():
                 visited.rounds += turn.sample
-            if turn and (turn.rounds < rounds or not ready.has_fixed_rounds):
-                self._worker.send(FinishTest())
-                attempt.hear()
+                # A test with fixed rounds needs them all. Any other gets one turn.
+                has_rounds_left = ready.has_fixed_rounds and turn.rounds >= rounds
+                if not has_rounds_left:
+                    self._worker.send(FinishTest())
+                    attempt.hear()
         if visited.visits == 1:
-            visited.rounds_of_the_first = len(visited.rounds)
+            visited.first_visit_rounds = len(visited.rounds)
 
     def _time_fixed_loop_if_due(self) -> None:
         if time.monotonic() > self._next_fixed_loop:
@@ -216,7 +230,7 @@ class _Sweeping:
 
 
 def _shuffled_by_file(tests: list[str]) -> list[str]:
-    """A file's tests stay together, so its fixtures are set up once in a sweep."""
+    """Shuffle, but keep a file's tests together, so its fixtures are set up once."""
     by_file = defaultdict(list)
     for test in tests:
         by_file[test.partition("::")[0]].append(test)

@@ -11,8 +11,9 @@ from monte.measure.runs import Run, failures_in
 from monte.schema import Document
 from monte.stats.estimates import log_quantile
 
-# Its undisturbed time over the quickest round of all. An idle machine stays under it.
-DISTURBED = 1.1
+# A run is disturbed if the fixed loop's undisturbed time is over this many times its
+# quickest round in any run. An idle machine stays under it.
+DISTURBED_RATIO = 1.1
 
 
 def replace_disturbed(
@@ -37,23 +38,23 @@ def replace_disturbed(
 
 
 def most_disturbed(runs: list[Document]) -> int | None:
-    """Its index, or None if every process met enough quiet moments."""
-    if not all(map(_fixed_loop, runs)):  # nothing was timed
+    """The index of the most disturbed run, or None if all met enough quiet moments."""
+    if not all(map(_fixed_loop_rounds, runs)):  # nothing was timed
         return None
-    quickest = min(min(_fixed_loop(run)) for run in runs)
+    quickest = min(min(_fixed_loop_rounds(run)) for run in runs)
     slowest = max(runs, key=_slowness)
-    if _slowness(slowest) > DISTURBED * quickest:
+    if _slowness(slowest) > DISTURBED_RATIO * quickest:
         return runs.index(slowest)
     return None
 
 
 def _slowness(run: Document) -> float:
     """The fixed loop's undisturbed time."""
-    log = log_quantile(_fixed_loop(run))
-    return math.exp(log)
+    log_seconds = log_quantile(_fixed_loop_rounds(run))
+    return math.exp(log_seconds)
 
 
-def _fixed_loop(run: Document) -> list[float]:
+def _fixed_loop_rounds(run: Document) -> list[float]:
     [conditions] = run["monte"]["conditions"]
     rounds: list[float] = conditions["fixed_loop"]
     return rounds

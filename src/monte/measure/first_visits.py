@@ -13,11 +13,11 @@ FIRST_VISIT = "rounds_of_the_first_visit"  # a row's key, until its runs are mer
 
 # Other work seldom slows the first visit of every process by so much, or all the later
 # ones. If it does, only some rounds are lost.
-CHANGED = 1.25
+CHANGED_RATIO = 1.25
 
 
 def drop_changed_visits(runs: list[Document]) -> list[str]:
-    """In place. Returns the tests that keep only their first visits."""
+    """Cut each test whose work changed to its first visits, and return their names."""
     rows_by_test = defaultdict(list)
     for run in runs:
         for row in run["benchmarks"]:
@@ -36,13 +36,13 @@ def drop_changed_visits(runs: list[Document]) -> list[str]:
 
 
 def _work_changed(first: list[float], later: list[float]) -> bool:
-    got_quicker = CHANGED * median(later) < min(first)
-    got_slower = min(later) > CHANGED * min(first)
+    got_quicker = CHANGED_RATIO * median(later) < min(first)
+    got_slower = min(later) > CHANGED_RATIO * min(first)
     return got_quicker or got_slower
 
 
 def _keep_rounds(row: Document, count: int) -> None:
-    """The figures are worked out afresh when the runs are merged."""
+    """Keep the first `count` rounds. Merging the runs recomputes the statistics."""
     del row["stats"]["data"][count:]
     row["stats"]["rounds"] = count
     [share] = row["extra_info"]["runs"]

@@ -33,7 +33,10 @@ _STATS_IN_SECONDS = (
 
 
 def apply(config: pytest.Config) -> None:
-    """Refuse now what would fail only after the whole run, or time the wrong thing."""
+    """Check the flags, and set those that sweeps need.
+
+    It refuses now what would fail only after the whole run, or time the wrong thing.
+    """
     option = config.option
     clock = str(option.benchmark_timer).rpartition(".")[2]
     if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK:
@@ -64,7 +67,7 @@ def _tick_of(clock: str) -> float:
 
 
 def least_rounds(config: pytest.Config) -> int:
-    """For every test, if --benchmark-min-rounds was given."""
+    """The value of --benchmark-min-rounds, or 0 if it was left at its default."""
     rounds: int = config.option.benchmark_min_rounds
     return 0 if rounds == DEFAULT_OPTIONS["min_rounds"] else rounds
 
@@ -74,23 +77,30 @@ def warms_up(config: pytest.Config) -> bool:
 
 
 def why_nothing_is_timed(config: pytest.Config) -> str:
+    """Advice for the user if timing is switched off, or else an empty string."""
     option = config.option
-    if config.getoption("dist", "no") != "no" or hasattr(config, "workerinput"):
+    is_distributing = config.getoption("dist", "no") != "no"
+    is_xdist_worker = hasattr(config, "workerinput")
+    if is_distributing or is_xdist_worker:
         return "xdist switches pytest-benchmark off. Run without -n."
     is_disabled = option.benchmark_disable and not option.benchmark_enable
-    if is_disabled or (option.benchmark_skip and not option.benchmark_only):
+    is_skipped = option.benchmark_skip and not option.benchmark_only
+    if is_disabled or is_skipped:
         return "Run without --benchmark-disable or --benchmark-skip to get timings."
     return ""
 
 
 def rescale(saved_runs: list[Document], records: list[Record]) -> None:
-    """--benchmark-compare sees only a call's time, and a saved call may be larger."""
+    """Scale saved times, in place, to the number of games that a call plays now.
+
+    --benchmark-compare sees only a call's time, and a saved call may be larger.
+    """
     games = {record.fullname: record.extra_info.get("games") for record in records}
     for saved in (row for run in saved_runs for row in run["benchmarks"]):
-        now = games.get(saved["fullname"])
-        then = (saved.get("extra_info") or {}).get("games")
-        if now and then:
+        games_now = games.get(saved["fullname"])
+        games_then = (saved.get("extra_info") or {}).get("games")
+        if games_now and games_then:
             stats = saved["stats"]
             for key in stats.keys() & _STATS_IN_SECONDS:
-                stats[key] *= now / then
+                stats[key] *= games_now / games_then
             stats["ops"] = 1 / stats["mean"]

@@ -22,7 +22,7 @@ class Interpreter(NamedTuple):
 
 
 def identify(paths: list[str]) -> dict[str, Interpreter]:
-    """By names such as "pypy-3.9". Anything that is no suitable Python is refused."""
+    """The Pythons at `paths`, by names such as "pypy-3.9". Unsuitable ones raise."""
     paths = list(dict.fromkeys(paths))
     titles = distinct(title_of(path) for path in paths)
     interpreters = {}
@@ -34,18 +34,23 @@ def identify(paths: list[str]) -> dict[str, Interpreter]:
 
 
 def checked_python(name: str) -> str:
-    title_of(name)
+    """The whole path of a Python, once it has proved to be a suitable one."""
+    title_of(name)  # raises if it is not
     return find_executable(name)
 
 
 def find_executable(name: str) -> str:
-    """Its whole path, with any link kept: a virtual environment's Python is one."""
+    """A program's whole path, or "" if it is not found.
+
+    A link is not followed, since a virtual environment's Python is one.
+    """
     path = shutil.which(name)
     return str(Path(path).absolute()) if path else ""
 
 
 def title_of(path: str) -> str:
-    answer = _ANSWER.search(_ask(path))
+    """A title such as "PyPy 3.9". It raises unless `path` is a suitable Python."""
+    answer = _ANSWER.search(_ask_for_its_name(path))
     if not answer:
         raise UsageError(f"--python {path} is not a Python interpreter")
     major = int(answer["major"])
@@ -57,7 +62,7 @@ def title_of(path: str) -> str:
     return answer["title"]
 
 
-def _ask(path: str) -> str:
+def _ask_for_its_name(path: str) -> str:
     try:
         process = subprocess.run(
             [path, "-E", programs.path_of("name_python")],

@@ -27,12 +27,16 @@ _STABLE_CPU_FACTS = (
     *("brand_raw", "vendor_id_raw", "family", "model"),
 )
 _NAMES_ON_ARM = {"family": "CPU implementer", "model": "CPU part"}
+_MONITORING_TOOL_IDS = range(6)  # all that sys.monitoring has
 _VECTOR_FLAG = re.compile(r"s?sse[2-4]|avx|fma|neon|asimd|sve")
 
 
 @cache
 def start_gathering() -> "Future[Document]":
-    """pytest-benchmark's own facts take a second, most of it spent asleep."""
+    """Gather pytest-benchmark's facts about the machine in a thread, once.
+
+    They take a second, most of it spent asleep.
+    """
     return ThreadPoolExecutor(1).submit(_gather)
 
 
@@ -41,6 +45,7 @@ def _full_info() -> Document:
 
 
 def _gather() -> Document:
+    """pytest-benchmark's facts, with an ARM CPU's family and model filled in."""
     info: Document = pytest_benchmark_generate_machine_info()
     cpuinfo = _read(Path("/proc/cpuinfo"))
     for key, name in _NAMES_ON_ARM.items():
@@ -51,14 +56,14 @@ def _gather() -> Document:
 
 
 def anonymous_info() -> Document:
-    """Those facts without the host name, and without the clock rate, which varies."""
+    """`machine_info` without the host name, and without the varying clock rate."""
     info = _full_info()
     cpu = {key: info["cpu"][key] for key in _STABLE_CPU_FACTS if key in info["cpu"]}
     return info | {"cpu": cpu, "node": ""}
 
 
 def identity() -> Machine:
-    """The lasting facts that `machine_info` lacks. Importing can change some."""
+    """The lasting facts that `machine_info` lacks. Ask last: imports change some."""
     settings = numba_settings()
     llvm = None
     target = None
@@ -121,7 +126,7 @@ def _is_optimised() -> bool:
 
 
 def commit() -> Document:
-    """Our own commit. That of the current folder is somebody else's."""
+    """The commit of monte itself, whatever the current folder is."""
     known = _commit_of_checkout() if (CHECKOUT / ".git").exists() else _commit_of_url()
     return {
         "id": known.get("id", "unversioned"),
@@ -134,7 +139,7 @@ def commit() -> Document:
 
 
 def commit_here() -> Document:
-    """The current folder's, for someone else's suite. A branch's name is private."""
+    """The commit of the current folder, without its branch, whose name is private."""
     known = get_commit_info()
     return {"id": known.get("id", "unversioned"), "dirty": known.get("dirty", False)}
 
@@ -146,7 +151,7 @@ def _commit_of_checkout() -> Document:
 
 
 def _commit_of_url() -> Document:
-    """pip notes it when it installs from a git URL."""
+    """The commit that pip noted, if it installed monte from a git URL."""
     with contextlib.suppress(metadata.PackageNotFoundError, ValueError, KeyError):
         origin = metadata.distribution(PROJECT).read_text("direct_url.json") or "{}"
         return {"id": json.loads(origin)["vcs_info"]["commit_id"]}
@@ -164,13 +169,13 @@ def usable_cores() -> float:
     limits: list[float] = [cores]
     for text in _quotas():
         if quota := re.fullmatch(r"(\d+)\s+(\d+)\s*", text):  # "max" or -1 is no limit
-            share = int(quota[1]) / int(quota[2])
-            limits.append(round(share, 2))
+            cpu_time, period = map(int, quota.groups())
+            limits.append(round(cpu_time / period, 2))
     return min(limits)
 
 
 def _quotas() -> list[str]:
-    """Each as its CPU time and its period, from both versions of control groups."""
+    """The CPU quotas of control groups v2 and v1, each as "<CPU time> <period>"."""
     membership = _read(Path("/proc/self/cgroup"))
     own = re.search(r"^0::/(.*)", membership, re.MULTILINE)
     group = Path(own[1] if own else "")
@@ -182,7 +187,7 @@ def _quotas() -> list[str]:
 
 
 def conditions() -> Conditions:
-    """The passing state, just before timing starts."""
+    """How busy the machine is, and whether we are traced, just before timing."""
     load = None
     with contextlib.suppress(OSError, RuntimeError):  # Windows may lack its counter
         load = round(psutil.getloadavg()[0], 2)
@@ -191,12 +196,13 @@ def conditions() -> Conditions:
 
 
 def _is_traced() -> bool:
+    """Whether a debugger, profiler or coverage tool is watching this process."""
     if sys.gettrace() or sys.getprofile():
         return True
     monitoring = getattr(sys, "monitoring", None)  # Python 3.12 and newer
     if monitoring is None:
         return False
-    return any(monitoring.get_tool(tool_id) for tool_id in range(6))
+    return any(monitoring.get_tool(tool_id) for tool_id in _MONITORING_TOOL_IDS)
 
 
 def _read(path: Path) -> str:

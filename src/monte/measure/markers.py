@@ -22,7 +22,7 @@ def parameters_of(item: pytest.Item) -> dict[str, object]:
 
 
 def contender_of(item: pytest.Item) -> str:
-    """A test that names none stands for itself."""
+    """The name in the test's `contender` marker, or else the test's own name."""
     if marker := item.get_closest_marker("contender"):
         return str(marker.args[0]).format(**parameters_of(item))
     return name_in_file(item)
@@ -33,7 +33,7 @@ def name_in_file(item: pytest.Item) -> str:
 
 
 def make_visits_brief(item: pytest.Item) -> None:
-    """Whatever the test's own marker says still holds."""
+    """Mark the test to take few rounds a visit. Its own marker still wins."""
     own = item.get_closest_marker("benchmark")
     options = A_BRIEF_VISIT | (dict(own.kwargs) if own else {})
     item.add_marker(pytest.mark.benchmark(**options), append=False)

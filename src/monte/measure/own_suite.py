@@ -23,7 +23,7 @@ def run_suite(options: list[str], run: Run) -> Document:
     os.environ["PYTEST_ADDOPTS"] = ""
     os.environ["PYTEST_PLUGINS"] = ""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    folder = tempfile.mkdtemp()  # inside the one that `fresh` removes
+    folder = tempfile.mkdtemp()  # inside the one that `isolation.Job` removes
     arguments = [
         str(SUITE),
         f"--config-file={os.devnull}",
@@ -46,7 +46,8 @@ def run_suite(options: list[str], run: Run) -> Document:
         status = pytest.main(arguments, plugins=[run])
 
     # A wrong contender fails its tests too, but that is a finding, and in the report.
-    if run.document and (status == 0 or run.document["monte"]["failures"]):
+    has_passed = status == pytest.ExitCode.OK
+    if run.document and (has_passed or run.document["monte"]["failures"]):
         return run.document
     if status == pytest.ExitCode.NO_TESTS_COLLECTED:
         raise ContenderError(f"-k, or another filter, matches no test in {SUITE}")

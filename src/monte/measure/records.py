@@ -29,12 +29,18 @@ def gather(
 
 
 def discard(record: Record | None) -> None:
+    """Empty the record of its rounds."""
     if record is not None:
-        record.stats = type(record.stats)()  # it remembers any figure that a test read
+        # A new Stats, since the old one caches any figure that a test has read.
+        record.stats = type(record.stats)()
 
 
 def describe(record: Record, contender: str, is_in_a_known_group: bool) -> None:
-    """In any other group a row stands for one call, whatever its test has noted."""
+    """Fill `extra_info` with the fields of a `RowInfo`.
+
+    In a known group, what the test has noted wins over the defaults. In any other, the
+    defaults win, so the row stands for one call.
+    """
     defaults = schema.as_json(schema.RowInfo(contender))
     if is_in_a_known_group:
         record.extra_info = defaults | record.extra_info
@@ -43,19 +49,20 @@ def describe(record: Record, contender: str, is_in_a_known_group: bool) -> None:
 
 
 def as_json(record: Record) -> schema.Document:
-    """As pytest-benchmark saves it, whatever objects its test has left in it."""
+    """The record as pytest-benchmark saves it, whatever objects its test left in it."""
     saved: schema.Document = json.loads(safe_dumps(record.as_dict()))
     return saved
 
 
-def complete(records: list[Record]) -> None:
+def add_run_and_rival(records: list[Record]) -> None:
     """Add what our format has in `extra_info`: the run, and any rival's rounds."""
     by_name = {record.name: record for record in records}
     for record in records:
         info = record.extra_info
         share = {"run": 0, "rounds": len(record.stats.data), "rival": []}
         goal = info.pop("goal", None)
-        if rival := by_name.get(info.pop("against", None)):
+        rival_name = info.pop("against", None)
+        if rival := by_name.get(rival_name):
             facts = ("backend", "note", "games", "cores")
             theirs = {key: rival.extra_info[key] for key in facts}
             info["rival"] = theirs | {"goal": goal}
@@ -63,13 +70,16 @@ def complete(records: list[Record]) -> None:
         info["runs"] = [share]
 
 
-def part_namesakes(records: list[Record], ranked_groups: list[str]) -> None:
-    """Those have one row for each contender, so a copied test cannot share it."""
+def regroup_duplicates(records: list[Record], ranked_groups: list[str]) -> None:
+    """Move records that share a ranked group and a backend to another group.
+
+    A ranked group has one row for each contender, so a copied test cannot share it.
+    """
     claims = defaultdict(list)
     for record in records:
         if record.group in ranked_groups:
             claims[record.group, record.extra_info.get("backend")].append(record)
-    for (group, _), namesakes in claims.items():
-        if len(namesakes) > 1:
-            for record in namesakes:
+    for (group, _), duplicates in claims.items():
+        if len(duplicates) > 1:
+            for record in duplicates:
                 record.group = f"{group}, which two tests claim"

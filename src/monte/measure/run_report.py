@@ -40,7 +40,7 @@ def saved_row(
     info: RowInfo,
     options: Document = DEFAULT_OPTIONS,
 ) -> Document:
-    """For rounds that were timed in another process."""
+    """A row as pytest-benchmark saves it, from rounds timed in another process."""
     stats = Stats()
     stats.data = rounds
     return {
@@ -61,7 +61,7 @@ def machine_info_of(collected: Collected) -> Document:
 
 
 def machine_of(modules: dict[str, Module]) -> Machine:
-    """As far as the modules that a worker has imported tell."""
+    """This machine, with the NumPy and Numba versions that a worker has imported."""
     versions = {name: module.version for name, module in modules.items()}
     return Machine(
         usable_cores=machine.usable_cores(),

@@ -38,11 +38,12 @@ def in_workers(
         try:
             document = isolation.call(partial(measure, run), report)
         except ContenderError as error:
-            if not error.who or error.who in run.failures:
+            blames_a_new_contender = error.who and error.who not in run.failures
+            if not blames_a_new_contender:
                 cause = f"timing process {run.index + 1} failed: {error}"
                 raise UsageError(cause) from None
             run.failures[error.who] = Failure(error.kind, error.cause)
-            continue
+            continue  # the same run again, without that contender
         run.failures |= failures_in(document)
         run.index += 1
         yield document

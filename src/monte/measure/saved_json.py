@@ -36,9 +36,9 @@ class SavedJson:
         benchmarks[:] = self.rows
 
     def pytest_benchmark_update_json(self, output_json: Document) -> None:
-        output_json |= public_document(
-            output_json | {"monte": self.document()["monte"]}
-        )
+        """Add our header, and take out anything private."""
+        with_header = output_json | {"monte": self.document()["monte"]}
+        output_json |= public_document(with_header)
         for row in output_json["benchmarks"]:
             for call in row.get("cprofile", ()):
                 call["function_name"] = public_sentence(call["function_name"])

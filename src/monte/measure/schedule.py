@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 LEAST_SWEEPS = 2
-GREED = 3  # times its share of the sweeps' time, at which a slow test sits some out
+MOST_SHARES = 3  # a test that has had more fair shares of the time sits out a sweep
 
 Test = TypeVar("Test", bound=Hashable)
 
@@ -27,9 +27,12 @@ class Visits:
     seconds: float = math.inf  # after which it has no more
 
     def in_run(self, index: int) -> int | None:
+        """The number of visits in that run, or None if the test goes by weight."""
         if self.count is None:
             return None
-        return _rounded_up(self.count * (index + 1)) - _rounded_up(self.count * index)
+        due_before = _rounded_up(self.count * index)
+        due_after = _rounded_up(self.count * (index + 1))
+        return due_after - due_before
 
 
 def _rounded_up(count: float) -> int:
@@ -57,6 +60,7 @@ class Schedule(Generic[Test]):
 
     @property
     def share_done(self) -> float:
+        """From 0 to 1: the way through `seconds` or to `deadline`, whichever lags."""
         if not self.weights or not self.seconds:
             return 1.0
         of_the_sweeps = sum(self.spent.values()) / self.seconds
@@ -71,29 +75,34 @@ class Schedule(Generic[Test]):
 
     def __iter__(self) -> Iterator[Test]:
         planned = self._spread_evenly()
-        yield from (test for test in list(self.weights) if test in self.weights)
+        first_sweep = list(self.weights)
+        # The caller may drop a test at any yield.
+        yield from (test for test in first_sweep if test in self.weights)
         sweeps = 1
         while self.weights and (sweeps < LEAST_SWEEPS or self.share_done < 1):
             sweeps += 1
             for test in self._next_sweep():
-                yield from self._that_are_due(planned, self.share_done)
+                yield from self._pop_due(planned, self.share_done)
                 if test in self.weights:
                     started = self.clock()
                     yield test
                     self.spent[test] += self.clock() - started
-        yield from self._that_are_due(planned, 1.0)
+        yield from self._pop_due(planned, share_done=1.0)
 
     def _next_sweep(self) -> list[Test]:
         spent = sum(self.spent[test] for test in self.weights)
         fair_share = spent / sum(self.weights.values())
         sweep = []
         for test, weight in self.weights.items():
-            if self.spent[test] <= GREED * weight * fair_share:
+            if self.spent[test] <= MOST_SHARES * weight * fair_share:
                 sweep += [test] * weight
         return self.rng.sample(sweep, len(sweep))
 
     def _spread_evenly(self) -> deque[tuple[float, Test]]:
-        """Each of a test's visits falls at random in a part of the run of its own."""
+        """The counted visits in order, as (share of the run when it is due, test).
+
+        This is stratified sampling: one visit falls at random in each equal part.
+        """
         visits = [
             ((part + self.rng.random()) / count, test)
             for test, count in self.counts.items()
@@ -101,10 +110,13 @@ class Schedule(Generic[Test]):
         ]
         return deque(sorted(visits, key=lambda visit: visit[0]))
 
-    def _that_are_due(
-        self, planned: deque[tuple[float, Test]], done: float
+    def _pop_due(
+        self, planned: deque[tuple[float, Test]], share_done: float
     ) -> Iterator[Test]:
-        while planned and planned[0][0] <= done:
-            _, test = planned.popleft()
-            if test in self.counts:
+        while planned:
+            due_at, test = planned[0]
+            if due_at > share_done:
+                return
+            planned.popleft()
+            if test in self.counts:  # not dropped
                 yield test

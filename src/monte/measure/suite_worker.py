@@ -80,7 +80,7 @@ class SuiteWorker:
 
     @cached_property
     def collected(self) -> Collected:
-        """Its first message, which this waits for."""
+        """What pytest found. It is the worker's first message, which this waits for."""
         try:
             collected = self.receive()
         except ContenderError as crash:
@@ -89,9 +89,11 @@ class SuiteWorker:
         return collected
 
     def require_tests(self, may_fail: set[str]) -> None:
-        """Only the files in `may_fail` may fail to be collected."""
+        """Raise if there is no test, or a file not in `may_fail` was not collected."""
         errors = self.collected.errors
-        if errors.keys() - may_fail or (errors and not self.collected.tests):
+        has_unexpected_errors = bool(errors.keys() - may_fail)
+        has_only_errors = bool(errors) and not self.collected.tests
+        if has_unexpected_errors or has_only_errors:
             causes = [f"{file}: {cause}" for file, cause in errors.items()]
             raise self._refusal(few(causes, separator="; "))
         if not self.collected.tests:
@@ -104,6 +106,7 @@ class SuiteWorker:
         return modules.imported
 
     def readers(self) -> dict[str, list[str]]:
+        """For each watched file, the source files of the code that opened it."""
         self.send(ListReads())
         reads = self.receive()
         assert isinstance(reads, Reads)
@@ -120,6 +123,7 @@ class SuiteWorker:
         return SuiteError(f"{self._launch.label} cannot run the suite: {cause}")
 
     def _last_error(self) -> str:
+        """The last error in pytest's log, or else the log's last line."""
         log = self._log.read_text(errors="replace").strip()
         if re.search("unrecognized arguments: .*--benchmark-storage", log):
             return (
@@ -127,7 +131,7 @@ class SuiteWorker:
                 "command with -- -o addopts="
             )
         if errors := _ERROR_LINE.findall(log):
-            return "".join(errors[-1])
+            return "".join(errors[-1])  # only one of the pattern's groups has text
         return log.rpartition("\n")[2]
 
     def _why_no_tests(self) -> str:
@@ -143,7 +147,7 @@ class SuiteWorker:
         return "it has no test that uses the benchmark fixture"
 
     def _files_not_collected(self) -> list[str]:
-        """Those that look as if they held benchmarks."""
+        """The names of files that mention benchmarks, but that pytest passed over."""
         patterns = [*self.collected.file_patterns, "conftest.py"]
         missed = []
         for target in self._launch.targets:
@@ -155,7 +159,7 @@ class SuiteWorker:
 
 
 def tell_details(warnings: Iterable[str], failures: dict[str, str]) -> None:
-    """What the tests said. It may be private, so it is only for the terminal."""
+    """Print the tests' warnings and failures. They may be private, so none is saved."""
     warned = [f"pytest warns: {warning}" for warning in warnings]
     failed = [f"{what}: {cause}" for what, cause in failures.items()]
     for lines in (warned, failed):

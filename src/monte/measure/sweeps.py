@@ -9,6 +9,9 @@ record, and reports each test once, at the end. A test can tell it three things:
   parameters. If one test of a contender fails, all of them lose their timings.
 - `benchmark.extra_info["against"]`: the name of the test that is its rival.
 
+A contender is the code under test, such as a backend. A rival is another's code for
+the same work, which it is compared with.
+
 PYTEST_DONT_REWRITE, as a conftest.py imports this.
 """
 
@@ -44,8 +47,14 @@ from monte.schema import Document, Header, Machine
 from monte.system import heartbeat, isolation, signals
 from monte.system.errors import ContenderError, Failure, as_contender_error, blaming
 
-FIXED_LOOP = "the fixed loop"  # it is visited like any test
-FIXED_LOOP_WEIGHT = 2
+FIXED_LOOP_WEIGHT = 2  # its visits in each sweep
+
+
+class TheFixedLoop:
+    """Stands for the fixed loop in the schedule, where it is visited like any test."""
+
+
+Visitable = pytest.Item | TheFixedLoop
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,8 @@ class Terms:
     run: Run
     seed: int
     facts: Callable[[], Machine]  # asked last, after any imports
-    # Both are for each visit in a sweep, over the whole run.
-    seconds_a_test: float  # in the sweeps
+    # Both are seconds in the whole run, for a test of weight 1.
+    seconds_a_test: float  # spent in the sweeps
     allowed_a_test: float = 0.0  # set-up included; what is left goes to more sweeps
 
 
@@ -92,7 +101,7 @@ class Sweeps:
     def check_at_the_end(
         self, item: pytest.Item, check: Callable[[], Document]
     ) -> None:
-        """For one that needs all the visits. What it returns goes in `extra_info`."""
+        """Run `check` after the last visit, and add its result to `extra_info`."""
         self._tests[item].final_check = check
 
     def document(self) -> Document:
@@ -109,20 +118,22 @@ class Sweeps:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        in_this_run = self.terms.run.index
-        absent = [item for item in items if self._visits(item).in_run(in_this_run) == 0]
+        """Deselect the tests that have no visit in this run."""
+        run_index = self.terms.run.index
+        absent = [item for item in items if self._visits(item).in_run(run_index) == 0]
         self._config.hook.pytest_deselected(items=absent)
         items[:] = [item for item in items if item not in absent]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        """Run the tests in sweeps, or return None to leave them to pytest's loop."""
         is_timing = not flags.why_nothing_is_timed(self._config)
         if not is_timing or self._config.option.collectonly or session.testsfailed:
             return None
         self.is_sweeping = True
         self._tests = {item: Visited(contender_of(item)) for item in session.items}
         try:
-            self._sweep()
+            self._run_all_sweeps()
         finally:  # Ctrl-C too
             self._keep_what_is_right()
         for item, visited in self._tests.items():
@@ -132,9 +143,9 @@ class Sweeps:
     def _visits(self, item: pytest.Item) -> Visits:
         return visits_of(item, bool(self.terms.header.quick))
 
-    def _schedule(self) -> Schedule[pytest.Item | str]:
-        weights: dict[pytest.Item | str, int] = {}
-        counts: dict[pytest.Item | str, int] = {}
+    def _schedule(self) -> Schedule[Visitable]:
+        weights: dict[Visitable, int] = {}
+        counts: dict[Visitable, int] = {}
         for item in self._tests:
             visits = self._visits(item)
             if count := visits.in_run(self.terms.run.index):
@@ -142,66 +153,75 @@ class Sweeps:
             else:
                 weights[item] = visits.weight
         visits_a_sweep = sum(weights.values())
-        weights[FIXED_LOOP] = FIXED_LOOP_WEIGHT
+        weights[TheFixedLoop()] = FIXED_LOOP_WEIGHT
 
         max_time = float(self._config.getoption("benchmark_max_time"))
         run = self.terms.run
-        allowed = self.terms.allowed_a_test * visits_a_sweep
+        seconds_allowed_a_run = self.terms.allowed_a_test * visits_a_sweep
+        runs_so_far = run.index - run.first_index + 1  # with this one
         return Schedule(
             weights,
             counts,
             seconds=self.terms.seconds_a_test * visits_a_sweep * max_time,
             rng=random.Random(self.terms.seed),
-            deadline=run.first_began + allowed * (run.index - run.first_index + 1),
+            deadline=run.first_began + seconds_allowed_a_run * runs_so_far,
         )
 
-    def _sweep(self) -> None:
+    def _run_all_sweeps(self) -> None:
         schedule = self._schedule()
-        with self._progress() as report:
+        with self._progress() as show_progress:
             for test in schedule:
-                report(schedule.share_done)
-                if isinstance(test, str):
+                show_progress(schedule.share_done)
+                if isinstance(test, TheFixedLoop):
                     self.conditions.fixed_loop.extend(time_fixed_loop())
-                elif not self._visit(test):
-                    schedule.drop(test)
-                if self._has_failed_enough():
+                else:
+                    may_visit_again = self._visit(test)
+                    if not may_visit_again:
+                        schedule.drop(test)
+                if self._has_reached_maxfail():
                     return
         for item, visited in self._tests.items():
             if visited.record and item.get_closest_marker("visits"):
-                self._top_up(item, visited.record)
+                self._visit_until_min_rounds(item, visited.record)
 
-    def _top_up(self, item: pytest.Item, record: Record) -> None:
-        """As --benchmark-min-rounds asks."""
-        rounds = 0
-        while rounds < len(record.stats.data) < flags.least_rounds(self._config):
-            rounds = len(record.stats.data)
+    def _visit_until_min_rounds(self, item: pytest.Item, record: Record) -> None:
+        """Add visits until --benchmark-min-rounds is met, or one brings no rounds."""
+        min_rounds = flags.least_rounds(self._config)
+        rounds_before = 0
+        while rounds_before < len(record.stats.data) < min_rounds:
+            rounds_before = len(record.stats.data)
             self._visit(item)
 
     def _visit(self, item: pytest.Item) -> bool:
-        """Returns whether it may be visited again."""
+        """Run the test once, and return whether it may be visited again."""
         visited = self._tests[item]
         if visited.contender in self.failures:
             return False
         is_marked = item.get_closest_marker("visits") is not None
-        if not is_marked and not visited.reports:
+        is_first_visit = not visited.reports
+        if is_first_visit and not is_marked:
             make_visits_brief(item)
         heartbeat.beat(visited.contender)
         # With the session as its successor, session fixtures outlive each visit.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
-        heartbeat.beat("")
+        heartbeat.beat(contender="")  # our own code is running again
         visited.seconds += sum(r.duration for r in visited.reports if r.when == "call")
         if any(report.failed for report in visited.reports):
             self._fail(item, visited.error or AssertionError())
         has_passed = all(report.passed for report in visited.reports)
+        was_timed = bool(visited.record)
         may_repeat = is_marked or not visited.used_pedantic
         has_time = visited.seconds < self._visits(item).seconds
-        return has_passed and bool(visited.record) and may_repeat and has_time
+        return has_passed and was_timed and may_repeat and has_time
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(
         self, item: pytest.Item, nextitem: pytest.Item
     ) -> bool | None:
-        """Other plugins wrap this, with their timeouts and warning filters."""
+        """Run one visit, and keep its reports back until the end.
+
+        It is a hook so that other plugins wrap it in timeouts and warning filters.
+        """
         if not self.is_sweeping:
             return None
         self._tests[item].reports = pytest_internals.run_without_logging(item, nextitem)
@@ -209,6 +229,7 @@ class Sweeps:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Function) -> Iterator[None]:
+        """Add the visit's rounds to the test's record, and note any `pedantic` call."""
         if not self.is_sweeping or "benchmark" not in item.funcargs:
             return (yield)
         visited = self._tests[item]
@@ -240,6 +261,7 @@ class Sweeps:
     def pytest_warning_recorded(
         self, warning_message: warnings.WarningMessage, nodeid: str
     ) -> None:
+        """Fail the contender of a test that never awaited its coroutine."""
         if "was never awaited" in str(warning_message.message):
             for item in self._tests:
                 if item.nodeid == nodeid:
@@ -247,33 +269,31 @@ class Sweeps:
                     self.failures.setdefault(contender, Failure("wrong", NEVER_AWAITED))
 
     def _fail(self, item: pytest.Item, error: BaseException) -> None:
+        """Note the failure of the test's contender, unless it has one already."""
         fault = as_contender_error(error)
         cause = fault.cause
-        if not item.get_closest_marker("contender"):  # its message may be private
-            cause = cause.partition(": ")[0]
-        elif isinstance(error, AssertionError):  # the test's own, and not the odds'
+        if not item.get_closest_marker("contender"):
+            exception_name, _, _ = cause.partition(": ")
+            cause = exception_name  # as its message may be private
+        elif isinstance(error, AssertionError):  # an assert in the test itself
             cause = f"AssertionError in {item.name}"
         contender = self._tests[item].contender
         self.failures.setdefault(contender, Failure(fault.kind, cause))
 
-    def _has_failed_enough(self) -> bool:
-        """As -x and --maxfail ask."""
-        most = self._config.getoption("maxfail")
-        return bool(most) and len(self.failures) >= most
+    def _has_reached_maxfail(self) -> bool:
+        maxfail = self._config.getoption("maxfail")  # -x makes it 1
+        return bool(maxfail) and len(self.failures) >= maxfail
 
     def _keep_what_is_right(self) -> None:
+        """Fill `rows` with the records of the contenders that never failed."""
         timed = {item: each for item, each in self._tests.items() if each.record}
-        for item, visited in timed.items():
-            if visited.final_check and visited.contender not in self.failures:
-                try:
-                    with blaming(visited.contender):
-                        visited.record.extra_info.update(visited.final_check())
-                except ContenderError as error:
-                    self._fail(item, error)
+        self._run_final_checks(timed)
         groups = self.terms.header.workload.groups
-        records.part_namesakes(
+        records.regroup_duplicates(
             [visited.record for visited in timed.values()],
-            [name for name, group in groups.items() if group.kind == "throughput"],
+            ranked_groups=[
+                name for name, group in groups.items() if group.kind == "throughput"
+            ],
         )
         # Only now, as a contender that is wrong in its last test loses its first too.
         for item, visited in timed.items():
@@ -285,12 +305,21 @@ class Sweeps:
                 is_described = visited.record.group in groups
                 records.describe(visited.record, visited.contender, is_described)
                 self.rows.append(visited.record)
-        records.complete(self.rows)
+        records.add_run_and_rival(self.rows)
         flags.rescale(self._saved.earlier_runs, self.rows)
         self._note_skips({visited.contender for visited in timed.values()})
 
+    def _run_final_checks(self, timed: dict[pytest.Item, Visited]) -> None:
+        for item, visited in timed.items():
+            if visited.final_check and visited.contender not in self.failures:
+                try:
+                    with blaming(visited.contender):
+                        visited.record.extra_info.update(visited.final_check())
+                except ContenderError as error:
+                    self._fail(item, error)
+
     def _note_skips(self, timed: set[str]) -> None:
-        """A contender that cannot be loaded is skipped as its tests are set up."""
+        """Note why a contender was skipped at set-up, as when it cannot be loaded."""
         for visited in self._tests.values():
             for report in visited.reports:
                 is_skipped = report.skipped and report.when == "setup"
@@ -299,12 +328,13 @@ class Sweeps:
                     self.terms.header.skipped[visited.contender] = reason
 
     def _report(self, item: pytest.Item, visited: Visited) -> None:
+        """Give pytest the test's one result: a failure, if its contender failed."""
         reports = visited.reports
-        has_a_traceback = any(report.failed for report in reports) and not isinstance(
-            visited.error, ContenderError
-        )
+        has_failed = any(report.failed for report in reports)
+        has_a_traceback = has_failed and not isinstance(visited.error, ContenderError)
         if visited.contender in self.failures and not has_a_traceback:
-            if not reports and self._has_failed_enough():
+            was_never_run = not reports
+            if was_never_run and self._has_reached_maxfail():
                 return
             words = self.terms.header.failures_in_words()[visited.contender]
             reports = _failed_reports(item, printable(words))
@@ -333,7 +363,7 @@ class Sweeps:
 
 
 def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:
-    """For a test whose contender was wrong, here or elsewhere."""
+    """Made-up reports that fail a test whose contender was wrong, in any test."""
     keywords: dict[str, Literal[1]] = dict.fromkeys(item.keywords, 1)
     where = item.nodeid, item.location, keywords
     return [

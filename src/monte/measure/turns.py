@@ -43,6 +43,7 @@ class Attempt:
 
     @property
     def is_waiting(self) -> bool:
+        """Whether the worker is paused in its benchmark, ready for a turn."""
         return bool(self.ready) and not self.ended and not self.crash
 
     def record(self, turn: TurnTaken, iterations: int, leave_out_waiting: bool) -> None:
@@ -56,6 +57,7 @@ class Attempt:
         self.seconds += seconds * calls
 
     def hear(self) -> TurnTaken | None:
+        """Wait for a reply, and return it if it is a turn. Note anything else."""
         try:
             reply = self.worker.receive()
         except ContenderError as crash:
@@ -77,41 +79,48 @@ class Allowance:
     least_rounds: int
 
     @classmethod
-    def for_test(cls, terms: list[Ready], share: float) -> "Allowance":
-        max_time = max(ready.options["max_time"] for ready in terms)
+    def for_test(cls, readies: list[Ready], share: float) -> "Allowance":
+        max_time = max(ready.options["max_time"] for ready in readies)
         return cls(
-            calls=share * max(ready.planned_calls for ready in terms),
-            seconds=share * max_time * len(terms),
-            least_rounds=least_rounds(terms),
+            calls=share * max(ready.planned_calls for ready in readies),
+            seconds=share * max_time * len(readies),
+            least_rounds=least_rounds(readies),
         )
 
     def is_spent_by(self, attempts: list[Attempt]) -> bool:
-        if attempts[0].rounds < self.least_rounds:
+        first = attempts[0]  # all take the same turns, so one stands for all
+        if first.rounds < self.least_rounds:
             return False
         seconds = sum(attempt.seconds for attempt in attempts)
-        return attempts[0].calls >= self.calls or seconds >= self.seconds
+        return first.calls >= self.calls or seconds >= self.seconds
 
 
-def least_rounds(terms: list[Ready]) -> int:
-    """Our many processes make up the usual few, but a test may rely on its own."""
-    min_rounds: int = max(ready.options["min_rounds"] for ready in terms)
+def least_rounds(readies: list[Ready]) -> int:
+    """The test's own `min_rounds`, which it may rely on, or 1 if it set none.
+
+    Our many processes make up the default few between them.
+    """
+    min_rounds: int = max(ready.options["min_rounds"] for ready in readies)
     return 1 if min_rounds == DEFAULT_OPTIONS["min_rounds"] else min_rounds
 
 
 def shuffled(items: Iterable[Item]) -> list[Item]:
-    """Any fixed order biases the ratio, even that of starting or warming up."""
+    """A shuffled list. Any fixed order biases a ratio, even that of starting up."""
     listed = list(items)
     return random.sample(listed, len(listed))
 
 
 @dataclass
 class TurnTaking:
-    """One test's. It lasts for all the workers, and remembers what it learns."""
+    """The turns of one test. It outlives the workers, to remember what it learns."""
 
     single_threaded: bool = False  # unknown until its first turn
 
     def run(self, requests: dict[Attempt, RunTest], share: float) -> None:
-        """With a share of 1, each worker times the test as long as pytest would."""
+        """Start the test in each worker, time it in turns, and let it finish.
+
+        With a `share` of 1, each worker times the test as long as pytest would.
+        """
         attempts = list(requests)
         _ask_at_once(attempts, requests.__getitem__)
         self._take_turns(attempts, share)
@@ -119,23 +128,26 @@ class TurnTaking:
             _ask_at_once(_waiting(attempts), lambda attempt: FinishTest())
 
     def _take_turns(self, attempts: list[Attempt], share: float) -> None:
-        terms = [attempt.ready for attempt in attempts if attempt.ready]
-        if not terms:
+        readies = [attempt.ready for attempt in attempts if attempt.ready]
+        if not readies:
             return
-        allowance = Allowance.for_test(terms, share)
-        iterations = max(ready.iterations for ready in terms)
-        shared_core = random.getrandbits(16)
-        turn_seconds = max(SHORTEST_TURN, allowance.seconds / len(terms) / ENOUGH_TURNS)
+        allowance = Allowance.for_test(readies, share)
+        iterations = max(ready.iterations for ready in readies)
+        shared_core = _random_core()
+        seconds_a_worker = allowance.seconds / len(readies)
+        turn_seconds = max(SHORTEST_TURN, seconds_a_worker / ENOUGH_TURNS)
         rounds = 1
         while _needs_more_turns(attempts, allowance):
             # On one core, both have the same neighbour. Threads are left free.
             core = shared_core if self.single_threaded else None
             taken = _take_turn(attempts, TakeTurn(rounds, iterations, core))
             self._record(taken, iterations)
-            if any(turn.rounds < rounds for turn in taken.values()):
+            ran_out_of_rounds = any(turn.rounds < rounds for turn in taken.values())
+            if ran_out_of_rounds:
                 break
-            longest = max((turn.seconds for turn in taken.values()), default=0.0)
-            if rounds * iterations * longest < turn_seconds:
+            slowest_call = max((turn.seconds for turn in taken.values()), default=0.0)
+            longest_turn = rounds * iterations * slowest_call
+            if longest_turn < turn_seconds:
                 rounds *= 2
 
     def _record(self, taken: dict[Attempt, TurnTaken], iterations: int) -> None:
@@ -147,17 +159,22 @@ class TurnTaking:
 
 
 def take_equal_time(calls_a_turn: dict[Attempt, int], seconds: float) -> None:
-    """For work that differs in cost: whoever has had the least time goes next."""
-    shared_core = random.getrandbits(16)
+    """Give each attempt `seconds` of turns. Whoever has had the least goes next."""
+    shared_core = _random_core()
     single_threaded = dict.fromkeys(calls_a_turn, False)
     attempts = shuffled(calls_a_turn)
     while behind := [each for each in attempts if _is_behind(each, seconds)]:
         attempt = min(behind, key=lambda each: each.seconds)
         core = shared_core if single_threaded[attempt] else None
-        attempt.worker.send(TakeTurn(calls_a_turn[attempt], 1, core))
+        request = TakeTurn(rounds=calls_a_turn[attempt], iterations=1, core=core)
+        attempt.worker.send(request)
         if turn := attempt.hear():
-            attempt.record(turn, 1, leave_out_waiting=turn.single_threaded)
+            attempt.record(turn, iterations=1, leave_out_waiting=turn.single_threaded)
             single_threaded[attempt] = turn.single_threaded
+
+
+def _random_core() -> int:
+    return random.getrandbits(16)  # a worker takes it modulo its number of cores
 
 
 def _is_behind(attempt: Attempt, seconds: float) -> bool:
@@ -183,6 +200,7 @@ def _take_turn(attempts: list[Attempt], request: TakeTurn) -> dict[Attempt, Turn
 
 
 def _ask_at_once(attempts: list[Attempt], request: Callable[[Attempt], object]) -> None:
+    """Send every worker its request, and only then wait for their replies."""
     for attempt in shuffled(attempts):
         attempt.worker.send(request(attempt))
     for attempt in attempts:

@@ -7,7 +7,7 @@ import sys
 import time
 from typing import NamedTuple
 
-OTHER_THREADS = 0.2  # of our own CPU time; beyond this, they shared the work
+OTHER_THREADS_SHARE = 0.2  # of this thread's CPU time; with more, they shared the work
 
 
 class Usage(NamedTuple):
@@ -28,7 +28,8 @@ class Usage(NamedTuple):
 
     @property
     def is_single_threaded(self) -> bool:
-        did_all_the_work = self.all_threads < (1 + OTHER_THREADS) * self.this_thread
+        most_cpu_time = (1 + OTHER_THREADS_SHARE) * self.this_thread
+        did_all_the_work = self.all_threads < most_cpu_time
         return did_all_the_work and self.sleeps == 0
 
     @property
@@ -40,6 +41,7 @@ class Usage(NamedTuple):
 
 
 def _has_fine_thread_clock() -> bool:
+    """Whether the clock ticks between two readings in a row."""
     return time.thread_time() != time.thread_time()
 
 
@@ -59,7 +61,7 @@ if sys.platform == "linux" and _has_fine_thread_clock():
         )
 
     def run_on(core: int | None) -> None:
-        """Any number names some core, and None names them all."""
+        """Pin this thread to `core`, modulo the number of cores. None unpins it."""
         global _chosen
         if core != _chosen:
             _chosen = core
@@ -74,4 +76,4 @@ else:
         return Usage()
 
     def run_on(core: int | None) -> None:
-        """The system chooses."""
+        """Leave the choice of core to the system."""

@@ -23,6 +23,8 @@ NEVER_ITERATED = "its generator is never iterated; time a function that consumes
 NEVER_CALLED = "it never calls the benchmark fixture"
 ONLY_MARKED = "it has only the marker, as for CodSpeed; call the benchmark fixture"
 
+NO_COUNT = 0  # for a `visits` marker that does not say how many
+
 
 @dataclass(frozen=True)
 class RunTest:
@@ -37,7 +39,7 @@ class TakeTurn:
     rounds: int
     iterations: int  # calls in a round, unless the test has fixed that
     core: int | None  # to run on; None leaves the choice to the system
-    sample: int = 0  # how many of the rounds to tell one by one
+    sample: int = 0  # the most rounds whose own times are to be sent back
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ class TimeFixedLoop:
 @dataclass(frozen=True)
 class Collected:
     tests: list[str]  # in pytest's order
-    maybe: list[str]  # those of them that may, or may not, ask for the fixture
-    visits: dict[str, int]  # for those whose marker says how many
+    maybe: list[str]  # those that are benchmarks only if they ask for the fixture late
+    visits: dict[str, int]  # the count in each `visits` marker, or NO_COUNT
     deselected: int
     errors: dict[str, str]  # by the file that could not be collected
     test_modules: list[str]  # the files in which pytest found any test
@@ -91,6 +93,7 @@ class Ready:
 
     @property
     def has_fixed_rounds(self) -> bool:
+        """Whether the test sets its own rounds, with `benchmark.pedantic`."""
         return not self.planned_calls
 
 

@@ -29,11 +29,12 @@ class ImportedModules:
             if isinstance(file, str) and package != _OUR_PACKAGE:
                 version = str(attributes.get("__version__", ""))
                 installed = self._is_installed(file)
-                hides = "" if installed else self._hidden_by(name, file)
+                hides = "" if installed else self._file_shadowed_by(name, file)
                 modules.append(Module(name, file, version, installed, hides))
         return modules
 
     def any_own_source_has(self, text: bytes) -> bool:
+        """Whether `text` is in the source of any imported, uninstalled module."""
         own = [Path(module.file) for module in self.listed() if not module.installed]
         sources = [file for file in own if file.suffix == ".py" and file.is_file()]
         return any(text in file.read_bytes() for file in sources)
@@ -41,7 +42,8 @@ class ImportedModules:
     def _is_installed(self, file: str) -> bool:
         return "site-packages" in file or file.startswith(self._environment)
 
-    def _hidden_by(self, name: str, file: str) -> str:
+    def _file_shadowed_by(self, name: str, file: str) -> str:
+        """The other file that `name` would import without pytest's folders, or ""."""
         if "." in name:
             return ""
         first_found = PathFinder.find_spec(name, self._first_path)

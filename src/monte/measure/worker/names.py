@@ -13,6 +13,7 @@ _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|0x[0-9a-fA-F]{9,}|(?<=id=')\d{9,
 
 
 def by_lasting_name(items: list[pytest.Item]) -> dict[str, pytest.Item]:
+    """The tests by name. A repeated name gets " (2)", " (3)" and so on."""
     named = {}
     for item in items:
         plain = _without_what_varies(item.nodeid)
@@ -26,10 +27,10 @@ def by_lasting_name(items: list[pytest.Item]) -> dict[str, pytest.Item]:
 
 
 def _without_what_varies(node_id: str) -> str:
-    """An address or a temporary path differs in every process."""
+    """The id with "..." for addresses and temporary paths, which vary by process."""
     test, bracket, parameters = node_id.partition("[")
-    parameters = parameters.replace("\\\\", "\\")
+    parameters = parameters.replace("\\\\", "\\")  # pytest doubles backslashes
     parameters = parameters.replace(os.environ[SCRATCH], "...")
-    random_name = re.escape(os.environ["TMPDIR"] + os.sep) + r"[^/\\\]]*"
-    parameters = re.sub(random_name, "...", parameters)
+    temporary_path = re.escape(os.environ["TMPDIR"] + os.sep) + r"[^/\\\]]*"
+    parameters = re.sub(temporary_path, "...", parameters)
     return test + bracket + _ADDRESS.sub("...", parameters)

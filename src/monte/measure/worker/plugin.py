@@ -36,6 +36,7 @@ _SWITCHED_OFF = (
 
 
 def main(requests: int, replies: int, arguments: list[str]) -> None:
+    """Run pytest. `requests` and `replies` are the ends of the pipes to monte."""
     os.environ.pop("PYTEST_XDIST_WORKER", None)  # pytest-benchmark would time nothing
     channel = Channel(requests, replies, messages.REQUESTS)
     sys.exit(pytest.main(arguments, plugins=[Plugin(channel)]))
@@ -50,7 +51,7 @@ class Plugin:
         self.errors: dict[str, str] = {}
         self.test_modules: set[str] = set()
         self.deselected = 0
-        self.has_ended = False
+        self.was_told_to_end = False
         # These are of the test that is running.
         self.reports: list[pytest.TestReport] = []
         self.exceptions: list[str] = []
@@ -60,6 +61,7 @@ class Plugin:
     def pytest_load_initial_conftests(
         self, early_config: pytest.Config, args: list[str]
     ) -> Iterator[None]:
+        """Switch off xdist and coverage, where they are installed."""
         if early_config.pluginmanager.hasplugin("xdist"):
             args.append("-n0")
         if early_config.pluginmanager.hasplugin("pytest_cov"):
@@ -74,7 +76,10 @@ class Plugin:
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_timeout_set_timer(self) -> bool:
-        """Set none, as it would count the other side's turns. We watch for hangs."""
+        """Stop pytest-timeout's timer, which would count the other side's turns.
+
+        We watch for hangs ourselves.
+        """
         return True
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -106,6 +111,7 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Say what was collected, then answer requests until told to end."""
         items = by_lasting_name(self._possible_benchmarks(session.items))
         self.channel.send(self._collected(items, session.config))
         while True:
@@ -118,17 +124,20 @@ class Plugin:
                 self.channel.send(messages.Reads(self.readers))
             elif isinstance(request, messages.ListModules):
                 self.channel.send(messages.Modules(self.modules.listed()))
-            else:
-                self.has_ended = True
+            else:  # EndSession
+                self.was_told_to_end = True
                 return True
 
     @pytest.hookimpl(trylast=True)  # once the session's fixtures are torn down
     def pytest_sessionfinish(self) -> None:
-        if self.has_ended:
+        if self.was_told_to_end:
             self.channel.send(messages.SessionEnded())
 
     def _possible_benchmarks(self, items: list[pytest.Item]) -> list[pytest.Item]:
-        """Only running a test shows whether it calls getfixturevalue("benchmark")."""
+        """The benchmarks, and the tests that might call getfixturevalue("benchmark").
+
+        Only running such a test shows whether it does.
+        """
         may_ask_late = self.modules.any_own_source_has(b"getfixturevalue")
         return [
             item
@@ -140,14 +149,16 @@ class Plugin:
         self, items: dict[str, pytest.Item], config: pytest.Config
     ) -> messages.Collected:
         plugins = [name for name, _ in config.pluginmanager.list_name_plugin()]
+        unconfirmed = [name for name, item in items.items() if not _is_benchmark(item)]
+        visit_counts = {
+            name: marker.kwargs.get("count", messages.NO_COUNT)
+            for name, item in items.items()
+            if (marker := item.get_closest_marker("visits"))
+        }
         return messages.Collected(
             tests=list(items),
-            maybe=[name for name, item in items.items() if not _is_benchmark(item)],
-            visits={
-                name: marker.kwargs.get("count", 0)
-                for name, item in items.items()
-                if (marker := item.get_closest_marker("visits"))
-            },
+            maybe=unconfirmed,
+            visits=visit_counts,
             deselected=self.deselected,
             errors=self.errors,
             test_modules=sorted(self.test_modules),
@@ -162,6 +173,7 @@ class Plugin:
         self, request: messages.RunTest, items: dict[str, pytest.Item]
     ) -> TestEnded:
         item = items[request.test]
+        # pytest tears down only the fixtures that the next item does not need.
         following = item.session if request.keeps_the_session else None
         if request.following:
             following = items[request.following]  # type: ignore[assignment]

@@ -46,7 +46,10 @@ class Profiler:
         self._profile.clear()
 
     def end_turn(self, running: float) -> None:
-        """`running` is the share of the turn that was not spent waiting for a core."""
+        """Add the turn's profile to the totals, with its times scaled by `running`.
+
+        That is the share of the turn that was not spent waiting for a core.
+        """
         for entry in self._profile.getstats():
             assert isinstance(entry.code, CodeType)  # as builtins are left out
             self._own_seconds[entry.code] += running * entry.inlinetime
@@ -57,24 +60,23 @@ class Profiler:
                 self._calls_between[entry.code, callee.code] += callee.callcount
 
     def result(self) -> Profile:
+        """The time and calls of each function, for one call of the benchmark."""
         benchmark_calls = max(1, self._calls[_benchmark_call.__code__])
         seconds = self._charged_to_the_project()
-        parts = defaultdict(list)
+        # A function's lambdas and comprehensions have code objects of their own.
+        codes_by_function = defaultdict(list)
         for code in seconds:
-            parts[code.co_filename, _definition_around(code)].append(code)
+            codes_by_function[code.co_filename, _definition_around(code)].append(code)
 
         places = {
-            code: place for place, codes in enumerate(parts.values()) for code in codes
+            code: place
+            for place, codes in enumerate(codes_by_function.values())
+            for code in codes
         }
-        callers: dict[CodeType, dict[int, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )
-        for (caller, callee), calls in self._calls_between.items():
-            if caller in places:
-                callers[callee][places[caller]] += calls / benchmark_calls
+        callers = self._calls_by_caller(places, benchmark_calls)
 
         functions = []
-        for (file, definition), codes in parts.items():
+        for (file, definition), codes in codes_by_function.items():
             outermost, *inner = sorted(codes, key=_outermost_first)
             function = FunctionTime(
                 file,
@@ -88,8 +90,23 @@ class Profiler:
             functions.append(function)
         return Profile(sum(self._own_seconds.values()) / benchmark_calls, functions)
 
+    def _calls_by_caller(
+        self, places: dict[CodeType, int], benchmark_calls: int
+    ) -> dict[CodeType, dict[int, float]]:
+        """How often each function is called, by its caller's place in the profile."""
+        callers: dict[CodeType, dict[int, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
+        for (caller, callee), calls in self._calls_between.items():
+            if caller in places:
+                callers[callee][places[caller]] += calls / benchmark_calls
+        return callers
+
     def _charged_to_the_project(self) -> Seconds:
-        """As in gprof, a function's callers share its time by how much each caused."""
+        """The seconds of each project function, with those of the libraries it calls.
+
+        As in gprof, a function's callers share its time by how much each caused.
+        """
         charged: Seconds = defaultdict(float)
         to_charge = self._own_seconds
         for _ in range(MOST_LEVELS):
@@ -112,7 +129,7 @@ class Profiler:
 def _benchmark_call(
     function: Callable[..., object], /, *args: object, **kwargs: object
 ) -> object:
-    """The profiler sees only Python, so a compiled function's time shows here."""
+    """Call from Python, so that a compiled function's time shows in the profile."""
     return function(*args, **kwargs)
 
 
@@ -122,6 +139,7 @@ def _outermost_first(code: CodeType) -> tuple[bool, int]:
 
 
 def _definition_around(code: CodeType) -> _Definition:
+    """The innermost `def` that holds the code, or else a stand-in for one."""
     line = code.co_firstlineno
     around = [each for each in _definitions_in(code.co_filename) if line in each.lines]
     if around:
@@ -131,7 +149,7 @@ def _definition_around(code: CodeType) -> _Definition:
 
 @functools.cache
 def _definitions_in(file: str) -> list[_Definition]:
-    """Each comes before those inside it."""
+    """The functions that the file defines, each before those inside it."""
     if not Path(file).is_file():  # code that was made by exec() may claim any file
         return []
     return list(_definitions_under(ast.parse(Path(file).read_bytes()), prefix=""))

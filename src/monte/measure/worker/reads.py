@@ -13,18 +13,21 @@ from pathlib import Path
 
 from .names import SCRATCH
 
-WATCHED = "MONTE_WATCHED"  # the environment variable that names a file which lists them
+WATCHED = "MONTE_WATCHED"  # the environment variable that names a JSON list of files
 
 
 def watch() -> dict[str, list[str]]:
-    """It fills in as time goes on: for each file, those of the code that opened it."""
+    """Start watching, and return a dict that fills in as files are opened.
+
+    It maps each watched file to the suite's source files whose code opened it.
+    """
     readers: dict[str, list[str]] = {}
     if WATCHED not in os.environ:
         return readers
     watched = set(json.loads(Path(os.environ[WATCHED]).read_bytes()))
     scratch = os.environ[SCRATCH]
 
-    def note(event: str, arguments: tuple[object, ...]) -> None:
+    def note_open(event: str, arguments: tuple[object, ...]) -> None:
         if event != "open" or not isinstance(arguments[0], (str, os.PathLike)):
             return
         file = os.path.realpath(arguments[0])
@@ -32,7 +35,8 @@ def watch() -> dict[str, list[str]]:
             stack = traceback.walk_stack(sys._getframe())
             sources = [frame.f_code.co_filename for frame, _ in stack]
             own = [source for source in sources if source.startswith(scratch)]
-            readers.setdefault(file, []).extend(own[:1])
+            innermost = own[:1]
+            readers.setdefault(file, []).extend(innermost)
 
-    sys.addaudithook(note)
+    sys.addaudithook(note_open)
     return readers

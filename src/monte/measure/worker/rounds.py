@@ -51,6 +51,7 @@ class TurnTaker:
             cores.run_on(None)
 
     def _take_over_the_fixture(self) -> None:
+        """Patch `benchmark(...)` and `benchmark.pedantic(...)` to run in turns."""
         stock_pedantic = BenchmarkFixture.pedantic
 
         def calibrated(
@@ -84,26 +85,34 @@ class TurnTaker:
     def _run_calibrated(
         self, fixture: Fixture, function: Function, args: object, kwargs: object
     ) -> None:
-        """As pytest-benchmark does, but for as many rounds as we are given."""
+        """Calibrate and warm up like pytest-benchmark, then time rounds in turns."""
         internals = FixtureInternals(fixture)
         runner = internals.runner(self._profiled(function), args, kwargs)
-        seconds, iterations = internals.calibrate(runner)
-        rounds = max(math.ceil(internals.max_time / seconds), internals.min_rounds)
+        seconds_a_round, iterations = internals.calibrate(runner)
+        rounds_that_fit = math.ceil(internals.max_time / seconds_a_round)
+        rounds = max(rounds_that_fit, internals.min_rounds)
         if internals.warmup_iterations:
             wanted = internals.warmup_iterations // iterations
-            for _ in range(max(1, min(wanted, rounds))):
+            warmup_rounds = max(1, min(wanted, rounds))
+            for _ in range(warmup_rounds):
                 runner(range(iterations))
 
-        self._begin(fixture, iterations, rounds * iterations, rounds * seconds)
+        self._announce_ready(
+            fixture,
+            iterations,
+            planned_calls=rounds * iterations,
+            planned_seconds=rounds * seconds_a_round,
+        )
         if self._turn:
             iterations = self._turn.iterations
         stats = internals.start_stats(iterations)
         calls = range(iterations)
-        stats.update(runner(calls))
-        while self._turn:
+        stats.update(runner(calls))  # at least one round, even with no turn
+        while self._turn:  # `update` waits between turns: see `_follow_rounds`
             stats.update(runner(calls))
 
     def _follow_rounds(self, fixture: Fixture, metadata: Metadata) -> None:
+        """Patch `metadata.update` to count rounds, and to pause when a turn is over."""
         record_round = metadata.update
 
         def record_and_count(seconds: float) -> None:
@@ -114,16 +123,17 @@ class TurnTaker:
                     self._end_turn()
 
         metadata.update = record_and_count
-        if fixture is not self.fixture:
-            self._begin(fixture, metadata.iterations)
+        if fixture is not self.fixture:  # `pedantic` has not said that it is ready
+            self._announce_ready(fixture, metadata.iterations)
 
-    def _begin(
+    def _announce_ready(
         self,
         fixture: Fixture,
         iterations: int,
         planned_calls: int = 0,
         planned_seconds: float = 0.0,
     ) -> None:
+        """Say that the test is ready, and wait for its first turn."""
         if self.fixture:  # a plugin runs the test again, and only the first counts
             self._turn = None
             return
@@ -136,17 +146,19 @@ class TurnTaker:
         self._wait_for_turn()
 
     def _end_turn(self) -> None:
+        """Send the turn's times, and wait for the next."""
         used = cores.usage().since(self._usage)
         if self._profiler and self._rounds:
             waiting = used.waiting if used.is_single_threaded else 0.0
             self._profiler.end_turn(running=1 - waiting)
         rounds = len(self._rounds)
+        sample_size = self._turn.sample if self._turn else 0
         taken = TurnTaken(
             rounds,
             seconds=sum(self._rounds) / max(1, rounds),
             single_threaded=used.is_single_threaded,
             waiting=used.waiting if self._on_wall_clock else 0.0,
-            sample=_evenly_spaced(self._rounds, self._turn.sample if self._turn else 0),
+            sample=_evenly_spaced(self._rounds, sample_size),
         )
         self._channel.send(taken)
         self._wait_for_turn()
@@ -162,15 +174,16 @@ class TurnTaker:
 
 
 def _evenly_spaced(rounds: list[float], most: int) -> list[float]:
-    """Counted from the last, since the first finds the caches cold."""
+    """Up to `most` rounds, from the last back, as the first finds the caches cold."""
     if not most or not rounds:
         return []
-    return rounds[:: -math.ceil(len(rounds) / most)]
+    step = math.ceil(len(rounds) / most)
+    return rounds[::-step]
 
 
 @contextmanager
 def _tracers_paused() -> Iterator[None]:
-    """Such as coverage's, which pytest-benchmark pauses too."""
+    """Pause any tracer or profiler, such as coverage's, as pytest-benchmark does."""
     tracer = sys.gettrace()
     profiler = sys.getprofile()
     if tracer:
@@ -187,7 +200,7 @@ def _tracers_paused() -> Iterator[None]:
 
 
 def _why_no_work_was_done(function: Function, result: object) -> str:
-    """Some calls only make an object, which would do the work if it were used."""
+    """The reason, if the call only made a coroutine or a generator, or else ""."""
     if inspect.iscoroutine(result) or inspect.isasyncgenfunction(function):
         return NEVER_AWAITED
     if inspect.isgeneratorfunction(function):
