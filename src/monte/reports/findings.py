@@ -64,7 +64,7 @@ Topic = Caution | NoRatio | Obstacle
 @dataclass(frozen=True)
 class Finding:
     topic: Topic
-    reports: tuple[Report, ...] = ()  # that it is about
+    reports: tuple[Report, ...] = ()  # the ones that it is about
     names: tuple[str, ...] = ()  # of rows, contenders or facts
     amount: float = 0.0
     detail: str = ""  # in the words of whatever went wrong

@@ -1,4 +1,8 @@
-"""A report once it is read, whether ours or any other project's."""
+"""A report once it is read, whether ours or any other project's.
+
+A contender is one of the things that a report compares: a backend, or a function in a
+race. A workload describes the work that they do, and its groups of benchmarks.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,9 +43,9 @@ class Row:
     rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)
     totals: dict[int, Total] = field(default_factory=dict)  # of processes in turns
-    by_the_mean: bool = False  # as its calls differ in their work
+    by_the_mean: bool = False  # show the mean, as its calls differ in their work
     release: str = ""  # of the code that was timed, where that is our own
-    pairing: str = ""
+    pairing: str = ""  # a token shared by two reports whose rounds took turns
     saved: Document = field(default_factory=dict)
 
     @property
@@ -50,12 +54,12 @@ class Row:
 
     @property
     def median(self) -> float:
-        """Seconds a game, or a call where the report does not count games."""
+        """The median seconds per game, or per call where games are not counted."""
         return self.stats["median"] / self.info.games
 
     @property
     def took_time(self) -> bool:
-        """A coarse timer can read zero, which gives no ratio."""
+        """Whether the time is above zero. A coarse timer's zero gives no ratio."""
         return self.median > 0
 
     @property
@@ -112,21 +116,29 @@ class Report:
 
     @property
     def cpu(self) -> str:
-        """Cloud machines give many CPUs one name. Family and model tell them apart."""
+        """The CPU's name, with its family and model where they are recorded.
+
+        Cloud machines give many CPUs one name, and those two tell them apart.
+        """
         name = self.facts["CPU"]
-        recorded = [each for each in ("family", "model") if f"CPU {each}" in self.facts]
-        details = [f"{each} {self.facts[f'CPU {each}']}" for each in recorded]
+        details = [
+            f"{detail} {self.facts[f'CPU {detail}']}"
+            for detail in ("family", "model")
+            if f"CPU {detail}" in self.facts
+        ]
         if details:
             return f"{name} ({', '.join(details)})"
         return name
 
     @cached_property
     def fixed_loop(self) -> list[float]:
+        """Every run's times of the fixed loop, the shortest first."""
         runs = self.header.conditions
         return sorted(time for run in runs for time in run.fixed_loop)
 
     @property
     def main_group(self) -> str:
+        """The name of the first throughput group, or "" if there is none."""
         return next(iter(self.groups("throughput")), "")
 
     def groups(self, *kinds: GroupKind) -> dict[str, Group]:
@@ -140,20 +152,20 @@ class Report:
         return row.group in self.groups("throughput")
 
     def is_added(self, row: Row) -> bool:
-        """Whether it is a test that someone put beside those of the workload."""
+        """Whether a row is a test that someone added beside the workload's own."""
         return bool(self.workload.groups) and row.group not in self.workload.groups
 
     def describe(self, contender: str) -> Contender:
         return self.workload.contenders.get(contender, Contender())
 
     def place(self, contender: str) -> tuple[int, str]:
-        """A key for our usual order of contenders, which implies no ranking."""
+        """A sort key for our usual order of contenders, which implies no ranking."""
         known = list(self.workload.contenders)
         index = known.index(contender) if contender in known else len(known)
         return index, contender
 
     def rows_in(self, group: str) -> list[Row]:
-        """Those of one of the workload's groups, in our usual order."""
+        """A workload group's rows that have saved rounds, in our usual order."""
         if group not in self.workload.groups:
             return []
 

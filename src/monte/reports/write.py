@@ -26,6 +26,7 @@ def merged(runs: Sequence[Document]) -> Report:
 
 
 def shareable(report: Report) -> Report:
+    """The report without the private details of whoever ran it."""
     return parse(public_document(report.saved))
 
 
@@ -42,6 +43,7 @@ def _saved_header(header: Header) -> Document:
 
 
 def _saved_row(row: Row) -> Document:
+    """A pooled row as JSON, with its statistics worked out from all its rounds."""
     shares = []
     for run, times in row.rounds.items():
         rival = _rounded(row.rival_rounds.get(run, []))
@@ -61,5 +63,8 @@ def _saved_row(row: Row) -> Document:
 
 
 def _rounded(times: list[float]) -> list[float]:
-    """Four digits are finer than any timer's noise, and make the file half the size."""
+    """The times to four significant digits, which makes the file half the size.
+
+    That is still finer than any timer's noise.
+    """
     return [float(f"{time:.4g}") for time in times]

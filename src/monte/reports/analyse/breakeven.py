@@ -56,16 +56,17 @@ class Choice(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
+        """Whether it is the quickest at some size, even allowing for the noise."""
         return self.begins.high < self.ends.low
 
     @property
-    def width(self) -> float:
-        """Its largest size over its smallest."""
+    def size_ratio(self) -> float:
+        """The most games for which it is the quickest, over the fewest."""
         return _quotient(self.ends.games, self.begins.games)
 
 
 def warm_costs(report: Report) -> list[Cost]:
-    """Without any compiling that a cache saves."""
+    """Each contender's cost once its cache is warm, so that nothing is compiled."""
     throughput = report.by_contender(report.main_group)
     return [
         Cost(row, throughput[row.contender])
@@ -75,24 +76,30 @@ def warm_costs(report: Report) -> list[Cost]:
 
 
 class Advice(NamedTuple):
-    picks: list[Choice]  # as the number of games grows
+    picks: list[Choice]  # surely quickest at some sizes; the smallest scripts' first
     level: list[Choice]  # quickest at some sizes as measured, but only within the noise
 
 
 def advise(candidates: list[Cost], ranking: Ranking) -> Advice:
+    """The contender to use at each size of script, and those too close to call."""
     as_measured = _quickest(candidates, ranking)
-    picks = list(as_measured)
-    while unsure := [choice for choice in picks if not choice.is_sure]:
+    choices = list(as_measured)
+    while unsure := [choice for choice in choices if not choice.is_sure]:
         # One at a time, as its neighbours take over its sizes and may then be sure.
-        picks.remove(min(unsure, key=lambda choice: choice.width))
-        picks = _quickest([choice.cost for choice in picks], ranking)
-    picked = [pick.cost for pick in picks]
-    return Advice(picks, [each for each in as_measured if each.cost not in picked])
+        narrowest = min(unsure, key=lambda choice: choice.size_ratio)
+        choices.remove(narrowest)
+        choices = _quickest([choice.cost for choice in choices], ranking)
+    advised_costs = [choice.cost for choice in choices]
+    dropped = [choice for choice in as_measured if choice.cost not in advised_costs]
+    return Advice(picks=choices, level=dropped)
 
 
 def as_good_as(pick: Cost, candidates: list[Cost], ranking: Ranking) -> list[str]:
-    """It, and those that neither surely start later nor are surely slower."""
-    return [pick.contender] + [
+    """The names of `pick` and of the candidates that tie with it.
+
+    To tie is to be neither surely faster nor surely slower, nor surely later to start.
+    """
+    tied = [
         other.contender
         for other in candidates
         if other is not pick
@@ -100,19 +107,21 @@ def as_good_as(pick: Cost, candidates: list[Cost], ranking: Ranking) -> list[str
         and not ranking.surely_beats(pick.contender, other.contender)
         and not ranking.surely_beats(other.contender, pick.contender)
     ]
+    return [pick.contender, *tied]
 
 
 def _quickest(candidates: list[Cost], ranking: Ranking) -> list[Choice]:
-    """By the times as measured, whatever their noise."""
+    """Each contender that takes the lead as a script grows, ignoring the noise."""
     leader = min(candidates, key=lambda cost: (cost.start, cost.per_game))
     begins = AT_ONCE
     choices = []
     while faster := [cost for cost in candidates if cost.per_game < leader.per_game]:
-        points = {cost: break_even(leader, cost, ranking) for cost in faster}
-        successor = min(points, key=points.__getitem__)
-        choices.append(Choice(leader, begins, points[successor]))
+        break_evens = {cost: break_even(leader, cost, ranking) for cost in faster}
+        successor = min(faster, key=lambda cost: break_evens[cost])
+        ends = break_evens[successor]
+        choices.append(Choice(leader, begins, ends))
         leader = successor
-        begins = points[successor]
+        begins = ends
     return [*choices, Choice(leader, begins, NEVER)]
 
 
@@ -131,6 +140,7 @@ def break_even(slow: Cost, fast: Cost, ranking: Ranking) -> BreakEven:
 
 
 def _quotient(top: float, bottom: float) -> float:
+    """top / bottom, or infinity unless bottom is positive."""
     if bottom <= 0:
         return math.inf
     return top / bottom

@@ -14,7 +14,7 @@ from monte.reports.model import Report, Row
 
 BUSY = 0.25  # of all the cores
 DISTURBED = 0.15  # two standard errors of the usual undisturbed time
-NOISY_CONTROL = 0.05
+NOISY_CONTROL = 0.05  # how far the control's speed-up may be from 1
 SHORT_CALL = 1e-4  # seconds
 
 
@@ -36,9 +36,9 @@ def _about_the_matches(comparison: Comparison) -> list[Finding]:
     for match in comparison.matches:
         first, *others = [NodeId.of(row) for row in match.rows if row]
         for other in others:
-            ends = difference(first, other)
-            if ends and not match.row.info.fingerprint:
-                findings.append(Finding(Caution.LOOSE_MATCH, names=ends))
+            differing_names = difference(first, other)
+            if differing_names and not match.row.info.fingerprint:
+                findings.append(Finding(Caution.LOOSE_MATCH, names=differing_names))
     ambiguous = [
         match.row.fullname for match in comparison.matches if match.is_ambiguous
     ]
@@ -100,8 +100,8 @@ def _about_python(report: Report) -> Iterator[Finding]:
 
 
 def _about_noise(report: Report) -> Iterator[Finding]:
-    shares = [run.busy or 0 for run in report.header.conditions]
-    busy = median(shares or [0])
+    busy_shares = [run.busy or 0 for run in report.header.conditions]
+    busy = median(busy_shares or [0])
     if busy > BUSY:
         yield Finding(Caution.BUSY, (report,), amount=busy)
 
@@ -112,20 +112,24 @@ def _about_noise(report: Report) -> Iterator[Finding]:
     if usual_doubt > DISTURBED:
         yield Finding(Caution.DISTURBED, (report,), amount=usual_doubt)
 
-    if over_itself := control(report):
-        difference = math.expm1(abs(over_itself.log))
-        if difference > NOISY_CONTROL:
-            yield Finding(Caution.NOISY_CONTROL, (report,), amount=difference)
+    if control_speedup := control(report):
+        off_by = math.expm1(abs(control_speedup.log))
+        if off_by > NOISY_CONTROL:
+            yield Finding(Caution.NOISY_CONTROL, (report,), amount=off_by)
 
 
 def _undisturbed_rows(report: Report) -> list[Row]:
-    """Those whose figures need quiet moments, which rows that took turns do not."""
+    """The throughput rows whose figures rely on the machine having quiet moments.
+
+    Rows that took turns do not rely on that.
+    """
     if report.header.pairing:
         return []
     return [row for row in report.rows_of_kind("throughput") if not row.by_the_mean]
 
 
 def _is_disordered(row: Row) -> bool:
+    """Whether its statistics are out of order, such as a median below the minimum."""
     rising = ("min", "q1", "median", "q3", "max")
     times = [row.stats[key] for key in rising if key in row.stats]
     return any(a > b and not math.isclose(a, b) for a, b in pairwise(times))

@@ -10,7 +10,7 @@ from monte.stats.estimates import Estimate
 
 @dataclass(frozen=True)
 class Change:
-    """In one benchmark, from the first report that has it to a later one."""
+    """One benchmark's change in time, from the first report that has it to another."""
 
     index: int
     match: Match
@@ -32,7 +32,7 @@ class Change:
 
 
 def every_change(comparison: Comparison, index: int) -> list[Change]:
-    """Also of benchmarks that the baseline lacks."""
+    """The report's changes, even in benchmarks that the baseline lacks."""
     return [
         Change(index, match)
         for match in comparison.matches
@@ -41,7 +41,7 @@ def every_change(comparison: Comparison, index: int) -> list[Change]:
 
 
 def shared(comparison: Comparison, index: int) -> list[Change]:
-    """Of the benchmarks for which both it and the baseline have a time."""
+    """The changes in benchmarks that both the report and the baseline timed."""
     return [
         Change(index, match)
         for match in comparison.matches
@@ -50,14 +50,18 @@ def shared(comparison: Comparison, index: int) -> list[Change]:
 
 
 def main_changes(comparison: Comparison, index: int) -> list[Change]:
-    """Of the shared throughput benchmarks, or failing those, of any."""
+    """The shared changes in throughput, or all shared ones if there are none."""
     changes = shared(comparison, index)
     is_main = comparison.baseline.is_throughput
     return [change for change in changes if is_main(change.match.row)] or changes
 
 
 def of_the_same_code(comparison: Comparison, index: int) -> list[Change]:
-    """Only these can rank machines. For two versions, other code is the question."""
+    """The main changes in which both reports timed the same code.
+
+    Only these can rank machines. `monte versus` keeps them all, since there the change
+    of code is the question.
+    """
     return [
         change
         for change in main_changes(comparison, index)
@@ -66,21 +70,32 @@ def of_the_same_code(comparison: Comparison, index: int) -> list[Change]:
 
 
 def common_ground(comparison: Comparison) -> dict[int, list[Change]]:
-    """For each report that has any of those, the ones that all such reports have."""
-    same = {index: of_the_same_code(comparison, index) for index in comparison.later}
-    in_each = [{change.match for change in its} for its in same.values() if its]
+    """Each later report's same-code changes, in the benchmarks common to them all.
+
+    A report with no same-code changes is left out.
+    """
+    same_code = {
+        index: changes
+        for index in comparison.later
+        if (changes := of_the_same_code(comparison, index))
+    }
+    in_each = [{change.match for change in changes} for changes in same_code.values()]
     in_all = set.intersection(*in_each) if in_each else set()
+    if not in_all:
+        return {}
     return {
-        index: [change for change in its if change.match in in_all]
-        for index, its in same.items()
-        if its and in_all
+        index: [change for change in changes if change.match in in_all]
+        for index, changes in same_code.items()
     }
 
 
 def between(match: Match, base: int, other: int) -> Change:
-    """From one report to another, though neither be the baseline."""
-    pair = Pair(match.pair(base).other, match.pair(other).other)
-    return Change(1, Match(match.name, list(pair), ratios={1: typical_ratio(pair)}))
+    """The change from report `base` to report `other`. Neither need be the baseline."""
+    base_row = match.pair(base).other
+    other_row = match.pair(other).other
+    ratio = typical_ratio(Pair(base_row, other_row))
+    of_these_two = Match(match.name, [base_row, other_row], ratios={1: ratio})
+    return Change(index=1, match=of_these_two)
 
 
 def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
@@ -94,11 +109,12 @@ def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
 
 
 def losses(changes: list[Change], among: int = 1) -> list[Change]:
-    """Those that the noise of so many would not explain, the largest first."""
+    """The clear slow-downs, the largest first, allowing for `among` comparisons."""
     slower = [each for each in changes if each.ratio.log > 0 and each.is_clear(among)]
     return sorted(slower, key=lambda change: -change.ratio.log)
 
 
 def gains(changes: list[Change], among: int = 1) -> list[Change]:
+    """The clear speed-ups, the largest first, allowing for `among` comparisons."""
     faster = [each for each in changes if each.ratio.log < 0 and each.is_clear(among)]
     return sorted(faster, key=lambda change: change.ratio.log)

@@ -39,7 +39,7 @@ class Comparison:
 
     @cached_property
     def one_workload(self) -> bool:
-        """Whether all are our reports of the same work, which describes its groups."""
+        """Whether all are our own reports of one workload, with some rows to show."""
         if not all(report.ours for report in self.reports):
             return False
         if len({report.workload.title for report in self.reports}) > 1:
@@ -53,7 +53,7 @@ class Comparison:
         return [self._with_ratios(match) for match in match_rows(self.reports)]
 
     def narrowed(self, text: str) -> "Comparison":
-        """With only the rows whose name holds the text."""
+        """The comparison with only the rows whose name contains `text`, in any case."""
         wanted = text.casefold()
         kept = [match for match in self.matches if wanted in match.name.casefold()]
         reports = []
@@ -63,6 +63,7 @@ class Comparison:
         return replace(self, reports=reports)
 
     def _with_ratios(self, match: Match) -> Match:
+        """The match, with each report's ratio of times filled in."""
         base = match.rows[match.base]
         shown: dict[int, Estimate] = {}
         typical: dict[int, Estimate] = {}
@@ -72,7 +73,8 @@ class Comparison:
             pair = Pair(base, row)
             ratio = ratios.typical_ratio(pair)
             if total := ratios.hidden_cost(pair, ratio, self.limit):
+                shown[index] = total
                 typical[index] = ratio
-                ratio = total
-            shown[index] = ratio
+            else:
+                shown[index] = ratio
         return replace(match, ratios=shown, typical_ratios=typical)

@@ -36,7 +36,7 @@ class Verdict(StrEnum):
 
 
 class Status(IntEnum):
-    """Also the command's exit status."""
+    """The gate's outcome, which is also the command's exit status."""
 
     PASSED = 0
     FAILED = 1
@@ -44,7 +44,10 @@ class Status(IntEnum):
 
 
 def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
-    """For one of so many benchmarks. The allowance for them is Bonferroni's."""
+    """How one ratio of times stands against the limit.
+
+    `among` is the number of benchmarks judged, for Bonferroni's correction.
+    """
     if ratio.from_one_process:
         return Verdict.INCONCLUSIVE
     # Only the lower end can fail the gate, and it errs half as often as the interval.
@@ -68,7 +71,7 @@ class Gate:
     obstacles: list[Finding]  # why the question has no answer, or only part of one
 
     def having(self, verdict: Verdict) -> list[Change]:
-        return [change for change, its in self.verdicts.items() if its is verdict]
+        return [change for change, given in self.verdicts.items() if given is verdict]
 
     def count(self, verdict: Verdict) -> int:
         return len(self.having(verdict))
@@ -92,6 +95,7 @@ class Gate:
 
 
 def judge(comparison: Comparison, percent: float) -> Gate:
+    """Judge whether any later report is over `percent` slower than the baseline."""
     limit = 1 + percent / 100
     comparison = replace(comparison, limit=limit)
     in_baseline = [match for match in comparison.matches if match.rows[0]]
@@ -112,14 +116,15 @@ def judge(comparison: Comparison, percent: float) -> Gate:
     obstacles += _without_a_time(comparison, main)
     undecided = _undecided(verdicts, main, limit)
     for index, report in comparison.later.items():
-        if names := [each.match.name for each in undecided if each.index == index]:
+        names = [change.match.name for change in undecided if change.index == index]
+        if names:
             obstacles.append(Finding(Obstacle.UNDECIDED, (report,), tuple(names)))
         obstacles += _other_suite(report)
     return Gate(comparison, percent, verdicts, missing, obstacles)
 
 
 def status_without_a_limit(comparison: Comparison) -> Status:
-    """Two versions that took turns answer a question even so."""
+    """The exit status with no --fail-slower. Only `monte versus` pairs can fail."""
     if not comparison.paired:
         return Status.PASSED
     if any(report.header.failures for report in comparison.later.values()):
@@ -142,20 +147,24 @@ def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Findin
         other_machine = list(_other_machine(comparison.reports))
         yield from other_machine or _other_state(comparison, limit)
 
+    if strangers := _sharing_nothing(comparison):
+        yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
+    single_runs = [report for report in comparison.reports if report.processes < 2]
+    if single_runs and all(report.rows for report in comparison.reports):
+        yield Finding(Obstacle.SINGLE_RUN, tuple(single_runs))
+
+
+def _sharing_nothing(comparison: Comparison) -> list[Report]:
+    """The later reports whose rows share no test name or match with the baseline."""
     in_baseline = [match for match in comparison.matches if match.rows[0]]
-    its_tests = set(map(name_of_test, baseline.rows))
-    strangers = [
+    baseline_tests = set(map(name_of_test, comparison.baseline.rows))
+    return [
         report
         for index, report in comparison.later.items()
         if report.rows
-        and its_tests.isdisjoint(map(name_of_test, report.rows))
+        and baseline_tests.isdisjoint(map(name_of_test, report.rows))
         and not any(match.rows[index] for match in in_baseline)
     ]
-    if strangers:
-        yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
-    single = [report for report in comparison.reports if report.processes < 2]
-    if single and all(report.rows for report in comparison.reports):
-        yield Finding(Obstacle.SINGLE_RUN, tuple(single))
 
 
 def _other_machine(reports: list[Report]) -> Iterator[Finding]:
@@ -175,15 +184,18 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 
 
 def _other_state(comparison: Comparison, limit: float) -> Iterator[Finding]:
-    """Tools do not slow alike: one may feel twice what the fixed loop does."""
+    """An obstacle wherever the fixed loop's time moved by over half of the limit.
+
+    Half, because a tool may slow down twice as much as the fixed loop does.
+    """
     baseline = comparison.baseline
     for report in comparison.later.values():
         if baseline.fixed_loop and report.fixed_loop:
             change = log_quantile(report.fixed_loop) - log_quantile(baseline.fixed_loop)
             if 2 * abs(change) > math.log(limit):
                 slower = report if change > 0 else baseline
-                by = math.expm1(abs(change))
-                yield Finding(Obstacle.OTHER_STATE, (slower,), amount=by)
+                slower_by = math.expm1(abs(change))
+                yield Finding(Obstacle.OTHER_STATE, (slower,), amount=slower_by)
 
 
 def _not_timed_in_the_baseline(baseline: Report) -> Iterator[Finding]:
@@ -207,20 +219,25 @@ def _without_a_time(comparison: Comparison, main: list[Match]) -> Iterator[Findi
 def _undecided(
     verdicts: dict[Change, Verdict], main: list[Match], limit: float
 ) -> list[Change]:
-    """The main ones that may be past the limit, and any other that seems to be."""
+    """The inconclusive changes that keep the gate from passing.
+
+    Those are the main benchmarks', and any other that seems to be past the limit.
+    """
     return [
         change
-        for change, its in verdicts.items()
-        if its is Verdict.INCONCLUSIVE
+        for change, given in verdicts.items()
+        if given is Verdict.INCONCLUSIVE
         and (change.match in main or _seems_past(change.ratio, limit))
     ]
 
 
 def _seems_past(ratio: Estimate, limit: float) -> bool:
+    """Whether its interval is above the limit, before Bonferroni's correction."""
     return not ratio.from_one_process and ratio.interval().low > limit
 
 
 def _other_suite(report: Report) -> Iterator[Finding]:
+    """An obstacle if the benchmarks themselves differ between the two versions."""
     header = report.header
     obstacle = Obstacle.NOT_LENT if header.suite_from else Obstacle.SUITE_CHANGED
     if header.suite_changes:

@@ -1,4 +1,7 @@
-"""Which rows of different reports are the same piece of work."""
+"""Which rows of different reports are the same piece of work.
+
+Our own rows carry a fingerprint, which identifies their work. Others go by name.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -28,24 +31,24 @@ class Match:
     is_ambiguous: bool = False  # a report has several of its name, so it stands alone
     # By the index of the report: its time over the base's.
     ratios: dict[int, Estimate] = field(default_factory=dict)
-    # Where one of those is a ratio of total times, the typical call's.
+    # The typical call's ratio, wherever `ratios` holds one of total times instead.
     typical_ratios: dict[int, Estimate] = field(default_factory=dict)
 
     @property
     def row(self) -> Row:
-        """The first that there is."""
+        """Its row in the first report that has one."""
         return next(row for row in self.rows if row)
 
     @property
     def base(self) -> int:
-        """The first report with a time for it, which the others are compared with."""
+        """The index of the first report with a time for it. Ratios are over that."""
         for index, row in enumerate(self.rows):
             if row and row.took_time:
                 return index
         return 0
 
     def pair(self, index: int) -> Pair:
-        """The rows behind one of its ratios."""
+        """The two rows behind `ratios[index]`."""
         base = self.rows[self.base]
         other = self.rows[index]
         assert base
@@ -61,15 +64,16 @@ class Code(StrEnum):
 
 def code_in(pair: Pair) -> Code:
     """Whether two rows timed the same code. The oldest reports name only a release."""
-    ours, theirs = (row.info.revision for row in pair)
-    if not ours or not theirs:
-        return Code.SAME if pair.base.release == pair.other.release else Code.UNKNOWN
-    if len(ours) != len(theirs):  # they are digests of different kinds
+    base, other = pair
+    if not base.info.revision or not other.info.revision:
+        return Code.SAME if base.release == other.release else Code.UNKNOWN
+    if len(base.info.revision) != len(other.info.revision):  # unlike kinds of digest
         return Code.UNKNOWN
-    return Code.SAME if ours == theirs else Code.DIFFERS
+    return Code.SAME if base.info.revision == other.info.revision else Code.DIFFERS
 
 
 def match_rows(reports: list[Report]) -> list[Match]:
+    """Match rows by name and parameters, then the leftovers by ever looser names."""
     matches = [
         match
         for name, namesakes in _by_name(reports)
@@ -85,35 +89,48 @@ def match_rows(reports: list[Report]) -> list[Match]:
 
 
 def _by_name(reports: list[Report]) -> list[tuple[str, Namesakes]]:
-    """Our rows go by what was measured, and others by the end of their name."""
+    """The rows in groups of namesakes, each with the name to show for it.
+
+    Our rows are grouped by contender and fingerprint, others by the end of their name.
+    """
     depths = path_depths(reports)
     found: dict[tuple[str, str], tuple[str, Namesakes]] = {}
     for index, report in enumerate(reports):
         for row in report.rows:
-            node = NodeId.of(row)
-            name = node.shortened(depths[node.within_folder])
-            key = name, ""
             if row.info.fingerprint:
                 name = name_of_test(row)
                 key = row.contender, row.info.fingerprint
-            _, namesakes = found.setdefault(key, (name, [[] for _ in reports]))
+            else:
+                node = NodeId.of(row)
+                name = node.shortened(depths[node.within_folder])
+                key = name, ""
+            if key not in found:
+                found[key] = name, [[] for _ in reports]
+            _, namesakes = found[key]
             namesakes[index].append(row)
     return list(found.values())
 
 
 def _by_params(namesakes: Namesakes) -> list[Namesakes]:
-    """Rows that record no parameters go with the first that do."""
-    recorded = [row.params for rows in namesakes for row in rows if row.params] or [""]
+    """The namesakes, split into one group for each set of parameters.
+
+    Rows that record no parameters join the first group.
+    """
+    recorded = [row.params for rows in namesakes for row in rows if row.params]
+    if not recorded:
+        return [namesakes]
+
+    def rows_with(params: str, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if (row.params or recorded[0]) == params]
+
     return [
-        [
-            [row for row in rows if (row.params or recorded[0]) == params]
-            for rows in namesakes
-        ]
+        [rows_with(params, rows) for rows in namesakes]
         for params in dict.fromkeys(recorded)
     ]
 
 
 def _matches_of(name: str, alike: Namesakes) -> list[Match]:
+    """One match for all the rows, or one for each row if any report has several."""
     if all(len(rows) <= 1 for rows in alike):
         return [Match(name, [rows[0] if rows else None for rows in alike])]
     matches = []
@@ -130,15 +147,19 @@ def _joined_by(loose_name: Callable[[Row], str], matches: list[Match]) -> list[M
     candidates: dict[Match | str, list[Match]] = defaultdict(list)
     for match in matches:
         is_settled = all(match.rows) or match.row.info.fingerprint or match.is_ambiguous
-        candidates[match if is_settled else loose_name(match.row)].append(match)
+        key = match if is_settled else loose_name(match.row)  # settled ones stay alone
+        candidates[key].append(match)
     return [match for alike in candidates.values() for match in _joined(alike)]
 
 
 def _joined(alike: list[Match]) -> list[Match]:
-    """As one match, unless their parameters differ or a report offers a choice."""
-    params = {row.params for match in alike for row in match.rows if row and row.params}
-    in_each_report = zip(*(match.rows for match in alike), strict=True)
-    offered = [[row for row in rows if row] for rows in in_each_report]
-    if len(alike) == 1 or len(params) > 1 or any(len(rows) > 1 for rows in offered):
+    """The matches merged, unless their parameters differ or two share a report."""
+    if len(alike) == 1:
         return alike
-    return _matches_of(alike[0].name, offered)
+    in_each_report = zip(*(match.rows for match in alike), strict=True)
+    namesakes = [[row for row in rows if row] for rows in in_each_report]
+    params = {row.params for rows in namesakes for row in rows if row.params}
+    is_ambiguous = any(len(rows) > 1 for rows in namesakes)
+    if len(params) > 1 or is_ambiguous:
+        return alike
+    return _matches_of(alike[0].name, namesakes)

@@ -22,9 +22,11 @@ class NodeId(NamedTuple):
 
     @property
     def within_folder(self) -> "NodeId":
+        """The same test, with its path cut down to the file's name."""
         return NodeId(self.path[-1:], self.test)
 
     def shortened(self, depth: int) -> str:
+        """The node ID as text, with only the last `depth` parts of its path."""
         path = "/".join(self.path[-depth:])
         if self.test:
             return f"{path}::{self.test}"
@@ -36,14 +38,17 @@ def name_of_test(row: Row) -> str:
 
 
 def name_of_function(row: Row) -> str:
-    """Without its file and class, and however its words are joined."""
+    """A loose name for a test: no file, class, capitals or underscores.
+
+    a.py::TestA::test_Big_sum[1] gives testbigsum[1].
+    """
     qualified, bracket, parameters = name_of_test(row).partition("[")
     function = qualified.rpartition("::")[2]
     return function.casefold().replace("_", "") + bracket + parameters
 
 
 def path_depths(reports: list[Report]) -> dict[NodeId, int]:
-    """How much of its path tells each test from its namesakes in the same report."""
+    """How many parts of its path tell each test from its namesakes in one report."""
     depths: dict[NodeId, int] = defaultdict(lambda: 1)
     for report in reports:
         namesakes = defaultdict(set)
@@ -56,7 +61,10 @@ def path_depths(reports: list[Report]) -> dict[NodeId, int]:
 
 
 def difference(one: NodeId, other: NodeId) -> tuple[str, str] | None:
-    """The ends that tell them apart. A path may merely start further up."""
+    """The ends of two node IDs that tell them apart, or None if nothing does.
+
+    Paths that differ only in how far up they start count as the same.
+    """
     if one.test != other.test:
         return one.shortened(1), other.shortened(1)
     from_the_end = zip(reversed(one.path), reversed(other.path), strict=False)

@@ -28,15 +28,21 @@ def average(changes: list[Change]) -> Estimate:
 
 
 def is_carried_by_a_few(changes: list[Change]) -> bool:
-    """Unless most benchmarks show at least half of the average change."""
-    logs = [change.ratio.log for change in changes]
-    mean = fmean(logs)
-    bear_it_out = [log for log in logs if not mean or log / mean >= 0.5]
-    return len(bear_it_out) <= len(logs) / 2
+    """Whether the average change comes from no more than half of the benchmarks.
+
+    A benchmark counts if it moved the same way as the average, at least half as far.
+    """
+    log_ratios = [change.ratio.log for change in changes]
+    mean = fmean(log_ratios)
+    if mean == 0:
+        return False
+    shares_of_mean = [log_ratio / mean for log_ratio in log_ratios]
+    supporting = sum(share >= 0.5 for share in shares_of_mean)
+    return supporting <= len(changes) / 2
 
 
 def time_ratio(comparison: Comparison, index: int) -> Estimate | None:
-    """The headline figure."""
+    """The headline: the average ratio of times, over `of_the_same_code`'s changes."""
     changes = of_the_same_code(comparison, index)
     return average(changes) if changes else None
 
@@ -46,12 +52,12 @@ def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
     pairs = [change.pair for change in shared(comparison, index)]
     if not pairs:
         return None
-    log = fmean(math.log(pair.other.median / pair.base.median) for pair in pairs)
+    mean_log = fmean(math.log(pair.other.median / pair.base.median) for pair in pairs)
     base = geometric_mean([_typical_time(pair.base) for pair in pairs])
     other = geometric_mean([_typical_time(pair.other) for pair in pairs])
     if index > 0 and base.between_processes and other.between_processes:
-        return replace(ratio_between(other, base), log=log)
-    return Estimate(log)
+        return replace(ratio_between(other, base), log=mean_log)
+    return Estimate(mean_log)
 
 
 def _typical_time(row: Row) -> Time:

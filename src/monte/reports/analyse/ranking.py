@@ -15,28 +15,32 @@ WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 @dataclass(frozen=True)
 class Ranking:
     rows: dict[str, Row]
-    unseen_noise: float = 1.0  # a factor by which any speed-up may be off, besides
-    rankings: int = 1  # that share the chance of a wrong order
+    unseen_noise: float = 1.0  # a further factor by which any speed-up may be off
+    rankings: int = 1  # how many rankings share the chance of a wrong order
 
     @classmethod
     def of(cls, report: Report, group: str) -> "Ranking":
-        """One process cannot show all its noise, but its control is a sample of it.
+        """The ranking of one group of a report.
 
-        Taken as a standard error, that sample counts twice.
+        One process cannot show all its noise, so there the control's error stands in
+        for a standard error, and intervals are widened by two of them.
         """
-        over_itself = control(report)
-        if report.processes > 1 or over_itself is None:
-            return cls(report.by_contender(group))
-        return cls(report.by_contender(group), math.exp(2 * abs(over_itself.log)))
+        rows = report.by_contender(group)
+        control_speedup = control(report)
+        if report.processes > 1 or control_speedup is None:
+            return cls(rows)
+        control_error = abs(control_speedup.log)
+        return cls(rows, unseen_noise=math.exp(2 * control_error))
 
     @property
     def order(self) -> list[str]:
-        """The fastest first."""
+        """The contenders' names, the fastest first."""
         return sorted(self.rows, key=lambda name: self.rows[name].time.log)
 
     def lead(self, name: str, over: str) -> Interval:
-        """Its speed-up, widened for the number of contenders by Bonferroni's rule."""
-        false_alarm = WRONG_ORDER / max(1, len(self.rows) - 1) / self.rankings
+        """The interval of one's speed-up over another, with Bonferroni's correction."""
+        comparisons = max(1, len(self.rows) - 1)
+        false_alarm = WRONG_ORDER / comparisons / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
         return Interval(low / self.unseen_noise, high * self.unseen_noise)
 
@@ -51,7 +55,7 @@ class Ranking:
 
     @property
     def tiers(self) -> list[list[str]]:
-        """From fastest to slowest. Each is surely faster than all in later tiers."""
+        """The contenders in groups, each surely faster than all the later groups."""
         order = self.order
         found: list[list[str]] = []
         for place, name in enumerate(order):
@@ -79,7 +83,8 @@ def swaps(reports: list[Report]) -> list[Swap]:
 
 def _swaps(reports: list[Report], group: str) -> list[Swap]:
     rankings = of_the_same_work(reports, group)
-    names = dict.fromkeys(name for each in rankings.values() for name in each.rows)
+    every_name = [name for ranking in rankings.values() for name in ranking.rows]
+    names = dict.fromkeys(every_name)
     found = []
     for first, second in combinations(names, 2):
         ahead = _where_faster(first, second, rankings)
@@ -90,19 +95,21 @@ def _swaps(reports: list[Report], group: str) -> list[Swap]:
 
 
 def of_the_same_work(reports: list[Report], group: str) -> dict[int, Ranking]:
-    """By index, for the reports whose group did the same work as the earliest's."""
-    work = {
+    """Each report's ranking of a group, by the report's index.
+
+    A report is left out unless its group did the same work as the first to have it.
+    """
+    fingerprints = {
         index: rows[0].info.fingerprint
         for index, report in enumerate(reports)
         if (rows := report.rows_in(group))
     }
-    earliest = next(iter(work.values()), "")
+    earliest = next(iter(fingerprints.values()), "")
+    comparisons = max(1, len(fingerprints) - 1)
     return {
-        index: replace(
-            Ranking.of(reports[index], group), rankings=max(1, len(work) - 1)
-        )
-        for index in work
-        if work[index] == earliest
+        index: replace(Ranking.of(reports[index], group), rankings=comparisons)
+        for index, fingerprint in fingerprints.items()
+        if fingerprint == earliest
     }
 
 

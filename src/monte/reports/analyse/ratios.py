@@ -7,6 +7,7 @@ from monte.reports.model import Row
 from monte.stats import estimates
 from monte.stats.estimates import Estimate, Interval
 
+FALSE_ALARM = 0.05  # of a 95% interval
 LEAST_CHANGE = 0.005  # a smaller one would show as 1.00
 NOTABLE = 1.1  # a ratio of times, where the user has set no limit
 
@@ -19,17 +20,20 @@ class Pair(NamedTuple):
 
     @property
     def took_turns(self) -> bool:
+        """Whether the two were timed in turns, so that their rounds pair up."""
         if not self.base.pairing or self.base.pairing != self.other.pairing:
             return False
         return _shape(self.base) == _shape(self.other)
 
 
 def _shape(row: Row) -> tuple[int, dict[int, int]]:
+    """The games in one call, and the number of rounds in each process."""
     rounds = {process: len(times) for process, times in row.rounds.items()}
     return row.info.games, rounds
 
 
 def typical_ratio(pair: Pair) -> Estimate:
+    """The other row's time over the base's, round by round if they took turns."""
     if pair.took_turns and pair.base.rounds:
         return estimates.paired(pair.other.rounds, pair.base.rounds)
     return estimates.ratio_between(pair.other.time, pair.base.time)
@@ -41,13 +45,14 @@ def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate 
     has_totals = base.totals and base.totals.keys() == other.totals.keys()
     if not (pair.took_turns and has_totals):
         return None
-    total = estimates.ratio_within(
-        estimates.overall_mean(other.totals), estimates.overall_mean(base.totals)
-    )
+    base_mean = estimates.overall_mean(base.totals)
+    other_mean = estimates.overall_mean(other.totals)
+    total = estimates.ratio_within(other_mean, base_mean)
     if total.interval().low > typical.interval().high:
         return total
-    # A cost that only one pair met is not sure, but it must not pass unseen.
-    if typical.interval().low <= (limit or NOTABLE) < total.value:
+    # A cost that only one pair of processes met is unsure, but must not pass unseen.
+    threshold = limit or NOTABLE
+    if typical.interval().low <= threshold < total.value:
         return total
     return None
 
@@ -64,14 +69,18 @@ def quartile_spread(pair: Pair) -> Interval | None:
 
 
 def ends(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> Interval:
-    """A ratio's interval or, for rows that give none, their spread."""
+    """A ratio's interval or, if it has none, the spread of the pair's quartiles.
+
+    `among` is the number of ratios judged together, for Bonferroni's correction.
+    """
     if pair and not ratio.has_interval and (spread := quartile_spread(pair)):
         return spread
-    return ratio.interval(0.05 / among)
+    return ratio.interval(FALSE_ALARM / among)
 
 
 def is_clear(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> bool:
-    """Whether it shows as other than 1, and no noise that we know of explains that."""
+    """Whether a ratio differs from 1 by enough to show, and beyond any known noise."""
     low, high = ends(ratio, pair, among)
-    explained = low <= 1 <= high and math.isfinite(high)
-    return abs(ratio.log) > LEAST_CHANGE and not explained
+    noise_is_known = math.isfinite(high)
+    could_be_noise = noise_is_known and low <= 1 <= high
+    return abs(ratio.log) > LEAST_CHANGE and not could_be_noise

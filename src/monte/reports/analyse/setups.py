@@ -3,7 +3,7 @@
 from monte.reports.model import NOT_RECORDED, Report
 from monte.reports.read.facts import ROUND_OPTIONS
 
-Facts = dict[str, list[str]]  # each one's value in each report
+Facts = dict[str, list[str]]  # by a fact's name, its value in each report
 
 CPU_DETAILS = ("CPU family", "CPU model")
 # These say which code was timed, and are no part of where it ran.
@@ -23,7 +23,7 @@ def recorded_facts(reports: list[Report]) -> Facts:
 
 
 def shown_facts(reports: list[Report]) -> Facts:
-    """The same, with the CPU's name, family and model as one."""
+    """The recorded facts, with the CPU's name, family and model merged into one."""
     facts = recorded_facts(reports)
     for detail in CPU_DETAILS:
         facts.pop(detail, None)
@@ -32,7 +32,9 @@ def shown_facts(reports: list[Report]) -> Facts:
 
 
 def known_to_differ(facts: Facts) -> list[str]:
-    return [name for name in facts if len(set(facts[name]) - {NOT_RECORDED}) > 1]
+    """The names of the facts that have more than one recorded value."""
+    recorded = {name: set(values) - {NOT_RECORDED} for name, values in facts.items()}
+    return [name for name, values in recorded.items() if len(values) > 1]
 
 
 def causes(reports: list[Report]) -> list[str]:
@@ -44,5 +46,5 @@ def causes(reports: list[Report]) -> list[str]:
     differing = [name for name in differing if name not in ignored]
     interpreters = {report.interpreter for report in reports if report.interpreter}
     if len(interpreters) > 1:
-        differing.sort(key=lambda name: name != "Python")
+        differing.sort(key=lambda name: name != "Python")  # puts Python first
     return differing

@@ -15,7 +15,10 @@ def speedup(row: Row, over: Row) -> Estimate:
 
 
 def reference_of(report: Report, group: str) -> Row | None:
-    """Unchanged code plays the main group's work, and so shares its reference."""
+    """The row that a group's speed-ups are over.
+
+    Unchanged code and the control do the main group's work, so share its reference.
+    """
     if group in report.groups("unchanged", "control"):
         group = report.main_group
     return report.by_contender(group).get(report.workload.reference)
@@ -60,12 +63,12 @@ def by_effort(report: Report) -> dict[Effort, dict[str, Estimate]]:
 
 
 def still_falling(report: Report) -> list[Row]:
-    """The rows whose time a trial would be lower in a larger call."""
+    """The throughput rows whose time per trial would be lower in a larger call."""
     return [row for row in report.rows_of_kind("throughput") if row.info.still_falling]
 
 
 def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
-    """Without those in which either time is mostly the cost of calling."""
+    """A group's speed-ups, except where either time is mostly the cost of calling."""
     reference = reference_of(report, group)
     if reference and reference.info.still_falling:
         return {}
@@ -76,14 +79,21 @@ def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
 
 def are_alternatives(rows: list[Row]) -> bool:
     """Whether another project's group varies one thing: the test, or one parameter."""
-    tests = {name_of_test(row).partition("[")[0] for row in rows}
-    params = [json.loads(row.params or "{}") for row in rows]
-    names = {name for each in params for name in each}
-    varied = [
-        name for name in names if len({repr(each.get(name)) for each in params}) > 1
-    ]
-    return len(rows) > 1 and len(varied) + (len(tests) > 1) <= 1
+    functions = {name_of_test(row).partition("[")[0] for row in rows}
+    params_by_row = [json.loads(row.params or "{}") for row in rows]
+    param_names = {name for params in params_by_row for name in params}
+    things_varied = 1 if len(functions) > 1 else 0
+    for name in param_names:
+        values = {repr(params.get(name)) for params in params_by_row}
+        if len(values) > 1:
+            things_varied += 1
+    return len(rows) > 1 and things_varied <= 1
 
 
 def can_be_ranked(report: Report) -> bool:
+    """Whether the time per trial is a fair way to order the contenders.
+
+    It is not for estimators, where one's trial may be worth many of another's, nor
+    where a larger call would still lower a time.
+    """
     return not report.workload.estimators and not still_falling(report)

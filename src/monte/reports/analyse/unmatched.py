@@ -11,7 +11,7 @@ from monte.reports.model import Report, Row
 
 
 def unmatched(comparison: Comparison) -> list[Finding]:
-    """Reports that lack the same rows for the same reason share one finding."""
+    """Why rows lack a time: one finding for all reports with the same gap and cause."""
     reports_by_finding = defaultdict(list)
     for index, report in enumerate(comparison.reports):
         for finding in lacking(comparison, index, comparison.matches):
@@ -23,14 +23,14 @@ def unmatched(comparison: Comparison) -> list[Finding]:
 
 
 def lacking(comparison: Comparison, index: int, matches: list[Match]) -> list[Finding]:
-    """Those of the matches for which one report has no time, by the reason."""
+    """A finding for each reason why report `index` has no time for some `matches`."""
     report = comparison.reports[index]
-    its_tests = {name_of_test(row): row for row in report.rows}
+    rows_by_test = {name_of_test(row): row for row in report.rows}
     names_by_reason = defaultdict(list)
     for match in matches:
         row = match.rows[index]
         if row is None:
-            namesake = its_tests.get(name_of_test(match.row))
+            namesake = rows_by_test.get(name_of_test(match.row))
             names_by_reason[_why_absent(match, report, namesake)].append(match.name)
         elif not row.took_time:
             names_by_reason[Finding(NoRatio.ZERO_TIME)].append(match.name)

@@ -15,7 +15,7 @@ ARCHITECTURES = {"amd64": "x86_64", "x86_64": "x86_64", "arm64": "aarch64"}
 
 
 def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
-    """Those that most often change a time come first."""
+    """The recorded facts by name, with those that most often change a time first."""
     info = top.part("machine_info")
     cpu = info.part("cpu")
     machine = header.machine
@@ -68,6 +68,7 @@ def _garbage_collection(rows: list[Fields]) -> str:
 
 
 def _python(info: Fields, machine: Machine) -> str:
+    """The interpreter, its version and build, such as "CPython 3.13.0 (debug)"."""
     implementation = info.text("python_implementation")
     version = info.text("python_implementation_version", "python_version")
     builds = []

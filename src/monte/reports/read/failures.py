@@ -12,6 +12,7 @@ _OPENING_WORDS: dict[FailureKind, str] = {
 
 
 def failure_in(text: str) -> Failure:
+    """The failure that a message describes. It is a wrong answer by default."""
     cause = text.partition(" failed: ")[2] or text
     for kind, pattern in _OPENING_WORDS.items():
         if re.match(pattern, cause):

@@ -18,7 +18,10 @@ LONGEST = 1e30
 
 @dataclass(frozen=True)
 class Fields:
-    """Only `time`, `times` and `record` refuse a document."""
+    """A JSON object and its place in the document, for errors to name.
+
+    Only `time`, `times` and `record` raise for a bad value. The rest give an empty one.
+    """
 
     values: Document
     where: str = ""
@@ -29,7 +32,7 @@ class Fields:
         return Fields(inner, f"{self.where}{key}.")
 
     def text(self, *keys: str) -> str:
-        """The first of these fields that says something, for display only."""
+        """The first of these fields that is not blank, as text for display only."""
         for key in keys:
             value = self.values.get(key)
             if isinstance(value, float) and value.is_integer():
@@ -49,7 +52,7 @@ class Fields:
         return [checked_time(value, self.where + key) for value in values]
 
     def record(self, kind: type[Record]) -> Record:
-        """One of schema.py's."""
+        """The object as one of the record classes in schema.py."""
         try:
             return msgspec.convert(self.values, kind, strict=False)
         except msgspec.ValidationError as error:

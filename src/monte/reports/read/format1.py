@@ -13,23 +13,27 @@ from monte.system.errors import UsageError
 
 WIN_RATE = 1274 / 1815  # of the puzzle
 
-# Format 1's test, at a false-alarm rate of 1e-7, saw a bias of so many 9 times in 10.
+# The detectable bias of format 1's check, whose false-alarm rate was 1e-7.
 STANDARD_ERRORS = 6.93
 
 
 def migrated(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
-    """It knew only the card game, and timed the fixed loop inside every row."""
+    """A format 1 header and rows, filled out to read like today's.
+
+    Format 1 knew only the card game, and timed the fixed loop inside every row.
+    """
     fixed_loops = _fixed_loops(rows)
     unrecorded = len(fixed_loops) - len(header.conditions)
-    conditions = []
-    states = header.conditions + [Conditions()] * unrecorded
-    for run, state in enumerate(states):
-        conditions.append(replace(state, fixed_loop=fixed_loops[run]))
+    padded = header.conditions + [Conditions()] * unrecorded
+    conditions = [
+        replace(state, fixed_loop=fixed_loops[run]) for run, state in enumerate(padded)
+    ]
     header = replace(header, workload=CARD_GAME, conditions=conditions)
     return header, [_completed(row) for row in rows]
 
 
 def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
+    """Each run's times of the fixed loop, which format 1 calls the "yardstick"."""
     by_run: dict[int, list[float]] = defaultdict(list)
     for row in rows:
         extra_info = Fields(row.saved).part("extra_info")
@@ -41,6 +45,7 @@ def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
 
 
 def _completed(row: Row) -> Row:
+    """The row with what format 1 left out: win rate, detectable bias and `cold`."""
     check = row.info.verification
     if row.info.workload == "puzzle" and check.games_after:
         runs = max(1, len(row.info.runs))

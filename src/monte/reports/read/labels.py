@@ -34,6 +34,7 @@ def default_label(path: Path) -> str:
 
 
 def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
+    """The labels, shortened, with a part of the path added to any that repeat."""
     labels = _shortened(labels, paths)
     namesakes = defaultdict(list)
     for index, label in enumerate(labels):
@@ -47,7 +48,7 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 
 
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
-    """Long labels that are files' names lose the words that all of them have."""
+    """The labels, with long file names losing the words that all begin or end with."""
     file_names = [_name_of(path) for path in paths]
     long_ones = [name for name in file_names if len(name) > LONG and name in labels]
     own_words = _without_shared_ends([_WORD.findall(name) for name in long_ones])
@@ -59,19 +60,23 @@ def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
 
 
 def _telling_names(paths: list[Path]) -> list[str]:
-    """One name from each path that tells them apart, or else all that differs."""
+    """A folder or file name from each path that tells the paths apart.
+
+    If no single name does, it is the whole stretch in which they differ.
+    """
     routes = [[*path.resolve().parent.parts, default_label(path)] for path in paths]
     routes = _without_shared_ends(routes)
-    different = len({tuple(route) for route in routes})
+    distinct_routes = len({tuple(route) for route in routes})
     shortest = min(len(route) for route in routes)
     for depth in range(1, shortest + 1):
         names = [route[-depth] for route in routes]
-        if len(set(names)) == different:
+        if len(set(names)) == distinct_routes:
             return names
     return ["/".join(route) for route in routes]
 
 
 def _without_shared_ends(lists: list[list[str]]) -> list[list[str]]:
+    """The lists, less the words that they all begin with or all end with."""
     while _all_share(lists, 0):
         lists = [words[1:] for words in lists]
     while _all_share(lists, -1):

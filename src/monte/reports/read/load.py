@@ -14,6 +14,7 @@ from monte.reports.read.pool import pooled
 from monte.system.errors import UsageError
 
 MAX_BYTES = 256_000_000
+MAX_REASONS_SHOWN = 3  # for a folder in which no file is a report
 
 
 def load_reports(
@@ -29,7 +30,10 @@ def load_reports(
             continue
         runs, skipped = _load_folder(path)
         strays += [Finding(Caution.STRAY_FILE, detail=why) for why in skipped]
-        reports += [_pool_folder(path, runs)] if pool else runs
+        if pool:
+            reports.append(_pool_folder(path, runs))
+        else:
+            reports += runs
     return _with_unique_labels(reports), strays
 
 
@@ -46,7 +50,7 @@ def load(file: Path) -> Report:
 
 
 def _load_folder(folder: Path) -> tuple[list[Report], list[str]]:
-    """Its reports, and why each other JSON file in it is not one."""
+    """A folder's reports, and why each other JSON file in it is not one."""
     reports = []
     skipped = []
     for file in sorted(folder.rglob("*"), key=_natural_order):
@@ -61,7 +65,7 @@ def _load_folder(folder: Path) -> tuple[list[Report], list[str]]:
     if reports:
         return reports, skipped
     if skipped:
-        raise UsageError("; ".join(skipped[:3]))
+        raise UsageError("; ".join(skipped[:MAX_REASONS_SHOWN]))
     raise UsageError(f"{folder}: the folder holds no .json file")
 
 

@@ -11,7 +11,7 @@ _BY_ROW_KEY = {"pyperf": "runs", "hyperfine": "command", "JMH": "primaryMetric"}
 
 
 def tool_that_wrote(document: object) -> str:
-    """Its name, or "" if it may be pytest-benchmark."""
+    """The name of the tool, or "" if it may be pytest-benchmark."""
     top = document if isinstance(document, dict) else {"benchmarks": document}
     if "machine_info" in top:
         return ""

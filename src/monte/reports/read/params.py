@@ -7,7 +7,7 @@ _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
 
 
 def as_text(params: dict[str, object]) -> str:
-    """4 and 4.0 read alike, and so does one object at two addresses."""
+    """The parameters as JSON, with 4 written as 4.0 and memory addresses hidden."""
     if not params:
         return ""
     with_floats = json.loads(json.dumps(params), parse_int=float)

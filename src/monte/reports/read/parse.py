@@ -68,6 +68,10 @@ def _header(saved: Fields) -> Header:
 
 
 def _failures(top: Fields, header: Header, rows: list[Row]) -> dict[str, Failure]:
+    """Each failed contender, from failed checks, messages and the header's records.
+
+    Where those overlap, the later source wins.
+    """
     failures = {
         row.contender: Failure("wrong", "its answers were wrong")
         for row in rows
@@ -117,7 +121,7 @@ def _row(saved: Fields, header: Header) -> Row:
 
 
 def _low_time(stats: Fields, least: float | None) -> float | None:
-    """The undisturbed time if the rounds were saved, or else the least one."""
+    """The undisturbed time if the rounds were saved, or else the `least` time."""
     with contextlib.suppress(UsageError):
         if rounds := sorted(stats.times("data")):
             return rounds[int(QUANTILE * len(rounds))]
@@ -125,6 +129,7 @@ def _low_time(stats: Fields, least: float | None) -> float | None:
 
 
 def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
+    """The row with the details that only our own reports keep in `extra_info`."""
     info = saved.part("extra_info").record(RowInfo)
     rounds = _rounds_by_run(saved, info.runs)
     rival_rounds = {}
@@ -139,7 +144,7 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
     timed_our_code = header.workload.title == CARD_GAME.title and not header.pairing
     return replace(
         row,
-        params="" if info.fingerprint else row.params,  # that says what the work is
+        params="" if info.fingerprint else row.params,  # a fingerprint replaces them
         info=info,
         rounds=rounds,
         rival_rounds=rival_rounds,
@@ -152,6 +157,7 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
 
 
 def _rounds_by_run(saved: Fields, shares: list[RunShare]) -> Rounds:
+    """The saved list of every round's time, cut into one stretch for each run."""
     data = saved.part("stats").times("data")
     if not data or not shares:
         return {}
@@ -160,7 +166,7 @@ def _rounds_by_run(saved: Fields, shares: list[RunShare]) -> Rounds:
     for share in shares:
         end = start + share.rounds
         rounds[share.run] = data[start:end]
-        start += share.rounds
+        start = end
     if start != len(data):
         raise UsageError(
             f"{saved.where}runs count {start} rounds, but stats.data has {len(data)}"

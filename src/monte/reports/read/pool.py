@@ -21,7 +21,7 @@ class _Benchmark(NamedTuple):
 
 
 def pooled(runs: list[Report]) -> Report:
-    """A contender that was wrong in one run is wrong in all."""
+    """The runs as one report. A contender that failed in any run is left out."""
     failures: dict[str, Failure] = {}
     skipped: dict[str, str] = {}
     untimed: dict[str, str] = {}
@@ -60,13 +60,15 @@ def _conditions_of_each_process(run: Report) -> list[Conditions]:
 
 def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
     values = {}
-    for name in dict.fromkeys(name for run in runs for name in run.facts):
+    every_name = [name for run in runs for name in run.facts]
+    for name in dict.fromkeys(every_name):
         seen = [run.facts.get(name, NOT_RECORDED) for run in runs]
         values[name] = list(dict.fromkeys(seen))
     return values
 
 
 def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list[Parts]:
+    """Each benchmark's rows from all the runs, unless it or its rival failed."""
     parts: dict[_Benchmark, Parts] = defaultdict(dict)
     first_process = 0
     for run in runs:
@@ -76,17 +78,15 @@ def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list
             rival = row.info.rival
             if row.contender in failures or (rival and rival.backend in failures):
                 continue
-            earlier_uses = uses[row.fullname]
-            key = _Benchmark(
-                row.fullname, row.info.fingerprint, row.params, earlier_uses
-            )
+            occurrence = uses[row.fullname]
+            key = _Benchmark(row.fullname, row.info.fingerprint, row.params, occurrence)
             parts[key][first_process] = row
         first_process += run.processes
     return list(parts.values())
 
 
 def _pooled_row(parts: Parts) -> Row:
-    """Calls are scaled to the first part's size."""
+    """One row from its parts, with times scaled to the first part's games per call."""
     rows = list(parts.values())
     first = rows[0]
     rounds: Rounds = {}
@@ -116,6 +116,7 @@ def _pooled_row(parts: Parts) -> Row:
 
 
 def _renumbered(rounds: Rounds, start: int, scale: float) -> Rounds:
+    """The rounds with processes numbered from `start`, and each time scaled."""
     return {
         start + process: [time * scale for time in times]
         for process, times in rounds.items()
@@ -157,12 +158,14 @@ def _pooled_info(infos: list[RowInfo]) -> RowInfo:
 
 
 def _pooled_verification(checks: list[Verification]) -> Verification:
+    """The runs' checks as one. Its p-value is the least, corrected by Bonferroni."""
     games = sum(check.games_after for check in checks)
     totals = [
         check.observed * check.games_after
         for check in checks
         if check.observed is not None
     ]
+    observed = sum(totals) / games if totals and games else None
     least_p_value = min(check.p_value for check in checks)
     biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(
@@ -171,6 +174,6 @@ def _pooled_verification(checks: list[Verification]) -> Verification:
         games_after=games,
         p_value=min(1.0, len(checks) * least_p_value),
         seeds=[seed for check in checks for seed in check.seeds],
-        observed=sum(totals) / games if totals and games else None,
+        observed=observed,
         smallest_bias=min(biases, default=None),  # each run is tested by itself
     )
