@@ -1,1 +1,1 @@
-"""The two statistical checks: exact odds and two unknown distributions differ."""
+"""Statistical checks: backends against exact odds, functions against each other."""

@@ -28,7 +28,10 @@ class ChiSquared(NamedTuple):
 
 
 def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
-    """Exact two-sided p-values, so a rare outcome needs no special care."""
+    """The two-sided p-value of each count in `seen`, by the exact binomial test.
+
+    As it is exact, a rare outcome needs no special care.
+    """
     others = trials - seen
     upper_tail = special.betainc(seen, others + 1, chance)
     at_least = np.where(seen > 0, upper_tail, 1)
@@ -38,7 +41,10 @@ def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
 
 
 def pool_starts(chances: Floats, least: float) -> list[int]:
-    """Where each pool of neighbouring outcomes starts, if all are to be this likely."""
+    """The index at which each pool starts, when neighbouring outcomes are pooled.
+
+    A pool takes in outcomes until their chances add up to `least`.
+    """
     starts = [0]
     pooled = 0.0
     for index, chance in enumerate(chances):
@@ -50,8 +56,9 @@ def pool_starts(chances: Floats, least: float) -> list[int]:
 
 
 def pearson(table: Floats) -> ChiSquared:
-    """Pearson's test of whether rows of counts are alike."""
-    table = table[:, table.any(axis=0)]
+    """Pearson's chi-squared statistic for whether rows of counts are in proportion."""
+    is_column_used = table.any(axis=0)
+    table = table[:, is_column_used]
     row_totals = table.sum(axis=1)
     column_totals = table.sum(axis=0)
     expected = np.outer(row_totals, column_totals) / table.sum()

@@ -23,6 +23,7 @@ BUSIER_QUANTILE = 0.1  # what that would read, were quiet moments five times as 
 STRETCHES = 5  # of a single process's rounds stand in for processes
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
 LARGEST_LOG = 200  # keeps the ends of an interval finite
+NEGLIGIBLE_ERROR = 1e-12
 
 
 class Interval(NamedTuple):
@@ -39,6 +40,8 @@ class Total(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
+    """A positive figure, such as a time or a ratio, and how uncertain it is."""
+
     log: float
     error: float = 0.0  # the standard error of `log`
     degrees_of_freedom: float = 0.0
@@ -51,7 +54,7 @@ class Estimate:
 
     @property
     def has_interval(self) -> bool:
-        """One measurement gives no idea of its own spread."""
+        """False for a single measurement, which gives no idea of its own spread."""
         return self.degrees_of_freedom > 0
 
     @property
@@ -89,6 +92,7 @@ class Time:
         return math.exp(self.log)
 
     def estimate(self) -> Estimate:
+        """This time, with the standard error that its influences imply."""
         count = len(self.influences)
         squares = sum(influence * influence for influence in self.influences.values())
         variance = squares / max(1, count * (count - 1))
@@ -111,7 +115,7 @@ def all_rounds(rounds: Rounds) -> list[float]:
 
 
 def undisturbed(rounds: Rounds, games: int = 1) -> Time:
-    """A low quantile of all the rounds.
+    """The undisturbed time per game: a low quantile of all the rounds.
 
     The influences are the jackknife's: how far the quantile moves when one process is
     left out. So a process that was disturbed throughout counts for as little in the
@@ -121,11 +125,11 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
     between_processes = len(rounds) > 1
     parts = _independent_parts(rounds)
 
-    without = {}
+    log_without = {}
     for left_out in parts:
         others = {key: times for key, times in parts.items() if key != left_out}
-        without[left_out] = log_quantile(all_rounds(others) or pooled)
-    influences = _jackknife(without)
+        log_without[left_out] = log_quantile(all_rounds(others) or pooled)
+    influences = _jackknife(log_without)
     log_per_call = log_quantile(pooled)
     return Time(
         log_per_call - math.log(games),
@@ -136,21 +140,27 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
 
 
 def overall_mean(totals: dict[int, Total]) -> Time:
-    """All the time of all the processes, over all their work."""
+    """The mean time per unit of work: all the processes' time over all their work."""
 
     def log_mean(parts: Iterable[Total]) -> float:
         seconds, units = map(sum, zip(*parts, strict=True))
         return math.log(max(seconds / units, SHORTEST))
 
-    without = {}
+    log_without = {}
     for left_out in totals:
         others = [total for key, total in totals.items() if key != left_out]
-        without[left_out] = log_mean(others or totals.values())
-    return Time(log_mean(totals.values()), _jackknife(without), len(totals) > 1)
+        log_without[left_out] = log_mean(others or totals.values())
+    influences = _jackknife(log_without)
+    log_of_all = log_mean(totals.values())
+    return Time(log_of_all, influences, between_processes=len(totals) > 1)
 
 
 def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
-    """The same, also for a single process, and where only the rounds were saved."""
+    """The mean time per game.
+
+    It comes from `totals` if there are several processes and each has one, and
+    otherwise from the rounds.
+    """
     if len(rounds) > 1 and totals.keys() == rounds.keys():
         return overall_mean(totals)
     parts = _independent_parts(rounds)
@@ -160,22 +170,22 @@ def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
     return replace(overall_mean(of_parts), between_processes=len(rounds) > 1)
 
 
-def _jackknife(without: dict[int, float]) -> dict[int, float]:
-    """Each part's influence, from the figure that is left without it."""
-    centre = fmean(without.values())
-    factor = len(without) - 1
-    return {key: factor * (centre - log) for key, log in without.items()}
+def _jackknife(log_without: dict[int, float]) -> dict[int, float]:
+    """Each part's influence on a figure, given the figure with that part left out."""
+    centre = fmean(log_without.values())
+    other_parts = len(log_without) - 1
+    return {key: other_parts * (centre - log) for key, log in log_without.items()}
 
 
 def range_seen(rounds: Rounds) -> Interval:
-    """For rows with too few rounds for an interval: the times that its parts gave."""
+    """The range of the processes' quickest rounds, where an interval cannot be had."""
     parts = _independent_parts(rounds)
     quickest = [min(times) for times in parts.values()]
     return Interval(min(quickest), max(quickest))
 
 
 def _independent_parts(rounds: Rounds) -> Rounds:
-    """The processes, or stretches of the only one."""
+    """The rounds by process. A lone process is cut into stretches instead."""
     if len(rounds) > 1:
         return rounds
     times = all_rounds(rounds)
@@ -195,11 +205,11 @@ def typical(rounds: Rounds, games: int = 1) -> Time:
 
 
 def paired(top: Rounds, bottom: Rounds) -> Estimate:
-    """For rounds that took turns: each pair of processes gives its median ratio.
+    """The ratio `top / bottom` of rounds that took turns, as a trimmed mean.
 
-    A process can be far off for its whole life, so a fifth of the pairs are trimmed
-    from each end. As in Yuen's test, those still count in the spread, at the nearest
-    value that is kept.
+    Each pair of processes gives its median ratio. A process can be far off for its
+    whole life, so a fifth of the pairs are trimmed from each end. As in Yuen's test,
+    those still count in the spread, at the nearest value that is kept.
     """
     ratios = _ratios(top, bottom)
     in_order = sorted(ratios, key=lambda pair: median(ratios[pair]))
@@ -223,7 +233,7 @@ def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
 
 
 def ratio_within(top: Time, bottom: Time) -> Estimate:
-    """For two times of one report: a paired t-interval, in which a process is a pair.
+    """The ratio of two times in one report, with a t-interval paired by process.
 
     A process that was slow for both then cancels out. Without two such pairs, the
     times are taken as independent.
@@ -237,25 +247,24 @@ def ratio_within(top: Time, bottom: Time) -> Estimate:
     }
     # Other work slows each tool differently, so their drifts do not cancel.
     drift = math.hypot(top.drift, bottom.drift)
-    return Time(
-        top.log - bottom.log, differences, top.between_processes, drift
-    ).estimate()
+    ratio = Time(top.log - bottom.log, differences, top.between_processes, drift)
+    return ratio.estimate()
 
 
 def ratio_between(top: Time, bottom: Time) -> Estimate:
-    """For independent times."""
+    """The ratio of two independent times, such as those of two reports."""
     return product([top.estimate(), bottom.estimate().inverse])
 
 
 def product(factors: Sequence[Estimate]) -> Estimate:
-    """Of independent estimates, with Welch's degrees of freedom."""
+    """The product of independent estimates, with Welch's degrees of freedom."""
     errors = [factor.error for factor in factors]
     drifts = [factor.drift for factor in factors]
-    each_has = [factor.degrees_of_freedom for factor in factors]
+    degrees_of_each = [factor.degrees_of_freedom for factor in factors]
     error = math.hypot(*errors)
-    degrees_of_freedom = min(each_has)
-    if degrees_of_freedom and error > 1e-12:
-        degrees_of_freedom = welch(errors, each_has)
+    degrees_of_freedom = min(degrees_of_each)
+    if degrees_of_freedom and error > NEGLIGIBLE_ERROR:
+        degrees_of_freedom = welch(errors, degrees_of_each)
     return Estimate(
         sum(factor.log for factor in factors),
         error,
@@ -273,14 +282,17 @@ def welch(errors: Sequence[float], degrees_of_freedom: Sequence[float]) -> float
 
 
 def geometric_mean(times: list[Time]) -> Time:
-    """Of several times in one report. A process has the mean of its influences."""
+    """The geometric mean of several times in one report.
+
+    A process's influence on it is the mean of its influences on those times.
+    """
     between_processes = any(time.between_processes for time in times)
     by_process: dict[int, list[float]] = {}
     for time in times:
         if time.between_processes == between_processes:
             for process, influence in time.influences.items():
                 by_process.setdefault(process, []).append(influence)
-    influences = {process: fmean(its) for process, its in sorted(by_process.items())}
+    influences = {process: fmean(by_process[process]) for process in sorted(by_process)}
     return Time(
         fmean(time.log for time in times),
         influences,

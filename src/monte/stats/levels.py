@@ -1,4 +1,6 @@
-"""Comparing distributions through some levels that their outcomes lie above or below.
+"""Comparing distributions by the share of outcomes at or below some levels.
+
+A level is a threshold, set at a quantile of all the outcomes.
 
 What is counted is bounded, so no heavy tail can upset a test. Each call gives one mean,
 so the trials within a call may depend on each other.
@@ -17,10 +19,11 @@ from monte.stats.samples import Mean, compare_alike, mean_of, rounding
 QUANTILES = (0.001, 0.01, 0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 0.99, 0.999)
 ENOUGH_FOR_LEVELS = 20_000  # outcomes
 WORTH_A_TEST = 3  # standard errors; no smaller difference could be significant
+LEAST_ERROR = 1e-300  # so that an error of zero can be divided by
 
 
 class Shares(NamedTuple):
-    """Of two samples' outcomes, those at or below the level where they differ most."""
+    """The level where two samples differ most, and each one's share at or below it."""
 
     p_value: float = 1.0
     level: float = 0.0
@@ -49,17 +52,21 @@ class Columns:
         if not self.are_shares:
             return mean
         # By luck, a few large calls can have nearly the same count.
-        binomial = math.sqrt(max(0.0, mean.value * (1 - mean.value)))
-        return replace(mean, spread=max(mean.spread, binomial))
+        binomial_spread = math.sqrt(max(0.0, mean.value * (1 - mean.value)))
+        return replace(mean, spread=max(mean.spread, binomial_spread))
 
 
 def clearest_difference(own: Columns, other: Columns) -> tuple[int, float]:
-    """Its column, and its p-value with Bonferroni's allowance for their number."""
+    """The column whose means differ most clearly, and the p-value of that difference.
+
+    The p-value has Bonferroni's correction for the number of columns.
+    """
     differences = abs(own.means - other.means)
     errors = np.sqrt(own.squared_errors + other.squared_errors)
+    z_scores = differences / np.maximum(errors, LEAST_ERROR)
     p_values = {
         int(column): compare_alike(own.mean(column), other.mean(column)).p_value
-        for column in _largest(differences / np.maximum(errors, 1e-300))
+        for column in _columns_worth_testing(z_scores)
     }
     if not p_values:
         return 0, 1.0
@@ -67,14 +74,18 @@ def clearest_difference(own: Columns, other: Columns) -> tuple[int, float]:
     return clearest, len(differences) * p_values[clearest]
 
 
-def _largest(standard_errors: Floats) -> list[int]:
-    """The full test is slow, so only the likeliest columns get it."""
-    likeliest = np.argsort(-standard_errors)[: len(QUANTILES)]
-    return [column for column in likeliest if standard_errors[column] > WORTH_A_TEST]
+def _columns_worth_testing(z_scores: Floats) -> list[int]:
+    """The few with the largest z-scores, since the full test is slow."""
+    likeliest = np.argsort(-z_scores)[: len(QUANTILES)]
+    return [column for column in likeliest if z_scores[column] > WORTH_A_TEST]
 
 
 def levels_for(samples: list[Floats], is_exact: bool) -> Floats:
-    """Each lies just above an outcome, so that rounding moves none across it."""
+    """The levels at which to compare these samples: quantiles of their outcomes.
+
+    Unless the outcomes are exact, each level is raised a little, so that rounding
+    moves no outcome across it.
+    """
     pooled = np.concatenate([each.ravel()[:ENOUGH_FOR_LEVELS] for each in samples])
     levels = np.unique(np.quantile(pooled, QUANTILES, method="lower"))
     if is_exact:
@@ -83,7 +94,7 @@ def levels_for(samples: list[Floats], is_exact: bool) -> Floats:
 
 
 def shares(outcomes: Floats, levels: Floats) -> Columns:
-    """Of each call's outcomes, those at or below each level. A call is a row."""
+    """The share of each call's outcomes at or below each level. A call is a row."""
     columns = [(outcomes <= level).mean(axis=1) for level in levels]
     return Columns(np.array(columns).T, outcomes.shape[1], are_shares=True)
 
@@ -96,12 +107,15 @@ def compare_shares(own: Columns, other: Columns, levels: Floats) -> Shares:
 
 
 def ranks(outcomes: Floats, levels: Floats) -> Floats:
-    """From -1, below all the levels, to 1, above them all."""
-    return np.asarray(2 * np.searchsorted(levels, outcomes) / len(levels) - 1)
+    """Each outcome's rank among the levels, from -1 (below all) to 1 (above all)."""
+    levels_below = np.searchsorted(levels, outcomes)
+    return np.asarray(2 * levels_below / len(levels) - 1)
 
 
 def products(of_outputs: Floats) -> Columns:
-    """As in Spearman's correlation, for each two outputs' `ranks`.
+    """The mean product of each two outputs' `ranks`, as in Spearman's correlation.
+
+    The axes of `of_outputs` are output, call and trial.
 
     Their distances from the middle are used too, for a relation that is not monotonic.
     Each of those four kinds of product has a column for every pair, in their order.
@@ -109,17 +123,22 @@ def products(of_outputs: Floats) -> Columns:
     by_call = of_outputs.transpose(1, 0, 2).astype(np.float32)
     _, outputs, n = by_call.shape
     first, second = np.triu_indices(outputs, 1)
-    features = (by_call, 2 * abs(by_call) - 1)
-    columns = [
-        (left @ right.transpose(0, 2, 1))[:, first, second] / n
-        for left in features
-        for right in features
-    ]
+    from_the_middle = 2 * abs(by_call) - 1  # also from -1 to 1
+    features = (by_call, from_the_middle)
+    columns = []
+    for left in features:
+        for right in features:
+            sums = left @ right.transpose(0, 2, 1)  # by call, output and output
+            columns.append(sums[:, first, second] / n)
     return Columns(np.hstack(columns), n)
 
 
 def compare_concordance(own: Floats, other: Floats) -> tuple[int, float]:
-    """Blomqvist's: how often two rows are on the same side of their medians."""
+    """The pair of rows whose concordance differs most clearly, and the p-value.
+
+    Blomqvist's concordance is how often two rows are on the same side of their
+    medians. The pair is given by its index among all pairs.
+    """
     medians = np.quantile(np.hstack([own, other]), 0.5, axis=1, method="lower")
     just_above = medians + [rounding(row).mean() for row in own]
     first, second = np.triu_indices(len(own), 1)

@@ -22,11 +22,12 @@ MEAN_ROUNDING = 2e-7  # and what one does to a mean
 EXACT_ROUNDING = 1e-14  # what our own arithmetic does to a mean of whole numbers
 UNSEEN = 25  # rare large outcomes that a sample may lack by bad luck
 NEVER_HAPPENS = 20_000  # trials that would have shown an event of one in a thousand
+NEGLIGIBLE_ERROR = 1e-12  # relative; with no more than this, nothing varied
 
 
 @dataclass(frozen=True)
 class Mean:
-    """By default, one that is known exactly."""
+    """A mean and its uncertainty. Given only a value, it has no sampling error."""
 
     value: float
     spread: float = 0.0  # one trial's standard deviation, as the calls' means imply it
@@ -47,7 +48,7 @@ class Mean:
 
     @property
     def sure_digits(self) -> str:
-        """Those that are sure, and two or three more."""
+        """The value as text, with the digits that are sure and two or three more."""
         sure = 4.0
         if self.value and self.error:
             sure = math.log10(abs(self.value) / self.error)
@@ -57,12 +58,12 @@ class Mean:
 
 class MeanTest(NamedTuple):
     p_value: float = 1.0
-    smallest_bias: float | None = None  # that it would have seen; None if none
+    smallest_bias: float | None = None  # the detectable bias, if the test has one
     rounding: float = 0.0  # the part of that which no number of trials would shrink
 
 
 def mean_of(calls: Calls) -> Mean:
-    """A weighted mean, with Kish's effective number of calls."""
+    """The mean of all the calls' trials, with Kish's effective number of calls."""
     counts = [len(each) for each in calls.values()]
     sizes = np.repeat(list(map(float, calls)), counts)
     means = np.concatenate(list(calls.values()))
@@ -79,29 +80,34 @@ def mean_of(calls: Calls) -> Mean:
         return Mean(value, 0.0, trials, degrees_of_freedom)
     squares = float(((residuals / unit) ** 2).sum())
     cubes = float(((residuals / unit) ** 3).sum())
-    bessel = effective_calls / degrees_of_freedom
-    spread = unit * math.sqrt(bessel * squares / trials)
-    return Mean(
-        value, spread, trials, degrees_of_freedom, jump=unit * abs(cubes) / squares
-    )
+    bessel_correction = effective_calls / degrees_of_freedom
+    spread = unit * math.sqrt(bessel_correction * squares / trials)
+    jump = unit * abs(cubes) / squares
+    return Mean(value, spread, trials, degrees_of_freedom, jump)
 
 
 def mixed_like(own: Calls, other: Calls) -> Calls:
-    """Of the sizes that both have, mixed alike, so that a drift with n cancels."""
+    """Some of `own`'s calls, in a mix of sizes that `other` can match.
+
+    If a mean depends on n, that then cancels out between the two.
+    """
     mix = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
-    helpings = min(len(own[n]) // count for n, count in mix.items())
-    return {n: own[n][: count * helpings] for n, count in mix.items()}
+    whole_mixes = min(len(own[n]) // count for n, count in mix.items())
+    return {n: own[n][: count * whole_mixes] for n, count in mix.items()}
 
 
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
-    """A small sample may lack the rare large outcomes that a larger one has met."""
+    """`mean`, with its spread raised to that of any larger sample among `others`.
+
+    A small sample may lack the rare large outcomes that a larger one has met.
+    """
     larger = [other for other in others if mean.trials < other.trials < math.inf]
     widest = max(each.spread for each in (mean, *larger))
     return replace(mean, spread=widest)
 
 
 def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
-    """For two samples that should have one distribution."""
+    """Test the means of two samples that should have the same distribution."""
     own_borrowing = borrowing_spread(own, other)
     other_borrowing = borrowing_spread(other, own)
     return compare_means(own_borrowing, other_borrowing, false_alarm)
@@ -116,44 +122,51 @@ def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
     size = max(largest_mean, own.scale, other.scale)
     own_step = own.jump / own.trials
     other_step = other.jump / other.trials
-    unseen = UNSEEN * (own_step + other_step)
+    skew_margin = UNSEEN * (own_step + other_step)
     is_exact = own.is_exact and other.is_exact
-    allowance = size * (EXACT_ROUNDING if is_exact else MEAN_ROUNDING)
-    margin = allowance + unseen
+    rounding_margin = size * (EXACT_ROUNDING if is_exact else MEAN_ROUNDING)
+    margin = rounding_margin + skew_margin
     difference = abs(own.value - other.value)
     error = math.hypot(own.error, other.error)
-    each_has = [own.degrees_of_freedom, other.degrees_of_freedom]
+    degrees_of_each = [own.degrees_of_freedom, other.degrees_of_freedom]
 
-    if error <= 1e-12 * size:  # nothing varied
+    nothing_varied = error <= NEGLIGIBLE_ERROR * size
+    if nothing_varied:
         fewest_trials = min(own.trials, other.trials)
-        if fewest_trials < NEVER_HAPPENS or min(each_has) < 1:  # nor had it the chance
+        too_few_to_tell = fewest_trials < NEVER_HAPPENS or min(degrees_of_each) < 1
+        if too_few_to_tell:
             return MeanTest()
         margin += UNSEEN * max(1.0, size) / fewest_trials
-        return MeanTest(1.0 if difference <= margin else 0.0, margin, allowance)
+        p_value = 1.0 if difference <= margin else 0.0
+        return MeanTest(p_value, margin, rounding_margin)
 
-    degrees_of_freedom = welch([own.error, other.error], each_has)
+    degrees_of_freedom = welch([own.error, other.error], degrees_of_each)
     t = max(0.0, difference - margin) / error
     p_value = 2 * float(stdtr(degrees_of_freedom, -t))
     critical_t = -stdtrit(degrees_of_freedom, false_alarm / 2)
     detectable_t = float(critical_t + stdtrit(degrees_of_freedom, POWER))
-    return MeanTest(p_value, margin + detectable_t * error, allowance)
+    smallest_bias = margin + detectable_t * error
+    return MeanTest(p_value, smallest_bias, rounding_margin)
 
 
 def variance_between(means: Floats) -> Estimate | None:
-    """With an error that allows for the tails' weight. None if they never varied."""
+    """The variance of calls' means, or None if they are too few or never varied.
+
+    Its standard error is Bonett's, which allows for heavy tails.
+    """
     count = len(means)
     if count < 4 or not np.ptp(means):
         return None
     # A sample understates a skewed tail, but less so about its median.
     offsets = means - np.median(means)
     spread = deviation(offsets)
-    bessel = count / (count - 1)
-    log = 2 * math.log(spread) + math.log(bessel)
+    bessel_correction = count / (count - 1)
+    log_variance = 2 * math.log(spread) + math.log(bessel_correction)
     distances = offsets / spread
     kurtosis = float(np.mean(distances**4))
     excess = kurtosis - (count - 3) / count
-    error = math.sqrt(excess / (count - 1))  # Bonett's
-    return Estimate(log, error, count - 1)
+    error = math.sqrt(excess / (count - 1))
+    return Estimate(log_variance, error, degrees_of_freedom=count - 1)
 
 
 def deviation(values: Floats) -> float:
@@ -165,5 +178,6 @@ def deviation(values: Floats) -> float:
 
 
 def rounding(values: Floats) -> Floats:
+    """How far float32 arithmetic may have moved each value, even one near zero."""
     sizes = abs(values)
     return np.asarray(ROUNDING * (sizes + sizes.mean() / 10))

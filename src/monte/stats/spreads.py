@@ -13,6 +13,7 @@ from monte.stats.samples import MEAN_ROUNDING, Calls, deviation, rounding
 LEAST_CALLS = 5  # with fewer, no order of them is unlikely enough to count
 TIE = 0.1  # of the rounding allowed for an outcome; averaging removes the rest
 CLEARLY = 1.3  # a smaller ratio may come from rounding, and does no harm
+LEAST_P_VALUE = 1e-300  # Fisher's method takes logarithms, and zero has none
 
 
 class Excess(NamedTuple):
@@ -32,21 +33,22 @@ def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess
     """
     if min(len(means), len(others)) < LEAST_CALLS:
         return Excess()
-    ours = deviation(means)
-    theirs = deviation(others)
-    is_only_rounding = ours <= MEAN_ROUNDING * max(scale, abs(means.mean()))
-    ratio = (ours / theirs) * (ours / theirs) if theirs else math.inf
-    if is_only_rounding or ratio < CLEARLY:
+    our_spread = deviation(means)
+    their_spread = deviation(others)
+    is_only_rounding = our_spread <= MEAN_ROUNDING * max(scale, abs(means.mean()))
+    spread_ratio = our_spread / their_spread if their_spread else math.inf
+    variance_ratio = spread_ratio * spread_ratio
+    if is_only_rounding or variance_ratio < CLEARLY:
         return Excess()
     centre = np.median(np.concatenate([means, others]))
     # Whole numbers tie often, and rounding must not break those ties against us.
     our_distances = abs(means - centre) - TIE * rounding(means)
     their_distances: Floats = abs(others - centre)
-    return Excess(_smirnov(our_distances, their_distances), ratio, n)
+    return Excess(_smirnov(our_distances, their_distances), variance_ratio, n)
 
 
 def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
-    """Whether a call has fewer different outcomes than the others. Each is a row."""
+    """Whether some calls have fewer distinct outcomes than others. A call is a row."""
     if min(len(outcomes), len(others)) < LEAST_CALLS:
         return Excess()
     ours = _different_in_each(outcomes)
@@ -58,22 +60,22 @@ def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
 
 
 def combined(by_size: Sequence[Excess]) -> Excess:
-    """The clearest of them, with Fisher's p-value for all together."""
+    """The excess with the least p-value, but with Fisher's p-value for them all."""
     if not by_size:
         return Excess()
-    p_values = [max(each.p_value, 1e-300) for each in by_size]
+    p_values = [max(each.p_value, LEAST_P_VALUE) for each in by_size]
     fisher = scipy.stats.combine_pvalues(p_values, method="fisher")
     return min(by_size)._replace(p_value=float(fisher.pvalue))
 
 
 def grouped(values: Floats, size: int) -> Floats:
-    """Consecutive groups as rows. What is left over is dropped."""
+    """The values in rows of `size`. What is left over is dropped."""
     groups = len(values) // size
     return values[: groups * size].reshape(groups, size)
 
 
 def regrouped(calls: Calls, n: int, largest: int) -> Floats:
-    """Means of n trials, made from calls of up to `largest`."""
+    """Means of n trials each, made by grouping calls of at most `largest` trials."""
     means = [np.empty(0)]
     for size, of_that_size in calls.items():
         if size <= largest and n % size == 0:
@@ -83,12 +85,13 @@ def regrouped(calls: Calls, n: int, largest: int) -> Floats:
 
 
 def _different_in_each(rows: Floats) -> Floats:
+    """The number of distinct values in each row."""
     steps = np.diff(np.sort(rows, axis=1), axis=1)
     return np.asarray(1.0 + np.count_nonzero(steps, axis=1))
 
 
 def _smirnov(high: Floats, low: Floats) -> float:
-    """The p-value for the first values being larger somewhere.
+    """The p-value of the one-sided Smirnov test that `high` tends to exceed `low`.
 
     It is Smirnov's limit, which errs on the safe side for few calls and for ties.
     """

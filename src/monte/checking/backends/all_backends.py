@@ -46,7 +46,10 @@ def check(
 
 
 def compare_pairs(checks: list[BackendCheck]) -> None:
-    """Two backends can each pass alone, yet be off in opposite directions."""
+    """Test each pair of backends, and note a difference against the worse fit.
+
+    Two backends can each pass alone, yet be off in opposite directions.
+    """
     for title in GAMES:
         _compare_on(title, checks)
 
@@ -55,10 +58,11 @@ def _compare_on(title: str, checks: list[BackendCheck]) -> None:
     odds = solve(GAMES[title])
     comparisons = len(GAMES) * (len(checks) - 1)  # for each backend
 
-    def fit(check: BackendCheck) -> float:
+    def p_value_of_fit(check: BackendCheck) -> float:
         return significance.against_odds(check.tallies[title, "run"], odds).p_value
 
-    for further, nearer in combinations(sorted(checks, key=fit), 2):
+    worst_fit_first = sorted(checks, key=p_value_of_fit)
+    for further, nearer in combinations(worst_fit_first, 2):
         ours = further.tallies[title, "run"]
         theirs = nearer.tallies[title, "run"]
         p_value = comparisons * significance.difference(ours, theirs, odds)

@@ -49,6 +49,7 @@ METHODS = ("run", "play")
 
 
 def sample(simulator: Simulator, method: str, games: int) -> Tally:
+    """The tally of so many games, played by the simulator's `run` or `play`."""
     heartbeat.beat()
     if method == "play":
         return tally_plays(simulator.play, games, simulator.game.turns)

@@ -35,6 +35,8 @@ MOST_PLAYS = 100_000
 LARGEST_CALL = 64  # chunks: a few seconds, which cannot be taken for a hang
 AWKWARD_SIZES = (0, 1, 31, 33)  # these catch a mishandled last block
 EVEN_CALLS = 12
+EVEN_CALL_DIVISOR = 16  # each even call plays a sixteenth of the games
+COMPARABLE_RATIO = 16  # a much smaller batch would make a test pool away most outcomes
 THREADS = 4
 SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
 
@@ -51,6 +53,7 @@ class BackendCheck:
 
     @property
     def p_value(self) -> float:
+        """The least p-value of all its tests, with Bonferroni's correction."""
         corrected = [TESTS * found.p_value for found in self.evidence]
         return min([1.0, *corrected])
 
@@ -119,6 +122,7 @@ class BackendTests:
         return self.games
 
     def _games_that_fit(self, title: str, method: str) -> int:
+        """How many games fill the time allowed, judging by ever longer timed calls."""
         seconds = SECONDS_A_GAME[method]
         if title == "puzzle":
             seconds *= PUZZLE_WEIGHT
@@ -129,17 +133,22 @@ class BackendTests:
         while games < MOST_BY_DEFAULT:
             taken = seconds_to_play(simulator, method, games)
             if taken > seconds * SHARE_TO_TIME:
-                fitting = int(float(f"{games * seconds / taken:.2g}"))
-                return max(LEAST_BY_DEFAULT, min(MOST_BY_DEFAULT, fitting))
+                fitting = games * seconds / taken
+                to_two_digits = int(float(f"{fitting:.2g}"))
+                return max(LEAST_BY_DEFAULT, min(MOST_BY_DEFAULT, to_two_digits))
             games *= 4
         return MOST_BY_DEFAULT
 
     def _test_odds(self, title: str, method: str) -> list[Evidence]:
-        """Awkward sizes, then one long call and twelve shorter ones."""
+        """Test the games' total against the odds, and their batches' spread.
+
+        The games are played in calls of awkward sizes, then one long call, and then
+        some shorter ones of even size.
+        """
         games = self._games_for(title, method)
         awkward = AWKWARD_SIZES if games >= LEAST_BY_DEFAULT else (0,)
         rest = games - sum(awkward)
-        even_sizes = [rest // 16] * EVEN_CALLS
+        even_sizes = [rest // EVEN_CALL_DIVISOR] * EVEN_CALLS
         sizes = [rest - sum(even_sizes), *even_sizes]
 
         seed = self._seed_for(title, method)
@@ -151,28 +160,34 @@ class BackendTests:
 
         total = sum(small + large, empty_tally(GAMES[title]))
         self.result.tallies[title, method] = total
-        # A much smaller batch would make the test pool away most outcomes.
-        comparable = [tally for tally in large if 16 * tally.games >= large[0].games]
+        comparable = [
+            tally for tally in large if COMPARABLE_RATIO * tally.games >= large[0].games
+        ]
         fit = significance.against_odds(total, self.odds[title])
         evidence = [fit, significance.spread(comparable, self.odds[title])]
         is_suspicious = self.result.false_alarm / TESTS < fit.p_value <= SUSPICIOUS
-        if is_suspicious and self.games is None and not self.result.faults:
+        may_look_again = self.games is None and not self.result.faults
+        if is_suspicious and may_look_again:
             evidence.append(self._look_again(title, method, SECOND_LOOK * games))
         return evidence
 
     def _look_again(self, title: str, method: str, games: int) -> Evidence:
-        """At fresh games alone, as those that raised the doubt were picked for it."""
+        """Test fresh games alone, as those that raised the doubt were picked for it."""
         game = GAMES[title]
         simulator = self.new_simulator(game, self._seed_for(title, method, "again"))
         total = sum(_in_calls(simulator, method, games), empty_tally(game))
         return significance.against_odds(total, self.odds[title])
 
     def _test_seeds(self, title: str, method: str) -> list[Evidence]:
-        """Two calls on one seed, and on it with each bit flipped."""
+        """Test that a seed repeats its games, and that nearby seeds give other games.
+
+        The nearby seeds each differ from the first in one bit. Each plays two batches.
+        """
         game = GAMES[title]
         first_seed = self._seed_for("seeds", method)
         size = SEED_BATCH
-        bits = [63 - step * 37 % 64 for step in range(64)]  # high and low ones in turn
+        # A stride of 37 visits all 64 bits, high and low ones in turn.
+        bits = [63 - (step * 37) % 64 for step in range(64)]
         if self.games:
             size = min(size, self.games)
             bits = bits[: self.games // SEED_BATCH]
@@ -196,7 +211,10 @@ class BackendTests:
         ]
 
     def _test_threads(self, title: str, method: str) -> list[Evidence]:
-        """Simulators that share any state give other tallies if they overlap."""
+        """Test that simulators give the same tallies in threads as one after another.
+
+        Those that share any state do not.
+        """
         game = GAMES[title]
         size = min(self.new_simulator.chunk_games, self.games or MOST_BY_DEFAULT)
         seeds = [self._seed_for("threads", thread) for thread in range(THREADS)]
@@ -223,6 +241,7 @@ class BackendTests:
 
 
 def _in_calls(simulator: Simulator, method: str, games: int) -> list[Tally]:
+    """Play the games in calls too short to be taken for a hang. Each gives a tally."""
     largest = LARGEST_CALL * scaled_to(simulator.game, simulator.chunk_games)
     return [sample(simulator, method, size) for size in batches(games, largest)]
 

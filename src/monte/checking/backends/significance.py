@@ -26,6 +26,8 @@ from monte.tally import Tally
 
 LEAST_EXPECTED = 50  # games in a chi-squared cell; outcomes are pooled until it has
 TOTALS = 3  # wins, losses and draws
+LEAST_DEGREES_OF_FREEDOM = 10  # with fewer, the counts can agree exactly by luck
+LEAST_VARIANCE = 1e-300  # so that a variance of zero can be divided by
 
 Amount = int | Fraction  # a count of games, or an exact chance
 
@@ -46,27 +48,29 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
     chance = np.array(list(exact.values()))
     # The totals share half of the error rate, and the outcomes by turn the other half.
     possible_by_turn = np.count_nonzero(chance[TOTALS:])
-    sharing = np.full(len(seen), max(1, possible_by_turn))
-    sharing[:TOTALS] = TOTALS
-    p_values = 2 * sharing * binomial(seen, games, chance)
+    tests_in_its_half = np.full(len(seen), max(1, possible_by_turn))
+    tests_in_its_half[:TOTALS] = TOTALS
+    p_values = 2 * tests_in_its_half * binomial(seen, games, chance)
 
-    variance = np.maximum(games * chance * (1 - chance), 1e-300)
-    errors = (seen - games * chance) / np.sqrt(variance)
-    worst_first = np.lexsort((-abs(errors), p_values))
+    expected = games * chance
+    variance = np.maximum(expected * (1 - chance), LEAST_VARIANCE)
+    z_scores = (seen - expected) / np.sqrt(variance)
+    worst_first = np.lexsort((-abs(z_scores), p_values))  # by p-value, then z-score
     worst = worst_first[0]
     event = list(counts)[worst]
     percent_seen = 100 * seen[worst] / games
     percent_due = 100 * chance[worst]
     detail = (
         f"{event}: {percent_seen:.4g}% of {games:,} games, "
-        f"not {percent_due:.4g}% ({errors[worst]:+.1f} standard errors)"
+        f"not {percent_due:.4g}% ({z_scores[worst]:+.1f} standard errors)"
     )
     return Evidence(min(1.0, float(p_values[worst])), detail)
 
 
 def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
     """The error in the win rate that `against_odds` finds nine times in ten."""
-    one_tail = false_alarm / (4 * TOTALS)
+    for_the_wins = false_alarm / (2 * TOTALS)  # the totals share half of the rate
+    one_tail = for_the_wins / 2
     z = special.ndtri(POWER) - special.ndtri(one_tail)
     variance = odds.win * (1 - odds.win)
     standard_error = math.sqrt(variance / games)
@@ -76,7 +80,7 @@ def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
 def spread(batches: list[Tally], odds: Odds) -> Evidence:
     """Whether batches differ as much as chance says, no more and no less."""
     statistic, degrees_of_freedom = _homogeneity(batches, odds)
-    if degrees_of_freedom < 10:  # so few whole numbers can agree exactly by luck
+    if degrees_of_freedom < LEAST_DEGREES_OF_FREEDOM:
         return Evidence()
     lower_tail = special.chdtr(degrees_of_freedom, statistic)
     upper_tail = special.chdtrc(degrees_of_freedom, statistic)
@@ -99,7 +103,7 @@ def difference(first: Tally, second: Tally, odds: Odds) -> float:
     if not degrees_of_freedom:
         return 1.0
     upper_tail = float(special.chdtrc(degrees_of_freedom, statistic))
-    return min(1.0, 2 * upper_tail)
+    return min(1.0, 2 * upper_tail)  # doubled, as the distribution is approximate
 
 
 def repeats(batches: dict[str, Tally], odds: Odds) -> Evidence:
@@ -122,11 +126,12 @@ def chance_of_a_match(odds: Odds, games: int) -> float:
     It is twice the normal density of their difference at zero. Pooling only raises it.
     """
     chances = _outcome_chances(odds)
-    starts = pool_starts(chances, 2 / games)
-    pooled = np.add.reduceat(chances, starts)
+    least_chance = 2 / games  # so that each pool expects two games
+    first_of_each_pool = pool_starts(chances, least_chance)
+    pooled = _sum_each_pool(chances, first_of_each_pool)
     dimensions = len(pooled) - 1
-    volume = (4 * math.pi * games) ** (-dimensions / 2)
-    density = volume / math.sqrt(pooled.prod())
+    normalising_factor = (4 * math.pi * games) ** (-dimensions / 2)
+    density = normalising_factor / math.sqrt(pooled.prod())
     return min(1.0, 2 * float(density))
 
 
@@ -135,6 +140,7 @@ def _events(
     losses: tuple[Amount, ...],
     draws: Amount,
 ) -> dict[str, Amount]:
+    """The count or chance of each event that is tested, by name. Totals come first."""
     events = {"wins": sum(wins), "losses": sum(losses), "draws": draws}
     decided: Amount = 0
     by_turn = zip(wins, losses, strict=True)
@@ -154,22 +160,35 @@ def _exact_events(odds: Odds) -> dict[str, float]:
 
 @lru_cache(maxsize=64)
 def _outcome_chances(odds: Odds) -> Floats:
-    """From the quickest loss to the quickest win, so that neighbours are alike."""
+    """Each outcome's chance, from the quickest loss to the quickest win.
+
+    In that order neighbours are alike, so they can be pooled.
+    """
     wins = odds.win_by_turn[::-1]
     return np.array([*odds.loss_by_turn, odds.draw, *wins], float)
 
 
 def _outcome_counts(tally: Tally) -> list[int]:
-    """In that same order."""
+    """Each outcome's count, from the quickest loss to the quickest win."""
     wins = tally.wins_by_turn[::-1]
     return [*tally.losses_by_turn, tally.draws, *wins]
 
 
 def _homogeneity(batches: list[Tally], odds: Odds) -> ChiSquared:
-    """Pearson's test of batches by their pooled outcomes."""
+    """Pearson's test of homogeneity: do all the batches have the same odds?
+
+    The exact `odds` only decide which outcomes are rare enough to be pooled.
+    """
     if len(batches) < 2:
         return ChiSquared(0.0, 0)
     fewest_games = min(batch.games for batch in batches)
-    starts = pool_starts(_outcome_chances(odds), LEAST_EXPECTED / fewest_games)
-    table = np.array([_outcome_counts(batch) for batch in batches], float)
-    return pearson(np.add.reduceat(table, starts, axis=1))
+    least_chance = LEAST_EXPECTED / fewest_games
+    first_of_each_pool = pool_starts(_outcome_chances(odds), least_chance)
+    counts = np.array([_outcome_counts(batch) for batch in batches], float)
+    pooled_counts = _sum_each_pool(counts, first_of_each_pool)
+    return pearson(pooled_counts)
+
+
+def _sum_each_pool(by_outcome: Floats, first_of_each_pool: list[int]) -> Floats:
+    """Add up neighbours in each row: [1, 2, 3, 4] with pools at 0, 3 gives [6, 4]."""
+    return np.add.reduceat(by_outcome, first_of_each_pool, axis=-1)

@@ -32,9 +32,17 @@ LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
 SPREAD_BATCHES = 12
 SPREAD_GAMES = 256
 
+# In the check before timing:
+RUN_CALLS = 4
+PLAYS = 1500
+QUICK_PLAYS = 400
+
 
 def fingerprint(workload: str, method: str) -> str:
-    """Equal for equal work. A benchmark that does other work needs another method."""
+    """A hash of the game and method, which is equal only for equal work.
+
+    So a benchmark that does other work needs another method.
+    """
     game = GAMES[workload]
     decks = [sorted(game.player), sorted(game.dealer)]
     work = [*decks, game.target, game.ties, method]
@@ -44,7 +52,10 @@ def fingerprint(workload: str, method: str) -> str:
 
 
 def batch(backend: str, workload: str = "puzzle") -> int:
-    """Games that take about a millisecond. Not measured, so alike in every run."""
+    """How many games to play in a call, so that it takes about a millisecond.
+
+    The number is not measured, so it is the same in every run.
+    """
     chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
     least = LEAST_BATCH.get(backend, 1)
     return max(chunk // CALLS_A_CHUNK[workload], least)
@@ -66,6 +77,7 @@ class OddsVerifier:
         self.tallies.append(checked_tally(result, self.games, turns))
 
     def verdict(self) -> Verification:
+        """The record of a passed check. Wrong tallies raise BackendError."""
         game = GAMES[self.workload]
         odds = solve(game)
         total = sum(self.tallies, empty_tally(game))
@@ -80,7 +92,7 @@ class OddsVerifier:
         return Verification(
             games_before=self.games_before,
             games_after=total.games,
-            p_value=min(1.0, 2 * worst.p_value),
+            p_value=min(1.0, 2 * worst.p_value),  # Bonferroni's, for two tests
             seeds=self.seeds,
             expected=float(odds.win),
             observed=total.win_rate,
@@ -101,9 +113,9 @@ def check_before_timing(
     """Test every workload by both methods. Returns the games played in each."""
     played = {}
     for workload, method in product(GAMES, METHODS):
-        games, calls = batches(workload), 4
+        games, calls = batches(workload), RUN_CALLS
         if method == "play":
-            games, calls = (400 if quick else 1500), 1
+            games, calls = (QUICK_PLAYS if quick else PLAYS), 1
         elif workload == "puzzle":
             games, calls = max(games // 2, SPREAD_GAMES), SPREAD_BATCHES
         simulator = new_simulator(GAMES[workload], next(seeds))

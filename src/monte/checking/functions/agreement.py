@@ -48,7 +48,7 @@ def judge(
     functions = line_up(functions, only_first_output=estimators)
     each_family = false_alarm / FAMILIES / len(checks)
 
-    alone = []
+    alone = []  # each function by itself, against the expected mean
     if expected is not None:
         alone = _against_expected(functions, expected, estimators, each_family)
     pairs = _in_pairs(functions, estimators, each_family)
@@ -80,11 +80,17 @@ def _against_expected(
     estimators: bool,
     false_alarm: float,
 ) -> list[Examination]:
+    """Test each function's mean against `expected`, and record the faults.
+
+    Unless they are estimators, the largest sample that passes lends its spread to the
+    smaller ones.
+    """
     examinations = []
     lenders: list[Mean] = []
-    for function in sorted(
+    most_trials_first = sorted(
         functions, key=lambda function: function.mean.trials, reverse=True
-    ):
+    )
+    for function in most_trials_first:
         examination = differences.against_expected(
             function, expected, lenders, false_alarm
         )
@@ -94,7 +100,7 @@ def _against_expected(
             function.check.faults.append(difference.words[function])
             if function is not functions[0]:
                 function.check.picture = pictures.of_output(
-                    function, functions[0], 0, None
+                    function, functions[0], index=0, n=None
                 )
         elif not lenders and not estimators:
             lenders.append(function.mean)
@@ -107,7 +113,7 @@ def _in_pairs(
     false_alarm: float,
 ) -> list[Examination]:
     opponents = max(1, len(functions) - 1)
-    each_pair = 2 * false_alarm / opponents
+    each_pair = 2 * false_alarm / opponents  # both functions give it a share
     pairs = combinations(functions, 2)
     if estimators:
         return [differences.between_estimators(a, b, each_pair) for a, b in pairs]
@@ -143,17 +149,17 @@ def _differ_only_in_spread(
 
 
 def _likely_misreadings(functions: list[SampledFunction]) -> list[str]:
-    """Where functions disagree, it may be that we took them for what they are not."""
+    """Remarks on how we may have misread the functions, if any of them disagrees."""
     if not any(function.check.faults for function in functions):
         return []
     remarks = []
-    if totals := [function.name for function in functions if function.first.is_a_total]:
+    totals = [function.name for function in functions if function.first.is_a_total]
+    if totals:
         remarks.append(
             f"A total cannot agree with a mean. In {listed(totals)}, divide it by n."
         )
-    if looped := [
-        function.name for function in functions if function.check.is_one_a_call
-    ]:
+    looped = [function.name for function in functions if function.check.is_one_a_call]
+    if looped:
         remarks.append(
             f"Each call of {listed(looped)} was taken for one trial. If it runs many, "
             "name their number with another --trials-arg."
@@ -175,14 +181,13 @@ def _weigh_the_evidence(
     examinations: list[Examination],
     estimators: bool,
 ) -> None:
-    """Whether the tests that it passed could have shown a fault that matters."""
+    """Record whether the tests that it passed could have shown a fault that matters."""
     check = function.check
     powers = []
     for examination in examinations:
         others = [other for other in examination.functions if other is not function]
-        if function in examination.functions and all(
-            each.check.may_be_right for each in others
-        ):
+        others_may_be_right = all(other.check.may_be_right for other in others)
+        if function in examination.functions and others_may_be_right:
             powers += examination.powers
     biases = [power.smallest_bias for power in powers if power.output == 0]
     check.smallest_bias = min((bias for bias in biases if bias), default=None)
@@ -191,12 +196,13 @@ def _weigh_the_evidence(
 
     shortfalls = []
     for index, output in enumerate(function.outputs):
-        own = [power for power in powers if power.output == index]
+        its_powers = [power for power in powers if power.output == index]
         is_a_constant = index > 0 and not output.ever_varied
-        has_enough = any(power.is_enough for power in own)
-        if own and not is_a_constant and not has_enough:
-            shortfalls.append(min(power.shortfall for power in own))
-            check.is_too_coarse |= all(power.is_too_coarse for power in own)
+        if not its_powers or is_a_constant:
+            continue
+        if not any(power.is_enough for power in its_powers):
+            shortfalls.append(min(power.shortfall for power in its_powers))
+            check.is_too_coarse |= all(power.is_too_coarse for power in its_powers)
     least_calls = LEAST_CALLS_WITH_MEANS
     if function.first.outcomes or estimators:
         least_calls = LEAST_CALLS_WITH_OUTCOMES

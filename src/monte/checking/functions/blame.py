@@ -8,13 +8,17 @@ from monte.checking.functions.sampled import SampledFunction
 from monte.display.text import listed
 
 SURE = 7  # standard errors at which a difference is seen nine times in ten
+LEAST_P_VALUE = 1e-300  # zero would be infinitely many standard errors
 
 # For each function, how it differs from each of its opponents.
 Clashes = dict[SampledFunction, dict[SampledFunction, Difference]]
 
 
 def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[str]:
-    """Take out whoever clashes with the most others, until none do. Returns remarks."""
+    """Blame whoever differs from the most others, until no two left differ.
+
+    Returns remarks for the user.
+    """
     remarks = []
     while clashes := _clashes_left(functions, pairs):
         most = max(len(opponents) for opponents in clashes.values())
@@ -33,17 +37,15 @@ def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[s
         elif len(evenly_matched) > 1 and reference not in worst:
             remarks.append(_suspect(evenly_matched, clashes, reference))
         else:
-            _convict(
-                [function for function in worst if function is not reference],
-                clashes,
-                functions,
-            )
+            all_but_reference = [each for each in worst if each is not reference]
+            _convict(all_but_reference, clashes, functions)
     return remarks
 
 
 def _clashes_left(
     functions: list[SampledFunction], pairs: list[Examination]
 ) -> Clashes:
+    """The differences between functions that are not yet blamed or suspected."""
     clashes: Clashes = {function: {} for function in functions}
     for pair in pairs:
         a, b = pair.functions
@@ -56,6 +58,7 @@ def _clashes_left(
 def _convict(
     wrong: list[SampledFunction], clashes: Clashes, functions: list[SampledFunction]
 ) -> None:
+    """Give each wrong function a fault, and a picture of it."""
     for function in wrong:
         opponent, difference = next(iter(clashes[function].items()))
         function.check.faults.append(difference.words[function])
@@ -81,7 +84,10 @@ def _alone_disagrees(
 def _suspect(
     suspects: list[SampledFunction], clashes: Clashes, reference: SampledFunction
 ) -> str:
-    """The reference has too few trials to take a side."""
+    """Mark the functions as suspects, and return a remark that says why.
+
+    They differ, but the reference has too few trials to take a side.
+    """
     for function in suspects:
         opponent, difference = next(iter(clashes[function].items()))
         function.check.suspect = True
@@ -101,10 +107,10 @@ def _to_settle(
     reference: SampledFunction,
 ) -> float:
     """How many times its trials the reference needs, to see what the two saw."""
-    one_tail = max(difference.p_value, 1e-300) / 2
+    one_tail = max(difference.p_value, LEAST_P_VALUE) / 2
     standard_errors = -float(ndtri(one_tail))
     a_trials = a.mean.trials
     b_trials = b.mean.trials
-    their_trials = 1 / (1 / a_trials + 1 / b_trials)
-    needed = their_trials * (SURE / standard_errors) ** 2
+    effective_trials = 1 / (1 / a_trials + 1 / b_trials)
+    needed = effective_trials * (SURE / standard_errors) ** 2
     return max(2.0, needed / reference.mean.trials)

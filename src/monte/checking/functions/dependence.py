@@ -17,7 +17,10 @@ VARIES_LESS = 1e-5  # the p-value that earns a note
 def examine(
     function: SampledFunction, others: list[SampledFunction], false_alarm: float
 ) -> None:
-    """`others` are those that may be right. Adds to the function's faults or notes."""
+    """Look for dependent trials, and add to the function's faults or notes.
+
+    `others` are the other functions that may be right.
+    """
     witness = _witness(function, others)
     signs = [_repeats_itself(function.first)]
     signs += [_more_variance(function, model) for model in _models(function, witness)]
@@ -32,10 +35,11 @@ def examine(
 def _note_any_lower_variance(
     function: SampledFunction, witness: OutputSample | None
 ) -> None:
-    less = [_less_variance(function, model) for model in _models(function, witness)]
-    if less and min(less).p_value <= VARIES_LESS:
+    signs = [_less_variance(function, model) for model in _models(function, witness)]
+    clearest = min(signs, default=Excess())
+    if clearest.p_value <= VARIES_LESS:
         function.check.varies_less = True
-        ratio = number(1 / min(less).ratio, 2)
+        ratio = number(1 / clearest.ratio, 2)
         function.check.notes.append(
             f"its means vary less than chance ({ratio} times "
             "the variance), as with antithetic draws"
@@ -45,18 +49,20 @@ def _note_any_lower_variance(
 def _blame_or_note(
     function: SampledFunction, others: list[SampledFunction], false_alarm: float
 ) -> None:
-    share = false_alarm / max(1, 2 * len(others))
+    """Fault the dependence if another function has less of it. Else only note it."""
+    tests = 2 * len(others)  # of variance and of repeats, against each
+    each_test = false_alarm / max(1, tests)
     for other in others:
         variance = _more_variance(function, other.first.means)
         repeats = _repeats_more(function.first, other.first)
-        if variance.p_value <= share:
+        if variance.p_value <= each_test:
             ratio = number(variance.ratio, 2)
             fault = (
                 f"with n={variance.n:,}, its mean has {ratio} "
                 f"times the variance of {other.name}'s, as if trials were copied or "
                 "skipped"
             )
-        elif repeats.p_value <= share:
+        elif repeats.p_value <= each_test:
             ratio = number(repeats.ratio, 2)
             fault = (
                 f"with n={repeats.n:,}, {other.name} has {ratio} "
@@ -66,7 +72,7 @@ def _blame_or_note(
             continue
         function.check.faults.append(fault)
         n = min(variance, repeats).n
-        function.check.picture = pictures.of_means(function, other, 0, n)
+        function.check.picture = pictures.of_means(function, other, index=0, n=n)
         return
     _note_dependence(function)
 
@@ -81,7 +87,10 @@ def _note_dependence(function: SampledFunction) -> None:
 def _witness(
     function: SampledFunction, others: list[SampledFunction]
 ) -> OutputSample | None:
-    """Whose trials best show how independent ones would vary: any single outcomes."""
+    """The sample that best shows how independent trials would vary, if any.
+
+    That is the first with single outcomes, or else that of an earlier function.
+    """
     for candidate in (function, *others):
         if candidate.first.outcomes:
             return candidate.first
@@ -92,7 +101,7 @@ def _witness(
 
 
 def _models(function: SampledFunction, witness: OutputSample | None) -> list[Calls]:
-    """Ways to make the means that its calls would give, with independent trials."""
+    """Sets of the means that its calls would give, were its trials independent."""
     own = function.first.means
     from_smaller_calls = {n: spreads.regrouped(own, n, largest=n - 1) for n in own}
     models = [from_smaller_calls]
@@ -120,6 +129,7 @@ def _repeats_itself(output: OutputSample) -> Excess:
 
 
 def _repeats_more(own: OutputSample, other: OutputSample) -> Excess:
+    """Whether `own`'s calls have fewer distinct outcomes than `other`'s."""
     sizes = [n for n in own.outcomes if n in other.outcomes]
     return combined(
         [more_repeats(n, own.outcomes[n], other.outcomes[n]) for n in sizes]

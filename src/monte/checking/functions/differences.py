@@ -16,6 +16,7 @@ from monte.stats.samples import Mean, MeanTest
 
 NOTICEABLE = 0.25  # a bias, against the mean or one trial's spread, that must be seen
 TRIALS_TO_SEE_A_SPREAD = 100  # a bias of one trial's spread takes about so many
+LEAST_CHANGE_SHOWN = 1e-4  # 0.01%
 
 
 class Difference(NamedTuple):
@@ -53,6 +54,7 @@ class Examination:
     nearest_miss: float = math.inf  # the least p-value, over the one that would count
 
     def finds(self, p_value: float, false_alarm: float) -> bool:
+        """Whether the p-value is significant. It also updates `nearest_miss`."""
         self.nearest_miss = min(self.nearest_miss, p_value / false_alarm)
         return p_value <= false_alarm
 
@@ -63,7 +65,10 @@ def against_expected(
     lenders: list[Mean],
     false_alarm: float,
 ) -> Examination:
-    """`lenders` are larger samples that should have the same spread."""
+    """Test a function's mean against the expected one.
+
+    `lenders` are larger samples that should have the same spread.
+    """
     examination = Examination((function,))
     own = samples.borrowing_spread(function.mean, *lenders)
     if not lenders:
@@ -81,7 +86,7 @@ def against_expected(
 def between_estimators(
     a: SampledFunction, b: SampledFunction, false_alarm: float
 ) -> Examination:
-    """Only their means need agree."""
+    """Test only the two means, since estimators may differ in spread."""
     examination = Examination((a, b))
     ours = _allowing_for_the_unmet(a.mean)
     theirs = _allowing_for_the_unmet(b.mean)
@@ -98,16 +103,17 @@ def between_estimators(
 def between(
     a: SampledFunction, b: SampledFunction, shapes: Shapes, false_alarm: float
 ) -> Examination:
+    """Test two functions' means and distributions, and how their outputs relate."""
     examination = Examination((a, b))
     shared = a.first.means.keys() & b.first.means.keys()
     sizes = sorted(shared, reverse=True)
     tests_of_an_output = len(sizes) + 1
-    each = false_alarm / len(a.outputs) / tests_of_an_output
+    each_test = false_alarm / len(a.outputs) / tests_of_an_output
     for index in range(len(a.outputs)):
-        _test_means(examination, index, None, each)
+        _test_means(examination, index, None, each_test)
         for n in sizes:
-            _test_means(examination, index, n, each)
-            _test_distributions(examination, shapes, index, n, each)
+            _test_means(examination, index, n, each_test)
+            _test_distributions(examination, shapes, index, n, each_test)
     _test_relations(examination, shapes, false_alarm)
     return examination
 
@@ -118,6 +124,7 @@ def _test_means(
     n: int | None,
     false_alarm: float,
 ) -> None:
+    """Test the means of output `index` in calls of size n, or overall if n is None."""
     a, b = examination.functions
     outputs = [a.outputs[index], b.outputs[index]]
     is_mixed = n is None and any(output.may_drift for output in outputs)
@@ -149,11 +156,16 @@ def _test_means(
 def _as_the_table_has_them(
     a: SampledFunction, b: SampledFunction, index: int, false_alarm: float
 ) -> dict[SampledFunction, str]:
-    """Nothing, unless those means show the difference too."""
+    """The difference in words, quoting the means that the table of results shows.
+
+    It is empty unless those means differ significantly too.
+    """
     ours, theirs = (
         function.check.means[function.output_names[index]] for function in (a, b)
     )
-    if ours and theirs and samples.compare_alike(ours, theirs).p_value <= false_alarm:
+    if not ours or not theirs:
+        return {}
+    if samples.compare_alike(ours, theirs).p_value <= false_alarm:
         return _in_words(_where(a, index, None), a, ours, b, theirs)
     return {}
 
@@ -163,7 +175,10 @@ def _by_how_much(mean: Mean, rival: SampledFunction, other: Mean) -> str:
 
 
 def _mean_at(output: OutputSample, n: int) -> Mean:
-    """Its small calls may lack a rare outcome that its large ones have met."""
+    """The mean in calls of size n, with the largest calls' spread if that is wider.
+
+    Small calls may lack a rare outcome that the large ones have met.
+    """
     of_large_calls = output.mean_at(output.largest_n)
     return samples.borrowing_spread(output.mean_at(n), of_large_calls)
 
@@ -215,7 +230,10 @@ def _test_relations(
 
 
 def _allowing_for_the_unmet(mean: Mean) -> Mean:
-    """A sample that never varied may simply not have met a rare outcome."""
+    """The mean, with room for a rare outcome if its sample never varied.
+
+    Such a sample may simply not have met one.
+    """
     if mean.spread:
         return mean
     return replace(mean, jump=max(1.0, abs(mean.value)))
@@ -227,10 +245,12 @@ def _power(
     means: list[Mean],
     outputs: list[OutputSample],
 ) -> Power:
+    """The bias that a test could see, the bias that matters, and the trials lacking."""
     spread = max(mean.spread for mean in means)
     size = max(abs(mean.value) for mean in means)
     # Copied trials inflate the spread that the calls imply, but not the outcomes' own.
-    yardstick = max(output.spread_of_outcomes for output in outputs) or spread or size
+    spread_of_outcomes = max(output.spread_of_outcomes for output in outputs)
+    yardstick = spread_of_outcomes or spread or size
     if size and all(output.is_never_negative for output in outputs):
         yardstick = min(yardstick, size)  # a rare event's spread is far above its mean
     noticeable = NOTICEABLE * yardstick
@@ -252,6 +272,7 @@ def _power(
 
 
 def _where(function: SampledFunction, index: int, n: int | None) -> str:
+    """The start of a message, such as "with n=200, in output x, ". It may be empty."""
     where = ""
     if n:
         where = f"with n={n:,}, "
@@ -277,5 +298,6 @@ def _differs(mean: Mean, whose: str, other: Mean) -> str:
     words = f"its mean, {mean}, differs from {whose} {other}"
     if other.value:
         change = (mean.value - other.value) / abs(other.value)
-        words += f", by {change:+.2%}" if abs(change) > 1e-4 else ""
+        if abs(change) > LEAST_CHANGE_SHOWN:
+            words += f", by {change:+.2%}"
     return words

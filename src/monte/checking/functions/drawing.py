@@ -41,7 +41,7 @@ Clock = Callable[[], float]
 
 
 def seeds(seed: int) -> Iterator[int]:
-    """Below 2**31, so that each fits a C int, and never the same one twice."""
+    """Endless seeds, all different, and below 2**31 so that each fits a C int."""
     rng = random.Random(seed)
     used = set()
     while True:
@@ -70,6 +70,7 @@ class _Recorder:
         self._keep(result, n)
 
     def repeats(self, n: int) -> bool:
+        """Whether two calls with the same seed give the same result, up to rounding."""
         once = self._with_a_fixed_seed(n)
         again = self._with_a_fixed_seed(n)
         noise = 1e-12 * np.abs(once).max()
@@ -87,6 +88,7 @@ class _Recorder:
         return Sample(outputs, self._reader, repeats)
 
     def _make_first_call(self) -> None:
+        """Call at the smallest size, and learn whether a tuple holds outcomes."""
         n = SIZES[0]
         result = self._function(n, next(self._seeds))
         if isinstance(result, tuple) and len(result) == n:  # outcomes, or four outputs?
@@ -121,7 +123,7 @@ def draw_for_a_time(
     clock: Clock = time.perf_counter,
     progress: isolation.Progress = isolation.ignore_progress,
 ) -> Sample:
-    """The first call, which may compile, is free.
+    """A sample drawn in about `seconds`, not counting a first call that may compile.
 
     A function with trials enough stops after `fair_share` of the seconds.
     """
@@ -145,11 +147,7 @@ def draw_for_a_time(
             allowed = fair_share
         if before - started >= allowed:
             return recorder.sample(sizes, repeats)
-        rarest = min(spent, key=recorder.calls.__getitem__)
-        if recorder.calls[rarest] < LEAST_CALLS:
-            n = rarest
-        else:
-            n = min(spent, key=spent.__getitem__)
+        n = _next_size(recorder.calls, spent)
         recorder.call(n)
         weight = 1
         if n in sizes[-2:]:
@@ -161,8 +159,19 @@ def draw_for_a_time(
         progress(min(1.0, (before - started) / seconds))
 
 
+def _next_size(calls: Counter[int], spent: dict[int, float]) -> int:
+    """The size with the fewest calls if it lacks some, or else with the least time."""
+    rarest = min(spent, key=calls.__getitem__)
+    if calls[rarest] < LEAST_CALLS:
+        return rarest
+    return min(spent, key=spent.__getitem__)
+
+
 def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[int]:
-    """Up to the largest that leaves time for enough calls, or costs little more."""
+    """The sizes to call, from the smallest until one is too slow.
+
+    A size fits if it leaves time for enough calls, or costs little more than the last.
+    """
     sizes: list[int] = []
     previous = math.inf
     for n in SIZES:
@@ -179,7 +188,10 @@ def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[i
 
 
 def _least_time(call: Callable[[], None], allowed: float, clock: Clock) -> float:
-    """Of a few calls, since other work may disturb one. A long one is not repeated."""
+    """The quickest of a few calls, since other work may disturb one.
+
+    A very long call is not repeated.
+    """
     times: list[float] = []
     for _ in range(MOST_REPEATS):
         started = clock()
@@ -197,7 +209,10 @@ def draw_trials(
     trials: int,
     only_largest: bool = False,
 ) -> Sample:
-    """At most so many. No clock is read, so a seed always gives the same sample."""
+    """A sample of at most so many trials.
+
+    No clock is read, so a seed always gives the same sample.
+    """
     recorder = _Recorder(function, seed)
     repeats = recorder.repeats(SIZES[0])
     fitting = [n for n in SIZES if n <= LARGEST_SHARE * trials]

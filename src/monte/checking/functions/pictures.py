@@ -16,7 +16,7 @@ def of_output(
     index: int,
     n: int | None,
 ) -> Histogram:
-    """Of single outcomes where both return them, and else of the calls' means."""
+    """A histogram of single outcomes if both return them, or else of calls' means."""
     ours = function.outputs[index]
     theirs = model.outputs[index]
     if ours.outcomes and theirs.outcomes:
@@ -32,6 +32,7 @@ def of_means(
     index: int,
     n: int | None,
 ) -> Histogram:
+    """A histogram of calls' means at size n, or else at the largest shared size."""
     ours = function.outputs[index].means
     theirs = model.outputs[index].means
     shared = [size for size in ours if size in theirs]
@@ -50,10 +51,12 @@ def _of_which(function: SampledFunction, index: int) -> str:
 
 
 def _histogram(what: str, values: dict[str, Floats]) -> Histogram:
+    """`values` has two samples by name: first the model's, then the function's."""
     ends = np.array([np.quantile(each, [TAILS, 1 - TAILS]) for each in values.values()])
     low = ends.min()
     high = ends.max()
-    margin = (high - low) / BINS / 2
+    bin_width = (high - low) / BINS
+    margin = bin_width / 2
     if not margin:  # they never varied
         margin = abs(low) / 100 or 0.5
     edges = np.linspace(low - margin, high + margin, BINS + 2)

@@ -13,6 +13,7 @@ from monte.system.errors import ContenderError
 
 LEAST_CALLS_ALIKE = 20
 NEVER_VARIES = 10**6  # trials; fewer may only have missed a rare event
+RELATIVE_ROUNDING = 1e-6
 
 
 @dataclass(eq=False)
@@ -46,7 +47,7 @@ class SampledFunction:
 def line_up(
     functions: list[SampledFunction], only_first_output: bool
 ) -> list[SampledFunction]:
-    """Those that can be compared, each with its outputs in the same order.
+    """The functions that can be compared, each with its outputs in the same order.
 
     The others are marked as failed.
     """
@@ -81,12 +82,12 @@ def _put_outputs_in_order(
     model = _first_with_own_names(earlier)
     outputs = function.sample.outputs
     if model and set(model.output_names) <= outputs.keys():
-        function.sample.outputs = {
-            name: outputs[name] for name in model.output_names
-        } | outputs
+        in_models_order = {name: outputs[name] for name in model.output_names}
+        function.sample.outputs = in_models_order | outputs
 
 
 def _mismatch(function: SampledFunction, earlier: list[SampledFunction]) -> str:
+    """How its outputs fail to match the earlier functions', or "" if they match."""
     model = _first_with_own_names(earlier)
     if model and function.sample.reader.has_own_names:
         if function.output_names == model.output_names:
@@ -104,7 +105,10 @@ def _mismatch(function: SampledFunction, earlier: list[SampledFunction]) -> str:
 
 
 def _divide_totals(functions: list[SampledFunction]) -> None:
-    """Where all that loop return a total, each becomes a mean. Else they disagree."""
+    """Divide an output by n if it is a total in every function that runs many trials.
+
+    If only some return a total, it is left alone, and they will disagree.
+    """
     functions = [function for function in functions if not function.check.is_one_a_call]
     shared_outputs = min((len(function.outputs) for function in functions), default=0)
     for index in range(shared_outputs):
@@ -123,6 +127,7 @@ def _divide_totals(functions: list[SampledFunction]) -> None:
 
 
 def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> None:
+    """Record the function's trials, and the mean to show for each output."""
     check = function.check
     check.trials = int(function.mean.trials)
     check.largest_n = function.first.largest_n
@@ -142,15 +147,19 @@ def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> N
 def _ignores_the_seed(
     function: SampledFunction, functions: list[SampledFunction], are_estimators: bool
 ) -> bool:
-    """A rare event can make all calls alike, so there must be another sign."""
+    """Whether every seed gave the same result, and a rare event cannot explain it.
+
+    A rare event can make all calls alike too, so there must be another sign.
+    """
     first = function.first
     if len(first.means[first.largest_n]) < LEAST_CALLS_ALIKE:
         return False
     if any(output.ever_varied for output in function.outputs):
         return False
-    at_each_n = [means[0] for means in first.means.values()]
-    rounding = 1e-6 * abs(function.mean.value)
-    if np.ptp(at_each_n) > rounding:
+    result_at_each_n = [means[0] for means in first.means.values()]
+    rounding = RELATIVE_ROUNDING * abs(function.mean.value)
+    changes_with_n = np.ptp(result_at_each_n) > rounding
+    if changes_with_n:
         return True
     if are_estimators:  # a plain one may never meet what the others are made to find
         return False
@@ -171,7 +180,10 @@ def replays_itself(function: SampledFunction, functions: list[SampledFunction]) 
 
 
 def _mostly_replays(means: Floats) -> bool:
-    """Zeros do not count, since a rare event gives many in a row."""
+    """Whether most calls gave the same mean as the call before.
+
+    Zeros do not count, since a rare event gives many in a row.
+    """
     if len(means) < LEAST_CALLS_ALIKE:
         return False
     is_a_replay = (np.diff(means) == 0) & (means[1:] != 0)
@@ -179,7 +191,7 @@ def _mostly_replays(means: Floats) -> bool:
 
 
 def _mostly_differ(output: OutputSample, n: int) -> bool:
-    """Whether its means of n trials do, by more than rounding."""
+    """Whether its means of n trials mostly differ, by more than float32 rounding."""
     means = output.independent_means(n)
     if len(means) < LEAST_CALLS_ALIKE or not means.any():
         return False

@@ -1,4 +1,8 @@
-"""What the tests need of a function's calls."""
+"""What the tests need of a function's calls.
+
+A call runs n trials, and n is its size. Each thing that it returns is an output. An
+output is either one number, or an outcome for each trial.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,13 +15,14 @@ from monte.stats.counts import Floats
 from monte.stats.samples import Calls, Mean, compare_alike, deviation, mean_of
 
 DRIFT_P_VALUE = 0.001
+CLEAR_OF_ZERO = 5  # standard errors
 WHOLE_IN_A_FLOAT32 = 2**24  # it holds every whole number up to this
 LARGEST_COUNT = 2**44  # above this, any float64 is too nearly whole to tell
 
 
 @dataclass
 class OutputSample:
-    """One of the things that a function returns. Both are by n, from the smallest."""
+    """One output's results. Both fields are keyed by n, from the smallest."""
 
     means: Calls
     # A row for each of the first calls, unless it returns only one number.
@@ -47,9 +52,8 @@ class OutputSample:
     def is_exact(self) -> bool:
         """Whether it counts in whole numbers, which float32 cannot have rounded."""
         totals = [n * means for n, means in self.means.items()]
-        values = np.concatenate(
-            [each.ravel() for each in self.outcomes.values()] or totals
-        )
+        outcomes = [each.ravel() for each in self.outcomes.values()]
+        values = np.concatenate(outcomes or totals)
         largest = abs(values).max()
         is_whole = np.allclose(values, values.round(), rtol=1e-15, atol=0)
         if not is_whole or largest > LARGEST_COUNT:
@@ -60,13 +64,13 @@ class OutputSample:
 
     @cached_property
     def mean(self) -> Mean:
-        """Of its calls of the two largest sizes, which have nearly all its trials."""
+        """The mean at the two largest sizes, which have nearly all the trials."""
         sizes = list(self.means)[-2:]
         return self.mean_over({n: self.means[n] for n in sizes})
 
     @cached_property
     def shuffled(self) -> Floats:
-        """Its outcomes, with any tie between neighbours broken."""
+        """All its outcomes in random order, so that neighbours are independent."""
         rows = [calls.ravel() for calls in self.outcomes.values()]
         outcomes = np.concatenate([[], *rows])
         rng = np.random.default_rng(0)
@@ -84,7 +88,7 @@ class OutputSample:
 
     @cached_property
     def ever_varied(self) -> bool:
-        """From one call to another of its size."""
+        """Whether any two calls of the same size gave different results."""
         ranges = (np.ptp(values, axis=0) for values in self._arrays())
         return any(each.any() for each in ranges)
 
@@ -113,10 +117,12 @@ class OutputSample:
         if self.outcomes or len(self.means) < 2:
             return False
         *_, small_n, large_n = self.means
-        small = self.mean_at(small_n).value / small_n
+        small = self.mean_at(small_n)
         large = self.mean_at(large_n)
-        is_clear_of_zero = abs(large.value) > 5 * large.error
-        return is_clear_of_zero and 0.5 < small / (large.value / large_n) < 2
+        small_per_trial = small.value / small_n
+        large_per_trial = large.value / large_n
+        is_clear_of_zero = abs(large.value) > CLEAR_OF_ZERO * large.error
+        return is_clear_of_zero and 0.5 < small_per_trial / large_per_trial < 2
 
     def divided_by_n(self) -> "OutputSample":
         means = {n: totals / n for n, totals in self.means.items()}
@@ -137,7 +143,7 @@ class Sample:
         return next(iter(self.outputs.values()))
 
     def without_outcomes(self) -> "Sample":
-        """They are large, and are needed only in the check."""
+        """A copy with only the means. Only the check needs the bulky outcomes."""
         outputs = {
             name: OutputSample(each.means) for name, each in self.outputs.items()
         }

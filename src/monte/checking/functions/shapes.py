@@ -37,6 +37,7 @@ class Shapes:
     def compare_output(
         self, a: SampledFunction, b: SampledFunction, index: int, n: int
     ) -> Shares:
+        """Compare the distributions of one output's outcomes, in calls of size n."""
         if not all(n in function.outputs[index].outcomes for function in (a, b)):
             return Shares()
         ours = self._shares(a, index, n)
@@ -44,11 +45,14 @@ class Shapes:
         return levels.compare_shares(ours, theirs, self._levels(index, n))
 
     def compare_jointly(self, a: SampledFunction, b: SampledFunction) -> JointEvidence:
-        """Two outputs may each agree, and yet be related in one function only."""
+        """The two outputs whose relation differs most clearly between `a` and `b`.
+
+        Two outputs may each agree, and yet be related in one function only.
+        """
         if len(a.outputs) < 2:
             return JointEvidence()
         with_outcomes = _with_outcomes(a) & _with_outcomes(b)
-        n = next((size for size in JOINT_SIZES if _has(size, a, b)), 0)
+        n = next((size for size in JOINT_SIZES if _have_outcomes_at(size, a, b)), 0)
         found = [self._of_means(a, b, with_outcomes)]
         if n and len(with_outcomes) > 1:
             found.append(self._of_outcomes(a, b, tuple(sorted(with_outcomes)), n))
@@ -58,20 +62,24 @@ class Shapes:
     def _of_outcomes(
         self, a: SampledFunction, b: SampledFunction, indices: tuple[int, ...], n: int
     ) -> JointEvidence:
+        """Compare how outputs go together from trial to trial, by their ranks."""
         ours = self._products(a, indices, n)
         theirs = self._products(b, indices, n)
         column, p_value = levels.clearest_difference(ours, theirs)
         pairs = list(combinations(indices, 2))
-        return JointEvidence(p_value, pairs[column % len(pairs)])
+        pair = pairs[column % len(pairs)]  # each kind of product lists all the pairs
+        return JointEvidence(p_value, pair)
 
     def _of_means(
         self, a: SampledFunction, b: SampledFunction, with_outcomes: set[int]
     ) -> JointEvidence:
-        """For outputs that are one number a call: are they high in the same calls?"""
+        """Compare how outputs go together from call to call: are both high at once?
+
+        This is for when some output is only one number a call.
+        """
         if len(with_outcomes) == len(a.outputs):
             return JointEvidence()
-        shared = a.first.means.keys() & b.first.means.keys()
-        n = max(shared, key=lambda n: (min(len(p.first.means[n]) for p in (a, b)), n))
+        n = _size_with_most_calls(a, b)
         # One whose means vary less, as with antithetic draws, gets a note elsewhere.
         indices = [
             index
@@ -85,7 +93,8 @@ class Shapes:
             for function in (a, b)
         )
         column, p_value = levels.compare_concordance(ours, theirs)
-        return JointEvidence(p_value, list(combinations(indices, 2))[column])
+        pairs = list(combinations(indices, 2))
+        return JointEvidence(p_value, pairs[column])
 
     def _levels_of(self, index: int, n: int) -> Floats:
         outputs = [function.outputs[index] for function in self._functions]
@@ -94,9 +103,8 @@ class Shapes:
         return levels.levels_for([output.outcomes[n] for output in having], is_exact)
 
     def _shares_of(self, function: SampledFunction, index: int, n: int) -> Columns:
-        return levels.shares(
-            function.outputs[index].outcomes[n], self._levels(index, n)
-        )
+        outcomes = function.outputs[index].outcomes[n]
+        return levels.shares(outcomes, self._levels(index, n))
 
     def _products_of(
         self, function: SampledFunction, indices: tuple[int, ...], n: int
@@ -111,11 +119,20 @@ class Shapes:
         return levels.products(np.array(ranks))
 
 
+def _size_with_most_calls(a: SampledFunction, b: SampledFunction) -> int:
+    """The n at which both have the most calls. A tie goes to the larger n."""
+    ours = a.first.means
+    theirs = b.first.means
+    calls = {n: min(len(ours[n]), len(theirs[n])) for n in ours if n in theirs}
+    return max(calls, key=lambda n: (calls[n], n))
+
+
 def _with_outcomes(function: SampledFunction) -> set[int]:
+    """The indices of the outputs that give an outcome for each trial."""
     return {index for index, output in enumerate(function.outputs) if output.outcomes}
 
 
-def _has(n: int, *functions: SampledFunction) -> bool:
+def _have_outcomes_at(n: int, *functions: SampledFunction) -> bool:
     outputs = [
         output
         for function in functions

@@ -57,7 +57,7 @@ class FunctionCheck:
 
     @property
     def mean(self) -> Mean | None:
-        """Of its first output."""
+        """The mean of its first output."""
         return next(iter(self.means.values()), None)
 
     @property
@@ -72,14 +72,13 @@ class FunctionCheck:
 
     @property
     def may_be_right(self) -> bool:
-        """Whether nothing speaks against it, so it can be timed or be a witness."""
+        """Whether nothing speaks against it, so it can be timed or judge others."""
         return not self.faults and not self.suspect
 
     def fail(self, error: ContenderError) -> None:
         self.failure = error.kind
-        raised = error.kind == "raised"
         self.faults = [error.cause]
-        if raised:
+        if error.kind == "raised":
             self.faults = [f"it raised {error.cause}"]
 
 
