@@ -28,6 +28,8 @@ AROUND_THE_TABLE = {
     "ties to the last card": Game([0] * 58 + [*range(1, 7)], [0] * 64, 6),
     "one many-ranked deck": Game([3] * 9, [*range(7)] * 7, 4, ties="dealer"),
     "edges of one step and of two": Game([1, 2, 4, 6, 7] * 9, [1, 2, 3, 5, 7] * 9, 15),
+    "every other rank": Game([*range(9)] * 6, [*range(0, 9, 2)] * 9, 15),
+    "the most edges to count": Game(range(1, 121), [0, *range(2, 120), 121], 40),
 }
 
 

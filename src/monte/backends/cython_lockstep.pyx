@@ -59,6 +59,7 @@ cdef enum:
     STRIP = 32
     SETS = 4  # of four generators each
     MAX_CARDS = 120
+    ROW = 128
     TABLE = 64
     FEW_EDGES = 2
 
@@ -71,14 +72,13 @@ cdef struct Draws:
     bint two_words
 
 cdef struct Deck:
-    int two_step_edges, edge_count  # of ManyRanks
     constant top
     table levels  # of its cards, in order
-    constant edges[MAX_CARDS]
+    constant edges[ROW]
     constant steps[FEW_EDGES]
 
 cdef struct Plan:
-    int turns, target
+    int turns, target, edge_count, doubled
     Deck player, dealer
     Draws draws[MAX_CARDS]
 
@@ -90,7 +90,7 @@ cdef struct FewRanks:
     vec edges[FEW_EDGES]
 
 cdef struct ManyRanks:
-    vec edges[MAX_CARDS]
+    vec edges[ROW]
 
 cdef struct FewTurns:
     vec under[TABLE]  # the position just under each dealt card
@@ -145,19 +145,19 @@ cdef inline void draw(Generator *rng, Draws *draws, vec *first, vec *second) noe
     second[0] = narrow(high16(some, draws.m), high16(more, draws.m))
 
 
-cdef inline int edge_count(Hand *hand, Deck *deck) noexcept nogil:
+cdef inline int edge_count(Hand *hand, Plan *plan) noexcept nogil:
     if Hand is TwoRanks:
         return 1
     elif Hand is FewRanks:
         return FEW_EDGES
     else:
-        return deck.edge_count
+        return plan.edge_count
 
 
-cdef inline void gather(Hand *hand, Deck *deck) noexcept nogil:
+cdef inline void gather(Hand *hand, Deck *deck, Plan *plan) noexcept nogil:
     cdef int i
     if Hand is not FewTurns:
-        for i in range(edge_count(hand, deck)):
+        for i in range(edge_count(hand, plan)):
             hand.edges[i] = fill(deck.edges[i])
 
 
@@ -168,30 +168,32 @@ cdef inline flags remove(vec *edge, vec position) noexcept nogil:
     return below
 
 
-cdef inline vec count_above(vec count, vec *edges, vec *end, vec position) noexcept nogil:
-    """One more for each of these edges that is above the position."""
-    while edges < end:
-        count = one_more(count, remove(edges, position))
-        edges += 1
-    return count
-
-
-cdef inline vec deal(Hand *hand, Deck *deck, vec position) noexcept nogil:
+cdef inline vec deal(Hand *hand, Deck *deck, Plan *plan, vec position) noexcept nogil:
     """Remove the card at each position, and return its level."""
-    cdef vec steps, level = fill(deck.top)
-    cdef vec *middle
+    cdef vec level = fill(deck.top)
     cdef int i
     if Hand is FewTurns:
         level = look_up(&deck.levels, position)
-    elif Hand is ManyRanks:
-        middle = hand.edges + deck.two_step_edges
-        steps = count_above(fill(all8(0)), hand.edges, middle, position)
-        steps = count_above(add8(steps, steps), middle, hand.edges + deck.edge_count, position)
-        level = minus8(level, steps)
     else:
-        for i in range(edge_count(hand, deck)):
+        for i in range(edge_count(hand, plan)):
             level = so_much_less(level, remove(&hand.edges[i], position), deck.steps[i])
     return level
+
+
+cdef inline void count_above(
+    vec *mine, vec *his, vec *player, vec *dealer, Py_ssize_t edges, vec first, vec second
+) noexcept nogil:
+    """Remove both cards from so many edges, and count those that are above each."""
+    cdef Py_ssize_t i
+    for _ in range(edges // 2):  # two at a time, as gcc would not unroll it
+        for i in range(2):
+            mine[0] = one_more(mine[0], remove(&player[i], first))
+            his[0] = one_more(his[0], remove(&dealer[i], second))
+        player += 2
+        dealer += 2
+    if edges % 2:
+        mine[0] = one_more(mine[0], remove(player, first))
+        his[0] = one_more(his[0], remove(dealer, second))
 
 
 cdef void play_strips(
@@ -203,12 +205,12 @@ cdef void play_strips(
     cdef vec first, second, mine, his, won, lost
     cdef games_set live, wins, losses
     cdef int playing
-    cdef Py_ssize_t turn, earlier, turns = plan.turns, target = plan.target
+    cdef Py_ssize_t turn, earlier, turns = plan.turns, target = plan.target, doubled = plan.doubled
     while games > 0:
         rng, live = after, first_games(games)
         playing, turn, games = strips_of(live), 0, games - STRIP * SETS
-        gather(&player, &plan.player)
-        gather(&dealer, &plan.dealer)
+        gather(&player, &plan.player, plan)
+        gather(&dealer, &plan.dealer, plan)
         won = lost = fill(all8(128 - target))  # a score's top bit comes on at the target
         while True:
             draw(&rng, &plan.draws[turn], &first, &second)
@@ -218,8 +220,19 @@ cdef void play_strips(
                 for earlier in reversed(range(turn)):
                     first = one_more(first, greater8(first, player.under[earlier]))
                     second = one_more(second, greater8(second, dealer.under[earlier]))
-            mine = deal(&player, &plan.player, first)
-            his = deal(&dealer, &plan.dealer, second)
+            if Hand is ManyRanks:
+                mine = his = fill(all8(0))  # steps under the top card
+                if doubled:
+                    count_above(&mine, &his, player.edges, dealer.edges, doubled, first, second)
+                    mine, his = add8(mine, mine), add8(his, his)
+                count_above(
+                    &mine, &his, &player.edges[doubled], &dealer.edges[doubled],
+                    plan.edge_count - doubled, first, second,
+                )
+                mine, his = minus8(fill(plan.player.top), mine), minus8(fill(plan.dealer.top), his)
+            else:
+                mine = deal(&player, &plan.player, plan, first)
+                his = deal(&dealer, &plan.dealer, plan, second)
             turn += 1
             won = one_more(won, greater8(mine, his))
             lost = one_more(lost, greater8(his, mine))
@@ -241,14 +254,10 @@ cdef void set_draws(Draws *draws, uint32_t *row) noexcept nogil:
     draws.limit, draws.two_words, draws.second_limit = all16(row[3]), row[4], all16(row[5])
 
 
-cdef void set_deck(Deck *deck, uint8_t *rows) noexcept nogil:
-    cdef uint8_t *edges = rows
-    cdef uint8_t *levels = rows + MAX_CARDS
-    cdef uint8_t *counts = rows + 2 * MAX_CARDS
+cdef void set_deck(Deck *deck, uint8_t *edges, uint8_t *levels, int count) noexcept nogil:
     cdef int i
-    deck.two_step_edges, deck.edge_count = counts[0], counts[1]
-    deck.top, deck.levels = all8(levels[MAX_CARDS - 1]), table_of(levels)
-    for i in range(max(deck.edge_count, FEW_EDGES)):
+    deck.top, deck.levels = all8(levels[ROW - 1]), table_of(levels)
+    for i in range(max(count, FEW_EDGES)):
         deck.edges[i] = all8(edges[i])
     for i in range(FEW_EDGES):
         deck.steps[i] = all8(levels[edges[i]] - levels[edges[i] - 1] if edges[i] else 0)
@@ -274,11 +283,11 @@ cdef class Table:
     cdef uint64_t[:, ::1] state
     cdef uint32_t[:, ::1] draws
     cdef uint8_t[:, :, ::1] decks
-    cdef int kind, target
+    cdef int kind, edge_count, doubled, target
 
     def __init__(self, state, kind, plan):
         self.state, self.kind = state, kind
-        self.draws, self.decks, self.target = plan
+        self.draws, self.decks, self.edge_count, self.doubled, self.target = plan
 
     def play_games(self, batches):
         """How many ended each way, at index turns + outcome. It advances the 16 generators."""
@@ -288,8 +297,9 @@ cdef class Table:
         cdef int turn
         memset(counts, 0, sizeof(counts))
         plan.turns, plan.target = self.draws.shape[0], self.target
-        set_deck(&plan.player, &self.decks[0, 0, 0])
-        set_deck(&plan.dealer, &self.decks[1, 0, 0])
+        plan.edge_count, plan.doubled = self.edge_count, self.doubled
+        set_deck(&plan.player, &self.decks[0, 0, 0], &self.decks[0, 1, 0], self.edge_count)
+        set_deck(&plan.dealer, &self.decks[1, 0, 0], &self.decks[1, 1, 0], self.edge_count)
         for turn in range(plan.turns):
             set_draws(&plan.draws[turn], &self.draws[turn, 0])
         for games in batches:

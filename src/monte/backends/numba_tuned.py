@@ -18,7 +18,6 @@ from monte.backends.llvm_vectors import STRIPS, X86
 from monte.backends.numba_jit import Array, inlined, jit
 from monte.backends.numba_plain import NumbaPlain
 from monte.backends.strips import (
-    COUNTS,
     EDGES,
     FEW_EDGES,
     FEW_RANKS,
@@ -40,6 +39,7 @@ BATCH = 2**19
 MY_CARDS, HIS_CARDS, BOUND, LIMIT, NEEDS_SECOND_WORD, SECOND_LIMIT = range(6)
 
 Vector = Any
+Both = tuple[Vector, Vector]  # mine and his
 Generator = tuple[Vector, Vector, Vector, Vector]  # SFC64 generators side by side
 
 
@@ -101,19 +101,19 @@ def draw(rng: Generator, draws: Array) -> tuple[Generator, Vector, Vector]:
 
 
 @inlined
-def edge_count(kind: int, deck: Array) -> int:
+def edge_count(kind: int, plan: Plan) -> int:
     """A constant where it can be, so that the edges stay in registers."""
     if kind == TWO_RANKS:
         return 1
     if kind == FEW_RANKS:
         return FEW_EDGES
-    return int(deck[COUNTS, 1])
+    return plan.edge_count
 
 
 @inlined
-def gather(kind: int, hand: Vector, deck: Array) -> None:
+def gather(kind: int, hand: Vector, deck: Array, plan: Plan) -> None:
     if kind != FEW_TURNS:
-        for i in range(edge_count(kind, deck)):
+        for i in range(edge_count(kind, plan)):
             hand[i] = v.fill(deck[EDGES, i])
 
 
@@ -135,29 +135,39 @@ def remove(hand: Vector, i: int, at: Vector) -> Vector:
 
 
 @inlined
-def count_above(
-    count: Vector, hand: Vector, start: int, end: int, at: Vector
+def deal(
+    kind: int, hand: Vector, deck: Array, plan: Plan, levels: Vector, at: Vector
 ) -> Vector:
-    """One more for each of these edges that is above the position."""
-    for i in range(start, end):
-        count = v.add_where(count, remove(hand, i, at), 1)
-    return count
-
-
-@inlined
-def deal(kind: int, hand: Vector, deck: Array, levels: Vector, at: Vector) -> Vector:
     """Remove the card at each position, and return its level."""
     if kind == FEW_TURNS:
         return v.look_up(deck[LEVELS], at)
     level = levels[0]
-    if kind == MANY_RANKS:
-        middle = deck[COUNTS, 0]
-        two_steps = count_above(v.fill(0), hand, 0, middle, at)
-        end = edge_count(kind, deck)
-        return level - count_above(two_steps + two_steps, hand, middle, end, at)
-    for i in range(edge_count(kind, deck), 0, -1):
+    for i in range(edge_count(kind, plan), 0, -1):
         level = v.where(remove(hand, i - 1, at), levels[i], level)
     return level
+
+
+@inlined
+def count_above(
+    counts: Both, player: Vector, dealer: Vector, start: int, end: int, at: Both
+) -> Both:
+    """Remove both cards from these edges, and count those that are above each."""
+    mine, his = counts
+    i = start
+    while i < end:
+        mine = v.add_where(mine, remove(player, i, at[0]), 1)
+        his = v.add_where(his, remove(dealer, i, at[1]), 1)
+        i += 1
+    return mine, his
+
+
+@inlined
+def steps_under_the_top(player: Vector, dealer: Vector, plan: Plan, at: Both) -> Both:
+    mine = his = v.fill(0)
+    if plan.doubled:
+        mine, his = count_above((mine, his), player, dealer, 0, plan.doubled, at)
+        mine, his = mine + mine, his + his
+    return count_above((mine, his), player, dealer, plan.doubled, plan.edge_count, at)
 
 
 @inlined
@@ -180,7 +190,7 @@ def skip_dealt(
 
 @jit
 def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) -> None:
-    draws, decks, target = plan
+    draws, decks, _, _, target = plan
     turns = len(draws)
     my_deck = decks[0]
     his_deck = decks[1]
@@ -192,29 +202,37 @@ def play_strips(kind: int, state: Array, plan: Plan, games: int, counts: Array) 
     set_levels(his_levels, his_deck)
     # Each strip's generators, as they were when its last game ended.
     after = v.load(state[0]), v.load(state[1]), v.load(state[2]), v.load(state[3])
+    # Indices are unsigned below, or Numba would test each for being negative.
     while games > 0:
         rng = after
         live = v.first_games(min(games, 128))
         playing = v.strips_of(live)
         games -= 128
         turn = 0
-        gather(kind, player, my_deck)
-        gather(kind, dealer, his_deck)
+        gather(kind, player, my_deck, plan)
+        gather(kind, dealer, his_deck, plan)
         won = lost = v.fill(128 - target)  # a score's top bit comes on at the target
         while True:
-            rng, first, second = draw(rng, draws[turn])
+            rng, first, second = draw(rng, draws[uint64(turn)])
             if kind == FEW_TURNS:
                 first, second = skip_dealt(player, dealer, turn, first, second)
-            mine = deal(kind, player, my_deck, my_levels, first)
-            his = deal(kind, dealer, his_deck, his_levels, second)
+            if kind == MANY_RANKS:
+                my_steps, his_steps = steps_under_the_top(
+                    player, dealer, plan, (first, second)
+                )
+                mine = my_levels[0] - my_steps
+                his = his_levels[0] - his_steps
+            else:
+                mine = deal(kind, player, my_deck, plan, my_levels, first)
+                his = deal(kind, dealer, his_deck, plan, his_levels, second)
             turn += 1
             won = v.add_where(won, mine > his, 1)
             lost = v.add_where(lost, his > mine, 1)
             if turn >= target:
                 wins = live & v.top_bits(won)
                 losses = live & v.top_bits(lost)
-                counts[turns + turn] += v.count_of(wins)
-                counts[turns - turn] += v.count_of(losses)
+                counts[uint64(turns + turn)] += v.count_of(wins)
+                counts[uint64(turns - turn)] += v.count_of(losses)
                 live = live ^ wins ^ losses
                 if v.strips_of(live) != playing or turn == turns:
                     after = chosen(playing, rng, after)
@@ -231,7 +249,7 @@ def kernel(kind: int) -> Callable[..., None]:
     """Compiled for one kind of hand, so that the others' branches cost nothing."""
     draws = uint32[:, ::1]
     decks = uint8[:, :, ::1]
-    plan = NamedTuple((draws, decks, int64), Plan)
+    plan = NamedTuple((draws, decks, int64, int64, int64), Plan)
     types = literal(kind), uint64[:, :], plan, int64, int64[::1]
     compiled: Callable[..., None] = cast(Dispatcher, play_strips).compile(types)
     return compiled

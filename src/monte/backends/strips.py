@@ -11,6 +11,9 @@ word * n * m is below 65536 % (n * m) for exactly the words that would favour so
 If any lane has such a word, its whole strip draws again, ended games too. So rejection
 cannot depend on how a game goes.
 
+With many ranks, one loop goes through both decks' edges, and counts those above each
+position. The edges of two steps come first, so the counts are doubled only once.
+
 With many ranks and few turns, the dealt cards are fewer than the edges, so they are
 kept instead. A position among the cards left moves up one for each dealt card at or
 below it, latest first. That is its place in the full sorted deck, and the very card
@@ -23,15 +26,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monte.backends.lockstep import Deck, sorted_decks
-from monte.cards import MAX_CARDS
 from monte.game import Game
 
 # The kinds of hand. Each tool compiles a loop for each.
 FEW_RANKS, FEW_TURNS, MANY_RANKS, TWO_RANKS = range(4)
 
-# The rows of a deck in a Plan: its edges, each card's level, and for MANY_RANKS, how
-# many edges are of two steps and how many there are in all.
-EDGES, LEVELS, COUNTS = range(3)
+# The rows of a deck in a Plan: its edges, and each card's level.
+EDGES, LEVELS = range(2)
+ROW = 128  # bytes
 
 WORD_VALUES = 2**16
 FEW_EDGES = 2  # so many edges a deck fit in registers
@@ -41,7 +43,9 @@ MOST_REJECTED = 400  # of 65536 words; past this, a word for each draw is quicke
 
 class Plan(NamedTuple):
     draws: NDArray[np.uint32]  # a row from `draws_for` for each turn
-    decks: NDArray[np.uint8]  # for each side: the rows EDGES, LEVELS and COUNTS
+    decks: NDArray[np.uint8]  # for each side: the rows EDGES and LEVELS
+    edge_count: int  # in the side with more
+    doubled: int  # how many of the first edges count twice
     target: int
 
 
@@ -64,8 +68,20 @@ def plan_for(game: Game, can_look_up: bool) -> tuple[int, Plan]:
         for dealt in range(game.turns)
     ]
     kind = _kind_of_hand(player, dealer, game.target, can_look_up)
-    decks = [_rows_of(deck, kind) for deck in (player, dealer)]
-    return kind, Plan(np.array(draws, np.uint32), np.array(decks), game.target)
+    both = (player, dealer)
+    edges = [list(deck.edges) for deck in both]
+    doubled = 0
+    if kind == MANY_RANKS:
+        doubled = min(len(deck.edges_of(step=2)) for deck in both)
+        edges = [_for_counting(deck, doubled) for deck in both]
+    plan = Plan(
+        draws=np.array(draws, np.uint32),
+        decks=np.array(list(map(_rows_of, both, edges))),
+        edge_count=max(map(len, edges)),
+        doubled=doubled,
+        target=game.target,
+    )
+    return kind, plan
 
 
 def _kind_of_hand(player: Deck, dealer: Deck, target: int, can_look_up: bool) -> int:
@@ -80,18 +96,18 @@ def _kind_of_hand(player: Deck, dealer: Deck, target: int, can_look_up: bool) ->
     return MANY_RANKS
 
 
-def _rows_of(deck: Deck, kind: int) -> NDArray[np.uint8]:
-    rows = np.zeros((3, MAX_CARDS), np.uint8)  # nothing lies below a spare edge of 0
+def _for_counting(deck: Deck, doubled: int) -> list[int]:
+    """So many edges of two steps first. Any other such edge is listed twice."""
+    of_two_steps = deck.edges_of(step=2)
+    return of_two_steps + of_two_steps[doubled:] + deck.edges_of(step=1)
+
+
+def _rows_of(deck: Deck, edges: list[int]) -> NDArray[np.uint8]:
+    rows = np.zeros((2, ROW), np.uint8)  # nothing lies below a spare edge of 0
+    rows[EDGES, : len(edges)] = edges
     rows[LEVELS] = deck.top ^ 128  # vectors compare their bytes as signed
     for edge, step in zip(deck.edges, deck.steps, strict=True):
         rows[LEVELS, :edge] -= step
-
-    edges = list(deck.edges)
-    if kind == MANY_RANKS:  # those of two steps first, so that one doubling serves all
-        of_two_steps = deck.edges_of(step=2)
-        edges = of_two_steps + deck.edges_of(step=1)
-        rows[COUNTS, :2] = len(of_two_steps), len(edges)
-    rows[EDGES, : len(edges)] = edges
     return rows
 
 

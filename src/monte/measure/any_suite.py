@@ -183,7 +183,7 @@ class _Sweeping:
         assert attempt.ended
         ended = attempt.ended
         self._suite.warnings |= dict.fromkeys(ended.warnings)
-        was_known_as_benchmark = test not in self._worker.collected.maybe
+        was_known_as_benchmark = test not in self._worker.collected.unconfirmed
         is_benchmark = attempt.ready or was_known_as_benchmark
         if is_benchmark and ended.outcome == "failed":
             self._suite.fail(test, Failure("raised", ended.cause), earlier_visits)

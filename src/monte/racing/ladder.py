@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from monte.reports.analyse.ranking import AS_QUICK
 from monte.stats.estimates import Total
 
 LADDER = (4, 20, 100, 400, 2000, 10_000, 40_000, 200_000, 1_000_000, 4_000_000)
@@ -25,7 +26,6 @@ LONGEST_CALL = 10  # at a size that the user asked for
 
 CLOSER_TURNS = 5
 WORTH_A_CLOSER_LOOK = 2  # times the least cost; the machine itself can swing so far
-AS_QUICK = 1.15  # ratios of costs that such short looks cannot tell from 1
 STILL_FALLING = 2  # from one rung to the next: a quarter of a call is then fixed cost
 
 Measure = Callable[[int, int], float]  # the seconds of so many calls, given n and calls

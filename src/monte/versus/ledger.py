@@ -85,7 +85,9 @@ class Ledger:
         return run_report.run_document(header, rows, machine_info, side.commit_info)
 
     def _is_benchmark(self, test: str, side: Side, attempt: Attempt) -> bool:
-        return attempt.ready is not None or test not in self._collections[side].maybe
+        return (
+            attempt.ready is not None or test not in self._collections[side].unconfirmed
+        )
 
     def _enter_ending(
         self, test: str, side: Side, attempt: Attempt, ended: TestEnded

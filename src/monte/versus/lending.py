@@ -81,7 +81,7 @@ def _lend(paths: list[Path], lender: Side, borrower: Side, suite: PairedSuite) -
 def _benchmarks_in(collected: Collected | None) -> list[str]:
     if collected is None:
         return []
-    return [test for test in collected.tests if test not in collected.maybe]
+    return [test for test in collected.tests if test not in collected.unconfirmed]
 
 
 def _copy(paths: list[Path], source: Path, target: Path) -> None:

@@ -157,7 +157,7 @@ class Plugin:
         }
         return messages.Collected(
             tests=list(items),
-            maybe=unconfirmed,
+            unconfirmed=unconfirmed,
             visits=visit_counts,
             deselected=self.deselected,
             errors=self.errors,

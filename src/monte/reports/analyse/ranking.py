@@ -10,6 +10,9 @@ from monte.reports.model import Report, Row
 from monte.stats.estimates import Interval
 
 WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
+# A raced function is timed at an n where it is within this factor of its best, since
+# the short looks that choose it cannot tell closer costs apart.
+AS_QUICK = 1.15
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,10 @@ class Ranking:
         comparisons = max(1, len(self.rows) - 1)
         false_alarm = WRONG_ORDER / comparisons / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
-        return Interval(low / self.unseen_noise, high * self.unseen_noise)
+        margin = self.unseen_noise
+        if _are_at_sizes_of_their_own(self.rows[name], self.rows[over]):
+            margin *= AS_QUICK
+        return Interval(low / margin, high * margin)
 
     def surely_beats(self, name: str, other: str) -> bool:
         return self.lead(name, other).low > 1
@@ -64,6 +70,11 @@ class Ranking:
                 found.append([])
             found[-1].append(name)
         return found
+
+
+def _are_at_sizes_of_their_own(one: Row, other: Row) -> bool:
+    """Whether a lead could come from the choice of n alone."""
+    return one.by_the_mean and one.info.games != other.info.games
 
 
 class Swap(NamedTuple):
