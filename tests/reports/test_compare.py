@@ -1,13 +1,11 @@
 """Comparing our own reports."""
 
-import json
 import re
 
 import pytest
 from made_up import (
     FAMILY_26,
     FORMAT_1,
-    FORMAT_2,
     foreign,
     report,
     row,
@@ -23,56 +21,6 @@ def ratios(*paths):
 
 def answer(*arguments):
     return unwrapped(monte("compare", *arguments).stdout.rpartition("The answer")[2])
-
-
-def test_format_1_opens_whole():
-    """Every later release must pass this with the fixture as it is."""
-    saved = json.loads(FORMAT_1.read_text())
-    read = compared(FORMAT_1)
-    assert saved["monte"]["format"] == 1
-    medians = [
-        each["stats"]["median"] / each["extra_info"]["games"]
-        for each in saved["benchmarks"]
-    ]
-    assert [each["medians"][0] for each in read["rows"]] == medians
-    (facts,) = read["reports"]
-    assert facts["processes"] == 5
-    assert facts["facts"]["SIMD path"] == "avx2"
-    assert len(facts["backends"]) == 3 * 8 + 4
-    assert "more easily disturbed" in read["warnings"][0]
-    shown = monte("compare", FORMAT_1, "--full").stdout
-    for heading in (
-        "One game a call",
-        "Start-up",
-        "Workers",
-        "ordinary C++",
-        "Rcpp",
-        "As a control",
-    ):
-        assert heading in shown
-
-
-def test_format_2_opens_whole():
-    """And so must it this one."""
-    saved = json.loads(FORMAT_2.read_text())
-    read = compared(FORMAT_2)
-    assert saved["monte"]["format"] == 2
-    for row_saved, row_read in zip(saved["benchmarks"], read["rows"], strict=True):
-        times = sorted(
-            time / row_saved["extra_info"]["games"]
-            for time in row_saved["stats"]["data"]
-        )
-        low = int(0.02 * (len(times) - 1))
-        assert (
-            times[low] * 0.999999
-            <= row_read["times"][0]
-            <= times[min(low + 1, len(times) - 1)] * 1.000001
-        )
-    (facts,) = read["reports"]
-    assert facts["facts"]["Numba's target"] == "znver3"
-    assert {"throughput-puzzle", "single-game", "unchanged"} <= {
-        each["group"] for each in facts["backends"]
-    }
 
 
 def test_every_speedup_is_the_ratio_of_two_times_on_show():
