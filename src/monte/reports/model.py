@@ -31,7 +31,11 @@ NOT_RECORDED = "not recorded"
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """One benchmark's timings."""
+    """One benchmark's timings.
+
+    A round is one timed call, which plays `info.games` games. The undisturbed time is a
+    low percentile of the rounds. A rival is another benchmark that this is set against.
+    """
 
     fullname: str
     group: str
@@ -64,6 +68,7 @@ class Row:
 
     @property
     def quartiles(self) -> Interval | None:
+        """The quartiles in seconds per game, or None if they can show no spread."""
         low = self.stats.get("q1")
         high = self.stats.get("q3")
         if not low or not high or self.stats.get("rounds") == 1:
@@ -73,18 +78,20 @@ class Row:
 
     @cached_property
     def time(self) -> Time:
-        """The undisturbed time, or the median for a single run of another project.
+        """The time per game that we show: where possible, the undisturbed time.
 
         A low percentile is right only where every round does the same work. In users'
         Monte Carlo code it would pick the lucky seeds, so there it is the mean.
         """
+        games = self.info.games
         if self.by_the_mean and self.rounds:
-            return mean_time(self.rounds, self.totals, self.info.games)
+            return mean_time(self.rounds, self.totals, games)
         if self.rounds:
-            return undisturbed(self.rounds, self.info.games)
-        if len(self.lows) > 1:
-            return typical(self.lows, self.info.games)
-        return typical(self.medians, self.info.games)
+            return undisturbed(self.rounds, games)
+        # With no rounds, as from another project, `typical` averages over processes.
+        has_several_processes = len(self.lows) > 1
+        one_time_each = self.lows if has_several_processes else self.medians
+        return typical(one_time_each, games)
 
     @cached_property
     def rival_time(self) -> Time | None:

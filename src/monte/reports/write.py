@@ -18,11 +18,11 @@ def merged(runs: Sequence[Document]) -> Report:
     """Several runs as one report, just as it will read once it is saved."""
     report = pooled([parse(run) for run in runs])
     rows = sorted(report.rows, key=lambda row: row.fullname)
-    changes = {
+    pooled_parts = {
         "benchmarks": [_saved_row(row) for row in rows],
         "monte": _saved_header(report.header),
     }
-    return parse(report.saved | changes)
+    return parse(report.saved | pooled_parts)
 
 
 def shareable(report: Report) -> Report:
@@ -43,23 +43,32 @@ def _saved_header(header: Header) -> Document:
 
 
 def _saved_row(row: Row) -> Document:
-    """A pooled row as JSON, with its statistics worked out from all its rounds."""
-    shares = []
-    for run, times in row.rounds.items():
-        rival = _rounded(row.rival_rounds.get(run, []))
-        share = RunShare(run, len(times), rival)
-        if total := row.totals.get(run):
-            calls = round(total.units / row.info.games)
-            share = replace(share, mean=total.seconds / calls, calls=calls)
-        shares.append(share)
+    """A pooled row as JSON: its first run's entry, updated to cover all the runs."""
+    info = replace(row.info, runs=[_share_of_run(row, run) for run in row.rounds])
     stats = Stats()
     stats.data = _rounded(all_rounds(row.rounds))
-    info = replace(row.info, runs=shares)
     figures = stats.as_dict() | {"data": stats.data}
     return row.saved | {
         "extra_info": row.saved["extra_info"] | as_json(info),
         "stats": row.saved["stats"] | figures,
     }
+
+
+def _share_of_run(row: Row, run: int) -> RunShare:
+    """What one run gave to a row, so that a reader can tell the runs apart again.
+
+    That is its number of rounds and, where it has them, the times of the rival that the
+    row is set against and the mean time of all its calls.
+    """
+    rival_times = _rounded(row.rival_rounds.get(run, []))
+    share = RunShare(run=run, rounds=len(row.rounds[run]), rival=rival_times)
+    total = row.totals.get(run)
+    if total is None:
+        return share
+    games_in_all = total.units
+    games_per_call = row.info.games
+    calls = round(games_in_all / games_per_call)
+    return replace(share, mean=total.seconds / calls, calls=calls)
 
 
 def _rounded(times: list[float]) -> list[float]:

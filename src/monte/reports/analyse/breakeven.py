@@ -117,7 +117,7 @@ def _quickest(candidates: list[Cost], ranking: Ranking) -> list[Choice]:
     choices = []
     while faster := [cost for cost in candidates if cost.per_game < leader.per_game]:
         break_evens = {cost: break_even(leader, cost, ranking) for cost in faster}
-        successor = min(faster, key=lambda cost: break_evens[cost])
+        successor = min(faster, key=lambda cost: break_evens[cost])  # at fewest games
         ends = break_evens[successor]
         choices.append(Choice(leader, begins, ends))
         leader = successor
@@ -126,12 +126,16 @@ def _quickest(candidates: list[Cost], ranking: Ranking) -> list[Choice]:
 
 
 def break_even(slow: Cost, fast: Cost, ranking: Ranking) -> BreakEven:
-    """Where the time that `fast` saves on each game makes up for its later start."""
+    """Where the time that `fast` saves on each game makes up for its later start.
+
+    That is the delay over the saving. Its range sets the extremes of the two against
+    each other, and has no upper end unless `fast` surely saves something.
+    """
     least_delay = max(0, fast.start_range.low - slow.start_range.high)
     most_delay = fast.start_range.high - slow.start_range.low
-    lead = ranking.lead(fast.contender, over=slow.contender)
-    least_saving = slow.per_game * (1 - _quotient(1, lead.low))
-    most_saving = slow.per_game * (1 - 1 / lead.high)
+    speedup = ranking.lead(fast.contender, over=slow.contender)
+    least_saving = slow.per_game * (1 - _quotient(1, speedup.low))
+    most_saving = slow.per_game * (1 - 1 / speedup.high)
     return BreakEven(
         games=(fast.start - slow.start) / (slow.per_game - fast.per_game),
         low=least_delay / most_saving,

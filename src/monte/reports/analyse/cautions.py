@@ -13,36 +13,40 @@ from monte.reports.findings import Caution, Finding
 from monte.reports.model import Report, Row
 
 BUSY = 0.25  # of all the cores
-DISTURBED = 0.15  # two standard errors of the usual undisturbed time
+DISTURBED = 0.15  # two standard errors of the usual time, as a share of that time
 NOISY_CONTROL = 0.05  # how far the control's speed-up may be from 1
-SHORT_CALL = 1e-4  # seconds
+SHORT_CALL_SECONDS = 1e-4
 
 
 def about_comparison(comparison: Comparison) -> list[Finding]:
+    """Every caution: about skipped files, each report, and how their rows matched."""
     findings = list(comparison.strays)
     for report in comparison.reports:
         findings += about_report(report)
     for index, report in enumerate(comparison.reports):
-        if not report.rows and not comparison.paired:
+        is_later = index > 0
+        if not report.rows and not comparison.paired:  # a pair is from `monte versus`
             findings.append(Finding(Caution.EMPTY, (report,)))
-        elif index > 0 and report.rows and not changes.shared(comparison, index):
-            baseline = comparison.baseline.label
-            findings.append(Finding(Caution.NOTHING_SHARED, (report,), (baseline,)))
+        elif is_later and report.rows and not changes.shared(comparison, index):
+            names = (comparison.baseline.label,)
+            findings.append(Finding(Caution.NOTHING_SHARED, (report,), names=names))
     return findings + _about_the_matches(comparison)
 
 
 def _about_the_matches(comparison: Comparison) -> list[Finding]:
+    """Cautions for rows matched despite unlike names, and for names that repeat."""
     findings = []
     for match in comparison.matches:
+        matched_by_name = not match.row.info.fingerprint
         first, *others = [NodeId.of(row) for row in match.rows if row]
         for other in others:
             differing_names = difference(first, other)
-            if differing_names and not match.row.info.fingerprint:
+            if differing_names and matched_by_name:
                 findings.append(Finding(Caution.LOOSE_MATCH, names=differing_names))
     ambiguous = [
         match.row.fullname for match in comparison.matches if match.is_ambiguous
     ]
-    if ambiguous and comparison.later:
+    if ambiguous and len(comparison.reports) > 1:
         names = tuple(dict.fromkeys(ambiguous))
         findings.append(Finding(Caution.REPEATED_NAME, names=names))
     return list(dict.fromkeys(findings))
@@ -58,6 +62,7 @@ def about_report(report: Report) -> list[Finding]:
 
 
 def _about_what_was_timed(report: Report) -> Iterator[Finding]:
+    """Cautions for missing times, runs with unlike set-ups, and very short calls."""
     for name, failure in report.header.failures.items():
         yield Finding(
             topic=Caution.FAILED,
@@ -74,10 +79,11 @@ def _about_what_was_timed(report: Report) -> Iterator[Finding]:
         )
     for name, reason in report.header.untimed.items():
         yield Finding(Caution.UNTIMED, (report,), (name,), detail=reason)
-    if report.mixed:
-        yield Finding(Caution.MIXED_RUNS, (report,), report.mixed)
+    if differing_facts := report.mixed:
+        yield Finding(Caution.MIXED_RUNS, (report,), names=differing_facts)
     rows = _undisturbed_rows(report)
-    if short := [row.contender for row in rows if row.stats["median"] < SHORT_CALL]:
+    short = [row.contender for row in rows if row.stats["median"] < SHORT_CALL_SECONDS]
+    if short:
         names = tuple(dict.fromkeys(short))
         yield Finding(Caution.SHORT_CALLS, (report,), names)
 
@@ -100,15 +106,19 @@ def _about_python(report: Report) -> Iterator[Finding]:
 
 
 def _about_noise(report: Report) -> Iterator[Finding]:
+    """Cautions for a busy machine, uncertain times, and a control that is off.
+
+    The control is the reference timed a second time, so its speed-up should be 1.
+    """
     busy_shares = [run.busy or 0 for run in report.header.conditions]
     busy = median(busy_shares or [0])
     if busy > BUSY:
         yield Finding(Caution.BUSY, (report,), amount=busy)
 
     # An error is large where some processes met no quiet moment.
-    errors = [row.time.estimate().error for row in _undisturbed_rows(report)]
-    usual_error = median(errors or [0])
-    usual_doubt = math.expm1(2 * usual_error)
+    log_errors = [row.time.estimate().error for row in _undisturbed_rows(report)]
+    two_standard_errors = 2 * median(log_errors or [0])
+    usual_doubt = math.expm1(two_standard_errors)  # as a share of the time
     if usual_doubt > DISTURBED:
         yield Finding(Caution.DISTURBED, (report,), amount=usual_doubt)
 
@@ -121,9 +131,10 @@ def _about_noise(report: Report) -> Iterator[Finding]:
 def _undisturbed_rows(report: Report) -> list[Row]:
     """The throughput rows whose figures rely on the machine having quiet moments.
 
-    Rows that took turns do not rely on that.
+    Rows that took turns with another report's, or that show the mean, do not.
     """
-    if report.header.pairing:
+    took_turns = bool(report.header.pairing)
+    if took_turns:
         return []
     return [row for row in report.rows_of_kind("throughput") if not row.by_the_mean]
 

@@ -91,9 +91,10 @@ def common_ground(comparison: Comparison) -> dict[int, list[Change]]:
 
 def between(match: Match, base: int, other: int) -> Change:
     """The change from report `base` to report `other`. Neither need be the baseline."""
-    base_row = match.pair(base).other
-    other_row = match.pair(other).other
+    _, base_row = match.pair(base)
+    _, other_row = match.pair(other)
     ratio = typical_ratio(Pair(base_row, other_row))
+    # As if only these two were compared, so that `other` has index 1.
     of_these_two = Match(match.name, [base_row, other_row], ratios={1: ratio})
     return Change(index=1, match=of_these_two)
 

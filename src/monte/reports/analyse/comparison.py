@@ -63,7 +63,11 @@ class Comparison:
         return replace(self, reports=reports)
 
     def _with_ratios(self, match: Match) -> Match:
-        """The match, with each report's ratio of times filled in."""
+        """The match, with each report's ratio of times filled in.
+
+        That is the typical call's ratio, unless the total times show a cost that it
+        hides. Then theirs is shown, and the typical one is kept beside it.
+        """
         base = match.rows[match.base]
         shown: dict[int, Estimate] = {}
         typical: dict[int, Estimate] = {}
@@ -72,8 +76,8 @@ class Comparison:
                 continue
             pair = Pair(base, row)
             ratio = ratios.typical_ratio(pair)
-            if total := ratios.hidden_cost(pair, ratio, self.limit):
-                shown[index] = total
+            if ratio_of_totals := ratios.hidden_cost(pair, ratio, self.limit):
+                shown[index] = ratio_of_totals
                 typical[index] = ratio
             else:
                 shown[index] = ratio

@@ -3,6 +3,9 @@
 It fails if one benchmark is surely past the limit, allowing for how many there are. It
 passes if every main benchmark is surely within it. That needs no such allowance, since
 each must prove itself. Anything else is no answer.
+
+A limit is a ratio of times: 1.1 allows 10% slower. A comparison is "paired" if its
+reports were timed in turns, by `monte versus`.
 """
 
 import math
@@ -48,10 +51,11 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
 
     `among` is the number of benchmarks judged, for Bonferroni's correction.
     """
-    if ratio.from_one_process:
+    if ratio.from_one_process:  # its interval understates the noise
         return Verdict.INCONCLUSIVE
     # Only the lower end can fail the gate, and it errs half as often as the interval.
-    widened = ratio.interval(min(FALSE_ALARM, 2 * FALSE_ALARM / among))
+    corrected_false_alarm = 2 * FALSE_ALARM / among
+    widened = ratio.interval(min(FALSE_ALARM, corrected_false_alarm))  # never narrowed
     if widened.low > limit:
         return Verdict.SLOWER
     high = ratio.interval().high
@@ -102,17 +106,19 @@ def judge(comparison: Comparison, percent: float) -> Gate:
     changes = [
         change for index in comparison.later for change in shared(comparison, index)
     ]
-    missing = len(in_baseline) * len(comparison.later) - len(changes)
+    possible_changes = len(in_baseline) * len(comparison.later)
+    missing = possible_changes - len(changes)
     obstacles = list(_not_timed_in_the_baseline(comparison.baseline))
     if reasons := list(_why_not_comparable(comparison, limit)):
-        return Gate(comparison, percent, {}, missing, obstacles + reasons)
+        obstacles += reasons
+        return Gate(
+            comparison, percent, verdicts={}, missing=missing, obstacles=obstacles
+        )
 
     verdicts = {
-        change: verdict(change.ratio, limit, len(changes)) for change in changes
+        change: verdict(change.ratio, limit, among=len(changes)) for change in changes
     }
-    baseline = comparison.baseline
-    main = [match for match in in_baseline if baseline.is_throughput(match.row)]
-    main = main or in_baseline
+    main = _main_benchmarks(comparison.baseline, in_baseline)
     obstacles += _without_a_time(comparison, main)
     undecided = _undecided(verdicts, main, limit)
     for index, report in comparison.later.items():
@@ -123,18 +129,25 @@ def judge(comparison: Comparison, percent: float) -> Gate:
     return Gate(comparison, percent, verdicts, missing, obstacles)
 
 
+def _main_benchmarks(baseline: Report, matches: list[Match]) -> list[Match]:
+    """Those that must prove themselves: the throughput ones or, with none, all."""
+    return [match for match in matches if baseline.is_throughput(match.row)] or matches
+
+
 def status_without_a_limit(comparison: Comparison) -> Status:
     """The exit status with no --fail-slower. Only `monte versus` pairs can fail."""
     if not comparison.paired:
         return Status.PASSED
     if any(report.header.failures for report in comparison.later.values()):
         return Status.FAILED
-    if not any(all(match.rows) for match in comparison.matches):
+    timed_on_both_sides = [match for match in comparison.matches if all(match.rows)]
+    if not timed_on_both_sides:
         return Status.NO_ANSWER
     return Status.PASSED
 
 
 def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Finding]:
+    """The obstacles that keep every benchmark from being judged."""
     baseline = comparison.baseline
     if not comparison.later:
         yield Finding(Obstacle.ONE_REPORT)
@@ -150,7 +163,8 @@ def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Findin
     if strangers := _sharing_nothing(comparison):
         yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
     single_runs = [report for report in comparison.reports if report.processes < 2]
-    if single_runs and all(report.rows for report in comparison.reports):
+    none_is_empty = all(report.rows for report in comparison.reports)
+    if single_runs and none_is_empty:  # one process gives no real interval
         yield Finding(Obstacle.SINGLE_RUN, tuple(single_runs))
 
 
@@ -168,15 +182,17 @@ def _sharing_nothing(comparison: Comparison) -> list[Report]:
 
 
 def _other_machine(reports: list[Report]) -> Iterator[Finding]:
+    """At most one obstacle: another CPU, or else another set-up, or an unknown CPU."""
     changed = set(setups.known_to_differ(setups.recorded_facts(reports)))
     for report in reports:
-        changed.update(report.mixed)
+        changed.update(report.mixed)  # the facts on which its own runs differ
     differing = tuple(fact for fact in SAME_MACHINE if fact in changed)
     unknown = tuple(report for report in reports if report.cpu == NOT_RECORDED)
 
     if changed.intersection(CPU_FACTS):
         cpus = tuple(dict.fromkeys(report.cpu for report in reports))
-        yield Finding(Obstacle.OTHER_CPU, names=cpus if len(cpus) > 1 else differing)
+        names_differ = len(cpus) > 1
+        yield Finding(Obstacle.OTHER_CPU, names=cpus if names_differ else differing)
     elif differing:
         yield Finding(Obstacle.OTHER_SET_UP, names=differing)
     elif unknown:
@@ -186,19 +202,22 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 def _other_state(comparison: Comparison, limit: float) -> Iterator[Finding]:
     """An obstacle wherever the fixed loop's time moved by over half of the limit.
 
-    Half, because a tool may slow down twice as much as the fixed loop does.
+    That loop never changes, so its time shows the state of the machine. Half, because a
+    tool may slow down twice as much as the loop does.
     """
     baseline = comparison.baseline
     for report in comparison.later.values():
         if baseline.fixed_loop and report.fixed_loop:
-            change = log_quantile(report.fixed_loop) - log_quantile(baseline.fixed_loop)
-            if 2 * abs(change) > math.log(limit):
-                slower = report if change > 0 else baseline
-                slower_by = math.expm1(abs(change))
+            log_time_before = log_quantile(baseline.fixed_loop)
+            log_ratio = log_quantile(report.fixed_loop) - log_time_before
+            if 2 * abs(log_ratio) > math.log(limit):
+                slower = report if log_ratio > 0 else baseline
+                slower_by = math.expm1(abs(log_ratio))
                 yield Finding(Obstacle.OTHER_STATE, (slower,), amount=slower_by)
 
 
 def _not_timed_in_the_baseline(baseline: Report) -> Iterator[Finding]:
+    """One obstacle for all that failed, and one for each reason for not timing some."""
     header = baseline.header
     if header.failures:
         yield Finding(NoRatio.FAILED, (baseline,), tuple(header.failures))

@@ -65,11 +65,13 @@ class Code(StrEnum):
 def code_in(pair: Pair) -> Code:
     """Whether two rows timed the same code. The oldest reports name only a release."""
     base, other = pair
-    if not base.info.revision or not other.info.revision:
+    base_digest = base.info.revision
+    other_digest = other.info.revision
+    if not base_digest or not other_digest:
         return Code.SAME if base.release == other.release else Code.UNKNOWN
-    if len(base.info.revision) != len(other.info.revision):  # unlike kinds of digest
+    if len(base_digest) != len(other_digest):  # unlike kinds of digest
         return Code.UNKNOWN
-    return Code.SAME if base.info.revision == other.info.revision else Code.DIFFERS
+    return Code.SAME if base_digest == other_digest else Code.DIFFERS
 
 
 def match_rows(reports: list[Report]) -> list[Match]:
@@ -93,7 +95,7 @@ def _by_name(reports: list[Report]) -> list[tuple[str, Namesakes]]:
 
     Our rows are grouped by contender and fingerprint, others by the end of their name.
     """
-    depths = path_depths(reports)
+    depths = path_depths(reports)  # how many parts of a path it takes to be unique
     found: dict[tuple[str, str], tuple[str, Namesakes]] = {}
     for index, report in enumerate(reports):
         for row in report.rows:
@@ -102,7 +104,7 @@ def _by_name(reports: list[Report]) -> list[tuple[str, Namesakes]]:
                 key = row.contender, row.info.fingerprint
             else:
                 node = NodeId.of(row)
-                name = node.shortened(depths[node.within_folder])
+                name = node.shortened(depth=depths[node.within_folder])
                 key = name, ""
             if key not in found:
                 found[key] = name, [[] for _ in reports]
@@ -143,11 +145,15 @@ def _matches_of(name: str, alike: Namesakes) -> list[Match]:
 
 
 def _joined_by(loose_name: Callable[[Row], str], matches: list[Match]) -> list[Match]:
-    """Join the matches that lack some report, and whose loose names are the same."""
+    """Join the matches that lack some report, and whose loose names are the same.
+
+    A match that goes by fingerprint, or is ambiguous, is never joined.
+    """
     candidates: dict[Match | str, list[Match]] = defaultdict(list)
     for match in matches:
         is_settled = all(match.rows) or match.row.info.fingerprint or match.is_ambiguous
-        key = match if is_settled else loose_name(match.row)  # settled ones stay alone
+        # As its own key, a settled match stays alone and keeps its place in the order.
+        key = match if is_settled else loose_name(match.row)
         candidates[key].append(match)
     return [match for alike in candidates.values() for match in _joined(alike)]
 

@@ -13,9 +13,10 @@ class NodeId(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "NodeId":
-        node_id = row.fullname.replace("::()::", "::")
+        """A row's node ID. An installed test's path starts after site-packages."""
+        node_id = row.fullname.replace("::()::", "::")  # old pytest's class instances
         path, _, test = node_id.partition("::")
-        if not test:
+        if not test:  # it is a plain name
             return cls((row.fullname,), "")
         within_environment = re.split(r"site-packages[\\/]", path)[-1]
         return cls(tuple(re.split(r"[\\/]", within_environment)), test)

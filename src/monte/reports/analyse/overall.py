@@ -18,7 +18,11 @@ from monte.stats.estimates import (
 
 
 def average(changes: list[Change]) -> Estimate:
-    """The geometric mean of one report's ratios."""
+    """The geometric mean of one report's ratios.
+
+    Rows that were timed in turns have paired ratios, which are averaged as they are.
+    Otherwise each report's times are averaged first, as they share its processes.
+    """
     pairs = [change.pair for change in changes]
     if all(pair.took_turns for pair in pairs):
         return cautious_mean([change.ratio for change in changes])
@@ -48,16 +52,21 @@ def time_ratio(comparison: Comparison, index: int) -> Estimate | None:
 
 
 def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
-    """The geometric mean of the ratios of medians, over every shared row."""
+    """The geometric mean of the ratios of medians, over every shared row.
+
+    It has an interval only for a later report, where both have several processes.
+    """
     pairs = [change.pair for change in shared(comparison, index)]
     if not pairs:
         return None
     mean_log = fmean(math.log(pair.other.median / pair.base.median) for pair in pairs)
     base = geometric_mean([_typical_time(pair.base) for pair in pairs])
     other = geometric_mean([_typical_time(pair.other) for pair in pairs])
-    if index > 0 and base.between_processes and other.between_processes:
-        return replace(ratio_between(other, base), log=mean_log)
-    return Estimate(mean_log)
+    is_baseline = index == 0
+    if not is_baseline and base.between_processes and other.between_processes:
+        for_its_uncertainty = ratio_between(other, base)
+        return replace(for_its_uncertainty, log=mean_log)
+    return Estimate(log=mean_log)
 
 
 def _typical_time(row: Row) -> Time:

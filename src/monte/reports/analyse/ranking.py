@@ -25,15 +25,16 @@ class Ranking:
     def of(cls, report: Report, group: str) -> "Ranking":
         """The ranking of one group of a report.
 
-        One process cannot show all its noise, so there the control's error stands in
-        for a standard error, and intervals are widened by two of them.
+        One process cannot show all its noise. There, the error of the control (the
+        reference timed against itself) stands in for a standard error, and intervals
+        are widened by two of them.
         """
         rows = report.by_contender(group)
         control_speedup = control(report)
         if report.processes > 1 or control_speedup is None:
             return cls(rows)
-        control_error = abs(control_speedup.log)
-        return cls(rows, unseen_noise=math.exp(2 * control_error))
+        log_error = abs(control_speedup.log)
+        return cls(rows, unseen_noise=math.exp(2 * log_error))
 
     @property
     def order(self) -> list[str]:
@@ -41,9 +42,12 @@ class Ranking:
         return sorted(self.rows, key=lambda name: self.rows[name].time.log)
 
     def lead(self, name: str, over: str) -> Interval:
-        """The interval of one's speed-up over another, with Bonferroni's correction."""
-        comparisons = max(1, len(self.rows) - 1)
-        false_alarm = WRONG_ORDER / comparisons / self.rankings
+        """The interval of one's speed-up over another, with Bonferroni's correction.
+
+        It is widened for unseen noise, and where the two were raced at different n.
+        """
+        gaps_between_places = max(1, len(self.rows) - 1)
+        false_alarm = WRONG_ORDER / gaps_between_places / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
         margin = self.unseen_noise
         if _are_at_sizes_of_their_own(self.rows[name], self.rows[over]):
@@ -74,7 +78,8 @@ class Ranking:
 
 def _are_at_sizes_of_their_own(one: Row, other: Row) -> bool:
     """Whether a lead could come from the choice of n alone."""
-    return one.by_the_mean and one.info.games != other.info.games
+    is_raced = one.by_the_mean
+    return is_raced and one.info.games != other.info.games
 
 
 class Swap(NamedTuple):
@@ -93,6 +98,7 @@ def swaps(reports: list[Report]) -> list[Swap]:
 
 
 def _swaps(reports: list[Report], group: str) -> list[Swap]:
+    """A group's pairs of contenders in which each is surely faster in some report."""
     rankings = of_the_same_work(reports, group)
     every_name = [name for ranking in rankings.values() for name in ranking.rows]
     names = dict.fromkeys(every_name)
@@ -115,12 +121,12 @@ def of_the_same_work(reports: list[Report], group: str) -> dict[int, Ranking]:
         for index, report in enumerate(reports)
         if (rows := report.rows_in(group))
     }
-    earliest = next(iter(fingerprints.values()), "")
-    comparisons = max(1, len(fingerprints) - 1)
+    first_work = next(iter(fingerprints.values()), "")
+    later_reports = max(1, len(fingerprints) - 1)  # they share the chance of error
     return {
-        index: replace(Ranking.of(reports[index], group), rankings=comparisons)
+        index: replace(Ranking.of(reports[index], group), rankings=later_reports)
         for index, fingerprint in fingerprints.items()
-        if fingerprint == earliest
+        if fingerprint == first_work
     }
 
 

@@ -40,7 +40,11 @@ def typical_ratio(pair: Pair) -> Estimate:
 
 
 def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
-    """The ratio of total times, if it shows a cost that the typical call hides."""
+    """The ratio of total times, if it shows a cost that the typical call hides.
+
+    It does if it is surely higher than the `typical` ratio, or is past the limit where
+    that may not be. Only rows that took turns, with totals for each process, can tell.
+    """
     base, other = pair
     has_totals = base.totals and base.totals.keys() == other.totals.keys()
     if not (pair.took_turns and has_totals):
@@ -48,13 +52,11 @@ def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate 
     base_mean = estimates.overall_mean(base.totals)
     other_mean = estimates.overall_mean(other.totals)
     total = estimates.ratio_within(other_mean, base_mean)
-    if total.interval().low > typical.interval().high:
-        return total
+    is_surely_higher = total.interval().low > typical.interval().high
     # A cost that only one pair of processes met is unsure, but must not pass unseen.
     threshold = limit or NOTABLE
-    if typical.interval().low <= threshold < total.value:
-        return total
-    return None
+    only_total_is_past = typical.interval().low <= threshold < total.value
+    return total if is_surely_higher or only_total_is_past else None
 
 
 def quartile_spread(pair: Pair) -> Interval | None:

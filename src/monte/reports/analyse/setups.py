@@ -12,9 +12,13 @@ FOLLOW_FROM_THE_CPU = ("SIMD path", "Numba's target", "Vector features")
 
 
 def recorded_facts(reports: list[Report]) -> Facts:
+    """Each fact that any report records, with its value in every report.
+
+    Format 1 ignored pytest-benchmark's options for rounds, so with it they are dropped.
+    """
     every_name = (name for report in reports for name in report.facts)
     names = list(dict.fromkeys(every_name))
-    if any(report.header.format == 1 for report in reports):  # it ignored these
+    if any(report.header.format == 1 for report in reports):
         names = [name for name in names if name not in ROUND_OPTIONS]
     return {
         name: [report.facts.get(name, NOT_RECORDED) for report in reports]

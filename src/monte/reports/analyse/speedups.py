@@ -17,7 +17,8 @@ def speedup(row: Row, over: Row) -> Estimate:
 def reference_of(report: Report, group: str) -> Row | None:
     """The row that a group's speed-ups are over.
 
-    Unchanged code and the control do the main group's work, so share its reference.
+    Unchanged code and the control (the reference, timed again) do the main group's
+    work, so share its reference.
     """
     if group in report.groups("unchanged", "control"):
         group = report.main_group
@@ -68,7 +69,10 @@ def still_falling(report: Report) -> list[Row]:
 
 
 def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
-    """A group's speed-ups, except where either time is mostly the cost of calling."""
+    """A group's speed-ups, except where either time is mostly the cost of calling.
+
+    Such a time per trial is `still_falling`: a larger call would lower it.
+    """
     reference = reference_of(report, group)
     if reference and reference.info.still_falling:
         return {}

@@ -15,7 +15,8 @@ def unmatched(comparison: Comparison) -> list[Finding]:
     reports_by_finding = defaultdict(list)
     for index, report in enumerate(comparison.reports):
         for finding in lacking(comparison, index, comparison.matches):
-            reports_by_finding[replace(finding, reports=())].append(report)
+            whichever_report = replace(finding, reports=())
+            reports_by_finding[whichever_report].append(report)
     return [
         replace(finding, reports=tuple(reports))
         for finding, reports in reports_by_finding.items()
@@ -41,6 +42,10 @@ def lacking(comparison: Comparison, index: int, matches: list[Match]) -> list[Fi
 
 
 def _why_absent(match: Match, report: Report, namesake: Row | None) -> Finding:
+    """Why the report has no row in this match.
+
+    `namesake` is any row of the report with the same test name, which did not match.
+    """
     header = report.header
     row = match.row
     if row.contender in header.failures:

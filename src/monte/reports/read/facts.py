@@ -49,7 +49,7 @@ def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
         "Processes": str(header.runs or ""),
         "pytest-benchmark": top.text("version"),
     }
-    known = {"CPU": NOT_RECORDED}
+    known = {"CPU": NOT_RECORDED}  # the one fact that is always listed
     for name, value in facts.items():
         if value and value.lower() != "unknown":
             known[name] = value
@@ -72,9 +72,9 @@ def _python(info: Fields, machine: Machine) -> str:
     implementation = info.text("python_implementation")
     version = info.text("python_implementation_version", "python_version")
     builds = []
-    language = info.text("python_version")
-    if language not in ("", version):  # one release of PyPy runs several Pythons
-        builds.append(f"Python {language}")
+    language_version = info.text("python_version")
+    if language_version not in ("", version):  # one PyPy release runs several Pythons
+        builds.append(f"Python {language_version}")
     if machine.debug_build:
         builds.append("debug")
     if machine.free_threaded:

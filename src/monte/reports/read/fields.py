@@ -60,6 +60,7 @@ class Fields:
 
 
 def checked_time(value: object, where: str) -> float:
+    """The value as seconds, or else a UsageError. A coarse timer's zero is allowed."""
     if value is None:
         raise UsageError(f"{where} is missing")
     if isinstance(value, int | float) and not isinstance(value, bool):

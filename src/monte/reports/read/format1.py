@@ -13,18 +13,19 @@ from monte.system.errors import UsageError
 
 WIN_RATE = 1274 / 1815  # of the puzzle
 
-# The detectable bias of format 1's check, whose false-alarm rate was 1e-7.
-STANDARD_ERRORS = 6.93
+# The smallest bias that format 1's check could detect. Its false-alarm rate was 1e-7.
+DETECTABLE_STANDARD_ERRORS = 6.93
 
 
 def migrated(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
     """A format 1 header and rows, filled out to read like today's.
 
-    Format 1 knew only the card game, and timed the fixed loop inside every row.
+    Format 1 knew only the card game. It kept the times of the fixed loop, which show
+    how fast the machine was, in every row instead of in each run's conditions.
     """
     fixed_loops = _fixed_loops(rows)
-    unrecorded = len(fixed_loops) - len(header.conditions)
-    padded = header.conditions + [Conditions()] * unrecorded
+    runs_without_conditions = len(fixed_loops) - len(header.conditions)
+    padded = header.conditions + [Conditions()] * runs_without_conditions
     conditions = [
         replace(state, fixed_loop=fixed_loops[run]) for run, state in enumerate(padded)
     ]
@@ -37,21 +38,23 @@ def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
     by_run: dict[int, list[float]] = defaultdict(list)
     for row in rows:
         extra_info = Fields(row.saved).part("extra_info")
-        saved_shares = extra_info.values.get("runs") or []
-        for share, saved in zip(row.info.runs, saved_shares, strict=True):
+        runs_as_json = extra_info.values.get("runs") or []
+        for parsed, as_json in zip(row.info.runs, runs_as_json, strict=True):
             with contextlib.suppress(UsageError):
-                by_run[share.run] += Fields(saved).times("yardstick")
+                by_run[parsed.run] += Fields(as_json).times("yardstick")
     return by_run
 
 
 def _completed(row: Row) -> Row:
     """The row with what format 1 left out: win rate, detectable bias and `cold`."""
     check = row.info.verification
-    if row.info.workload == "puzzle" and check.games_after:
+    timed_games = check.games_after  # of all the runs, though each is checked alone
+    if row.info.workload == "puzzle" and timed_games:
         runs = max(1, len(row.info.runs))
-        games_a_run = check.games_after / runs
+        games_a_run = timed_games / runs
         variance = WIN_RATE * (1 - WIN_RATE)
-        bias = STANDARD_ERRORS * math.sqrt(variance / games_a_run)
+        standard_error = math.sqrt(variance / games_a_run)
+        bias = DETECTABLE_STANDARD_ERRORS * standard_error
         check = replace(check, expected=WIN_RATE, smallest_bias=min(1.0, bias))
     cold = row.info.note == "cold cache"
     return replace(row, info=replace(row.info, cold=cold, verification=check))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from monte.display.text import distinct
 
-LONG = 24  # characters
+LONG_NAME = 24  # characters
 
 # As --benchmark-autosave names a file: a counter, a commit, a date and a time.
 _AUTOSAVED = re.compile(
@@ -24,6 +24,7 @@ def _name_of(path: Path) -> str:
 
 
 def default_label(path: Path) -> str:
+    """The file's or folder's name, made easier to read if a program chose it."""
     name = _name_of(path)
     autosaved = _AUTOSAVED.fullmatch(name)
     if autosaved:
@@ -34,7 +35,10 @@ def default_label(path: Path) -> str:
 
 
 def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
-    """The labels, shortened, with a part of the path added to any that repeat."""
+    """The labels, shortened, with a part of the path added to any that repeat.
+
+    Any that are still alike are numbered.
+    """
     labels = _shortened(labels, paths)
     namesakes = defaultdict(list)
     for index, label in enumerate(labels):
@@ -50,7 +54,8 @@ def unique_labels(labels: list[str], paths: list[Path]) -> list[str]:
 def _shortened(labels: list[str], paths: list[Path]) -> list[str]:
     """The labels, with long file names losing the words that all begin or end with."""
     file_names = [_name_of(path) for path in paths]
-    long_ones = [name for name in file_names if len(name) > LONG and name in labels]
+    used_as_labels = [name for name in file_names if name in labels]
+    long_ones = [name for name in used_as_labels if len(name) > LONG_NAME]
     own_words = _without_shared_ends([_WORD.findall(name) for name in long_ones])
     short = {
         name: "".join(words).strip("-_. ")
@@ -66,11 +71,11 @@ def _telling_names(paths: list[Path]) -> list[str]:
     """
     routes = [[*path.resolve().parent.parts, default_label(path)] for path in paths]
     routes = _without_shared_ends(routes)
-    distinct_routes = len({tuple(route) for route in routes})
+    names_needed = len({tuple(route) for route in routes})  # a path may be given twice
     shortest = min(len(route) for route in routes)
-    for depth in range(1, shortest + 1):
-        names = [route[-depth] for route in routes]
-        if len(set(names)) == distinct_routes:
+    for from_the_end in range(1, shortest + 1):
+        names = [route[-from_the_end] for route in routes]
+        if len(set(names)) == names_needed:
             return names
     return ["/".join(route) for route in routes]
 

@@ -21,7 +21,10 @@ def load_reports(
     paths: list[Path],
     pool: bool = False,
 ) -> tuple[list[Report], list[Finding]]:
-    """The reports, each with a label of its own, and the files that were skipped."""
+    """The reports, each with a label of its own, and the files that were skipped.
+
+    A folder gives a report for each file in it or, with `pool`, one for them all.
+    """
     reports: list[Report] = []
     strays: list[Finding] = []
     for path in paths:
@@ -38,6 +41,7 @@ def load_reports(
 
 
 def load(file: Path) -> Report:
+    """The report in a file, or else a UsageError that names the file."""
     try:
         report = parse(_read_json(file), default_label(file))
     except OSError as error:
@@ -45,12 +49,16 @@ def load(file: Path) -> Report:
         cause = os.strerror(error.errno) if error.errno else str(error)
         raise UsageError(f"{file}: {cause.lower()}") from None
     except UsageError as error:
-        raise type(error)(f"{file}: {error}") from None
+        same_kind = type(error)  # so that a NewerFormatError stays one
+        raise same_kind(f"{file}: {error}") from None
     return replace(report, path=str(file))
 
 
 def _load_folder(folder: Path) -> tuple[list[Report], list[str]]:
-    """A folder's reports, and why each other JSON file in it is not one."""
+    """A folder's reports, and why each other JSON file in it is not one.
+
+    A report in a newer format is an error, and so is a folder with no report.
+    """
     reports = []
     skipped = []
     for file in sorted(folder.rglob("*"), key=_natural_order):

@@ -25,6 +25,7 @@ class NewerFormatError(UsageError):
 
 
 def parse(document: object, default_label: str = "this machine") -> Report:
+    """The report in some JSON, without the rows of any contender that failed."""
     if tool := tool_that_wrote(document):
         raise UsageError(f"{_NOT_A_REPORT}: it was written by {tool}")
     if not isinstance(document, dict):
@@ -37,13 +38,14 @@ def parse(document: object, default_label: str = "this machine") -> Report:
     if header.format == 1:
         header, rows = format1.migrated(header, rows)
     header = replace(header, failures=_failures(top, header, rows))
+    processes_of_each_row = [len(row.rounds) for row in rows]
     date = re.match(r"\d{4}-\d\d-\d\d", top.text("datetime"))
     return Report(
         label=header.label.strip() or default_label,
         rows=[row for row in rows if row.contender not in header.failures],
         header=header,
         facts=facts_of(top, header, saved_rows),
-        processes=max([1] + [len(row.rounds) for row in rows]),
+        processes=max([1, *processes_of_each_row]),
         date=date[0] if date else "",
         interpreter=top.part("machine_info").text("python_implementation"),
         saved=document,
@@ -51,6 +53,10 @@ def parse(document: object, default_label: str = "this machine") -> Report:
 
 
 def _header(saved: Fields) -> Header:
+    """The checked `monte` object. Another project's report has none, and is format 0.
+
+    The card game's groups are described in this release's words, not the saved ones.
+    """
     if not saved.values:
         return Header(format=0)
     version = saved.values.get("format")
@@ -60,7 +66,7 @@ def _header(saved: Fields) -> Header:
         )
     header = saved.record(Header)
     for run in header.conditions:
-        _checked_times(run.fixed_loop, "monte.conditions.fixed_loop")
+        _checked_times(run.fixed_loop, where="monte.conditions.fixed_loop")  # may raise
     if header.workload.title == CARD_GAME.title:
         in_todays_words = replace(header.workload, groups=CARD_GAME.groups)
         return replace(header, workload=in_todays_words)
@@ -84,6 +90,7 @@ def _failures(top: Fields, header: Header, rows: list[Row]) -> dict[str, Failure
 
 
 def _saved_rows(top: Fields) -> list[Fields]:
+    """Each benchmark's JSON, labelled with its test's name for error messages."""
     listed = top.values.get("benchmarks")
     if not isinstance(listed, list) or not all(isinstance(row, dict) for row in listed):
         raise UsageError(f"{_NOT_A_REPORT}: it has no list of benchmarks")
@@ -99,13 +106,14 @@ def _saved_rows(top: Fields) -> list[Fields]:
 
 
 def _row(saved: Fields, header: Header) -> Row:
+    """One benchmark, as process 0. Of its statistics, only the median is required."""
     saved_stats = saved.part("stats")
     median = saved_stats.time("median")
     stats = {"median": median}
     for key in _OPTIONAL_STATS:
         with contextlib.suppress(UsageError):
             stats[key] = saved_stats.time(key)
-    low = _low_time(saved_stats, stats.get("min")) or median
+    low = _low_time(saved_stats, least=stats.get("min")) or median
     row = Row(
         fullname=saved.text("fullname", "name"),
         group=saved.text("group"),
@@ -115,7 +123,9 @@ def _row(saved: Fields, header: Header) -> Row:
         params=params.as_text(saved.part("params").values),
     )
     # A test that someone added may have only its own notes in `extra_info`.
-    if header.format and "fingerprint" in saved.part("extra_info").values:
+    has_our_info = "fingerprint" in saved.part("extra_info").values
+    is_our_report = header.format != 0
+    if is_our_report and has_our_info:
         return _with_our_additions(row, saved, header)
     return row
 
@@ -132,16 +142,16 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
     """The row with the details that only our own reports keep in `extra_info`."""
     info = saved.part("extra_info").record(RowInfo)
     rounds = _rounds_by_run(saved, info.runs)
-    rival_rounds = {}
+    rival_rounds = {}  # of the benchmark that this one is set against, if any
     totals = {}
-    for share in info.runs:
+    for share in info.runs:  # what each run gave to the row
         if share.rival:
             rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
         if share.mean is not None:
-            mean = checked_time(share.mean, f"{saved.where}mean")
-            calls = max(1, share.calls)  # a report may not count them
-            totals[share.run] = Total(mean * calls, calls * info.games)
-    timed_our_code = header.workload.title == CARD_GAME.title and not header.pairing
+            totals[share.run] = _total(share, info.games, saved.where)
+    is_versus = bool(header.pairing)  # its sides may be any version of the code
+    timed_our_release = header.workload.title == CARD_GAME.title and not is_versus
+    calls_vary_in_work = header.workload.command == "race" and row.group != "startup"
     return replace(
         row,
         params="" if info.fingerprint else row.params,  # a fingerprint replaces them
@@ -149,11 +159,18 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
         rounds=rounds,
         rival_rounds=rival_rounds,
         totals=totals,
-        by_the_mean=header.workload.command == "race" and row.group != "startup",
-        release=header.version if timed_our_code else "",
+        by_the_mean=calls_vary_in_work,
+        release=header.version if timed_our_release else "",
         pairing=header.pairing,
         saved=saved.values,
     )
+
+
+def _total(share: RunShare, games_per_call: int, where: str) -> Total:
+    """All the seconds and games that one run timed, from its mean time per call."""
+    seconds_per_call = checked_time(share.mean, f"{where}mean")
+    calls = max(1, share.calls)  # a report may not count them
+    return Total(seconds=seconds_per_call * calls, units=calls * games_per_call)
 
 
 def _rounds_by_run(saved: Fields, shares: list[RunShare]) -> Rounds:

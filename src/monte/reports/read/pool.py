@@ -1,4 +1,8 @@
-"""Several reports as the runs of one: those of `monte bench`, or files in a folder."""
+"""Several reports as the runs of one: those of `monte bench`, or files in a folder.
+
+A run may itself hold several processes, so they are numbered afresh. Runs may also
+differ in the games that one call plays, so times are scaled to the first run's calls.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -31,10 +35,11 @@ def pooled(runs: list[Report]) -> Report:
         skipped |= run.header.skipped
         untimed |= run.header.untimed
         conditions += _conditions_of_each_process(run)
+    processes = len(conditions)
     header = replace(
         runs[0].header,
         format=min(run.header.format for run in runs),
-        runs=len(conditions),
+        runs=processes,
         conditions=conditions,
         failures=failures,
         skipped=skipped,
@@ -42,13 +47,13 @@ def pooled(runs: list[Report]) -> Report:
     )
     values = _values_of_each_fact(runs)
     facts = {name: " or ".join(seen) for name, seen in values.items()}
-    facts["Processes"] = str(len(conditions))
+    facts["Processes"] = str(processes)
     return replace(
         runs[0],
         rows=[_pooled_row(parts) for parts in _parts_of_each_row(runs, failures)],
         header=header,
         facts=facts,
-        processes=len(conditions),
+        processes=processes,
         mixed=tuple(name for name, seen in values.items() if len(seen) > 1),
     )
 
@@ -59,6 +64,7 @@ def _conditions_of_each_process(run: Report) -> list[Conditions]:
 
 
 def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
+    """For each fact of the set-up, such as "CPU", its distinct values in the runs."""
     values = {}
     every_name = [name for run in runs for name in run.facts]
     for name in dict.fromkeys(every_name):
@@ -68,7 +74,10 @@ def _values_of_each_fact(runs: list[Report]) -> dict[str, list[str]]:
 
 
 def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list[Parts]:
-    """Each benchmark's rows from all the runs, unless it or its rival failed."""
+    """Each benchmark's rows from all the runs.
+
+    It is left out if its contender failed, or the rival that it is set against.
+    """
     parts: dict[_Benchmark, Parts] = defaultdict(dict)
     first_process = 0
     for run in runs:
@@ -86,7 +95,10 @@ def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list
 
 
 def _pooled_row(parts: Parts) -> Row:
-    """One row from its parts, with times scaled to the first part's games per call."""
+    """One row from its parts, with times scaled to the first part's games per call.
+
+    Totals count their own games, so they need no scaling.
+    """
     rows = list(parts.values())
     first = rows[0]
     rounds: Rounds = {}
@@ -98,7 +110,7 @@ def _pooled_row(parts: Parts) -> Row:
         scale = first.info.games / part.info.games
         rounds |= _renumbered(part.rounds, start, scale)
         medians |= _renumbered(part.medians, start, scale)
-        totals |= {start + run: total for run, total in part.totals.items()}
+        totals |= {start + process: total for process, total in part.totals.items()}
         lows |= _renumbered(part.lows, start, scale)
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
@@ -124,17 +136,18 @@ def _renumbered(rounds: Rounds, start: int, scale: float) -> Rounds:
 
 
 def _pooled_stats(rows: list[Row]) -> dict[str, float]:
+    """The rows' statistics as one set, scaled to the first row's games per call."""
     values = defaultdict(list)
     for row in rows:
         scale = rows[0].info.games / row.info.games
-        for key, value in row.stats.items():
-            if key != "rounds":
-                value *= scale
-            values[key].append(value)
-    return {key: _combined(key, seen) for key, seen in values.items()}
+        for statistic, value in row.stats.items():
+            is_a_time = statistic != "rounds"
+            values[statistic].append(value * scale if is_a_time else value)
+    return {statistic: _combined(statistic, seen) for statistic, seen in values.items()}
 
 
 def _combined(statistic: str, values: list[float]) -> float:
+    """One value of a statistic for all the runs, given its value in each."""
     if statistic == "min":
         return min(values)
     if statistic == "max":
@@ -147,33 +160,40 @@ def _combined(statistic: str, values: list[float]) -> float:
 
 
 def _pooled_info(infos: list[RowInfo]) -> RowInfo:
+    """The first run's details, with all checks, the most memory and best first call."""
     peaks = [info.peak_memory for info in infos if info.peak_memory]
-    first_calls = [info.first_call for info in infos if info.first_call]
+    first_call_times = [info.first_call for info in infos if info.first_call]
     return replace(
         infos[0],
         verification=_pooled_verification([info.verification for info in infos]),
         peak_memory=max(peaks, default=None),
-        first_call=min(first_calls, default=None),
+        first_call=min(first_call_times, default=None),
     )
 
 
 def _pooled_verification(checks: list[Verification]) -> Verification:
-    """The runs' checks as one. Its p-value is the least, corrected by Bonferroni."""
-    games = sum(check.games_after for check in checks)
-    totals = [
+    """The runs' checks of their answers as one.
+
+    Its observed mean is weighted by the timed games, which `games_after` counts. Its
+    p-value is the least, corrected by Bonferroni.
+    """
+    timed_games = sum(check.games_after for check in checks)
+    weighted_means = [
         check.observed * check.games_after
         for check in checks
         if check.observed is not None
     ]
-    observed = sum(totals) / games if totals and games else None
+    observed = None
+    if weighted_means and timed_games:
+        observed = sum(weighted_means) / timed_games
     least_p_value = min(check.p_value for check in checks)
-    biases = [check.smallest_bias for check in checks if check.smallest_bias]
+    detectable_biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(
         checks[0],
         games_before=sum(check.games_before for check in checks),
-        games_after=games,
+        games_after=timed_games,
         p_value=min(1.0, len(checks) * least_p_value),
         seeds=[seed for check in checks for seed in check.seeds],
         observed=observed,
-        smallest_bias=min(biases, default=None),  # each run is tested by itself
+        smallest_bias=min(detectable_biases, default=None),  # runs are tested singly
     )
