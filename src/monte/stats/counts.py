@@ -30,7 +30,8 @@ class ChiSquared(NamedTuple):
 def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
     """The two-sided p-value of each count in `seen`, by the exact binomial test.
 
-    As it is exact, a rare outcome needs no special care.
+    As it is exact, a rare outcome needs no special care. The binomial's tails are
+    incomplete beta functions, and the smaller one is doubled, so it may exceed 1.
     """
     others = trials - seen
     upper_tail = special.betainc(seen, others + 1, chance)

@@ -1,6 +1,7 @@
 """Times and their ratios, with intervals from Student's t between processes.
 
-Everything is worked out on logarithms, where a ratio is a difference.
+A *round* is one timing of a benchmark, and a *report* holds the rounds of one or more
+fresh processes. Everything is worked out on logarithms, where a ratio is a difference.
 
 An interval has two parts. The *error* is what the processes of a report disagree on.
 But they all ran within minutes, on a machine that was about equally busy, and the next
@@ -18,7 +19,7 @@ from scipy.special import stdtrit
 
 Rounds = dict[int, list[float]]  # seconds, by the number of their process
 
-QUANTILE = 0.02  # of a row's rounds: its undisturbed time
+QUANTILE = 0.02  # of a benchmark's rounds: its time when no other work disturbs it
 BUSIER_QUANTILE = 0.1  # what that would read, were quiet moments five times as rare
 STRETCHES = 5  # of a single process's rounds stand in for processes
 SHORTEST = 1e-30  # seconds; a coarse timer can read zero, which has no logarithm
@@ -84,7 +85,7 @@ class Time:
 
     log: float
     influences: dict[int, float]
-    between_processes: bool
+    between_processes: bool  # if not, the influences come from within one process
     drift: float = 0.0
 
     @property
@@ -115,7 +116,7 @@ def all_rounds(rounds: Rounds) -> list[float]:
 
 
 def undisturbed(rounds: Rounds, games: int = 1) -> Time:
-    """The undisturbed time per game: a low quantile of all the rounds.
+    """The undisturbed time per game: a low quantile of all the rounds, over `games`.
 
     The influences are the jackknife's: how far the quantile moves when one process is
     left out. So a process that was disturbed throughout counts for as little in the
@@ -130,12 +131,12 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
         others = {key: times for key, times in parts.items() if key != left_out}
         log_without[left_out] = log_quantile(all_rounds(others) or pooled)
     influences = _jackknife(log_without)
-    log_per_call = log_quantile(pooled)
+    log_per_round = log_quantile(pooled)
     return Time(
-        log_per_call - math.log(games),
+        log_per_round - math.log(games),
         influences,
         between_processes,
-        drift=log_quantile(pooled, BUSIER_QUANTILE) - log_per_call,
+        drift=log_quantile(pooled, BUSIER_QUANTILE) - log_per_round,
     )
 
 
@@ -156,18 +157,19 @@ def overall_mean(totals: dict[int, Total]) -> Time:
 
 
 def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
-    """The mean time per game.
+    """The mean time per game, where each round played so many `games`.
 
     It comes from `totals` if there are several processes and each has one, and
     otherwise from the rounds.
     """
-    if len(rounds) > 1 and totals.keys() == rounds.keys():
+    between_processes = len(rounds) > 1
+    if between_processes and totals.keys() == rounds.keys():
         return overall_mean(totals)
     parts = _independent_parts(rounds)
-    of_parts = {
+    totals_of_parts = {
         key: Total(sum(times), games * len(times)) for key, times in parts.items()
     }
-    return replace(overall_mean(of_parts), between_processes=len(rounds) > 1)
+    return replace(overall_mean(totals_of_parts), between_processes=between_processes)
 
 
 def _jackknife(log_without: dict[int, float]) -> dict[int, float]:
@@ -207,9 +209,10 @@ def typical(rounds: Rounds, games: int = 1) -> Time:
 def paired(top: Rounds, bottom: Rounds) -> Estimate:
     """The ratio `top / bottom` of rounds that took turns, as a trimmed mean.
 
-    Each pair of processes gives its median ratio. A process can be far off for its
-    whole life, so a fifth of the pairs are trimmed from each end. As in Yuen's test,
-    those still count in the spread, at the nearest value that is kept.
+    Two processes with the same key are a pair, which gives its median ratio. A process
+    can be far off for its whole life, so a fifth of the pairs are trimmed from each
+    end. As in Yuen's test, those still count in the spread, at the nearest value that
+    is kept.
     """
     ratios = _ratios(top, bottom)
     in_order = sorted(ratios, key=lambda pair: median(ratios[pair]))
@@ -217,12 +220,14 @@ def paired(top: Rounds, bottom: Rounds) -> Estimate:
     kept = in_order[trimmed : len(in_order) - trimmed]
     mean = typical({pair: ratios[pair] for pair in kept})
     influences = dict(mean.influences)
+    # Influences are squared, so this counts each end once more for each pair trimmed.
     for end in {kept[0], kept[-1]}:
         influences[end] *= math.sqrt(1 + trimmed)
     return replace(mean, influences=influences).estimate()
 
 
 def _ratios(top: Rounds, bottom: Rounds) -> Rounds:
+    """For each pair of processes, the ratio `top / bottom` of each two rounds."""
     return {
         pair: [
             max(above, SHORTEST) / max(below, SHORTEST)
@@ -238,12 +243,13 @@ def ratio_within(top: Time, bottom: Time) -> Estimate:
     A process that was slow for both then cancels out. Without two such pairs, the
     times are taken as independent.
     """
-    pairs = [process for process in top.influences if process in bottom.influences]
-    are_paired = len(pairs) > 1 and top.between_processes == bottom.between_processes
+    shared = [process for process in top.influences if process in bottom.influences]
+    are_paired = len(shared) > 1 and top.between_processes == bottom.between_processes
     if not are_paired:
         return ratio_between(top, bottom)
     differences = {
-        pair: top.influences[pair] - bottom.influences[pair] for pair in pairs
+        process: top.influences[process] - bottom.influences[process]
+        for process in shared
     }
     # Other work slows each tool differently, so their drifts do not cancel.
     drift = math.hypot(top.drift, bottom.drift)
@@ -263,7 +269,8 @@ def product(factors: Sequence[Estimate]) -> Estimate:
     degrees_of_each = [factor.degrees_of_freedom for factor in factors]
     error = math.hypot(*errors)
     degrees_of_freedom = min(degrees_of_each)
-    if degrees_of_freedom and error > NEGLIGIBLE_ERROR:
+    all_have_intervals = degrees_of_freedom != 0
+    if all_have_intervals and error > NEGLIGIBLE_ERROR:
         degrees_of_freedom = welch(errors, degrees_of_each)
     return Estimate(
         sum(factor.log for factor in factors),
@@ -284,7 +291,8 @@ def welch(errors: Sequence[float], degrees_of_freedom: Sequence[float]) -> float
 def geometric_mean(times: list[Time]) -> Time:
     """The geometric mean of several times in one report.
 
-    A process's influence on it is the mean of its influences on those times.
+    A process's influence on it is the mean of its influences on those times. A
+    time from a single process has no say in that, unless they all are.
     """
     between_processes = any(time.between_processes for time in times)
     by_process: dict[int, list[float]] = {}
@@ -302,7 +310,10 @@ def geometric_mean(times: list[Time]) -> Time:
 
 
 def cautious_mean(ratios: Sequence[Estimate]) -> Estimate:
-    """A geometric mean that holds even if all the ratios err in the same direction."""
+    """A geometric mean that holds even if all the ratios err in the same direction.
+
+    So their errors are averaged, and do not shrink as independent ones would.
+    """
     return Estimate(
         log=fmean(ratio.log for ratio in ratios),
         error=fmean(ratio.error for ratio in ratios),

@@ -48,6 +48,7 @@ class Columns:
         return np.asarray(self.table.var(axis=0, dtype=float) / len(self.table))
 
     def mean(self, column: int) -> Mean:
+        """A column's mean. A share gets at least the spread of independent trials."""
         mean = mean_of({self.n: self.table[:, column].astype(float)})
         if not self.are_shares:
             return mean
@@ -112,15 +113,16 @@ def ranks(outcomes: Floats, levels: Floats) -> Floats:
     return np.asarray(2 * levels_below / len(levels) - 1)
 
 
-def products(of_outputs: Floats) -> Columns:
+def products(ranks_of_outputs: Floats) -> Columns:
     """The mean product of each two outputs' `ranks`, as in Spearman's correlation.
 
-    The axes of `of_outputs` are output, call and trial.
+    An output is one of the things that a function returns. The axes of the argument
+    are output, call and trial.
 
-    Their distances from the middle are used too, for a relation that is not monotonic.
-    Each of those four kinds of product has a column for every pair, in their order.
+    Each rank's distance from the middle is used too, to catch a relation that is not
+    monotonic. That makes four kinds of product, each with a column for every pair.
     """
-    by_call = of_outputs.transpose(1, 0, 2).astype(np.float32)
+    by_call = ranks_of_outputs.transpose(1, 0, 2).astype(np.float32)
     _, outputs, n = by_call.shape
     first, second = np.triu_indices(outputs, 1)
     from_the_middle = 2 * abs(by_call) - 1  # also from -1 to 1
@@ -136,16 +138,18 @@ def products(of_outputs: Floats) -> Columns:
 def compare_concordance(own: Floats, other: Floats) -> tuple[int, float]:
     """The pair of rows whose concordance differs most clearly, and the p-value.
 
-    Blomqvist's concordance is how often two rows are on the same side of their
-    medians. The pair is given by its index among all pairs.
+    Each row has one output's means, call by call. Blomqvist's concordance is how often
+    two rows are on the same side of their medians. The pair is given by its index, in
+    the order of `itertools.combinations`.
     """
     medians = np.quantile(np.hstack([own, other]), 0.5, axis=1, method="lower")
-    just_above = medians + [rounding(row).mean() for row in own]
+    rounding_margins = [rounding(row).mean() for row in own]
+    just_above_medians = medians + rounding_margins
     first, second = np.triu_indices(len(own), 1)
 
     def concordance(rows: Floats) -> Columns:
-        is_high = rows > just_above[:, np.newaxis]
+        is_high = rows > just_above_medians[:, np.newaxis]
         agrees = is_high[first] == is_high[second]
-        return Columns(agrees.T.astype(float), 1, are_shares=True)
+        return Columns(agrees.T.astype(float), n=1, are_shares=True)
 
     return clearest_difference(concordance(own), concordance(other))

@@ -1,8 +1,9 @@
 """Means of a user's function, and tests on them, for outcomes of any distribution.
 
-The call is the independent unit, so the trials within a call may depend on each other.
-The tests allow for rounding, heavy tails and rare events. Nothing here squares an
-outcome, which may be too small for that.
+One call of the function runs n trials, and n is the call's size. The call is the
+independent unit, so the trials within a call may depend on each other. The tests allow
+for rounding, heavy tails and rare events. Nothing here squares an outcome, which may be
+too small for that.
 """
 
 import math
@@ -58,7 +59,7 @@ class Mean:
 
 class MeanTest(NamedTuple):
     p_value: float = 1.0
-    smallest_bias: float | None = None  # the detectable bias, if the test has one
+    smallest_bias: float | None = None  # that it would most likely catch, if any
     rounding: float = 0.0  # the part of that which no number of trials would shrink
 
 
@@ -82,6 +83,7 @@ def mean_of(calls: Calls) -> Mean:
     cubes = float(((residuals / unit) ** 3).sum())
     bessel_correction = effective_calls / degrees_of_freedom
     spread = unit * math.sqrt(bessel_correction * squares / trials)
+    # Near zero if the residuals are symmetric, and near the largest if it stands alone.
     jump = unit * abs(cubes) / squares
     return Mean(value, spread, trials, degrees_of_freedom, jump)
 
@@ -91,9 +93,10 @@ def mixed_like(own: Calls, other: Calls) -> Calls:
 
     If a mean depends on n, that then cancels out between the two.
     """
-    mix = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
-    whole_mixes = min(len(own[n]) // count for n, count in mix.items())
-    return {n: own[n][: count * whole_mixes] for n, count in mix.items()}
+    calls_both_have = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
+    # Any multiple of those counts keeps their proportions, so take the largest.
+    multiple = min(len(own[n]) // count for n, count in calls_both_have.items())
+    return {n: own[n][: count * multiple] for n, count in calls_both_have.items()}
 
 
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
@@ -116,30 +119,23 @@ def compare_alike(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
 def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest:
     """Welch's test, with a margin for rounding and for the skew of each sum.
 
-    SciPy's has no such margin, and gives no power.
+    SciPy's has no such margin, and gives no power. Samples that never varied have no
+    standard error to divide by, so they get a test of their own.
     """
     largest_mean = max(abs(own.value), abs(other.value))
-    size = max(largest_mean, own.scale, other.scale)
-    own_step = own.jump / own.trials
-    other_step = other.jump / other.trials
-    skew_margin = UNSEEN * (own_step + other_step)
+    magnitude = max(largest_mean, own.scale, other.scale)
     is_exact = own.is_exact and other.is_exact
-    rounding_margin = size * (EXACT_ROUNDING if is_exact else MEAN_ROUNDING)
+    rounding_margin = magnitude * (EXACT_ROUNDING if is_exact else MEAN_ROUNDING)
+    skew_margin = UNSEEN * (_shift_by_one_jump(own) + _shift_by_one_jump(other))
     margin = rounding_margin + skew_margin
-    difference = abs(own.value - other.value)
     error = math.hypot(own.error, other.error)
-    degrees_of_each = [own.degrees_of_freedom, other.degrees_of_freedom]
 
-    nothing_varied = error <= NEGLIGIBLE_ERROR * size
+    nothing_varied = error <= NEGLIGIBLE_ERROR * magnitude
     if nothing_varied:
-        fewest_trials = min(own.trials, other.trials)
-        too_few_to_tell = fewest_trials < NEVER_HAPPENS or min(degrees_of_each) < 1
-        if too_few_to_tell:
-            return MeanTest()
-        margin += UNSEEN * max(1.0, size) / fewest_trials
-        p_value = 1.0 if difference <= margin else 0.0
-        return MeanTest(p_value, margin, rounding_margin)
+        return _compare_constants(own, other, magnitude, margin, rounding_margin)
 
+    difference = abs(own.value - other.value)
+    degrees_of_each = [own.degrees_of_freedom, other.degrees_of_freedom]
     degrees_of_freedom = welch([own.error, other.error], degrees_of_each)
     t = max(0.0, difference - margin) / error
     p_value = 2 * float(stdtr(degrees_of_freedom, -t))
@@ -149,10 +145,34 @@ def compare_means(own: Mean, other: Mean, false_alarm: float = 0.05) -> MeanTest
     return MeanTest(p_value, smallest_bias, rounding_margin)
 
 
+def _shift_by_one_jump(mean: Mean) -> float:
+    """How far one more of its rare large outcomes would move the mean."""
+    return mean.jump / mean.trials
+
+
+def _compare_constants(
+    own: Mean, other: Mean, magnitude: float, margin: float, rounding_margin: float
+) -> MeanTest:
+    """Test two samples that never varied: the p-value is 1 within a margin, else 0.
+
+    Either may have missed a rare outcome, so `margin` is widened to allow for that.
+    """
+    fewest_trials = min(own.trials, other.trials)
+    has_under_two_calls = min(own.degrees_of_freedom, other.degrees_of_freedom) < 1
+    too_few_to_tell = fewest_trials < NEVER_HAPPENS or has_under_two_calls
+    if too_few_to_tell:
+        return MeanTest()
+    # Samples of all zeros give no hint of that outcome's size, so take at least 1.
+    unseen_outcome = max(1.0, magnitude)
+    margin += UNSEEN * unseen_outcome / fewest_trials
+    p_value = 1.0 if abs(own.value - other.value) <= margin else 0.0
+    return MeanTest(p_value, smallest_bias=margin, rounding=rounding_margin)
+
+
 def variance_between(means: Floats) -> Estimate | None:
     """The variance of calls' means, or None if they are too few or never varied.
 
-    Its standard error is Bonett's, which allows for heavy tails.
+    The standard error of its logarithm is Bonett's, which allows for heavy tails.
     """
     count = len(means)
     if count < 4 or not np.ptp(means):
@@ -162,11 +182,11 @@ def variance_between(means: Floats) -> Estimate | None:
     spread = deviation(offsets)
     bessel_correction = count / (count - 1)
     log_variance = 2 * math.log(spread) + math.log(bessel_correction)
-    distances = offsets / spread
-    kurtosis = float(np.mean(distances**4))
-    excess = kurtosis - (count - 3) / count
-    error = math.sqrt(excess / (count - 1))
-    return Estimate(log_variance, error, degrees_of_freedom=count - 1)
+    standardised = offsets / spread
+    kurtosis = float(np.mean(standardised**4))
+    variance_of_log = (kurtosis - (count - 3) / count) / (count - 1)
+    error_of_log = math.sqrt(variance_of_log)
+    return Estimate(log_variance, error_of_log, degrees_of_freedom=count - 1)
 
 
 def deviation(values: Floats) -> float:

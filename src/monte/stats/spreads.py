@@ -1,4 +1,7 @@
-"""Tests of whether calls vary more than they should, as when trials are copied."""
+"""Tests of whether calls vary more than they should, as when trials are copied.
+
+One call of a user's function runs n trials, and n is the call's size.
+"""
 
 import math
 from collections.abc import Sequence
@@ -25,11 +28,11 @@ class Excess(NamedTuple):
 
 
 def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess:
-    """Whether some calls' means scatter more than others do.
+    """Whether `means` scatter more than `others`. Each is the mean of n trials.
 
     As in Brown and Forsythe's test, it looks at distances from the median. Those are
-    compared by Smirnov's test, which a heavy tail cannot upset. `scale` is that of the
-    numbers which were averaged.
+    compared by Smirnov's test, which a heavy tail cannot upset. `scale` is the size of
+    the numbers which were averaged, and so says how much scatter is only rounding.
     """
     if min(len(means), len(others)) < LEAST_CALLS:
         return Excess()
@@ -44,19 +47,20 @@ def more_variance(n: int, means: Floats, others: Floats, scale: float) -> Excess
     # Whole numbers tie often, and rounding must not break those ties against us.
     our_distances = abs(means - centre) - TIE * rounding(means)
     their_distances: Floats = abs(others - centre)
-    return Excess(_smirnov(our_distances, their_distances), variance_ratio, n)
+    p_value = _smirnov(high=our_distances, low=their_distances)
+    return Excess(p_value, variance_ratio, n)
 
 
 def more_repeats(n: int, outcomes: Floats, others: Floats) -> Excess:
     """Whether some calls have fewer distinct outcomes than others. A call is a row."""
     if min(len(outcomes), len(others)) < LEAST_CALLS:
         return Excess()
-    ours = _different_in_each(outcomes)
-    theirs = _different_in_each(others)
-    ratio = float(theirs.mean() / ours.mean())
+    our_counts = _count_distinct(outcomes)
+    their_counts = _count_distinct(others)
+    ratio = float(their_counts.mean() / our_counts.mean())
     if ratio < CLEARLY:
         return Excess()
-    return Excess(_smirnov(theirs, ours), ratio, n)
+    return Excess(_smirnov(high=their_counts, low=our_counts), ratio, n)
 
 
 def combined(by_size: Sequence[Excess]) -> Excess:
@@ -84,7 +88,7 @@ def regrouped(calls: Calls, n: int, largest: int) -> Floats:
     return np.concatenate(means)
 
 
-def _different_in_each(rows: Floats) -> Floats:
+def _count_distinct(rows: Floats) -> Floats:
     """The number of distinct values in each row."""
     steps = np.diff(np.sort(rows, axis=1), axis=1)
     return np.asarray(1.0 + np.count_nonzero(steps, axis=1))
@@ -95,6 +99,7 @@ def _smirnov(high: Floats, low: Floats) -> float:
 
     It is Smirnov's limit, which errs on the safe side for few calls and for ties.
     """
+    # SciPy's "less" is of the distribution function, which is lower for higher values.
     gap = scipy.stats.ks_2samp(high, low, alternative="less", method="asymp").statistic
     effective_count = len(high) * len(low) / (len(high) + len(low))
     return math.exp(-2 * gap**2 * effective_count)

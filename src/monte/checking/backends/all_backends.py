@@ -1,4 +1,7 @@
-"""Do the backends agree with the exact odds, and with each other?"""
+"""Do the backends agree with the exact odds, and with each other?
+
+A backend is one version of the code that plays the card game.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -29,17 +32,17 @@ def check(
     odds = {title: solve(game) for title, game in GAMES.items()}
     checks: list[BackendCheck] = []
 
-    def report(share: float) -> None:
-        progress((len(checks) + share) / len(by_name))
+    def report_progress(share_of_this_backend: float) -> None:
+        progress((len(checks) + share_of_this_backend) / len(by_name))
 
     for name, backend in by_name.items():
-        result = BackendCheck(name, FALSE_ALARM / len(by_name))
+        result = BackendCheck(name, false_alarm=FALSE_ALARM / len(by_name))
         tests = BackendTests(backend, games, seed, odds, result)
         try:  # in a worker, so that a crash or a hang is only its own failure
-            result = isolation.call(tests.run_all, report)
+            result = isolation.call(tests.run_all, report_progress)
         except ContenderError as error:
             result.kind = error.kind
-            result.evidence = [Evidence(0.0, error.cause)]
+            result.evidence = [Evidence(p_value=0.0, detail=error.cause)]
         checks.append(result)
     compare_pairs([result for result in checks if not result.faults])
     return checks
@@ -55,6 +58,7 @@ def compare_pairs(checks: list[BackendCheck]) -> None:
 
 
 def _compare_on(title: str, checks: list[BackendCheck]) -> None:
+    """Compare each two backends' `run()` on one game, with Bonferroni's correction."""
     odds = solve(GAMES[title])
     comparisons = len(GAMES) * (len(checks) - 1)  # for each backend
 

@@ -1,4 +1,9 @@
-"""The tests that one backend gets in `monte check`, and what they found."""
+"""The tests that one backend gets in `monte check`, and what they found.
+
+A backend is one version of the code that plays the card game. It makes simulators,
+which have two methods: `play` plays one game, and `run` plays many and gives a tally of
+how they ended. Both are tested on each set of decks and rules in GAMES, by its title.
+"""
 
 import threading
 import time
@@ -26,16 +31,17 @@ TESTS = 3 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
 SUSPICIOUS = 0.05
 SECOND_LOOK = 10
 
-SECONDS_A_GAME = {"run": 0.15, "play": 0.04}
-SHARE_TO_TIME = 1 / 30  # of those: a call that takes so long shows what fits
-PUZZLE_WEIGHT = 10  # it gets so many times as long as the other games
+# Unless told how many games to play, each title gets a budget of time for each method.
+BUDGET_SECONDS = {"run": 0.15, "play": 0.04}
+PUZZLE_WEIGHT = 10  # the puzzle's budget is so many times that
+PROBE_SHARE = 1 / 30  # of the budget; a call must take longer to show a backend's speed
 LEAST_BY_DEFAULT = 100
 MOST_BY_DEFAULT = 20_000_000
 MOST_PLAYS = 100_000
-LARGEST_CALL = 64  # chunks: a few seconds, which cannot be taken for a hang
+MOST_CHUNKS_A_CALL = 64  # a chunk of games takes tens of milliseconds
 AWKWARD_SIZES = (0, 1, 31, 33)  # these catch a mishandled last block
-EVEN_CALLS = 12
-EVEN_CALL_DIVISOR = 16  # each even call plays a sixteenth of the games
+EQUAL_CALLS = 12
+EQUAL_CALL_DIVISOR = 16  # each of those plays a sixteenth of the games
 COMPARABLE_RATIO = 16  # a much smaller batch would make a test pool away most outcomes
 THREADS = 4
 SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never match
@@ -46,7 +52,7 @@ Test = Callable[[str, str], list[Evidence]]  # given a game's title and a method
 @dataclass
 class BackendCheck:
     name: str
-    false_alarm: float
+    false_alarm: float  # the chance that a right backend fails any of its tests
     tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # game, method
     evidence: list[Evidence] = field(default_factory=list)
     kind: FailureKind = "wrong"  # of its failure, if it has one
@@ -83,13 +89,14 @@ class BackendCheck:
 @dataclass
 class BackendTests:
     backend: Backend
-    games: int | None
+    games: int | None  # for each title and method; None for as many as fit the budget
     seed: int
     odds: dict[str, Odds]  # by the game's title
     result: BackendCheck
 
     def run_all(self) -> BackendCheck:
-        heartbeat.beat(self.result.name)
+        """Run every test, and return the result. An error fails only its own test."""
+        heartbeat.beat(contender=self.result.name)  # whom to blame for a crash or hang
         self.new_simulator = load_backend(self.backend)
         tests: list[tuple[Test, str, str]]
         tests = [
@@ -97,7 +104,7 @@ class BackendTests:
             for title, method in product(GAMES, METHODS)
         ]
         tests += [(self._test_seeds, "puzzle", method) for method in METHODS]
-        if self.new_simulator.releases_gil:
+        if self.new_simulator.releases_gil:  # only then is it ever run in threads
             tests.append((self._test_threads, "puzzle", "run"))
 
         for done, (test, title, method) in enumerate(tests):
@@ -107,7 +114,7 @@ class BackendTests:
                     evidence = test(title, method)
             except BackendError as error:
                 self.result.kind = error.kind
-                evidence = [Evidence(0.0, error.cause)]
+                evidence = [Evidence(p_value=0.0, detail=error.cause)]
             self.result.note(f"{title}, {method}()", evidence)
         return self.result
 
@@ -123,17 +130,17 @@ class BackendTests:
 
     def _games_that_fit(self, title: str, method: str) -> int:
         """How many games fill the time allowed, judging by ever longer timed calls."""
-        seconds = SECONDS_A_GAME[method]
+        budget = BUDGET_SECONDS[method]
         if title == "puzzle":
-            seconds *= PUZZLE_WEIGHT
+            budget *= PUZZLE_WEIGHT
 
         simulator = self.new_simulator(GAMES[title], self.seed)
-        sample(simulator, method, 1)  # any compiling
+        sample(simulator, method, games=1)  # so that no compiling is timed
         games = 16
         while games < MOST_BY_DEFAULT:
-            taken = seconds_to_play(simulator, method, games)
-            if taken > seconds * SHARE_TO_TIME:
-                fitting = games * seconds / taken
+            seconds = seconds_to_play(simulator, method, games)
+            if seconds > budget * PROBE_SHARE:
+                fitting = games * budget / seconds
                 to_two_digits = int(float(f"{fitting:.2g}"))
                 return max(LEAST_BY_DEFAULT, min(MOST_BY_DEFAULT, to_two_digits))
             games *= 4
@@ -143,13 +150,14 @@ class BackendTests:
         """Test the games' total against the odds, and their batches' spread.
 
         The games are played in calls of awkward sizes, then one long call, and then
-        some shorter ones of even size.
+        some shorter ones of equal size. A suspicious total may get a second look.
         """
         games = self._games_for(title, method)
         awkward = AWKWARD_SIZES if games >= LEAST_BY_DEFAULT else (0,)
         rest = games - sum(awkward)
-        even_sizes = [rest // EVEN_CALL_DIVISOR] * EVEN_CALLS
-        sizes = [rest - sum(even_sizes), *even_sizes]
+        equal_sizes = [rest // EQUAL_CALL_DIVISOR] * EQUAL_CALLS
+        long_size = rest - sum(equal_sizes)
+        sizes = [long_size, *equal_sizes]
 
         seed = self._seed_for(title, method)
         simulator = self.new_simulator(GAMES[title], seed)
@@ -160,12 +168,11 @@ class BackendTests:
 
         total = sum(small + large, empty_tally(GAMES[title]))
         self.result.tallies[title, method] = total
-        comparable = [
-            tally for tally in large if COMPARABLE_RATIO * tally.games >= large[0].games
-        ]
+        comparable = _comparable_with_first(large)
         fit = significance.against_odds(total, self.odds[title])
         evidence = [fit, significance.spread(comparable, self.odds[title])]
-        is_suspicious = self.result.false_alarm / TESTS < fit.p_value <= SUSPICIOUS
+        failing_p_value = self.result.false_alarm / TESTS
+        is_suspicious = failing_p_value < fit.p_value <= SUSPICIOUS
         may_look_again = self.games is None and not self.result.faults
         if is_suspicious and may_look_again:
             evidence.append(self._look_again(title, method, SECOND_LOOK * games))
@@ -188,7 +195,7 @@ class BackendTests:
         size = SEED_BATCH
         # A stride of 37 visits all 64 bits, high and low ones in turn.
         bits = [63 - (step * 37) % 64 for step in range(64)]
-        if self.games:
+        if self.games:  # a short check gets smaller batches and fewer seeds
             size = min(size, self.games)
             bits = bits[: self.games // SEED_BATCH]
         seeds = [first_seed] + [first_seed ^ (1 << bit) for bit in bits]
@@ -223,7 +230,7 @@ class BackendTests:
         def play_beside_others(seed: int) -> Tally:
             try:
                 simulator = self.new_simulator(game, seed)
-            finally:
+            finally:  # even on an error, or the other threads would wait for ever
                 all_made.wait()
             return checked_run(simulator, size)
 
@@ -242,8 +249,15 @@ class BackendTests:
 
 def _in_calls(simulator: Simulator, method: str, games: int) -> list[Tally]:
     """Play the games in calls too short to be taken for a hang. Each gives a tally."""
-    largest = LARGEST_CALL * scaled_to(simulator.game, simulator.chunk_games)
+    largest = MOST_CHUNKS_A_CALL * scaled_to(simulator.game, simulator.chunk_games)
     return [sample(simulator, method, size) for size in batches(games, largest)]
+
+
+def _comparable_with_first(tallies: list[Tally]) -> list[Tally]:
+    """The tallies that have not far fewer games than the first, the largest."""
+    return [
+        tally for tally in tallies if COMPARABLE_RATIO * tally.games >= tallies[0].games
+    ]
 
 
 def seconds_to_play(simulator: Simulator, method: str, games: int) -> float:

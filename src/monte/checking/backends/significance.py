@@ -1,7 +1,8 @@
 """Tests of tallies against the exact odds and against each other.
 
-Each gives one p-value, already corrected for the comparisons inside it, and says what
-was off.
+A tally counts how a batch of games ended: won or lost on each turn, or drawn. The odds
+give the chance of each of those outcomes. Each test gives one p-value, already
+corrected for the comparisons inside it, and says what was off.
 """
 
 import math
@@ -33,7 +34,7 @@ Amount = int | Fraction  # a count of games, or an exact chance
 
 
 def against_odds(tally: Tally, odds: Odds) -> Evidence:
-    """An exact binomial test of every outcome."""
+    """An exact binomial test of each of `_events`. The worst fit is reported."""
     games = tally.games
     counts = _events(tally.wins_by_turn, tally.losses_by_turn, tally.draws)
     exact = _exact_events(odds)
@@ -46,11 +47,7 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
 
     seen = np.array(list(counts.values()), float)
     chance = np.array(list(exact.values()))
-    # The totals share half of the error rate, and the outcomes by turn the other half.
-    possible_by_turn = np.count_nonzero(chance[TOTALS:])
-    tests_in_its_half = np.full(len(seen), max(1, possible_by_turn))
-    tests_in_its_half[:TOTALS] = TOTALS
-    p_values = 2 * tests_in_its_half * binomial(seen, games, chance)
+    p_values = _bonferroni_factors(chance) * binomial(seen, games, chance)
 
     expected = games * chance
     variance = np.maximum(expected * (1 - chance), LEAST_VARIANCE)
@@ -67,6 +64,17 @@ def against_odds(tally: Tally, odds: Odds) -> Evidence:
     return Evidence(min(1.0, float(p_values[worst])), detail)
 
 
+def _bonferroni_factors(chance: Floats) -> Floats:
+    """What to multiply each event's p-value by, given each event's chance.
+
+    The totals share half of the false alarms, and the events by turn the other half.
+    """
+    possible_by_turn = np.count_nonzero(chance[TOTALS:])
+    tests_in_its_half = np.full(len(chance), max(1, possible_by_turn))
+    tests_in_its_half[:TOTALS] = TOTALS
+    return np.asarray(2 * tests_in_its_half)
+
+
 def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
     """The error in the win rate that `against_odds` finds nine times in ten."""
     for_the_wins = false_alarm / (2 * TOTALS)  # the totals share half of the rate
@@ -78,7 +86,7 @@ def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
 
 
 def spread(batches: list[Tally], odds: Odds) -> Evidence:
-    """Whether batches differ as much as chance says, no more and no less."""
+    """Whether batches differ as much as chance says, by a two-sided chi-squared."""
     statistic, degrees_of_freedom = _homogeneity(batches, odds)
     if degrees_of_freedom < LEAST_DEGREES_OF_FREEDOM:
         return Evidence()
@@ -123,13 +131,14 @@ def repeats(batches: dict[str, Tally], odds: Odds) -> Evidence:
 def chance_of_a_match(odds: Odds, games: int) -> float:
     """A generous bound on the chance that two independent tallies are equal.
 
-    It is twice the normal density of their difference at zero. Pooling only raises it.
+    Their difference is about multivariate normal, and this is twice its density at
+    zero. Rare outcomes are pooled for that to hold, which only makes a match likelier.
     """
     chances = _outcome_chances(odds)
     least_chance = 2 / games  # so that each pool expects two games
     first_of_each_pool = pool_starts(chances, least_chance)
     pooled = _sum_each_pool(chances, first_of_each_pool)
-    dimensions = len(pooled) - 1
+    dimensions = len(pooled) - 1  # the last count follows from the others
     normalising_factor = (4 * math.pi * games) ** (-dimensions / 2)
     density = normalising_factor / math.sqrt(pooled.prod())
     return min(1.0, 2 * float(density))

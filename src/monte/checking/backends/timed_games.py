@@ -1,4 +1,8 @@
-"""The games that are timed: which, how many in a call, and how they are tested."""
+"""The games that are timed: which, how many in a call, and how they are tested.
+
+A workload is one of GAMES, by its name. A backend is one version of the code that plays
+them, by either of two methods: `play` for one game, and `run` for many.
+"""
 
 import hashlib
 import json
@@ -24,8 +28,10 @@ GAMES = {
     "long": Game(PACK, PACK, target=20),
 }
 
-CALLS_A_CHUNK = {"puzzle": 32, "packs": 128, "long": 256}
-# The size of their arrays. With fewer games they are not at full speed.
+# A backend's chunk is the number of puzzle games that take it tens of milliseconds.
+# A timed call plays a chunk divided by this.
+CHUNK_DIVISOR = {"puzzle": 32, "packs": 128, "long": 256}
+# The size of these backends' arrays. With fewer games they are not at full speed.
 LEAST_BATCH = {"numpy": 2**10, "numpy-tuned": 2**16}
 
 # The least in which the test of spread has power.
@@ -58,7 +64,7 @@ def batch(backend: str, workload: str = "puzzle") -> int:
     """
     chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
     least = LEAST_BATCH.get(backend, 1)
-    return max(chunk // CALLS_A_CHUNK[workload], least)
+    return max(chunk // CHUNK_DIVISOR[workload], least)
 
 
 @dataclass
@@ -66,9 +72,9 @@ class OddsVerifier:
     """Tests the tallies of calls of one size against the exact odds and each other."""
 
     workload: str
-    games: int
-    source: str = "timed games"
-    games_before: int = 0
+    games: int  # in each call
+    source: str = "timed games"  # of the tallies, to name in an error
+    games_before: int = 0  # played in the check before timing
     seeds: list[int] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
 
@@ -81,7 +87,7 @@ class OddsVerifier:
         game = GAMES[self.workload]
         odds = solve(game)
         total = sum(self.tallies, empty_tally(game))
-        worst = min(
+        worst = min(  # by p-value
             significance.against_odds(total, odds),
             significance.spread(self.tallies, odds),
         )
@@ -110,16 +116,21 @@ def check_before_timing(
     seeds: Iterator[int],
     quick: bool,
 ) -> dict[tuple[str, str], int]:
-    """Test every workload by both methods. Returns the games played in each."""
+    """Test every workload by both methods. Returns the games played in each.
+
+    `batches` gives the number of games in a timed call of a workload.
+    """
     played = {}
     for workload, method in product(GAMES, METHODS):
-        games, calls = batches(workload), RUN_CALLS
+        timed_games = batches(workload)
         if method == "play":
             games, calls = (QUICK_PLAYS if quick else PLAYS), 1
-        elif workload == "puzzle":
-            games, calls = max(games // 2, SPREAD_GAMES), SPREAD_BATCHES
+        elif workload == "puzzle":  # enough calls to test their spread too
+            games, calls = max(timed_games // 2, SPREAD_GAMES), SPREAD_BATCHES
+        else:
+            games, calls = timed_games, RUN_CALLS
         simulator = new_simulator(GAMES[workload], next(seeds))
-        verifier = OddsVerifier(workload, games, f"{method}()")
+        verifier = OddsVerifier(workload, games, source=f"{method}()")
         for _ in range(calls):
             verifier.take(sample(simulator, method, games))
         played[workload, method] = verifier.verdict().games_after

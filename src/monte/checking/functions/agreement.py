@@ -1,9 +1,14 @@
-"""Do a user's functions agree? The steps from their samples to their verdicts."""
+"""Do a user's functions agree? The steps from their samples to their verdicts.
+
+The first function is the reference. *Estimators* are functions that are meant to share
+only a mean, so nothing else is compared. A `false_alarm` is the chance that a test may
+fail a right function.
+"""
 
 from itertools import combinations
 
 from monte.checking.functions import blame, dependence, differences, pictures
-from monte.checking.functions.differences import Examination
+from monte.checking.functions.differences import Examination, Power
 from monte.checking.functions.sampled import SampledFunction, line_up, replays_itself
 from monte.checking.functions.samples import Sample
 from monte.checking.functions.shapes import Shapes
@@ -46,12 +51,14 @@ def judge(
         for place, check in enumerate(sampled)
     ]
     functions = line_up(functions, only_first_output=estimators)
+    # Bonferroni's correction: each function has this much for each family of tests.
     each_family = false_alarm / FAMILIES / len(checks)
 
     alone = []  # each function by itself, against the expected mean
     if expected is not None:
         alone = _against_expected(functions, expected, estimators, each_family)
     pairs = _in_pairs(functions, estimators, each_family)
+    examinations = alone + pairs
     remarks = blame.assign(functions, pairs)
     if _all_miss_the_expected(alone, pairs):
         remarks.append(
@@ -60,17 +67,18 @@ def judge(
 
     if not estimators:
         _examine_dependence(functions, each_family)
-        if _differ_only_in_spread(functions, alone + pairs):
+        if _differ_only_in_spread(functions, examinations):
             remarks.append(f"The means do not differ. {TRY_ESTIMATORS}")
     remarks += _likely_misreadings(functions)
     for function in functions:
         if function.check.faults and replays_itself(function, functions):
-            function.check.faults = [REPLAYS]
-    _mark_the_suspicious(alone + pairs)
+            function.check.faults = [REPLAYS]  # the cause, in place of its symptoms
+    _mark_the_suspicious(examinations)
     for function in functions:
-        largest_calls = function.first.means[function.first.largest_n]
-        function.check.variance = variance_between(largest_calls)
-        _weigh_the_evidence(function, alone + pairs, estimators)
+        first_output = function.first
+        means_of_largest_calls = first_output.means[first_output.largest_n]
+        function.check.variance = variance_between(means_of_largest_calls)
+        _weigh_the_evidence(function, examinations, estimators)
     return remarks
 
 
@@ -83,7 +91,7 @@ def _against_expected(
     """Test each function's mean against `expected`, and record the faults.
 
     Unless they are estimators, the largest sample that passes lends its spread to the
-    smaller ones.
+    smaller ones, which may lack its rare large outcomes.
     """
     examinations = []
     lenders: list[Mean] = []
@@ -98,9 +106,10 @@ def _against_expected(
         if examination.differences:
             difference = examination.differences[0]
             function.check.faults.append(difference.words[function])
-            if function is not functions[0]:
+            reference = functions[0]
+            if function is not reference:
                 function.check.picture = pictures.of_output(
-                    function, functions[0], index=0, n=None
+                    function, reference, index=0, n=None
                 )
         elif not lenders and not estimators:
             lenders.append(function.mean)
@@ -112,8 +121,9 @@ def _in_pairs(
     estimators: bool,
     false_alarm: float,
 ) -> list[Examination]:
+    """Examine every two functions. `false_alarm` is for all of one function's pairs."""
     opponents = max(1, len(functions) - 1)
-    each_pair = 2 * false_alarm / opponents  # both functions give it a share
+    each_pair = 2 * false_alarm / opponents  # a share from each of the two
     pairs = combinations(functions, 2)
     if estimators:
         return [differences.between_estimators(a, b, each_pair) for a, b in pairs]
@@ -153,6 +163,7 @@ def _likely_misreadings(functions: list[SampledFunction]) -> list[str]:
     if not any(function.check.faults for function in functions):
         return []
     remarks = []
+    # A total is a sum over the n trials of a call.
     totals = [function.name for function in functions if function.first.is_a_total]
     if totals:
         remarks.append(
@@ -168,6 +179,7 @@ def _likely_misreadings(functions: list[SampledFunction]) -> list[str]:
 
 
 def _mark_the_suspicious(examinations: list[Examination]) -> None:
+    """Mark the functions that passed, but came close to failing some test."""
     for examination in examinations:
         checks = [function.check for function in examination.functions]
         all_passed = all(check.may_be_right for check in checks)
@@ -181,14 +193,12 @@ def _weigh_the_evidence(
     examinations: list[Examination],
     estimators: bool,
 ) -> None:
-    """Record whether the tests that it passed could have shown a fault that matters."""
+    """Record whether the tests that it passed could have shown a fault that matters.
+
+    If not, record the shortfall: how many times as much sampling that would take.
+    """
     check = function.check
-    powers = []
-    for examination in examinations:
-        others = [other for other in examination.functions if other is not function]
-        others_may_be_right = all(other.check.may_be_right for other in others)
-        if function in examination.functions and others_may_be_right:
-            powers += examination.powers
+    powers = _powers_that_count(function, examinations)
     biases = [power.smallest_bias for power in powers if power.output == 0]
     check.smallest_bias = min((bias for bias in biases if bias), default=None)
     if not powers or check.suspect:
@@ -210,5 +220,22 @@ def _weigh_the_evidence(
         shortfalls.append(least_calls / function.first.calls)
 
     check.has_enough_evidence = not shortfalls
-    if shortfalls and not check.is_too_coarse:
+    more_trials_would_help = not check.is_too_coarse  # else rounding hides the fault
+    if shortfalls and more_trials_would_help:
         check.shortfall = max(LEAST_SHORTFALL, 2 * max(shortfalls))
+
+
+def _powers_that_count(
+    function: SampledFunction, examinations: list[Examination]
+) -> list[Power]:
+    """What each test of the function's means could have shown.
+
+    A test against a function that is blamed or suspected is no evidence.
+    """
+    powers = []
+    for examination in examinations:
+        others = [other for other in examination.functions if other is not function]
+        others_may_be_right = all(other.check.may_be_right for other in others)
+        if function in examination.functions and others_may_be_right:
+            powers += examination.powers
+    return powers

@@ -1,4 +1,9 @@
-"""Who is wrong, when some functions differ from some others."""
+"""Who is wrong, when some functions differ from some others.
+
+The first function is the reference. Once that is blamed, the next that may be right
+stands in for it. A *suspect* is one of several that differ, where we cannot tell which
+is wrong.
+"""
 
 from scipy.special import ndtri
 
@@ -26,16 +31,17 @@ def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[s
         reference = next(
             function for function in functions if function.check.may_be_right
         )
-        opposing_it = [function for function in worst if reference in clashes[function]]
+        against_reference = [each for each in worst if reference in clashes[each]]
+        # These differ only from others of the worst, so no third party takes a side.
         evenly_matched = [each for each in worst if set(clashes[each]) <= set(worst)]
 
         if worst == [reference]:
             remarks.append(_alone_disagrees(reference, functions))
             _convict(worst, clashes, functions)
-        elif opposing_it:  # a tie favours the reference
-            _convict(opposing_it, clashes, functions)
+        elif against_reference:  # a tie favours the reference
+            _convict(against_reference, clashes, functions)
         elif len(evenly_matched) > 1 and reference not in worst:
-            remarks.append(_suspect(evenly_matched, clashes, reference))
+            remarks.append(_mark_as_suspects(evenly_matched, clashes, reference))
         else:
             all_but_reference = [each for each in worst if each is not reference]
             _convict(all_but_reference, clashes, functions)
@@ -58,7 +64,10 @@ def _clashes_left(
 def _convict(
     wrong: list[SampledFunction], clashes: Clashes, functions: list[SampledFunction]
 ) -> None:
-    """Give each wrong function a fault, and a picture of it."""
+    """Give each wrong function its first clash as a fault, and a picture of that.
+
+    It is drawn against the reference, and the reference against its opponent.
+    """
     for function in wrong:
         opponent, difference = next(iter(clashes[function].items()))
         function.check.faults.append(difference.words[function])
@@ -81,7 +90,7 @@ def _alone_disagrees(
     return f"{who} alone disagrees, so it is wrong, unless all the others are."
 
 
-def _suspect(
+def _mark_as_suspects(
     suspects: list[SampledFunction], clashes: Clashes, reference: SampledFunction
 ) -> str:
     """Mark the functions as suspects, and return a remark that says why.
@@ -92,7 +101,9 @@ def _suspect(
         opponent, difference = next(iter(clashes[function].items()))
         function.check.suspect = True
         function.check.notes.append(difference.words[function])
-        function.check.shortfall = _to_settle(difference, function, opponent, reference)
+        function.check.shortfall = _shortfall_to_settle(
+            difference, function, opponent, reference
+        )
     names = listed(function.name for function in suspects)
     return (
         f"{names} differ, so at least one of them is wrong, but {reference.name} has "
@@ -100,17 +111,20 @@ def _suspect(
     )
 
 
-def _to_settle(
+def _shortfall_to_settle(
     difference: Difference,
     a: SampledFunction,
     b: SampledFunction,
     reference: SampledFunction,
 ) -> float:
-    """How many times its trials the reference needs, to see what the two saw."""
+    """How many times its trials the reference needs, to see what the two saw.
+
+    A difference in standard errors grows with the square root of the trials.
+    """
     one_tail = max(difference.p_value, LEAST_P_VALUE) / 2
     standard_errors = -float(ndtri(one_tail))
     a_trials = a.mean.trials
     b_trials = b.mean.trials
     effective_trials = 1 / (1 / a_trials + 1 / b_trials)
-    needed = effective_trials * (SURE / standard_errors) ** 2
-    return max(2.0, needed / reference.mean.trials)
+    trials_needed = effective_trials * (SURE / standard_errors) ** 2
+    return max(2.0, trials_needed / reference.mean.trials)

@@ -1,6 +1,9 @@
 """Whether a function's trials depend on each other, as they do when some are copies.
 
 That is a fault only where another function shows that they need not.
+
+A call runs n trials. Only the first output that it returns is examined. Each sign of
+dependence is an `Excess`: a ratio and its p-value, so `min` gives the clearest.
 """
 
 from monte.checking.functions import pictures
@@ -22,11 +25,12 @@ def examine(
     `others` are the other functions that may be right.
     """
     witness = _witness(function, others)
+    models = _means_if_independent(function, witness)
     signs = [_repeats_itself(function.first)]
-    signs += [_more_variance(function, model) for model in _models(function, witness)]
+    signs += [_more_variance(function, model) for model in models]
     if min(signs).p_value <= false_alarm / len(signs):
         _blame_or_note(function, others, false_alarm)
-    elif function.first.drifts:
+    elif function.first.drifts:  # its mean depends on n
         _note_dependence(function)
     else:
         _note_any_lower_variance(function, witness)
@@ -35,7 +39,9 @@ def examine(
 def _note_any_lower_variance(
     function: SampledFunction, witness: OutputSample | None
 ) -> None:
-    signs = [_less_variance(function, model) for model in _models(function, witness)]
+    """Note it if the function's means vary less than independent trials' would."""
+    models = _means_if_independent(function, witness)
+    signs = [_less_variance(function, model) for model in models]
     clearest = min(signs, default=Excess())
     if clearest.p_value <= VARIES_LESS:
         function.check.varies_less = True
@@ -100,8 +106,13 @@ def _witness(
     return None
 
 
-def _models(function: SampledFunction, witness: OutputSample | None) -> list[Calls]:
-    """Sets of the means that its calls would give, were its trials independent."""
+def _means_if_independent(
+    function: SampledFunction, witness: OutputSample | None
+) -> list[Calls]:
+    """Models of the means that its calls would give, were its trials independent.
+
+    One is made by grouping its own smaller calls, and another from any witness.
+    """
     own = function.first.means
     from_smaller_calls = {n: spreads.regrouped(own, n, largest=n - 1) for n in own}
     models = [from_smaller_calls]

@@ -1,5 +1,8 @@
 """Looking for differences: between two functions, or one and the expected mean.
 
+A call runs n trials, and n is its size. Each thing that it returns is an output. A
+`false_alarm` is the chance that a test may fail a right function.
+
 Two right versions give the same distribution of results at one n, whether those are
 means of independent trials, the states of a chain, or standard errors.
 """
@@ -51,7 +54,7 @@ class Examination:
     functions: tuple[SampledFunction, ...]
     differences: list[Difference] = field(default_factory=list)
     powers: list[Power] = field(default_factory=list)
-    nearest_miss: float = math.inf  # the least p-value, over the one that would count
+    nearest_miss: float = math.inf  # the least ratio of a p-value to its false alarm
 
     def finds(self, p_value: float, false_alarm: float) -> bool:
         """Whether the p-value is significant. It also updates `nearest_miss`."""
@@ -72,10 +75,10 @@ def against_expected(
     examination = Examination((function,))
     own = samples.borrowing_spread(function.mean, *lenders)
     if not lenders:
-        own = _allowing_for_the_unmet(own)
+        own = _allowing_for_a_rare_outcome(own)
     truth = Mean(expected, is_exact=True)
     test = samples.compare_means(own, truth, false_alarm)
-    power = _power(0, test, [function.mean], [function.first])
+    power = _power(test, index=0, means=[function.mean], outputs=[function.first])
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
         words = {function: _differs(function.mean, "the expected", truth)}
@@ -88,11 +91,10 @@ def between_estimators(
 ) -> Examination:
     """Test only the two means, since estimators may differ in spread."""
     examination = Examination((a, b))
-    ours = _allowing_for_the_unmet(a.mean)
-    theirs = _allowing_for_the_unmet(b.mean)
+    ours = _allowing_for_a_rare_outcome(a.mean)
+    theirs = _allowing_for_a_rare_outcome(b.mean)
     test = samples.compare_means(ours, theirs, false_alarm)
-    outputs = [a.first, b.first]
-    power = _power(0, test, [ours, theirs], outputs)
+    power = _power(test, index=0, means=[ours, theirs], outputs=[a.first, b.first])
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
         words = _in_words("", a, ours, b, theirs)
@@ -103,14 +105,17 @@ def between_estimators(
 def between(
     a: SampledFunction, b: SampledFunction, shapes: Shapes, false_alarm: float
 ) -> Examination:
-    """Test two functions' means and distributions, and how their outputs relate."""
+    """Test two functions' means and distributions, and how their outputs relate.
+
+    Each of those three kinds of test has `false_alarm` to share out.
+    """
     examination = Examination((a, b))
     shared = a.first.means.keys() & b.first.means.keys()
     sizes = sorted(shared, reverse=True)
-    tests_of_an_output = len(sizes) + 1
+    tests_of_an_output = len(sizes) + 1  # at each size, and overall
     each_test = false_alarm / len(a.outputs) / tests_of_an_output
     for index in range(len(a.outputs)):
-        _test_means(examination, index, None, each_test)
+        _test_means(examination, index, n=None, false_alarm=each_test)
         for n in sizes:
             _test_means(examination, index, n, each_test)
             _test_distributions(examination, shapes, index, n, each_test)
@@ -124,11 +129,14 @@ def _test_means(
     n: int | None,
     false_alarm: float,
 ) -> None:
-    """Test the means of output `index` in calls of size n, or overall if n is None."""
+    """Test the means of output `index` in calls of size n, or overall if n is None.
+
+    A mean that may depend on n is compared overall in like mixes of sizes.
+    """
     a, b = examination.functions
     outputs = [a.outputs[index], b.outputs[index]]
-    is_mixed = n is None and any(output.may_drift for output in outputs)
-    if is_mixed:
+    needs_like_mixes = n is None and any(output.may_drift for output in outputs)
+    if needs_like_mixes:
         our_calls = outputs[0].means
         their_calls = outputs[1].means
         ours = outputs[0].mean_over(samples.mixed_like(our_calls, their_calls))
@@ -137,23 +145,23 @@ def _test_means(
         ours, theirs = (output.mean for output in outputs)
     else:
         ours, theirs = (_mean_at(output, n) for output in outputs)
-    if index == 0:
+    if index == 0:  # only the first output has a scale, which sets the rounding margin
         ours = replace(ours, scale=a.scale)
     test = samples.compare_alike(ours, theirs, false_alarm)
-    power = _power(index, test, [ours, theirs], outputs)
+    power = _power(test, index, means=[ours, theirs], outputs=outputs)
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
         where = _where(a, index, n)
         words = _in_words(where, a, ours, b, theirs)
-        if is_mixed:
-            words = _as_the_table_has_them(a, b, index, false_alarm) or {
+        if needs_like_mixes:
+            words = _in_words_of_shown_means(a, b, index, false_alarm) or {
                 a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
                 b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
             }
         examination.differences.append(Difference(test.p_value, words, index, n))
 
 
-def _as_the_table_has_them(
+def _in_words_of_shown_means(
     a: SampledFunction, b: SampledFunction, index: int, false_alarm: float
 ) -> dict[SampledFunction, str]:
     """The difference in words, quoting the means that the table of results shows.
@@ -190,13 +198,14 @@ def _test_distributions(
     n: int,
     false_alarm: float,
 ) -> None:
+    """Test the shares of output `index`'s outcomes that are at most some levels."""
     a, b = examination.functions
-    p_value, level, ours, theirs = shapes.compare_output(a, b, index, n)
+    p_value, level, a_share, b_share = shapes.compare_output(a, b, index, n)
     if examination.finds(p_value, false_alarm):
         differs = f"{_where(a, index, n)}its distribution differs from"
         words = {
-            a: f"{differs} {b.name}'s: {_shares_in_words(level, ours, theirs)}",
-            b: f"{differs} {a.name}'s: {_shares_in_words(level, theirs, ours)}",
+            a: f"{differs} {b.name}'s: {_shares_in_words(level, a_share, b_share)}",
+            b: f"{differs} {a.name}'s: {_shares_in_words(level, b_share, a_share)}",
         }
         difference = Difference(
             p_value,
@@ -216,6 +225,7 @@ def _shares_in_words(level: float, own: float, other: float) -> str:
 def _test_relations(
     examination: Examination, shapes: Shapes, false_alarm: float
 ) -> None:
+    """Test that any two outputs go together in one function as they do in the other."""
     a, b = examination.functions
     p_value, (first, second) = shapes.compare_jointly(a, b)
     if examination.finds(p_value, false_alarm):
@@ -225,14 +235,15 @@ def _test_relations(
             a: f"{differ} otherwise than {b.name}'s do",
             b: f"{differ} otherwise than {a.name}'s do",
         }
-        difference = Difference(p_value, words, second, in_the_mean=False)
+        difference = Difference(p_value, words, output=second, in_the_mean=False)
         examination.differences.append(difference)
 
 
-def _allowing_for_the_unmet(mean: Mean) -> Mean:
+def _allowing_for_a_rare_outcome(mean: Mean) -> Mean:
     """The mean, with room for a rare outcome if its sample never varied.
 
-    Such a sample may simply not have met one.
+    Such a sample may simply not have met one. `jump` is the size to allow for: that of
+    the mean, but at least 1, as a sample of zeros gives no hint.
     """
     if mean.spread:
         return mean
@@ -240,28 +251,18 @@ def _allowing_for_the_unmet(mean: Mean) -> Mean:
 
 
 def _power(
-    index: int,
     test: MeanTest,
+    index: int,
     means: list[Mean],
     outputs: list[OutputSample],
 ) -> Power:
     """The bias that a test could see, the bias that matters, and the trials lacking."""
-    spread = max(mean.spread for mean in means)
-    size = max(abs(mean.value) for mean in means)
-    # Copied trials inflate the spread that the calls imply, but not the outcomes' own.
-    spread_of_outcomes = max(output.spread_of_outcomes for output in outputs)
-    yardstick = spread_of_outcomes or spread or size
-    if size and all(output.is_never_negative for output in outputs):
-        yardstick = min(yardstick, size)  # a rare event's spread is far above its mean
-    noticeable = NOTICEABLE * yardstick
-
-    shortfalls = []
-    for mean in means:
-        needed = float(samples.NEVER_HAPPENS)
-        if noticeable and spread:
-            spread_to_allow = mean.spread or spread
-            needed = TRIALS_TO_SEE_A_SPREAD * math.pow(spread_to_allow / noticeable, 2)
-        shortfalls.append(needed / mean.trials)
+    widest_spread = max(mean.spread for mean in means)
+    noticeable = _noticeable_bias(means, outputs)
+    shortfalls = [
+        _trials_to_see(noticeable, spread=mean.spread or widest_spread) / mean.trials
+        for mean in means
+    ]
     return Power(
         index,
         smallest_bias=test.smallest_bias,
@@ -269,6 +270,26 @@ def _power(
         shortfall=max(shortfalls),
         is_too_coarse=test.rounding > noticeable > 0,
     )
+
+
+def _noticeable_bias(means: list[Mean], outputs: list[OutputSample]) -> float:
+    """The least bias that matters: a share of one trial's spread, or of the mean."""
+    spread = max(mean.spread for mean in means)
+    largest_mean = max(abs(mean.value) for mean in means)
+    # Copied trials inflate the spread that the calls imply, but not the outcomes' own.
+    spread_of_outcomes = max(output.spread_of_outcomes for output in outputs)
+    yardstick = spread_of_outcomes or spread or largest_mean
+    if largest_mean and all(output.is_never_negative for output in outputs):
+        # A rare event's spread is far above its mean.
+        yardstick = min(yardstick, largest_mean)
+    return NOTICEABLE * yardstick
+
+
+def _trials_to_see(bias: float, spread: float) -> float:
+    """The trials that would show this bias. If nothing varied, a rare event instead."""
+    if bias and spread:
+        return TRIALS_TO_SEE_A_SPREAD * math.pow(spread / bias, 2)
+    return float(samples.NEVER_HAPPENS)
 
 
 def _where(function: SampledFunction, index: int, n: int | None) -> str:
@@ -288,6 +309,7 @@ def _in_words(
     b: SampledFunction,
     theirs: Mean,
 ) -> dict[SampledFunction, str]:
+    """The difference between two means, worded as a fault of each function."""
     return {
         a: where + _differs(ours, f"{b.name}'s", theirs),
         b: where + _differs(theirs, f"{a.name}'s", ours),

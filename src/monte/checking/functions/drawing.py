@@ -1,4 +1,8 @@
-"""Drawing a sample: calls of several sizes, for so many seconds or so many trials."""
+"""Drawing a sample: calls of several sizes, for so many seconds or so many trials.
+
+A call of a user's function runs n trials, and n is its size. Each thing that it returns
+is an output, which is either one number or an outcome for each trial.
+"""
 
 import math
 import random
@@ -22,19 +26,21 @@ SIZES = (SMALLEST, 20, 200, 2000, 20_000, 200_000)
 KEPT_OUTCOMES = 400_000  # of each size
 
 # When drawing for a time:
-CALLS_THAT_FIT = 250  # a call of the largest size takes at most one in so many
-SHARE_TO_TIME = 1 / 200  # of the budget for each size, to learn what it costs
+CALLS_THAT_FIT = 250  # a size is cheap enough if the budget holds so many of its calls
+PROBE_SHARE = 1 / 200  # of the budget, spent on each size to learn what it costs
 MOST_REPEATS = 5
 LEAST_CALLS = 10  # of each size, before any size gets more
 MOST_SMALL_CALLS = 5000
-LARGE_WEIGHT = 5  # of the two largest sizes, as a slower function may share only one
+# The two largest sizes get so many times as long as the others. Two, because a slower
+# function may share only one of them.
+LARGE_WEIGHT = 5
 ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
 
 # When drawing a number of trials:
 LARGEST_SHARE = 1 / 50  # of them, in one call
 SMALL_CALLS = 100  # of each smaller size, if they fit
 SMALLEST_CALLS = 400  # these cost few trials, and best show a count that is off by one
-SMALL_SHARE = 1 / 5
+SMALL_SHARE = 1 / 5  # of the trials, at most, for each smaller size
 TRIALS_FOR_PROBES = 20  # at most, for the calls that learn how the function behaves
 
 Clock = Callable[[], float]
@@ -77,6 +83,7 @@ class _Recorder:
         return bool(np.allclose(once, again, rtol=1e-6, atol=noise))
 
     def sample(self, sizes: list[int], repeats: bool) -> Sample:
+        """What was kept of the calls of these sizes, as arrays."""
         outputs = {}
         for name, means in self._means.items():
             outcomes = self._outcomes[name]
@@ -98,13 +105,15 @@ class _Recorder:
         self._keep(result, n)
 
     def _keep(self, result: object, n: int) -> None:
+        """Keep each output's mean, and its single outcomes while there is room."""
         outputs = self._reader.read(result, n)
         outcomes_so_far = n * self.calls[n] * len(outputs)
         has_room = outcomes_so_far < KEPT_OUTCOMES
         for name, values in outputs.items():
             means = self._means[name].setdefault(n, [])
             means.append(values.mean())
-            if values.ndim and has_room:
+            are_outcomes = values.ndim > 0
+            if are_outcomes and has_room:
                 self._outcomes[name].setdefault(n, []).append(values)
         self.calls[n] += 1
         self.trials += n
@@ -125,38 +134,32 @@ def draw_for_a_time(
 ) -> Sample:
     """A sample drawn in about `seconds`, not counting a first call that may compile.
 
-    A function with trials enough stops after `fair_share` of the seconds.
+    A function with trials enough stops sooner, after `fair_share` seconds. With
+    `only_largest`, the smaller sizes are called only to learn what they cost.
     """
     recorder = _Recorder(function, seed)
     progress(0.0)
     started = clock()
     sizes = _sizes_that_fit(recorder, seconds, clock)
     has_time_to_spare = clock() - started < seconds / 4
-    repeats = True
-    if has_time_to_spare:
-        repeats = recorder.repeats(sizes[-1])
+    seed_repeats = recorder.repeats(sizes[-1]) if has_time_to_spare else True
 
-    wanted = sizes
-    if only_largest:
-        wanted = sizes[-1:]
-    spent = dict.fromkeys(wanted, 0.0)
+    wanted = sizes[-1:] if only_largest else sizes
+    weighted_seconds = dict.fromkeys(wanted, 0.0)  # spent on each size still wanted
     while True:
-        before = clock()
-        allowed = seconds
-        if recorder.trials >= ENOUGH_TRIALS:
-            allowed = fair_share
-        if before - started >= allowed:
-            return recorder.sample(sizes, repeats)
-        n = _next_size(recorder.calls, spent)
+        call_started = clock()
+        elapsed = call_started - started
+        allowed = fair_share if recorder.trials >= ENOUGH_TRIALS else seconds
+        if elapsed >= allowed:
+            return recorder.sample(sizes, seed_repeats)
+        n = _next_size(recorder.calls, weighted_seconds)
         recorder.call(n)
-        weight = 1
-        if n in sizes[-2:]:
-            weight = LARGE_WEIGHT
-        spent[n] += (clock() - before) / weight
+        weight = LARGE_WEIGHT if n in sizes[-2:] else 1
+        weighted_seconds[n] += (clock() - call_started) / weight
         has_enough = recorder.calls[n] >= MOST_SMALL_CALLS
         if n != sizes[-1] and has_enough:
-            del spent[n]
-        progress(min(1.0, (before - started) / seconds))
+            del weighted_seconds[n]
+        progress(min(1.0, elapsed / seconds))
 
 
 def _next_size(calls: Counter[int], spent: dict[int, float]) -> int:
@@ -173,24 +176,26 @@ def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[i
     A size fits if it leaves time for enough calls, or costs little more than the last.
     """
     sizes: list[int] = []
-    previous = math.inf
+    previous_seconds = math.inf
     for n in SIZES:
-        a_call = _least_time(partial(recorder.call, n), seconds * SHARE_TO_TIME, clock)
-        leaves_enough_calls = a_call <= seconds / CALLS_THAT_FIT
-        costs_little_more = a_call <= 2 * previous  # for five or ten times the trials
+        call = partial(recorder.call, n)
+        call_seconds = _least_time(call, allowed=seconds * PROBE_SHARE, clock=clock)
+        leaves_enough_calls = call_seconds <= seconds / CALLS_THAT_FIT
+        # Twice the time is little, for five or ten times the trials.
+        costs_little_more = call_seconds <= 2 * previous_seconds
         if not (leaves_enough_calls or costs_little_more):
             break
         sizes.append(n)
-        if a_call > seconds / 10:  # the next size could take the whole budget
+        if call_seconds > seconds / 10:  # the next size could take the whole budget
             break
-        previous = a_call
+        previous_seconds = call_seconds
     return sizes
 
 
 def _least_time(call: Callable[[], None], allowed: float, clock: Clock) -> float:
-    """The quickest of a few calls, since other work may disturb one.
+    """The seconds of the quickest of a few calls, since other work may disturb one.
 
-    A very long call is not repeated.
+    It stops once `allowed` seconds are spent, but trusts a lone call only if very long.
     """
     times: list[float] = []
     for _ in range(MOST_REPEATS):
@@ -214,10 +219,22 @@ def draw_trials(
     No clock is read, so a seed always gives the same sample.
     """
     recorder = _Recorder(function, seed)
-    repeats = recorder.repeats(SIZES[0])
+    seed_repeats = recorder.repeats(SIZES[0])
+    calls = _plan_calls(trials, only_largest)
+    for n, count in calls.items():
+        for _ in range(count):
+            recorder.call(n)
+    return recorder.sample(sizes=list(calls), repeats=seed_repeats)
+
+
+def _plan_calls(trials: int, only_largest: bool) -> dict[int, int]:
+    """How many calls to make of each size, from the smallest.
+
+    The largest size gets all the trials that are left. With `only_largest`, the others
+    get just two calls each.
+    """
     fitting = [n for n in SIZES if n <= LARGEST_SHARE * trials]
-    sizes = fitting or [SIZES[0]]
-    *smaller, largest = sizes
+    *smaller, largest = fitting or [SIZES[0]]
     calls = {}
     for n in smaller:
         wanted = SMALLEST_CALLS if n == SIZES[0] else SMALL_CALLS
@@ -226,8 +243,4 @@ def draw_trials(
     in_small_calls = sum(n * count for n, count in calls.items())
     left = trials - TRIALS_FOR_PROBES - in_small_calls
     calls[largest] = left // largest
-
-    for n, count in calls.items():
-        for _ in range(count):
-            recorder.call(n)
-    return recorder.sample(sizes, repeats)
+    return calls

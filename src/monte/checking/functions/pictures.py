@@ -1,4 +1,8 @@
-"""The picture of a disagreement: one function's distribution over another's."""
+"""The picture of a disagreement: one function's distribution over another's.
+
+The other is the *model*, which it should have matched. `index` picks one of the outputs
+that they return, and n is the size of a call: its number of trials.
+"""
 
 import numpy as np
 
@@ -51,7 +55,10 @@ def _of_which(function: SampledFunction, index: int) -> str:
 
 
 def _histogram(what: str, values: dict[str, Floats]) -> Histogram:
-    """`values` has two samples by name: first the model's, then the function's."""
+    """Two samples' shares in the same bins, with the x axis labelled `what`.
+
+    `values` has the samples by name: first the model's, then the function's.
+    """
     ends = np.array([np.quantile(each, [TAILS, 1 - TAILS]) for each in values.values()])
     low = ends.min()
     high = ends.max()
@@ -59,20 +66,22 @@ def _histogram(what: str, values: dict[str, Floats]) -> Histogram:
     margin = bin_width / 2
     if not margin:  # they never varied
         margin = abs(low) / 100 or 0.5
+    # The margins add a bin, and put `low` and `high` in the middles of the outermost.
     edges = np.linspace(low - margin, high + margin, BINS + 2)
     shares = {}
     for name, each in values.items():
         clipped = np.clip(each, low, high)
         counts, _ = np.histogram(clipped, edges)
         shares[name] = (counts / len(each)).tolist()
-    model, function = values
+    model_name, function_name = values.keys()
     middles = map(np.median, values.values())
     medians = " and ".join(f"{middle:.4g}" for middle in middles)
     description = (
-        f"Histogram. {what}, for {model} and {function}. The medians are {medians}."
+        f"Histogram. {what}, for {model_name} and {function_name}. "
+        f"The medians are {medians}."
     )
     return Histogram(
-        title=f"How {function} differs from {model}",
+        title=f"How {function_name} differs from {model_name}",
         description=description,
         x_label=what,
         bin_edges=edges.tolist(),

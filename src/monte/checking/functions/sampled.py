@@ -1,4 +1,9 @@
-"""Lining up the functions that ran to the end, to compare their outputs."""
+"""Lining up the functions that ran to the end, to compare their outputs.
+
+A call runs n trials, and each thing that it returns is an output. Outputs have their
+*own names* if they came with some, as a dict's do; otherwise they are numbered. A
+*total* is an output that is a sum over the trials, and so grows with n.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -49,7 +54,8 @@ def line_up(
 ) -> list[SampledFunction]:
     """The functions that can be compared, each with its outputs in the same order.
 
-    The others are marked as failed.
+    The others are marked as failed. On the way, totals are divided by n, and each
+    function's check is given the means to show.
     """
     for index, function in enumerate(functions):
         earlier = [other for other in functions[:index] if not other.check.failure]
@@ -63,7 +69,7 @@ def line_up(
     for function in functions:
         function.scale = scale
         _summarise(function, functions)
-        if _ignores_the_seed(function, functions, only_first_output):
+        if _ignores_the_seed(function, functions, are_estimators=only_first_output):
             cause = "the seed is ignored: every seed gave the same result"
             function.check.fail(ContenderError(cause))
     return [function for function in functions if not function.check.failure]
@@ -79,6 +85,10 @@ def _first_with_own_names(functions: list[SampledFunction]) -> SampledFunction |
 def _put_outputs_in_order(
     function: SampledFunction, earlier: list[SampledFunction]
 ) -> None:
+    """Order its outputs as the first function with own names does, if it has them all.
+
+    Any others go last.
+    """
     model = _first_with_own_names(earlier)
     outputs = function.sample.outputs
     if model and set(model.output_names) <= outputs.keys():
@@ -113,8 +123,8 @@ def _divide_totals(functions: list[SampledFunction]) -> None:
     shared_outputs = min((len(function.outputs) for function in functions), default=0)
     for index in range(shared_outputs):
         outputs = [function.outputs[index] for function in functions]
-        can_tell = [output for output in outputs if len(output.means) > 1]
-        if not can_tell or not all(output.is_a_total for output in can_tell):
+        at_several_n = [output for output in outputs if len(output.means) > 1]
+        if not at_several_n or not all(output.is_a_total for output in at_several_n):
             continue
         for function in functions:
             name = function.output_names[index]
@@ -127,17 +137,23 @@ def _divide_totals(functions: list[SampledFunction]) -> None:
 
 
 def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> None:
-    """Record the function's trials, and the mean to show for each output."""
+    """Record the function's trials, and the mean to show for each output.
+
+    If an output after the first depends on n ("drifts") in any function, all show it at
+    one n, so that they can be compared.
+    """
     check = function.check
     check.trials = int(function.mean.trials)
     check.largest_n = function.first.largest_n
     shared_n = min(other.first.largest_n for other in functions)
     for index, (name, output) in enumerate(function.sample.outputs.items()):
-        alike = [each.outputs[index] for each in functions if index < len(each.outputs)]
+        counterparts = [
+            each.outputs[index] for each in functions if index < len(each.outputs)
+        ]
         if output.is_a_total:
             check.means[name] = None
             check.notes.append("it returns a total, which grows with n and has no mean")
-        elif index > 0 and any(other.drifts for other in alike):
+        elif index > 0 and any(other.drifts for other in counterparts):
             check.means[name] = output.mean_at(shared_n)
             check.means_at[name] = shared_n
         else:
@@ -149,7 +165,8 @@ def _ignores_the_seed(
 ) -> bool:
     """Whether every seed gave the same result, and a rare event cannot explain it.
 
-    A rare event can make all calls alike too, so there must be another sign.
+    A rare event can make all calls alike too, so there must be another sign: the result
+    changes with n, or the trials are very many, or another function's calls do differ.
     """
     first = function.first
     if len(first.means[first.largest_n]) < LEAST_CALLS_ALIKE:
@@ -161,7 +178,9 @@ def _ignores_the_seed(
     changes_with_n = np.ptp(result_at_each_n) > rounding
     if changes_with_n:
         return True
-    if are_estimators:  # a plain one may never meet what the others are made to find
+    # Estimators share only a mean. A plain one may never meet the rare event that the
+    # others are made to find.
+    if are_estimators:
         return False
     if function.mean.trials >= NEVER_VARIES:
         return True
@@ -198,4 +217,5 @@ def _mostly_differ(output: OutputSample, n: int) -> bool:
     scaled = means / abs(means).max()
     rounded = scaled.astype(np.float32)
     _, counts = np.unique(rounded, return_counts=True)
-    return bool(counts.max() < len(means) / 2)
+    copies_of_commonest = counts.max()
+    return bool(copies_of_commonest < len(means) / 2)

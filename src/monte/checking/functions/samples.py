@@ -50,7 +50,11 @@ class OutputSample:
 
     @cached_property
     def is_exact(self) -> bool:
-        """Whether it counts in whole numbers, which float32 cannot have rounded."""
+        """Whether it counts in whole numbers, which float32 cannot have rounded.
+
+        Large ones may be whole only because float32 rounded them. That is ruled out if
+        a float32 cannot hold them all.
+        """
         totals = [n * means for n, means in self.means.items()]
         outcomes = [each.ravel() for each in self.outcomes.values()]
         values = np.concatenate(outcomes or totals)
@@ -60,7 +64,8 @@ class OutputSample:
             return False
         values = values.round()
         fits_a_float32 = (values == values.astype(np.float32)).all()
-        return bool(largest < WHOLE_IN_A_FLOAT32 or not fits_a_float32)
+        is_too_small_to_round = largest < WHOLE_IN_A_FLOAT32
+        return bool(is_too_small_to_round or not fits_a_float32)
 
     @cached_property
     def mean(self) -> Mean:
@@ -113,7 +118,7 @@ class OutputSample:
 
     @property
     def is_a_total(self) -> bool:
-        """Whether it grows in step with n."""
+        """Whether it grows in step with n, as a sum over the trials does."""
         if self.outcomes or len(self.means) < 2:
             return False
         *_, small_n, large_n = self.means
@@ -122,6 +127,7 @@ class OutputSample:
         small_per_trial = small.value / small_n
         large_per_trial = large.value / large_n
         is_clear_of_zero = abs(large.value) > CLEAR_OF_ZERO * large.error
+        # A mean would give the ratio of the sizes here, and a total about 1.
         return is_clear_of_zero and 0.5 < small_per_trial / large_per_trial < 2
 
     def divided_by_n(self) -> "OutputSample":

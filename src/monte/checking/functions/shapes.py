@@ -1,6 +1,9 @@
 """The shape of a function's outcomes: their distribution, and how outputs relate.
 
-Both are told by shares of outcomes below some levels. The levels are the same for all
+A call runs n trials, and n is its size. Each output that it returns is either one
+number, or an outcome for each trial.
+
+Shapes are told by shares of outcomes below some levels. The levels are the same for all
 the functions, so each is summed up once, however many it is compared with.
 """
 
@@ -52,14 +55,16 @@ class Shapes:
         if len(a.outputs) < 2:
             return JointEvidence()
         with_outcomes = _with_outcomes(a) & _with_outcomes(b)
-        n = next((size for size in JOINT_SIZES if _have_outcomes_at(size, a, b)), 0)
-        found = [self._of_means(a, b, with_outcomes)]
-        if n and len(with_outcomes) > 1:
-            found.append(self._of_outcomes(a, b, tuple(sorted(with_outcomes)), n))
-        clearest = min(found)
+        usable_sizes = (size for size in JOINT_SIZES if _have_outcomes_at(size, a, b))
+        n = next(usable_sizes, None)
+        found = [self._compare_across_calls(a, b, with_outcomes)]
+        if n is not None and len(with_outcomes) > 1:
+            indices = tuple(sorted(with_outcomes))
+            found.append(self._compare_across_trials(a, b, indices, n))
+        clearest = min(found)  # by p-value, which then gets Bonferroni's correction
         return clearest._replace(p_value=len(found) * clearest.p_value)
 
-    def _of_outcomes(
+    def _compare_across_trials(
         self, a: SampledFunction, b: SampledFunction, indices: tuple[int, ...], n: int
     ) -> JointEvidence:
         """Compare how outputs go together from trial to trial, by their ranks."""
@@ -70,7 +75,7 @@ class Shapes:
         pair = pairs[column % len(pairs)]  # each kind of product lists all the pairs
         return JointEvidence(p_value, pair)
 
-    def _of_means(
+    def _compare_across_calls(
         self, a: SampledFunction, b: SampledFunction, with_outcomes: set[int]
     ) -> JointEvidence:
         """Compare how outputs go together from call to call: are both high at once?
@@ -80,7 +85,8 @@ class Shapes:
         if len(with_outcomes) == len(a.outputs):
             return JointEvidence()
         n = _size_with_most_calls(a, b)
-        # One whose means vary less, as with antithetic draws, gets a note elsewhere.
+        # Leave out an output whose means vary less in one function, as with antithetic
+        # draws. That gets a note elsewhere.
         indices = [
             index
             for index in range(len(a.outputs))
@@ -109,6 +115,7 @@ class Shapes:
     def _products_of(
         self, function: SampledFunction, indices: tuple[int, ...], n: int
     ) -> Columns:
+        """Each call's mean products of these outputs' ranks, two outputs at a time."""
         calls = MOST_JOINT_TRIALS // n
         ranks = [
             levels.ranks(
@@ -133,6 +140,7 @@ def _with_outcomes(function: SampledFunction) -> set[int]:
 
 
 def _have_outcomes_at(n: int, *functions: SampledFunction) -> bool:
+    """Whether every output that gives outcomes has some from calls of size n."""
     outputs = [
         output
         for function in functions
