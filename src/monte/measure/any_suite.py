@@ -1,5 +1,6 @@
 """One run of anyone's pytest-benchmark tests, for `monte bench --suite`.
 
+A visit runs one test for a few timed rounds, and a sweep visits the tests once each.
 The first sweep is in pytest's own order, and has every test. Then those that may be
 visited again are, in shuffled sweeps, so that each meets some undisturbed moments.
 """
@@ -24,6 +25,7 @@ from monte.measure.worker.messages import (
     Ready,
     RunTest,
     TakeTurn,
+    TestEnded,
     TimeFixedLoop,
 )
 from monte.schema import Conditions, Document, Header, RowInfo, RunShare
@@ -34,18 +36,19 @@ from monte.system.isolation import Progress
 SECONDS_A_TEST = 0.25
 SECONDS_A_QUICK_TEST = 0.08
 LEAST_TESTS = 8  # a smaller suite gets as long, since other work lasts for seconds
-MOST_SHARES = 3  # a test that has had so many shares of the time is not visited again
+MOST_SHARES = 3  # a test stops once it has had so many times an equal share of the time
 
 VISIT_SECONDS = 0.01
 ROUNDS_KEPT = 20  # of a visit, evenly spaced, so that a report stays small
-FIXED_LOOP_SECONDS = 0.1  # between its visits
+# The fixed loop is work that never changes, so its time shows how busy the machine is.
+SECONDS_BETWEEN_FIXED_LOOPS = 0.1
 
 
 @dataclass
 class _Visited:
-    ready: Ready
-    rounds: list[float] = field(default_factory=list)
-    first_visit_rounds: int = 0
+    ready: Ready  # what the worker said of the test, once it had set it up
+    rounds: list[float] = field(default_factory=list)  # seconds a call, in each
+    first_visit_rounds: int = 0  # how many of those came from the first visit
     visits: int = 0
 
 
@@ -84,6 +87,7 @@ class AnySuite:
         return test in header.failures or test in header.skipped | header.untimed
 
     def fail(self, test: str, failure: Failure, earlier_visits: int) -> None:
+        """Note the failure, with advice if the test had passed on an earlier visit."""
         self.header.failures[test] = failure
         self.details[f"{test} failed"] = failure.cause
         if earlier_visits:
@@ -103,35 +107,39 @@ class _Sweeping:
         self._worker = worker
         self._conditions = conditions
         self._visited: dict[str, _Visited] = {}
-        self._spent: dict[str, float] = defaultdict(float)
-        self._next_fixed_loop = 0.0
+        self._seconds_spent: dict[str, float] = defaultdict(float)
+        self._fixed_loop_due_at = 0.0
 
     def run_all_sweeps(self, progress: Progress) -> bool:
         """Visit the tests until time is up. Return whether the worker survived."""
         tests = [t for t in self._worker.collected.tests if not self._suite.is_out(t)]
         is_quick = self._suite.header.quick
         seconds_a_test = SECONDS_A_QUICK_TEST if is_quick else SECONDS_A_TEST
-        budget = seconds_a_test * max(len(tests), LEAST_TESTS)
-        limit_a_test = MOST_SHARES * budget / max(1, len(tests))
+        suite_seconds = seconds_a_test * max(len(tests), LEAST_TESTS)
+        most_seconds_a_test = MOST_SHARES * suite_seconds / max(1, len(tests))
         while tests:
             for test, following in zip_longest(tests, tests[1:]):
-                progress(min(1.0, sum(self._spent.values()) / budget))
+                progress(min(1.0, sum(self._seconds_spent.values()) / suite_seconds))
                 worker_survived = self._visit(test, following)
                 if not worker_survived:
                     return False
-            tests = self._next_sweep(budget, limit_a_test)
+            tests = self._next_sweep(suite_seconds, most_seconds_a_test)
         return True
 
-    def _next_sweep(self, budget: float, limit_a_test: float) -> list[str]:
-        suite_has_time = sum(self._spent.values()) < budget
+    def _next_sweep(
+        self, suite_seconds: float, most_seconds_a_test: float
+    ) -> list[str]:
+        """The tests to visit again, shuffled. There are none once the run is over."""
+        suite_has_time = sum(self._seconds_spent.values()) < suite_seconds
         tests = []
         for test in self._visited:
-            has_time = suite_has_time and self._spent[test] < limit_a_test
-            if self._wants_more(test, has_time):
+            test_has_time = self._seconds_spent[test] < most_seconds_a_test
+            if self._wants_more(test, has_time=suite_has_time and test_has_time):
                 tests.append(test)
         return _shuffled_by_file(tests)
 
     def document(self) -> Document:
+        """This run's report, with a row for each test that was timed and is not out."""
         rows = []
         for test, visited in self._visited.items():
             if visited.rounds and not self._suite.is_out(test):
@@ -155,11 +163,16 @@ class _Sweeping:
         )
 
     def _wants_more(self, test: str, has_time: bool) -> bool:
+        """Whether to visit the test again.
+
+        A count in its `visits` marker decides. Without one, a test that fixes its own
+        rounds, with `benchmark.pedantic`, runs only once.
+        """
         visited = self._visited[test]
         if self._suite.is_out(test):
             return False
-        if count := self._worker.collected.visits.get(test):
-            return visited.visits < count
+        if count_in_marker := self._worker.collected.visits.get(test):
+            return visited.visits < count_in_marker
         return has_time and not visited.ready.has_fixed_rounds
 
     def _visit(self, test: str, following: str | None) -> bool:
@@ -171,41 +184,42 @@ class _Sweeping:
         self._worker.send(
             RunTest(test, following, profile_in=[], keeps_the_session=True)
         )
-        attempt.hear()
+        attempt.hear()  # sets its `ready`, `ended` or `crash`
         if attempt.ready:
             self._take_rounds(test, attempt, attempt.ready)
-        self._spent[test] += time.monotonic() - started
+        self._seconds_spent[test] += time.monotonic() - started
 
         if attempt.crash:
             failure = Failure(attempt.crash.kind, attempt.crash.cause)
             self._suite.fail(test, failure, earlier_visits)
             return False
         assert attempt.ended
-        ended = attempt.ended
-        self._suite.warnings |= dict.fromkeys(ended.warnings)
-        was_known_as_benchmark = test not in self._worker.collected.unconfirmed
-        is_benchmark = attempt.ready or was_known_as_benchmark
-        if is_benchmark and ended.outcome == "failed":
-            self._suite.fail(test, Failure("raised", ended.cause), earlier_visits)
-        elif is_benchmark and ended.outcome == "skipped":
-            self._suite.header.skipped[test] = ended.cause
-        elif is_benchmark and ended.outcome == "untimed":
-            self._suite.header.untimed[test] = ended.cause
+        self._suite.warnings |= dict.fromkeys(attempt.ended.warnings)
+        # An unconfirmed test is a benchmark only if it has started to time something.
+        is_confirmed = test not in self._worker.collected.unconfirmed
+        if is_confirmed or attempt.ready:
+            self._note_outcome(test, attempt.ended, earlier_visits)
         return True
 
+    def _note_outcome(self, test: str, ended: TestEnded, earlier_visits: int) -> None:
+        if ended.outcome == "failed":
+            self._suite.fail(test, Failure("raised", ended.cause), earlier_visits)
+        elif ended.outcome == "skipped":
+            self._suite.header.skipped[test] = ended.cause
+        elif ended.outcome == "untimed":
+            self._suite.header.untimed[test] = ended.cause
+
     def _take_rounds(self, test: str, attempt: Attempt, ready: Ready) -> None:
+        """Time and keep one visit's rounds, and then let the paused test finish.
+
+        They are asked for in turns: the worker times so many rounds, and pauses again.
+        """
         visited = self._visited.setdefault(test, _Visited(ready))
         visited.visits += 1
         # Keep the most iterations yet: a cold, slow first call calibrates too few.
         iterations = max(ready.iterations, visited.ready.iterations)
         visited.ready = replace(ready, iterations=iterations)
-        rounds = ROUNDS_KEPT
-        if not ready.has_fixed_rounds:
-            quickest_call = min(visited.rounds, default=0)
-            planned_call = ready.planned_seconds / ready.planned_calls
-            seconds_a_round = (quickest_call or planned_call) * iterations
-            rounds_that_fit = math.ceil(VISIT_SECONDS / seconds_a_round)
-            rounds = max(rounds_that_fit, least_rounds([ready]))
+        rounds = _rounds_a_turn(visited.ready, earlier_rounds=visited.rounds)
 
         request = TakeTurn(rounds, iterations, core=None, sample=ROUNDS_KEPT)
         while attempt.is_waiting:
@@ -221,12 +235,26 @@ class _Sweeping:
             visited.first_visit_rounds = len(visited.rounds)
 
     def _time_fixed_loop_if_due(self) -> None:
-        if time.monotonic() > self._next_fixed_loop:
+        if time.monotonic() > self._fixed_loop_due_at:
             self._worker.send(TimeFixedLoop())
             reply = self._worker.receive()
             assert isinstance(reply, FixedLoop)
             self._conditions.fixed_loop.extend(reply.rounds)
-            self._next_fixed_loop = time.monotonic() + FIXED_LOOP_SECONDS
+            self._fixed_loop_due_at = time.monotonic() + SECONDS_BETWEEN_FIXED_LOOPS
+
+
+def _rounds_a_turn(ready: Ready, earlier_rounds: list[float]) -> int:
+    """Enough rounds to fill a visit, and no fewer than the test's own `min_rounds`.
+
+    A test with fixed rounds takes them in turns so short that every round is kept.
+    """
+    if ready.has_fixed_rounds:
+        return ROUNDS_KEPT
+    calibrated_seconds = ready.planned_seconds / ready.planned_calls
+    seconds_a_call = min(earlier_rounds, default=0) or calibrated_seconds
+    seconds_a_round = seconds_a_call * ready.iterations
+    rounds_that_fit = math.ceil(VISIT_SECONDS / seconds_a_round)
+    return max(rounds_that_fit, least_rounds([ready]))
 
 
 def _shuffled_by_file(tests: list[str]) -> list[str]:

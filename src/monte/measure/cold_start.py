@@ -20,7 +20,12 @@ class FirstResult(NamedTuple):
 
 
 def in_new_process(program: str, *arguments: object, **environment: str) -> FirstResult:
+    """Run a Python program, and return the result that it prints after `MARK`.
+
+    If it prints none, it is taken to have crashed, and that is raised.
+    """
     process = subprocess.run(
+        # -P keeps the program's own folder off its import path.
         [sys.executable, "-P", program, *map(str, arguments)],
         capture_output=True,
         env=os.environ | environment,

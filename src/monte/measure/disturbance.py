@@ -1,7 +1,8 @@
 """Running a report's disturbed processes again.
 
-A process is judged by the fixed loop alone, so that no contender's own times decide
-which of them are kept.
+A run, which is one process, is disturbed if other work slowed it throughout. It is
+judged by the fixed loop alone, a piece of work that never changes, so that the times
+of the code under test never decide which runs are kept.
 """
 
 import math
@@ -21,7 +22,10 @@ def replace_disturbed(
     spare_runs: int,
     run_again: Callable[[Run], Document],
 ) -> None:
-    """Run the most disturbed again, and keep the quieter of the two, in place."""
+    """Run the most disturbed again, up to `spare_runs` times, and update `runs`.
+
+    The new run replaces the old one if it is quieter, or if it found a new failure.
+    """
     for _ in range(spare_runs):
         index = most_disturbed(runs)
         if index is None:
@@ -32,24 +36,27 @@ def replace_disturbed(
         again = run_again(run)
         # A wrong answer counts, however disturbed the process that saw it.
         found_a_failure = failures_in(again).keys() > run.failures.keys()
-        is_quieter = _slowness(again) < _slowness(runs[index])
+        is_quieter = _undisturbed_seconds(again) < _undisturbed_seconds(runs[index])
         if found_a_failure or is_quieter:
             runs[index] = again
 
 
 def most_disturbed(runs: list[Document]) -> int | None:
-    """The index of the most disturbed run, or None if all met enough quiet moments."""
-    if not all(map(_fixed_loop_rounds, runs)):  # nothing was timed
+    """The index of the most disturbed run, or None if all met enough quiet moments.
+
+    It is None too if some run timed nothing, and so cannot be judged.
+    """
+    if not all(map(_fixed_loop_rounds, runs)):
         return None
-    quickest = min(min(_fixed_loop_rounds(run)) for run in runs)
-    slowest = max(runs, key=_slowness)
-    if _slowness(slowest) > DISTURBED_RATIO * quickest:
-        return runs.index(slowest)
+    quickest_round = min(min(_fixed_loop_rounds(run)) for run in runs)
+    slowest_run = max(runs, key=_undisturbed_seconds)
+    if _undisturbed_seconds(slowest_run) > DISTURBED_RATIO * quickest_round:
+        return runs.index(slowest_run)
     return None
 
 
-def _slowness(run: Document) -> float:
-    """The fixed loop's undisturbed time."""
+def _undisturbed_seconds(run: Document) -> float:
+    """The fixed loop's undisturbed time: a low quantile of its rounds."""
     log_seconds = log_quantile(_fixed_loop_rounds(run))
     return math.exp(log_seconds)
 

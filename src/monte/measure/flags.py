@@ -1,4 +1,7 @@
-"""pytest-benchmark's own flags, where sweeps change what they mean."""
+"""pytest-benchmark's own flags, where sweeps change what they mean.
+
+Sweeps run each test many times, for a few rounds each, in shuffled order.
+"""
 
 import time
 from importlib.util import find_spec
@@ -12,11 +15,11 @@ from monte.schema import Document
 from monte.system.errors import UsageError
 from monte.system.files import check_writable
 
-COARSEST_TICK = 1e-5  # seconds
+COARSEST_TICK_SECONDS = 1e-5
 
 _WALL_CLOCKS = ("perf_counter", "monotonic", "time")
-# These show only in pytest-benchmark's own tables. Each has its default.
-_FOR_TABLES: dict[str, object] = {
+# These show only in pytest-benchmark's own tables, so setting one turns those on.
+_TABLE_FLAG_DEFAULTS: dict[str, object] = {
     "columns": None,
     "compare": [],
     "cprofile": None,
@@ -33,13 +36,22 @@ _STATS_IN_SECONDS = (
 
 
 def apply(config: pytest.Config) -> None:
-    """Check the flags, and set those that sweeps need.
+    """Check the flags, save every round, and hide tables that nobody asked for."""
+    _refuse_unusable_flags(config)
+    option = config.option
+    option.benchmark_save_data = True  # analysis needs the rounds
+    wants_tables = option.stock_tables or any(
+        config.getoption(f"benchmark_{name}") != default
+        for name, default in _TABLE_FLAG_DEFAULTS.items()
+    )
+    option.benchmark_quiet = option.benchmark_quiet or not wants_tables
 
-    It refuses now what would fail only after the whole run, or time the wrong thing.
-    """
+
+def _refuse_unusable_flags(config: pytest.Config) -> None:
+    """Refuse now what would fail only after the whole run, or time the wrong thing."""
     option = config.option
     clock = str(option.benchmark_timer).rpartition(".")[2]
-    if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK:
+    if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK_SECONDS:
         raise UsageError("--benchmark-timer must be a wall clock with a fine tick")
     if "param:" in option.benchmark_group_by:
         raise UsageError(
@@ -53,13 +65,6 @@ def apply(config: pytest.Config) -> None:
         raise UsageError("--benchmark-compare-fail needs --benchmark-compare")
     if option.benchmark_json:
         check_writable(Path(option.benchmark_json))
-
-    option.benchmark_save_data = True  # analysis needs the rounds
-    wants_tables = option.stock_tables or any(
-        config.getoption(f"benchmark_{name}") != default
-        for name, default in _FOR_TABLES.items()
-    )
-    option.benchmark_quiet = option.benchmark_quiet or not wants_tables
 
 
 def _tick_of(clock: str) -> float:
@@ -93,7 +98,8 @@ def why_nothing_is_timed(config: pytest.Config) -> str:
 def rescale(saved_runs: list[Document], records: list[Record]) -> None:
     """Scale saved times, in place, to the number of games that a call plays now.
 
-    --benchmark-compare sees only a call's time, and a saved call may be larger.
+    One timed call plays many games. --benchmark-compare sees only the call's time, and
+    a saved call may have played another number of them.
     """
     games = {record.fullname: record.extra_info.get("games") for record in records}
     for saved in (row for run in saved_runs for row in run["benchmarks"]):

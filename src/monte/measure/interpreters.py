@@ -13,6 +13,8 @@ from monte.system.errors import UsageError
 OLDEST = (3, 9)
 ANSWER_SECONDS = 20
 
+# What the program `name_python` prints, such as "monte PyPy 3.9". A "t" after the
+# version marks a free-threaded build.
 _ANSWER = re.compile(r"^monte (?P<title>\w+ (?P<major>\d+)\.(?P<minor>\d+)t?)$", re.M)
 
 
@@ -23,10 +25,11 @@ class Interpreter(NamedTuple):
 
 def identify(paths: list[str]) -> dict[str, Interpreter]:
     """The Pythons at `paths`, by names such as "pypy-3.9". Unsuitable ones raise."""
-    paths = list(dict.fromkeys(paths))
-    titles = distinct(title_of(path) for path in paths)
+    unique_paths = list(dict.fromkeys(paths))
+    # A repeated title gets a number, so "PyPy 3.9 (2)" is named "pypy-3.9-2".
+    titles = distinct(title_of(path) for path in unique_paths)
     interpreters = {}
-    for path, title in zip(paths, titles, strict=True):
+    for path, title in zip(unique_paths, titles, strict=True):
         hyphenated = re.sub(r"[ ()]+", "-", title.lower())
         name = hyphenated.rstrip("-")
         interpreters[name] = Interpreter(path, title)
@@ -63,6 +66,7 @@ def title_of(path: str) -> str:
 
 
 def _ask_for_its_name(path: str) -> str:
+    """What `path` prints when given `name_python`, with PYTHON* variables ignored."""
     try:
         process = subprocess.run(
             [path, "-E", programs.path_of("name_python")],

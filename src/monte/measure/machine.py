@@ -63,7 +63,10 @@ def anonymous_info() -> Document:
 
 
 def identity() -> Machine:
-    """The lasting facts that `machine_info` lacks. Ask last: imports change some."""
+    """The lasting facts that pytest-benchmark's `machine_info` lacks.
+
+    Call it after timing, since imports can change the GIL's state and Numba's settings.
+    """
     settings = numba_settings()
     llvm = None
     target = None
@@ -87,6 +90,7 @@ def identity() -> Machine:
 
 
 def _vector_features() -> list[str] | None:
+    """The CPU's vector instruction sets, such as "avx2", or None if unknown."""
     flags = _full_info()["cpu"].get("flags")
     if not flags:
         return None
@@ -175,15 +179,18 @@ def usable_cores() -> float:
 
 
 def _quotas() -> list[str]:
-    """The CPU quotas of control groups v2 and v1, each as "<CPU time> <period>"."""
+    """The CPU quotas of control groups v2 and v1, each as "<CPU time> <period>".
+
+    In v2, every group above our own limits us too. A missing file gives blank text.
+    """
     membership = _read(Path("/proc/self/cgroup"))
-    own = re.search(r"^0::/(.*)", membership, re.MULTILINE)
-    group = Path(own[1] if own else "")
-    folders = [group, *group.parents]
-    quotas = [_read(CGROUP / folder / "cpu.max") for folder in folders]
-    old_quota = _read(CGROUP / "cpu/cpu.cfs_quota_us")
-    old_period = _read(CGROUP / "cpu/cpu.cfs_period_us")
-    return [*quotas, f"{old_quota} {old_period}"]
+    v2_line = re.search(r"^0::/(.*)", membership, re.MULTILINE)
+    own_group = Path(v2_line[1] if v2_line else "")
+    groups = [own_group, *own_group.parents]
+    v2_quotas = [_read(CGROUP / group / "cpu.max") for group in groups]
+    v1_cpu_time = _read(CGROUP / "cpu/cpu.cfs_quota_us")
+    v1_period = _read(CGROUP / "cpu/cpu.cfs_period_us")
+    return [*v2_quotas, f"{v1_cpu_time} {v1_period}"]
 
 
 def conditions() -> Conditions:

@@ -1,4 +1,7 @@
-"""What a test tells the sweeps, through its markers and parameters."""
+"""What a test tells the sweeps, through its markers and parameters.
+
+Sweeps run each test many times, for a few rounds each. Each such time is a visit.
+"""
 
 import pytest
 
@@ -9,6 +12,7 @@ A_BRIEF_VISIT = {"min_rounds": 2, "max_time": 0.002}
 
 
 def visits_of(item: pytest.Item, is_quick: bool) -> Visits:
+    """The test's `visits` marker. With --quick, its `if_quick` replaces `count`."""
     marker = item.get_closest_marker("visits")
     terms = dict(marker.kwargs) if marker else {}
     if_quick = terms.pop("if_quick", None)

@@ -19,6 +19,10 @@ SUITE = _INSTALLED if _INSTALLED.is_dir() else CHECKOUT / "benchmarks"
 
 
 def run_suite(options: list[str], run: Run) -> Document:
+    """Run pytest in this process, and return the run's report, or raise with why not.
+
+    `run` is passed as a plugin, so that the suite can leave its report in `document`.
+    """
     # Nothing that the user has set up for other projects may change what is measured.
     os.environ["PYTEST_ADDOPTS"] = ""
     os.environ["PYTEST_PLUGINS"] = ""
@@ -45,7 +49,7 @@ def run_suite(options: list[str], run: Run) -> Document:
     with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
         status = pytest.main(arguments, plugins=[run])
 
-    # A wrong contender fails its tests too, but that is a finding, and in the report.
+    # Timed code that is wrong fails its tests, but that is a finding for the report.
     has_passed = status == pytest.ExitCode.OK
     if run.document and (has_passed or run.document["monte"]["failures"]):
         return run.document

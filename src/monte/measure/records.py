@@ -1,4 +1,8 @@
-"""pytest-benchmark's record of a test, which is `benchmark.stats`, over many visits."""
+"""pytest-benchmark's record of a test, which is `benchmark.stats`, over many visits.
+
+A visit runs the test once, for a few timed rounds. A contender is the code under test,
+which a record's `extra_info` calls its "backend".
+"""
 
 import json
 from collections import defaultdict
@@ -16,14 +20,17 @@ Record = Any  # its rounds are in `stats.data`. An empty one is false, and is no
 def gather(
     first: Record | None, latest: Record | None, warms_up: bool
 ) -> Record | None:
-    """The first visit's record, with the rounds of the latest added."""
+    """The first visit's record, with the rounds of the latest moved into it.
+
+    If `warms_up`, the latest visit's first round is dropped, unless it is the only one.
+    """
     if not latest:
         return first
     rounds = latest.stats.data
     if warms_up and len(rounds) > 1:
         rounds = rounds[1:]
     discard(latest)
-    record = first or latest
+    record = first or latest  # on the first visit, `latest` gets its own rounds back
     record.stats.data += rounds
     return record
 
@@ -38,8 +45,8 @@ def discard(record: Record | None) -> None:
 def describe(record: Record, contender: str, is_in_a_known_group: bool) -> None:
     """Fill `extra_info` with the fields of a `RowInfo`.
 
-    In a known group, what the test has noted wins over the defaults. In any other, the
-    defaults win, so the row stands for one call.
+    In a group that the report describes, what the test has noted wins over the
+    defaults. In any other, the defaults win, so the row stands for one call.
     """
     defaults = schema.as_json(schema.RowInfo(contender))
     if is_in_a_known_group:
@@ -55,31 +62,36 @@ def as_json(record: Record) -> schema.Document:
 
 
 def add_run_and_rival(records: list[Record]) -> None:
-    """Add what our format has in `extra_info`: the run, and any rival's rounds."""
+    """Put "runs" in each `extra_info`, and turn its "against" and "goal" into "rival".
+
+    A rival is the test that this one is compared with, and the goal is the speed-up
+    over it that we aim for. A rival that has no record is left out.
+    """
     by_name = {record.name: record for record in records}
     for record in records:
         info = record.extra_info
-        share = {"run": 0, "rounds": len(record.stats.data), "rival": []}
+        this_run = {"run": 0, "rounds": len(record.stats.data), "rival": []}
         goal = info.pop("goal", None)
         rival_name = info.pop("against", None)
         if rival := by_name.get(rival_name):
             facts = ("backend", "note", "games", "cores")
-            theirs = {key: rival.extra_info[key] for key in facts}
-            info["rival"] = theirs | {"goal": goal}
-            share["rival"] = rival.stats.data
-        info["runs"] = [share]
+            about_rival = {key: rival.extra_info[key] for key in facts}
+            info["rival"] = about_rival | {"goal": goal}
+            this_run["rival"] = rival.stats.data
+        info["runs"] = [this_run]
 
 
 def regroup_duplicates(records: list[Record], ranked_groups: list[str]) -> None:
     """Move records that share a ranked group and a backend to another group.
 
-    A ranked group has one row for each contender, so a copied test cannot share it.
+    A ranked group puts the backends in order of speed, so it needs one row for each.
+    A copy of a test that kept the group's name would make two.
     """
     claims = defaultdict(list)
     for record in records:
         if record.group in ranked_groups:
             claims[record.group, record.extra_info.get("backend")].append(record)
-    for (group, _), duplicates in claims.items():
-        if len(duplicates) > 1:
-            for record in duplicates:
+    for (group, _backend), claimants in claims.items():
+        if len(claimants) > 1:
+            for record in claimants:
                 record.group = f"{group}, which two tests claim"

@@ -40,7 +40,10 @@ def saved_row(
     info: RowInfo,
     options: Document = DEFAULT_OPTIONS,
 ) -> Document:
-    """A row as pytest-benchmark saves it, from rounds timed in another process."""
+    """A row as pytest-benchmark saves it, from rounds timed in another process.
+
+    `rounds` has the seconds of one call in each round, so "iterations" is always 1.
+    """
     stats = Stats()
     stats.data = rounds
     return {

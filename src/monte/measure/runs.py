@@ -1,4 +1,7 @@
-"""A report's runs, each in a fresh worker. A contender that ends one is left out."""
+"""A report's runs, each in a fresh worker process.
+
+A contender is the code under test, such as a backend. One that ends a run is left out.
+"""
 
 import time
 from collections.abc import Callable, Iterator
@@ -28,22 +31,25 @@ def in_workers(
     first: Run,
     progress: isolation.Progress,
 ) -> Iterator[Document]:
-    """Yield each run's report. `progress` gets the runs done, with fractions."""
+    """Yield each run's report. `progress` gets the runs done, with fractions.
+
+    A run that a contender ends starts again without it. Any other failure is raised.
+    """
     run = replace(first, failures=dict(first.failures))
 
-    def report(share: float) -> None:
-        progress(run.index + share)
+    def show_progress(fraction_of_run: float) -> None:
+        progress(run.index + fraction_of_run)
 
     while run.index < run.total:
         try:
-            document = isolation.call(partial(measure, run), report)
+            document = isolation.call(partial(measure, run), show_progress)
         except ContenderError as error:
             blames_a_new_contender = error.who and error.who not in run.failures
             if not blames_a_new_contender:
                 cause = f"timing process {run.index + 1} failed: {error}"
                 raise UsageError(cause) from None
             run.failures[error.who] = Failure(error.kind, error.cause)
-            continue  # the same run again, without that contender
+            continue
         run.failures |= failures_in(document)
         run.index += 1
         yield document

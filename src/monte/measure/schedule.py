@@ -2,6 +2,8 @@
 
 Other work on a machine comes in stretches of seconds, and only ever adds time. Rounds
 that are spread over the run give each test the same chance of some undisturbed moments.
+
+A visit runs one test once. A sweep visits each test as many times as its weight.
 """
 
 import math
@@ -13,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 LEAST_SWEEPS = 2
-MOST_SHARES = 3  # a test that has had more fair shares of the time sits out a sweep
+MOST_SHARES = 3  # a test sits out a sweep if over so many times its fair share of time
 
 Test = TypeVar("Test", bound=Hashable)
 
@@ -27,7 +29,10 @@ class Visits:
     seconds: float = math.inf  # after which it has no more
 
     def in_run(self, index: int) -> int | None:
-        """The number of visits in that run, or None if the test goes by weight."""
+        """The number of visits in run `index`, or None if the test goes by weight.
+
+        A fractional count adds up from run to run: 0.4 gives 1, 0, 1, 0, 0.
+        """
         if self.count is None:
             return None
         due_before = _rounded_up(self.count * index)
@@ -47,12 +52,13 @@ class Schedule(Generic[Test]):
     everything up, so its time does not count.
     """
 
-    weights: dict[Test, int]
-    counts: dict[Test, int]
+    weights: dict[Test, int]  # visits in each sweep
+    counts: dict[Test, int]  # visits in all, for the tests that have no weight
     seconds: float
     rng: random.Random
-    deadline: float = 0.0
+    deadline: float = 0.0  # a reading of `clock`
     clock: Callable[[], float] = time.monotonic
+    # The seconds that each test's visits have taken, since the first sweep.
     spent: dict[Test, float] = field(default_factory=lambda: defaultdict(float))
 
     def __post_init__(self) -> None:
@@ -60,7 +66,10 @@ class Schedule(Generic[Test]):
 
     @property
     def share_done(self) -> float:
-        """From 0 to 1: the way through `seconds` or to `deadline`, whichever lags."""
+        """From 0 to 1: the way through `seconds` or to `deadline`, whichever lags.
+
+        With no tests to sweep, or no seconds to do it in, it is 1 at once.
+        """
         if not self.weights or not self.seconds:
             return 1.0
         of_the_sweeps = sum(self.spent.values()) / self.seconds
@@ -74,7 +83,8 @@ class Schedule(Generic[Test]):
         self.counts.pop(test, None)
 
     def __iter__(self) -> Iterator[Test]:
-        planned = self._spread_evenly()
+        """Yield each test to visit. Those in later sweeps are timed, into `spent`."""
+        counted_visits = self._spread_evenly()
         first_sweep = list(self.weights)
         # The caller may drop a test at any yield.
         yield from (test for test in first_sweep if test in self.weights)
@@ -82,19 +92,20 @@ class Schedule(Generic[Test]):
         while self.weights and (sweeps < LEAST_SWEEPS or self.share_done < 1):
             sweeps += 1
             for test in self._next_sweep():
-                yield from self._pop_due(planned, self.share_done)
+                yield from self._pop_due(counted_visits, self.share_done)
                 if test in self.weights:
                     started = self.clock()
                     yield test
                     self.spent[test] += self.clock() - started
-        yield from self._pop_due(planned, share_done=1.0)
+        yield from self._pop_due(counted_visits, share_done=1.0)
 
     def _next_sweep(self) -> list[Test]:
-        spent = sum(self.spent[test] for test in self.weights)
-        fair_share = spent / sum(self.weights.values())
+        """The next sweep's visits, shuffled, without tests far over their time."""
+        seconds_in_all = sum(self.spent[test] for test in self.weights)
+        fair_seconds_a_weight = seconds_in_all / sum(self.weights.values())
         sweep = []
         for test, weight in self.weights.items():
-            if self.spent[test] <= MOST_SHARES * weight * fair_share:
+            if self.spent[test] <= MOST_SHARES * weight * fair_seconds_a_weight:
                 sweep += [test] * weight
         return self.rng.sample(sweep, len(sweep))
 
@@ -111,12 +122,13 @@ class Schedule(Generic[Test]):
         return deque(sorted(visits, key=lambda visit: visit[0]))
 
     def _pop_due(
-        self, planned: deque[tuple[float, Test]], share_done: float
+        self, counted_visits: deque[tuple[float, Test]], share_done: float
     ) -> Iterator[Test]:
-        while planned:
-            due_at, test = planned[0]
+        """Take off and yield the counted visits that are due this far into the run."""
+        while counted_visits:
+            due_at, test = counted_visits[0]
             if due_at > share_done:
                 return
-            planned.popleft()
+            counted_visits.popleft()
             if test in self.counts:  # not dropped
                 yield test

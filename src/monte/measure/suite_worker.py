@@ -28,6 +28,7 @@ from monte.system.worker import Worker
 
 MOST_SHOWN = 10
 
+# pytest's "E   cause" and "ERROR: cause", or argparse's "pytest: error: cause".
 _ERROR_LINE = re.compile(r"^(?:E +|ERROR: )(?!usage:)(.*)|: error: (.*)", re.MULTILINE)
 
 
@@ -50,12 +51,13 @@ class Launch:
 
 class SuiteWorker:
     def __init__(self, stack: ExitStack, launch: Launch) -> None:
+        """Start pytest in a worker process, which ends when `stack` is closed."""
         self._launch = launch
         self._log = launch.scratch / "pytest.log"
         temporary = stack.enter_context(short_temporary_folder())
         folders = {"TMPDIR": str(temporary), SCRATCH: str(launch.scratch)}
         arguments = [
-            str(Path(monte.__file__).parent),
+            str(Path(monte.__file__).parent),  # to load our plugin from
             f"--override-ini=cache_dir={launch.scratch / 'pytest'}",
             f"--benchmark-storage={launch.scratch}",
             "--benchmark-enable",
@@ -68,7 +70,7 @@ class SuiteWorker:
         worker = Worker(
             stack,
             launch.python,
-            "tests",
+            "tests",  # the kind of worker: one that runs pytest
             arguments,
             REPLIES,
             environment=launch.variables | folders,
@@ -123,9 +125,13 @@ class SuiteWorker:
         return SuiteError(f"{self._launch.label} cannot run the suite: {cause}")
 
     def _last_error(self) -> str:
-        """The last error in pytest's log, or else the log's last line."""
+        """The last error in pytest's log, or else the log's last line.
+
+        If pytest did not know pytest-benchmark's flags, it gives the remedy instead.
+        """
         log = self._log.read_text(errors="replace").strip()
-        if re.search("unrecognized arguments: .*--benchmark-storage", log):
+        plugin_is_off = re.search("unrecognized arguments: .*--benchmark-storage", log)
+        if plugin_is_off:
             return (
                 "its settings switch pytest-benchmark off; to do without them, end the "
                 "command with -- -o addopts="

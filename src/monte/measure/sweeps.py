@@ -9,8 +9,9 @@ record, and reports each test once, at the end. A test can tell it three things:
   parameters. If one test of a contender fails, all of them lose their timings.
 - `benchmark.extra_info["against"]`: the name of the test that is its rival.
 
-A contender is the code under test, such as a backend. A rival is another's code for
-the same work, which it is compared with.
+A visit runs one test once, for a few timed rounds, and a sweep visits the tests in
+shuffled order. A contender is the code under test, such as a backend. A rival is
+another's code for the same work, which it is compared with.
 
 PYTEST_DONT_REWRITE, as a conftest.py imports this.
 """
@@ -51,7 +52,10 @@ FIXED_LOOP_WEIGHT = 2  # its visits in each sweep
 
 
 class TheFixedLoop:
-    """Stands for the fixed loop in the schedule, where it is visited like any test."""
+    """Stands for the fixed loop in the schedule, where it is visited like any test.
+
+    That is a piece of work that never changes, so it shows how busy the machine is.
+    """
 
 
 Visitable = pytest.Item | TheFixedLoop
@@ -78,7 +82,7 @@ class Visited:
     contender: str
     reports: list[pytest.TestReport] = field(default_factory=list)  # of the last one
     error: BaseException | None = None
-    seconds: float = 0.0
+    seconds: float = 0.0  # in the test's body, without its fixtures
     used_pedantic: bool = False
     record: Record = None  # the first visit's, which gathers the rounds of all
     final_check: Callable[[], Document] | None = None
@@ -144,6 +148,7 @@ class Sweeps:
         return visits_of(item, bool(self.terms.header.quick))
 
     def _schedule(self) -> Schedule[Visitable]:
+        """This run's order of visits, with time in proportion to the tests' weights."""
         weights: dict[Visitable, int] = {}
         counts: dict[Visitable, int] = {}
         for item in self._tests:
@@ -155,19 +160,25 @@ class Sweeps:
         visits_a_sweep = sum(weights.values())
         weights[TheFixedLoop()] = FIXED_LOOP_WEIGHT
 
-        max_time = float(self._config.getoption("benchmark_max_time"))
+        # Here --benchmark-max-time is a factor on our own time, and 1 by default.
+        time_factor = float(self._config.getoption("benchmark_max_time"))
         run = self.terms.run
         seconds_allowed_a_run = self.terms.allowed_a_test * visits_a_sweep
+        # Runs share their allowance, so what one leaves over goes to the next.
         runs_so_far = run.index - run.first_index + 1  # with this one
         return Schedule(
             weights,
             counts,
-            seconds=self.terms.seconds_a_test * visits_a_sweep * max_time,
+            seconds=self.terms.seconds_a_test * visits_a_sweep * time_factor,
             rng=random.Random(self.terms.seed),
             deadline=run.first_began + seconds_allowed_a_run * runs_so_far,
         )
 
     def _run_all_sweeps(self) -> None:
+        """Make the scheduled visits, then any that --benchmark-min-rounds still needs.
+
+        Only a test with a `visits` marker gets those. --maxfail stops both.
+        """
         schedule = self._schedule()
         with self._progress() as show_progress:
             for test in schedule:
@@ -201,7 +212,7 @@ class Sweeps:
         is_first_visit = not visited.reports
         if is_first_visit and not is_marked:
             make_visits_brief(item)
-        heartbeat.beat(visited.contender)
+        heartbeat.beat(visited.contender)  # who is to blame for a crash or a hang
         # With the session as its successor, session fixtures outlive each visit.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
         heartbeat.beat(contender="")  # our own code is running again
@@ -269,12 +280,15 @@ class Sweeps:
                     self.failures.setdefault(contender, Failure("wrong", NEVER_AWAITED))
 
     def _fail(self, item: pytest.Item, error: BaseException) -> None:
-        """Note the failure of the test's contender, unless it has one already."""
+        """Note the failure of the test's contender, unless it has one already.
+
+        The cause is saved in the report. So for a test with no `contender` marker, it
+        is only the exception's name, as the message may be private.
+        """
         fault = as_contender_error(error)
         cause = fault.cause
         if not item.get_closest_marker("contender"):
-            exception_name, _, _ = cause.partition(": ")
-            cause = exception_name  # as its message may be private
+            cause, _, _message = cause.partition(": ")
         elif isinstance(error, AssertionError):  # an assert in the test itself
             cause = f"AssertionError in {item.name}"
         contender = self._tests[item].contender
@@ -285,7 +299,10 @@ class Sweeps:
         return bool(maxfail) and len(self.failures) >= maxfail
 
     def _keep_what_is_right(self) -> None:
-        """Fill `rows` with the records of the contenders that never failed."""
+        """Run the final checks, and fill `rows` from the contenders that never failed.
+
+        It also notes skips, and scales any runs that --benchmark-compare has loaded.
+        """
         timed = {item: each for item, each in self._tests.items() if each.record}
         self._run_final_checks(timed)
         groups = self.terms.header.workload.groups
@@ -300,16 +317,22 @@ class Sweeps:
             if visited.contender in self.failures:
                 records.discard(visited.record)
             else:
-                file = item.path.relative_to(self.terms.folder).as_posix()
-                visited.record.fullname = f"benchmarks/{file}::{name_in_file(item)}"
-                is_described = visited.record.group in groups
-                records.describe(visited.record, visited.contender, is_described)
-                self.rows.append(visited.record)
+                self._add_row(item, visited)
         records.add_run_and_rival(self.rows)
         flags.rescale(self._saved.earlier_runs, self.rows)
         self._note_skips({visited.contender for visited in timed.values()})
 
+    def _add_row(self, item: pytest.Item, visited: Visited) -> None:
+        """Add the test's record, under a name that is the same wherever it was run."""
+        record = visited.record
+        file = item.path.relative_to(self.terms.folder).as_posix()
+        record.fullname = f"benchmarks/{file}::{name_in_file(item)}"
+        is_in_a_known_group = record.group in self.terms.header.workload.groups
+        records.describe(record, visited.contender, is_in_a_known_group)
+        self.rows.append(record)
+
     def _run_final_checks(self, timed: dict[pytest.Item, Visited]) -> None:
+        """Run each check from `check_at_the_end`. An error fails its contender."""
         for item, visited in timed.items():
             if visited.final_check and visited.contender not in self.failures:
                 try:
@@ -318,17 +341,22 @@ class Sweeps:
                 except ContenderError as error:
                     self._fail(item, error)
 
-    def _note_skips(self, timed: set[str]) -> None:
+    def _note_skips(self, timed_contenders: set[str]) -> None:
         """Note why a contender was skipped at set-up, as when it cannot be loaded."""
         for visited in self._tests.values():
             for report in visited.reports:
                 is_skipped = report.skipped and report.when == "setup"
-                if is_skipped and visited.contender not in timed:
+                if is_skipped and visited.contender not in timed_contenders:
+                    # A skip has a `msg`. pytest counts an xfail as skipped too.
                     reason = getattr(visited.error, "msg", "it is expected to fail")
                     self.terms.header.skipped[visited.contender] = reason
 
     def _report(self, item: pytest.Item, visited: Visited) -> None:
-        """Give pytest the test's one result: a failure, if its contender failed."""
+        """Give pytest one result: the contender's failure, or else the last visit's.
+
+        A test that failed keeps its own traceback, and a failed contender's test that
+        --maxfail kept from running is not reported.
+        """
         reports = visited.reports
         has_failed = any(report.failed for report in reports)
         has_a_traceback = has_failed and not isinstance(visited.error, ContenderError)
@@ -345,12 +373,17 @@ class Sweeps:
 
     @contextmanager
     def _progress(self) -> Iterator[isolation.Progress]:
+        """Yield a function to call with the fraction done, from 0 to 1.
+
+        A worker passes that on to its parent process. Otherwise we draw a bar.
+        """
         if isolation.is_worker():
-            yield lambda share: heartbeat.beat("", share)
+            yield lambda fraction: heartbeat.beat(contender="", done=fraction)
         else:
-            in_logs = self._config.get_verbosity() >= 0
-            with progress("Timing them, over and over in turn", 1, in_logs) as report:
-                yield report
+            label = "Timing them, over and over in turn"
+            is_quiet = self._config.get_verbosity() < 0
+            with progress(label, total=1, in_logs=not is_quiet) as show_progress:
+                yield show_progress
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_keyboard_interrupt(
@@ -367,7 +400,7 @@ def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:
     keywords: dict[str, Literal[1]] = dict.fromkeys(item.keywords, 1)
     where = item.nodeid, item.location, keywords
     return [
-        pytest.TestReport(*where, "passed", None, "setup"),
-        pytest.TestReport(*where, "failed", words, "call"),
-        pytest.TestReport(*where, "passed", None, "teardown"),
+        pytest.TestReport(*where, outcome="passed", longrepr=None, when="setup"),
+        pytest.TestReport(*where, outcome="failed", longrepr=words, when="call"),
+        pytest.TestReport(*where, outcome="passed", longrepr=None, when="teardown"),
     ]

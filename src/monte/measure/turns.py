@@ -1,4 +1,8 @@
-"""Several processes at work in turns, so short that all meet the same noise."""
+"""Several processes at work in turns, so short that all meet the same noise.
+
+A round is a timed loop of `iterations` calls. In its turn, one worker process times a
+few rounds while the others wait.
+"""
 
 import random
 from collections.abc import Callable, Iterable
@@ -16,7 +20,7 @@ from monte.measure.worker.messages import (
 )
 from monte.system.errors import ContenderError
 
-SHORTEST_TURN = 0.001  # seconds; handing over takes a fifth of that
+SHORTEST_TURN_SECONDS = 0.001  # handing over takes a fifth of that
 ENOUGH_TURNS = 250  # a test with time for more gets longer ones
 
 Item = TypeVar("Item")
@@ -33,7 +37,7 @@ class Attempt:
     """One worker's run of a test, or of a raced function."""
 
     worker: Worker
-    ready: Ready | None = None
+    ready: Ready | None = None  # the worker's reply once it has set the test up
     ended: TestEnded | None = None
     crash: ContenderError | None = None  # or a hang
     times: list[float] = field(default_factory=list)  # seconds a call, in each turn
@@ -47,14 +51,16 @@ class Attempt:
         return bool(self.ready) and not self.ended and not self.crash
 
     def record(self, turn: TurnTaken, iterations: int, leave_out_waiting: bool) -> None:
-        seconds = turn.seconds
+        """Add a turn to the totals, perhaps without its time waiting for a core."""
+        seconds_a_call = turn.seconds
         if leave_out_waiting:
-            seconds *= 1 - turn.waiting
+            fraction_running = 1 - turn.waiting
+            seconds_a_call *= fraction_running
         calls = turn.rounds * iterations
-        self.times.append(seconds)
+        self.times.append(seconds_a_call)
         self.rounds += turn.rounds
         self.calls += calls
-        self.seconds += seconds * calls
+        self.seconds += seconds_a_call * calls
 
     def hear(self) -> TurnTaken | None:
         """Wait for a reply, and return it if it is a turn. Note anything else."""
@@ -72,14 +78,15 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Allowance:
-    """A share of what plain pytest would give a test."""
+    """How long to time a test: until it has had either these calls or these seconds."""
 
-    calls: float
+    calls: float  # for each worker
     seconds: float  # for all the workers together
-    least_rounds: int
+    least_rounds: int  # that it gets in any case
 
     @classmethod
     def for_test(cls, readies: list[Ready], share: float) -> "Allowance":
+        """The fraction `share` of what plain pytest would give the test."""
         max_time = max(ready.options["max_time"] for ready in readies)
         return cls(
             calls=share * max(ready.planned_calls for ready in readies),
@@ -98,7 +105,7 @@ class Allowance:
 def least_rounds(readies: list[Ready]) -> int:
     """The test's own `min_rounds`, which it may rely on, or 1 if it set none.
 
-    Our many processes make up the default few between them.
+    pytest-benchmark's default is not enforced: our many processes reach it together.
     """
     min_rounds: int = max(ready.options["min_rounds"] for ready in readies)
     return 1 if min_rounds == DEFAULT_OPTIONS["min_rounds"] else min_rounds
@@ -119,7 +126,7 @@ class TurnTaking:
     def run(self, requests: dict[Attempt, RunTest], share: float) -> None:
         """Start the test in each worker, time it in turns, and let it finish.
 
-        With a `share` of 1, each worker times the test as long as pytest would.
+        Each worker times it for the fraction `share` of as long as pytest would.
         """
         attempts = list(requests)
         _ask_at_once(attempts, requests.__getitem__)
@@ -128,6 +135,10 @@ class TurnTaking:
             _ask_at_once(_waiting(attempts), lambda attempt: FinishTest())
 
     def _take_turns(self, attempts: list[Attempt], share: float) -> None:
+        """Give the workers equal turns until the test has had its allowance.
+
+        A turn starts as one round, and doubles until the slowest lasts `turn_seconds`.
+        """
         readies = [attempt.ready for attempt in attempts if attempt.ready]
         if not readies:
             return
@@ -135,23 +146,28 @@ class TurnTaking:
         iterations = max(ready.iterations for ready in readies)
         shared_core = _random_core()
         seconds_a_worker = allowance.seconds / len(readies)
-        turn_seconds = max(SHORTEST_TURN, seconds_a_worker / ENOUGH_TURNS)
+        turn_seconds = max(SHORTEST_TURN_SECONDS, seconds_a_worker / ENOUGH_TURNS)
         rounds = 1
         while _needs_more_turns(attempts, allowance):
-            # On one core, both have the same neighbour. Threads are left free.
+            # On one core, all meet the same other work. Threaded code is not pinned.
             core = shared_core if self.single_threaded else None
             taken = _take_turn(attempts, TakeTurn(rounds, iterations, core))
             self._record(taken, iterations)
+            # A test that fixes its own rounds, with `benchmark.pedantic`, can run out.
             ran_out_of_rounds = any(turn.rounds < rounds for turn in taken.values())
             if ran_out_of_rounds:
                 break
-            slowest_call = max((turn.seconds for turn in taken.values()), default=0.0)
-            longest_turn = rounds * iterations * slowest_call
-            if longest_turn < turn_seconds:
+            seconds_a_call = [turn.seconds for turn in taken.values()]
+            slowest_seconds = rounds * iterations * max(seconds_a_call, default=0.0)
+            if slowest_seconds < turn_seconds:
                 rounds *= 2
 
     def _record(self, taken: dict[Attempt, TurnTaken], iterations: int) -> None:
-        if not all(turn.rounds for turn in taken.values()):
+        """Record every worker's turn, or none if one is empty, to keep them paired.
+
+        Time spent waiting for a core is left out only if all ran on a single thread.
+        """
+        if any(turn.rounds == 0 for turn in taken.values()):
             return
         self.single_threaded = all(turn.single_threaded for turn in taken.values())
         for attempt, turn in taken.items():
@@ -159,7 +175,11 @@ class TurnTaking:
 
 
 def take_equal_time(calls_a_turn: dict[Attempt, int], seconds: float) -> None:
-    """Give each attempt `seconds` of turns. Whoever has had the least goes next."""
+    """Give each attempt `seconds` of turns. Whoever has had the least goes next.
+
+    Those whose last turn ran on a single thread share one core, so that they meet the
+    same other work. Time that such a turn spent waiting for a core is left out.
+    """
     shared_core = _random_core()
     single_threaded = dict.fromkeys(calls_a_turn, False)
     attempts = shuffled(calls_a_turn)
@@ -182,11 +202,12 @@ def _is_behind(attempt: Attempt, seconds: float) -> bool:
 
 
 def _needs_more_turns(attempts: list[Attempt], allowance: Allowance) -> bool:
+    """Whether to go on. A crash stops all, and `pedantic` ignores the allowance."""
     waiting = _waiting(attempts)
     if not waiting or any(attempt.crash for attempt in attempts):
         return False
     if any(attempt.ready and attempt.ready.has_fixed_rounds for attempt in waiting):
-        return True  # until it has had them all
+        return True  # until it has had all the rounds that it asks for
     return not allowance.is_spent_by(waiting)
 
 

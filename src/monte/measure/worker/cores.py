@@ -14,8 +14,8 @@ class Usage(NamedTuple):
     """Seconds, and how often this thread has gone to sleep."""
 
     wall: float = 0.0
-    this_thread: float = 0.0
-    all_threads: float = 0.0
+    this_thread: float = 0.0  # CPU time
+    all_threads: float = 0.0  # CPU time
     sleeps: int = 0
 
     def since(self, earlier: Usage) -> Usage:
@@ -50,7 +50,7 @@ if sys.platform == "linux" and _has_fine_thread_clock():
     from time import clock_gettime  # tests that freeze the clock leave this one alone
 
     _CORES = sorted(os.sched_getaffinity(0))
-    _chosen: int | None = None
+    _chosen: int | None = None  # the last `core` that `run_on` was given
 
     def usage() -> Usage:
         return Usage(

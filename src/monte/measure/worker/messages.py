@@ -70,9 +70,7 @@ class TimeFixedLoop:
 @dataclass(frozen=True)
 class Collected:
     tests: list[str]  # in pytest's order
-    unconfirmed: list[
-        str
-    ]  # those that are benchmarks only if they ask for the fixture late
+    unconfirmed: list[str]  # benchmarks only if they ask for the fixture as they run
     visits: dict[str, int]  # the count in each `visits` marker, or NO_COUNT
     deselected: int
     errors: dict[str, str]  # by the file that could not be collected

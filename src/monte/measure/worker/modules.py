@@ -15,11 +15,15 @@ _OUR_PACKAGE = __name__.partition(".")[0]
 
 class ImportedModules:
     def __init__(self) -> None:
-        self._first_path = list(sys.path)  # before pytest adds the suite's folders
+        self._path_before_pytest = list(sys.path)  # pytest adds the suite's folders
         folders = [sys.prefix, sys.base_prefix, site.getusersitepackages()]
         self._environment = tuple(os.path.realpath(each) + os.sep for each in folders)
 
     def listed(self) -> list[Module]:
+        """Every imported module that has a file, except the worker's own.
+
+        One that is not installed also names the file of any other that it hides.
+        """
         modules = []
         for name, module in list(sys.modules.items()):
             # Through its dict, since a lazy module would import more when asked.
@@ -44,9 +48,10 @@ class ImportedModules:
 
     def _file_shadowed_by(self, name: str, file: str) -> str:
         """The other file that `name` would import without pytest's folders, or ""."""
-        if "." in name:
+        is_submodule = "." in name
+        if is_submodule:
             return ""
-        first_found = PathFinder.find_spec(name, self._first_path)
+        first_found = PathFinder.find_spec(name, self._path_before_pytest)
         if first_found and first_found.origin and first_found.origin != file:
             return first_found.origin
         return ""

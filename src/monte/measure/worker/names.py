@@ -1,4 +1,7 @@
-"""Names for tests that are the same in every process, and on both sides."""
+"""Names for tests that are the same in every process, and on both sides.
+
+A side is one of the two versions of a project that are being compared.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,7 @@ import pytest
 
 SCRATCH = "MONTE_SCRATCH"  # the environment variable that names a side's own folder
 
+# A memory address in a repr: after " at ", in long hexadecimal, or as a mock's id.
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|0x[0-9a-fA-F]{9,}|(?<=id=')\d{9,}")
 
 
@@ -31,6 +35,7 @@ def _without_what_varies(node_id: str) -> str:
     test, bracket, parameters = node_id.partition("[")
     parameters = parameters.replace("\\\\", "\\")  # pytest doubles backslashes
     parameters = parameters.replace(os.environ[SCRATCH], "...")
-    temporary_path = re.escape(os.environ["TMPDIR"] + os.sep) + r"[^/\\\]]*"
+    random_name = r"[^/\\\]]*"  # up to the next slash, backslash or closing bracket
+    temporary_path = re.escape(os.environ["TMPDIR"] + os.sep) + random_name
     parameters = re.sub(temporary_path, "...", parameters)
     return test + bracket + _ADDRESS.sub("...", parameters)

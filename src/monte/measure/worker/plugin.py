@@ -47,8 +47,8 @@ class Plugin:
         self.channel = channel
         self.turns = TurnTaker(channel)
         self.modules = ImportedModules()
-        self.readers = reads.watch()
-        self.errors: dict[str, str] = {}
+        self.readers = reads.watch()  # for each watched file, the code that opened it
+        self.errors: dict[str, str] = {}  # by the file that could not be collected
         self.test_modules: set[str] = set()
         self.deselected = 0
         self.was_told_to_end = False
@@ -148,6 +148,8 @@ class Plugin:
     def _collected(
         self, items: dict[str, pytest.Item], config: pytest.Config
     ) -> messages.Collected:
+        """The first message to monte: the tests, and how pytest came to find them."""
+        # pytest registers each conftest.py as a plugin, named by its path.
         plugins = [name for name, _ in config.pluginmanager.list_name_plugin()]
         unconfirmed = [name for name, item in items.items() if not _is_benchmark(item)]
         visit_counts = {
@@ -172,8 +174,10 @@ class Plugin:
     def _run(
         self, request: messages.RunTest, items: dict[str, pytest.Item]
     ) -> TestEnded:
+        """Run one test, and say how it ended. Its timed turns all happen in here."""
         item = items[request.test]
         # pytest tears down only the fixtures that the next item does not need.
+        # With the session as the next item, those of session scope stay.
         following = item.session if request.keeps_the_session else None
         if request.following:
             following = items[request.following]  # type: ignore[assignment]
@@ -190,6 +194,7 @@ class Plugin:
         )
 
     def _outcome(self, item: pytest.Item) -> TestEnded:
+        """How the test ended. It is "untimed" if it passed but timed no work."""
         for report in self.reports:
             if report.failed:
                 cause = self.exceptions[0] if self.exceptions else "Failed"
@@ -198,7 +203,8 @@ class Plugin:
             if report.skipped:
                 return TestEnded("skipped", _why_skipped(report))
 
-        if not self.turns.fixture:
+        has_started_timing = bool(self.turns.fixture)
+        if not has_started_timing:
             why = NEVER_CALLED if _uses(item, "benchmark") else ONLY_MARKED
             return TestEnded("untimed", why)
         if any("was never awaited" in warning for warning in self.warnings):
@@ -209,6 +215,7 @@ class Plugin:
 
 
 def _python_facts() -> dict[str, object]:
+    """This Python, under the keys of pytest-benchmark's `machine_info`."""
     own_version = getattr(sys, "pypy_version_info", sys.version_info)[:3]
     return {
         "python_implementation": platform.python_implementation(),

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from .messages import FunctionTime, Profile
 
-# Times that a library's seconds are passed up to its callers. Recursion has no end.
+# How many callers up a library's seconds are passed. With recursion it would never end.
 MOST_LEVELS = 200
 
 Seconds = dict[CodeType, float]
@@ -36,7 +36,9 @@ class Profiler:
         self._own_seconds: Seconds = defaultdict(float)
         self._calls: dict[CodeType, int] = defaultdict(int)
         # For each function, its seconds when it was called by each other one.
-        self._callers: dict[CodeType, Seconds] = defaultdict(lambda: defaultdict(float))
+        self._seconds_by_caller: dict[CodeType, Seconds] = defaultdict(
+            lambda: defaultdict(float)
+        )
         self._calls_between: Counter[tuple[CodeType, CodeType]] = Counter()
 
     def profiled(self, function: Callable[..., object]) -> Callable[..., object]:
@@ -45,22 +47,24 @@ class Profiler:
     def begin_turn(self) -> None:
         self._profile.clear()
 
-    def end_turn(self, running: float) -> None:
-        """Add the turn's profile to the totals, with its times scaled by `running`.
+    def end_turn(self, fraction_running: float) -> None:
+        """Add the profile of a turn, a short stretch of calls, to the totals.
 
-        That is the share of the turn that was not spent waiting for a core.
+        Its times are scaled to the fraction that was not spent waiting for a core.
         """
         for entry in self._profile.getstats():
             assert isinstance(entry.code, CodeType)  # as builtins are left out
-            self._own_seconds[entry.code] += running * entry.inlinetime
+            self._own_seconds[entry.code] += fraction_running * entry.inlinetime
             self._calls[entry.code] += entry.callcount
             for callee in entry.calls or ():
                 assert isinstance(callee.code, CodeType)
-                self._callers[callee.code][entry.code] += running * callee.totaltime
+                seconds = fraction_running * callee.totaltime
+                self._seconds_by_caller[callee.code][entry.code] += seconds
                 self._calls_between[entry.code, callee.code] += callee.callcount
 
     def result(self) -> Profile:
         """The time and calls of each function, for one call of the benchmark."""
+        # We divide by this, and a test may never have called its benchmark.
         benchmark_calls = max(1, self._calls[_benchmark_call.__code__])
         seconds = self._charged_to_the_project()
         # A function's lambdas and comprehensions have code objects of their own.
@@ -68,12 +72,13 @@ class Profiler:
         for code in seconds:
             codes_by_function[code.co_filename, _definition_around(code)].append(code)
 
-        places = {
-            code: place
-            for place, codes in enumerate(codes_by_function.values())
+        # A profile refers to a caller by its index in `functions`.
+        index_of = {
+            code: index
+            for index, codes in enumerate(codes_by_function.values())
             for code in codes
         }
-        callers = self._calls_by_caller(places, benchmark_calls)
+        callers = self._calls_by_caller(index_of, benchmark_calls)
 
         functions = []
         for (file, definition), codes in codes_by_function.items():
@@ -91,21 +96,25 @@ class Profiler:
         return Profile(sum(self._own_seconds.values()) / benchmark_calls, functions)
 
     def _calls_by_caller(
-        self, places: dict[CodeType, int], benchmark_calls: int
+        self, index_of: dict[CodeType, int], benchmark_calls: int
     ) -> dict[CodeType, dict[int, float]]:
-        """How often each function is called, by its caller's place in the profile."""
+        """Each function's calls for one call of the benchmark, by the caller's index.
+
+        Only the project's functions have an index, so other callers are left out.
+        """
         callers: dict[CodeType, dict[int, float]] = defaultdict(
             lambda: defaultdict(float)
         )
         for (caller, callee), calls in self._calls_between.items():
-            if caller in places:
-                callers[callee][places[caller]] += calls / benchmark_calls
+            if caller in index_of:
+                callers[callee][index_of[caller]] += calls / benchmark_calls
         return callers
 
     def _charged_to_the_project(self) -> Seconds:
         """The seconds of each project function, with those of the libraries it calls.
 
-        As in gprof, a function's callers share its time by how much each caused.
+        A library's time is passed up, one level of callers at a time, until it reaches
+        the project. As in gprof, callers share it by how much of it each caused.
         """
         charged: Seconds = defaultdict(float)
         to_charge = self._own_seconds
@@ -115,8 +124,8 @@ class Profiler:
                 if self._is_the_projects(code.co_filename):
                     charged[code] += seconds
                     continue
-                callers = self._callers[code]
-                total = sum(callers.values()) or 1.0
+                callers = self._seconds_by_caller[code]
+                total = sum(callers.values()) or 1.0  # never divide by 0
                 for caller, caused in callers.items():
                     passed_up[caller] += seconds * caused / total
             to_charge = passed_up
@@ -156,10 +165,11 @@ def _definitions_in(file: str) -> list[_Definition]:
 
 
 def _definitions_under(parent: ast.AST, prefix: str) -> Iterator[_Definition]:
+    """Every `def` at any depth, with a dotted name such as "Class.method"."""
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-            first = min(part.lineno for part in [node, *node.decorator_list])
-            lines = range(first, (node.end_lineno or first) + 1)
+            first_line = min(part.lineno for part in [node, *node.decorator_list])
+            lines = range(first_line, (node.end_lineno or first_line) + 1)
             yield _Definition(prefix + node.name, node.lineno, lines)
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             yield from _definitions_under(node, f"{prefix}{node.name}.")

@@ -1,7 +1,8 @@
 """Pausing a benchmark between its rounds, until its next turn.
 
 The test decides what a round is, and pytest-benchmark's own code runs and times it. We
-decide only when it runs.
+decide only when it runs. A turn is the few rounds that monte asks for at once, while
+any other worker that it compares with this one waits.
 """
 
 from __future__ import annotations
@@ -35,12 +36,13 @@ class TurnTaker:
         self._profiler: Profiler | None = None
         self._turn: TakeTurn | None = None  # None while nothing is to be reported
         self._rounds: list[float] = []  # seconds a call, so far in this turn
-        self._usage = cores.usage()
+        self._usage_at_turn_start = cores.usage()
         self._on_wall_clock = True
         self._take_over_the_fixture()
 
     @contextmanager
     def during_a_test(self, profiler: Profiler | None) -> Iterator[None]:
+        """Forget the last test, and afterwards end any turn and unpin the core."""
         self.fixture = None
         self.why_untimed = ""
         self._profiler = profiler
@@ -59,7 +61,7 @@ class TurnTaker:
         ) -> object:
             with _tracers_paused():
                 self._run_calibrated(fixture, function, args, kwargs)
-            result = function(*args, **kwargs)
+            result = function(*args, **kwargs)  # untimed, for the test to check
             self.why_untimed = _why_no_work_was_done(function, result)
             return result
 
@@ -69,7 +71,8 @@ class TurnTaker:
         ) -> object:
             result = stock_pedantic(fixture, self._profiled(target), *args, **kwargs)
             self.why_untimed = _why_no_work_was_done(target, result)
-            # The rest of the test must not disturb the other side's last round.
+            # Go on ending turns until told to finish, so that the rest of the test
+            # does not disturb another worker's last round.
             while self._turn:
                 self._end_turn()
             return result
@@ -92,8 +95,8 @@ class TurnTaker:
         rounds_that_fit = math.ceil(internals.max_time / seconds_a_round)
         rounds = max(rounds_that_fit, internals.min_rounds)
         if internals.warmup_iterations:
-            wanted = internals.warmup_iterations // iterations
-            warmup_rounds = max(1, min(wanted, rounds))
+            rounds_asked_for = internals.warmup_iterations // iterations
+            warmup_rounds = max(1, min(rounds_asked_for, rounds))
             for _ in range(warmup_rounds):
                 runner(range(iterations))
 
@@ -103,7 +106,7 @@ class TurnTaker:
             planned_calls=rounds * iterations,
             planned_seconds=rounds * seconds_a_round,
         )
-        if self._turn:
+        if self._turn:  # monte may ask for more calls a round than we calibrated
             iterations = self._turn.iterations
         stats = internals.start_stats(iterations)
         calls = range(iterations)
@@ -112,18 +115,23 @@ class TurnTaker:
             stats.update(runner(calls))
 
     def _follow_rounds(self, fixture: Fixture, metadata: Metadata) -> None:
-        """Patch `metadata.update` to count rounds, and to pause when a turn is over."""
+        """Patch `metadata.update` to count rounds, and to pause when a turn is over.
+
+        It runs just before a test's first round. So it also announces a `pedantic`
+        test, which has no calibration of ours to do that.
+        """
         record_round = metadata.update
 
-        def record_and_count(seconds: float) -> None:
-            record_round(seconds)
+        def record_and_count(round_seconds: float) -> None:
+            record_round(round_seconds)
             if self._turn:
-                self._rounds.append(seconds / metadata.iterations)
+                self._rounds.append(round_seconds / metadata.iterations)
                 if len(self._rounds) == self._turn.rounds:
                     self._end_turn()
 
         metadata.update = record_and_count
-        if fixture is not self.fixture:  # `pedantic` has not said that it is ready
+        is_announced = fixture is self.fixture
+        if not is_announced:
             self._announce_ready(fixture, metadata.iterations)
 
     def _announce_ready(
@@ -133,8 +141,12 @@ class TurnTaker:
         planned_calls: int = 0,
         planned_seconds: float = 0.0,
     ) -> None:
-        """Say that the test is ready, and wait for its first turn."""
-        if self.fixture:  # a plugin runs the test again, and only the first counts
+        """Say that the test is ready, and wait for its first turn.
+
+        If a plugin runs the test a second time, that run says nothing and has no turns.
+        """
+        is_a_rerun = bool(self.fixture)
+        if is_a_rerun:
             self._turn = None
             return
         self.fixture = fixture
@@ -146,17 +158,22 @@ class TurnTaker:
         self._wait_for_turn()
 
     def _end_turn(self) -> None:
-        """Send the turn's times, and wait for the next."""
-        used = cores.usage().since(self._usage)
+        """Send the turn's times, add them to any profile, and wait for the next turn.
+
+        `used.waiting` is the fraction of the turn in which this thread did not run.
+        """
+        used = cores.usage().since(self._usage_at_turn_start)
         if self._profiler and self._rounds:
-            waiting = used.waiting if used.is_single_threaded else 0.0
-            self._profiler.end_turn(running=1 - waiting)
+            # Code that sleeps or has threads may be idle by choice, so that time stays.
+            fraction_waiting = used.waiting if used.is_single_threaded else 0.0
+            self._profiler.end_turn(fraction_running=1 - fraction_waiting)
         rounds = len(self._rounds)
         sample_size = self._turn.sample if self._turn else 0
         taken = TurnTaken(
             rounds,
-            seconds=sum(self._rounds) / max(1, rounds),
+            seconds=sum(self._rounds) / max(1, rounds),  # a turn may be empty
             single_threaded=used.is_single_threaded,
+            # A timer of CPU time has left the waiting out already.
             waiting=used.waiting if self._on_wall_clock else 0.0,
             sample=_evenly_spaced(self._rounds, sample_size),
         )
@@ -164,13 +181,14 @@ class TurnTaker:
         self._wait_for_turn()
 
     def _wait_for_turn(self) -> None:
+        """Wait for the next turn, and set it up. Any other request ends the turns."""
         request = self._channel.receive()
         self._turn = request if isinstance(request, TakeTurn) else None
         self._rounds = []
         if self._profiler:
             self._profiler.begin_turn()
         cores.run_on(self._turn.core if self._turn else None)
-        self._usage = cores.usage()
+        self._usage_at_turn_start = cores.usage()
 
 
 def _evenly_spaced(rounds: list[float], most: int) -> list[float]:
