@@ -55,6 +55,13 @@ def test_a_wrong_answer_is_kept_however_disturbed_its_process_was():
     assert runs[1] == run_of(2, numba=WRONG)
 
 
+def test_a_replacement_that_timed_nothing_is_dropped():
+    runs = [run_of(1), run_of(1.3)]
+    empty = {"monte": {"conditions": [{"fixed_loop": []}], "failures": {}}}
+    replaced(runs, [empty], spare_runs=1)
+    assert runs == [run_of(1), run_of(1.3)]
+
+
 def test_a_replacement_hears_of_every_earlier_failure():
     runs = [run_of(1.3, numba=WRONG), run_of(1, cython=WRONG)]
     [run] = replaced(runs, [run_of(1)])

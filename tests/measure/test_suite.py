@@ -73,7 +73,9 @@ def single(tmp_path_factory):
 def test_the_run_shows_progress_and_ends_with_the_answer(single):
     done = single[1]
     summary = done.stdout.partition("The puzzle")[2]
-    assert len(done.stdout.splitlines()) <= 40
+    paragraphs = done.stdout.split("\n\n")
+    on_a_quiet_machine = [each for each in paragraphs if not each.startswith("Warning")]
+    assert len("\n\n".join(on_a_quiet_machine).splitlines()) <= 40
     assert "Timing them, over and over in turn: " in done.stderr
     assert "the noise within one process" in unwrapped(summary)
     assert "agree with the exact odds" in summary.splitlines()[-2]

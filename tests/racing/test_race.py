@@ -13,7 +13,7 @@ import psutil
 import pytest
 from counting import seconds_as_trials
 from made_up import DATA
-from running import ROOT, compared, monte, python, refused, unwrapped
+from running import ROOT, SUPPORT, compared, monte, python, refused, unwrapped
 
 import monte as package
 
@@ -363,7 +363,7 @@ print(result)
 def test_from_a_script_with_no_guard(tmp_path, need):
     need("numba")
     (tmp_path / "script.py").write_text(SCRIPT)
-    done = python("script.py", cwd=tmp_path, PYTHONPATH=ROOT / "tests")
+    done = python("script.py", cwd=tmp_path, PYTHONPATH=SUPPORT)
     assert done.returncode == 0, done.stderr
     shown = unwrapped(done.stdout)
     assert "stuck: it could not be sent to a fresh process" in shown

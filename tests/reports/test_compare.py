@@ -191,6 +191,16 @@ def test_our_single_runs_pool_into_processes(tmp_path):
     assert found["backends"][0]["time"]["value"] == pytest.approx(1.01e-7, rel=0.005)
 
 
+@pytest.mark.parametrize("verdicts", [(True, None), (None, True)])
+def test_pooled_runs_are_verified_only_if_each_is(tmp_path, verdicts):
+    runs = {
+        f"run{i}": report(row("numba", 1e-7, [1 + i / 100], verification={"passed": v}))
+        for i, v in enumerate(verdicts)
+    }
+    save(tmp_path, **runs)
+    assert "could not tell whether these are right: numba" in answer(tmp_path, "--pool")
+
+
 def test_k_keeps_the_rows_whose_name_holds_the_text():
     names = [
         each["name"]

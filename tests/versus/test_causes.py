@@ -10,6 +10,7 @@ from projects import (
 )
 from running import monte, unwrapped
 
+from monte.display.text import as_code
 from monte.measure.worker.messages import FunctionTime, Profile
 from monte.pages.parts.causes import sentence
 from monte.versus import causes
@@ -122,7 +123,7 @@ WRAPPER = ("same.py", "wrapper")
             {F: (1, 1)},
             {F: (1, 1), G: (2, 1)},
             {},
-            "`g` (edited.py:1), which was not called",
+            f"{as_code('g')} (edited.py:1), which was not called",
         ),
         (
             {WRAPPER: (1, 1)},

@@ -12,7 +12,7 @@ from projects import (
     versus,
     write,
 )
-from running import monte, python
+from running import monte, python, unwrapped
 
 from monte.display import progress
 from monte.system import files
@@ -75,13 +75,19 @@ def test_work_that_was_not_timed_is_named_and_does_not_pass(project):
     assert monte("compare", *both, "--fail-slower=20").returncode == 2
 
 
-@pytest.mark.parametrize("gate", ["--fail-slower=20", ""])
-def test_a_suite_that_is_all_skipped_has_no_answer(project, gate):
+@pytest.mark.parametrize(
+    ("gate", "said"),
+    [
+        ("--fail-slower=20", "No answer: no benchmark was timed in HEAD."),
+        ("", "No benchmark was timed on both sides."),
+    ],
+)
+def test_a_suite_that_is_all_skipped_has_no_answer(project, gate, said):
     suite = "import pytest\n@pytest.mark.skip\ndef test_work(benchmark): ..."
     commit(project, {"bench/test_it.py": suite})
     done = versus(project, f"HEAD . --suite bench {gate}")
     assert done.returncode == 2
-    assert "No benchmark was timed on both sides." in done.stdout
+    assert done.stdout.startswith(said)
 
 
 TRACED = """
@@ -134,7 +140,7 @@ def test_a_rare_stall_is_met_and_then_measured_further_by_itself(project):
     write(project, {"lib/__init__.py": STALLS.format(500_000)})
     done = with_defaults(project, f"{GATE} -o ../saved")
     assert done.returncode == 1
-    assert re.match(r"Failed: test_work is .* in total\.", done.stdout)
+    assert re.match(r"Failed: test_work is .* in total\.", unwrapped(done.stdout))
     pairs = pairs_in(project.parent / "saved")
     assert pairs["test_other"] == 6 < pairs["test_work"]
 

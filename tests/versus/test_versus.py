@@ -197,8 +197,8 @@ def test_code_with_threads_is_not_held_to_one_core(timed):
 def test_only_the_tests_that_failed_are_said_to_have(timed):
     assert timed.done.returncode == 1
     assert json.loads(timed.done.stdout)["gate"]["problems"] == [
-        "bench/test_it.py::test_hangs hung in this folder",
-        "bench/test_it.py::test_breaks raised an error in this folder",
+        'bench/test_it.py::test_hangs hung in "this folder"',
+        'bench/test_it.py::test_breaks raised an error in "this folder"',
     ]
 
 
@@ -228,7 +228,7 @@ def test_the_verdict_comes_first_in_a_maintainers_words(project):
     done = versus(project, "HEAD~1 HEAD --suite bench")
     assert done.returncode == 0
     assert done.stdout.startswith(
-        "Your change makes test_work 12.0% slower (12.0% to 12.0%)."
+        "Your change makes test_work slower: +12.00% (+12.00% to +12.00%)."
     )
     assert (
         f"HEAD~1, at commit {before}. After: HEAD, at commit {after[:8]}" in done.stdout
@@ -239,7 +239,7 @@ def test_a_failure_exits_1_without_a_gate(project):
     write(project, {"lib/__init__.py": "def work(): return 1 / 0"})
     done = versus(project, "HEAD . --suite bench")
     assert done.returncode == 1
-    assert "test_work raised an error in this folder" in unwrapped(done.stdout)
+    assert 'test_work raised an error in "this folder"' in unwrapped(done.stdout)
 
 
 @pytest.mark.parametrize(
@@ -337,7 +337,7 @@ def cmdline_of(process):
 def test_the_card_games_rows_are_verified(tmp_path):
     sides = f"{sys.executable} {sys.executable} --runs=1 --markdown -k"
     done = versus(tmp_path, sides, "python and puzzle")
-    assert "| python-tuned | passed |" in done.stdout, done.stderr
+    assert "| **after** | passed |" in done.stdout, done.stderr
 
     (tmp_path / "sitecustomize.py").write_text(
         "from monte.backends.python_tuned import PythonTuned\n"
@@ -346,8 +346,8 @@ def test_the_card_games_rows_are_verified(tmp_path):
     )
     done = versus(tmp_path, sides, "python and puzzle", PYTHONPATH=tmp_path)
     assert done.returncode == 1
-    assert "python-tuned failed verification in before" in unwrapped(done.stdout)
-    assert "| python-tuned | passed |" not in done.stdout
+    assert "python-tuned failed verification in **before**" in unwrapped(done.stdout)
+    assert "| passed |" not in done.stdout
 
 
 def test_two_copies_of_this_project_take_turns_on_the_card_suite(tmp_path):

@@ -36,8 +36,7 @@ def replace_disturbed(
         again = run_again(run)
         # A wrong answer counts, however disturbed the process that saw it.
         found_a_failure = failures_in(again).keys() > run.failures.keys()
-        is_quieter = _undisturbed_seconds(again) < _undisturbed_seconds(runs[index])
-        if found_a_failure or is_quieter:
+        if found_a_failure or _is_quieter(again, runs[index]):
             runs[index] = again
 
 
@@ -53,6 +52,12 @@ def most_disturbed(runs: list[Document]) -> int | None:
     if _undisturbed_seconds(slowest_run) > DISTURBED_RATIO * quickest_round:
         return runs.index(slowest_run)
     return None
+
+
+def _is_quieter(run: Document, other: Document) -> bool:
+    if not _fixed_loop_rounds(run):  # it had no test left to time
+        return False
+    return _undisturbed_seconds(run) < _undisturbed_seconds(other)
 
 
 def _undisturbed_seconds(run: Document) -> float:

@@ -2,7 +2,7 @@
 
 from monte.display.content import Answer, Section, Tone
 from monte.display.text import counted, few, listed
-from monte.pages.parts import background, causes, machines, notes
+from monte.pages.parts import background, causes, evidence, machines, notes
 from monte.pages.parts import changes as change_lines
 from monte.pages.parts import gate as gate_words
 from monte.pages.parts.wording import in_a_sentence, label, percent, row_names
@@ -49,6 +49,7 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
             "Every change, with its times": [
                 Section(title, [change_lines.table(lines, with_times=True)])
             ],
+            evidence.TITLE: evidence.of_several(reports),
             "What is missing": [
                 Section("What is missing", background.not_compared(comparison))
             ],

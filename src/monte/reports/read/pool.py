@@ -190,6 +190,7 @@ def _pooled_verification(checks: list[Verification]) -> Verification:
     detectable_biases = [check.smallest_bias for check in checks if check.smallest_bias]
     return replace(
         checks[0],
+        passed=all(check.passed for check in checks) or None,  # None: cannot tell
         games_before=sum(check.games_before for check in checks),
         games_after=timed_games,
         p_value=min(1.0, len(checks) * least_p_value),
