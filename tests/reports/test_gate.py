@@ -185,7 +185,7 @@ def numba_as(*rows):
         ),
         (
             usual(machine={"simd": "baseline"}),
-            "the machines differ (Vector instructions in cython-tuned)",
+            "the set-ups differ (Vector instructions in cython-tuned)",
         ),
         (
             usual(machine={"vector_features": ["avx512f"]}),

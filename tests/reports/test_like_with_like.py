@@ -47,6 +47,9 @@ def test_the_gate_does_not_judge_one_name_with_other_params():
             1,
         ),
         ({"n": float("nan")}, {"n": float("nan")}, 1),
+        ({"s": "UNSERIALIZABLE[{'a', 'b'}]"}, {"s": "UNSERIALIZABLE[{'b', 'a'}]"}, 1),
+        ({"s": "UNSERIALIZABLE[F(1, 2)]"}, {"s": "UNSERIALIZABLE[F(2, 1)]"}, 2),
+        ({"s": [1, 2, 3, 4]}, {"s": [1, 3, 2, 4]}, 2),
         ({"n": 4}, None, 1),
         ({"n": 4}, {"n": 5}, 2),
     ],
@@ -107,8 +110,52 @@ def test_one_benchmark_does_not_carry_the_answer():
     assert said.startswith(
         "Against a, b is slower on 7 of 8 benchmarks, and faster on 1."
     )
-    assert "The 7 slower ones average +5%" in said
+    assert "The median of the 7 slower ones is +5.1%" in said
     assert re.findall(r"\S+ times as fast", said) == ["500 times as fast"]
+
+
+def single_run(*medians):
+    """Each benchmark's quartiles lie 2% from its median."""
+    rows = [
+        {"name": f"t{i}", "stats": {"median": t, "q1": 0.98 * t, "q3": 1.02 * t}}
+        for i, t in enumerate(medians)
+    ]
+    return {"benchmarks": rows}
+
+
+@pytest.mark.parametrize(
+    ("times", "verdict"),
+    [
+        ([1.02, 1.02, 1.02, 1.02], "Neither is clearly faster"),
+        ([1.02, 1.02, 1.2, 0.85], "Against a, b is slower on 1 of 4 benchmarks, and"),
+        ([1.2, 1.2, 1.2, 1.2], "In these single runs, a is 1.20 times as fast"),
+    ],
+)
+def test_single_runs_win_only_by_most_of_their_benchmarks(tmp_path, times, verdict):
+    paths = save(tmp_path, a=single_run(1, 1, 1, 1), b=single_run(*times))
+    assert answer(*paths).startswith(verdict)
+
+
+def test_no_figure_that_one_benchmark_carries_is_shown(tmp_path):
+    same, outlier = single_run(1, 1, 1, 1), single_run(0.9, 0.9, 0.9, 0.001)
+    paths = save(tmp_path, a=same, b=outlier, c=same)
+    assert "The median of the 4 faster ones is -10%" in answer(*paths[:2])
+    shown = unwrapped(monte("compare", *paths).stdout)
+    assert re.search(r"b -10% \[.*\] mixed, median shown", shown)
+    assert "Its lead over a and c shows in no more than half of them." in shown
+
+
+def test_reports_that_share_benchmarks_only_in_pairs(tmp_path):
+    a, b, c = (foreign(dict.fromkeys(names, 1)) for names in ("xy", "x", "y"))
+    assert "no benchmark is in them all" in answer(*save(tmp_path, a=a, b=b, c=c))
+
+
+def test_a_copy_of_a_run_is_not_another_run(tmp_path):
+    save(tmp_path, a=single_run(1), b=single_run(1.1), copy=single_run(1))
+    found = compared(tmp_path, "--pool")
+    assert found["reports"][0]["processes"] == 2
+    [warning] = found["warnings"]
+    assert re.search("copy.json: it is the same run as .*a.json", warning)
 
 
 def test_digests_of_two_kinds_say_nothing_of_the_code(tmp_path):
@@ -158,7 +205,8 @@ def test_three_machines_have_one_winner(tmp_path):
         "b is the fastest of 3 reports. It is 1.50 times as fast as the next, c ("
     )
     assert answer(*paths).startswith(
-        "None is clearly the fastest. The best are b and d."
+        "None of the 4 reports is clearly the fastest. b takes the least time on "
+        "average over 2 benchmarks. Its lead over d is within the noise."
     )
 
 

@@ -268,7 +268,7 @@ def test_pooled_runs_are_judged_by_their_undisturbed_time(tmp_path, stats):
     for side, scale, median in ("a", 1, 3.0), ("b", 1.14, 2.0):
         scaled = {key: np.multiply(x, scale).tolist() for key, x in stats.items()}
         run = {"benchmarks": [{"name": "t", "stats": scaled | {"median": median}}]}
-        save(tmp_path / side, one=run, two=run)
+        save(tmp_path / side, one=run, two=run | {"datetime": "later"})
     (found,) = compared(tmp_path / "a", tmp_path / "b", "--pool")["rows"]
     assert found["times"] == pytest.approx([1, 1.14])
     assert found["medians"] == [3, 2]

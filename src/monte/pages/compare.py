@@ -62,6 +62,8 @@ def _which_is_faster(comparison: Comparison) -> Answer:
     ]
     lines = change_lines.lines_of(comparison, every)
     title = f"Change in time from the baseline, {baseline}"
+    if any(change.match.base for change in every):
+        title = "Change in time, from the first report that has each benchmark"
     brief = [Section(title, [change_lines.table(lines)])]
     if len(reports) == 2:
         tone, said = standing.of_two(comparison)

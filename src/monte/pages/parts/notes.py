@@ -111,7 +111,7 @@ OBSTACLES: dict[Topic, tuple[str, str]] = {
         "run both on one machine, one after the other",
     ),
     Obstacle.OTHER_SET_UP: (
-        "the machines differ ({names})",
+        "the set-ups differ ({names})",
         "run both on one machine and set-up",
     ),
     Obstacle.UNKNOWN_CPU: (

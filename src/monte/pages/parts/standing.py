@@ -20,8 +20,7 @@ from monte.reports.analyse import changes
 from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Code
-from monte.reports.analyse.overall import average, is_carried_by_a_few
-from monte.reports.analyse.ratios import is_clear
+from monte.reports.analyse.overall import Lead, average, lead_in, middle
 from monte.reports.model import NOT_RECORDED
 from monte.stats.estimates import Estimate
 
@@ -44,22 +43,21 @@ def of_two(comparison: Comparison) -> Standing:
 
     ratio = average(same)
     is_sure = ratio.has_interval and not ratio.from_one_process
-    is_level = not is_clear(ratio)
-    is_mixed = not is_level and is_carried_by_a_few(same)
-    if is_mixed:
+    lead = lead_in(same)
+    if lead is Lead.MIXED:
         said = _mixed(comparison, same)
     else:
-        said = [_on_average(comparison, ratio, is_level), _the_average(other, same)]
+        said = [_on_average(comparison, ratio, lead), _the_average(other, same)]
     if not is_sure:
         said[1] += f" {SINGLE_RUNS}"
     said += _largest_changes(comparison, same) + _other_code(comparison)
-    has_a_winner = is_sure and not is_level and not is_mixed
+    has_a_winner = is_sure and lead is Lead.CLEAR
     return Standing(Tone.PLAIN if has_a_winner else Tone.UNSURE, said)
 
 
-def _on_average(comparison: Comparison, ratio: Estimate, is_level: bool) -> str:
+def _on_average(comparison: Comparison, ratio: Estimate, lead: Lead) -> str:
     faster, slower = map(label, comparison.reports)
-    if is_level:
+    if lead is Lead.WITHIN_NOISE:
         return f"Neither is clearly faster: {faster} or {slower}."
     if ratio.log < 0:
         faster, slower, ratio = slower, faster, ratio.inverse
@@ -94,29 +92,27 @@ def _counts(same: list[Change]) -> str:
 def _mixed(comparison: Comparison, same: list[Change]) -> list[str]:
     baseline, other = map(label, comparison.reports)
     by_direction = {"slower": changes.losses(same), "faster": changes.gains(same)}
-    details = [
-        f"The {len(alike):,} {word} ones average {percent(average(alike))}."
-        for word, alike in by_direction.items()
-        if len(alike) > 1
-    ]
+    details = []
+    for word, alike in by_direction.items():
+        if len(alike) > 1:
+            median = middle(alike)
+            change = percent(median.ratio, median.pair)
+            details.append(f"The median of the {len(alike):,} {word} ones is {change}.")
     details.append("No overall figure is given, as a few benchmarks would carry it.")
     return [f"Against {baseline}, {other} is {_counts(same)}.", " ".join(details)]
 
 
 def _largest_changes(comparison: Comparison, same: list[Change]) -> list[str]:
-    """One of many is clear by chance, so these must be clear among so many."""
+    """One of many is clear by chance, so some change must be clear among so many."""
     if len(same) < 2:  # the average has said it
         return []
     names = row_names(comparison)
-    largest = {
-        "loss": changes.losses(same, among=len(same))[:1],
-        "gain": changes.gains(same, among=len(same))[:1],
-    }
-    said = [
-        f"The largest {word} is in {names[change.match.name]}: {in_a_sentence(change)}."
-        for word, found in largest.items()
-        for change in found
-    ]
+    said = []
+    for word, those in (("loss", changes.losses), ("gain", changes.gains)):
+        if those(same, among=len(same)):
+            largest = those(same)[0]
+            name = names[largest.match.name]
+            said.append(f"The largest {word} is in {name}: {in_a_sentence(largest)}.")
     return [" ".join(said)] if said else []
 
 
@@ -139,8 +135,10 @@ def _other_code(comparison: Comparison) -> list[str]:
 def _not_ranked(comparison: Comparison, indices: list[int]) -> list[str]:
     baseline = comparison.baseline
     others = [comparison.reports[index] for index in indices]
+    shares_tests = any(changes.shared(comparison, index) for index in indices)
+    shares_code = any(changes.of_the_same_code(comparison, index) for index in indices)
     lacking = "no benchmark is in them all"
-    if any(changes.shared(comparison, index) for index in indices):
+    if shares_tests and not shares_code:
         lacking = "they share no code that is known to be the same"
     said = [f"{labels(others)} cannot be ranked against {label(baseline)}: {lacking}."]
     reports = [baseline, *others]
@@ -177,12 +175,21 @@ def by_contender(comparison: Comparison, index: int) -> list[Line]:
 def by_report(comparison: Comparison) -> list[Line]:
     lines = []
     for index, same in changes.common_ground(comparison).items():
-        ratio = average(same)
-        verdict = change_lines.direction(ratio)
-        if verdict and is_carried_by_a_few(same):
-            verdict = Marked("mixed", Tone.UNSURE)
-        lines.append(Line(label(comparison.reports[index]), ratio, verdict))
+        name = label(comparison.reports[index])
+        lines.append(_line_of_a_report(name, same))
     return change_lines.worst_first(lines)
+
+
+def _line_of_a_report(name: str, same: list[Change]) -> Line:
+    lead = lead_in(same)
+    if lead is Lead.MIXED:
+        median = middle(same)
+        mixed = Marked("mixed", Tone.UNSURE)
+        return Line(name, median.ratio, mixed, "median shown", median.pair)
+    ratio = average(same)
+    if lead is Lead.WITHIN_NOISE:
+        return Line(name, ratio, Marked("", Tone.PLAIN))
+    return Line(name, ratio, change_lines.direction(ratio))
 
 
 def of_several(comparison: Comparison) -> Standing:
@@ -204,21 +211,17 @@ def _the_fastest(comparison: Comparison, ground: dict[int, list[Change]]) -> Sta
         index: [changes.between(match, best, index) for match in matches]
         for index in others
     }
-    ratios = {index: average(its) for index, its in behind.items()}
-    level = [
-        index
-        for index in others
-        if not is_clear(ratios[index], among=len(others))
-        or is_carried_by_a_few(behind[index])
-    ]
-    leaders = [comparison.reports[index] for index in [best, *level]]
+    leads = {index: lead_in(its, among=len(others)) for index, its in behind.items()}
+    winner = label(comparison.reports[best])
     over = f"on average over {counted(len(matches), 'benchmark')}"
-    if level:
-        verdict = f"None is clearly the fastest. The best are {labels(leaders)}."
-        return Standing(Tone.UNSURE, [verdict, f"That is {over}."])
-    winner = label(leaders[0])
+    if doubts := _doubts(comparison, leads):
+        said = [
+            f"None of the {len(logs)} reports is clearly the fastest.",
+            " ".join([f"{winner} takes the least time {over}.", *doubts]),
+        ]
+        return Standing(Tone.UNSURE, said)
     second = label(comparison.reports[others[0]])
-    lead = ratios[others[0]]
+    lead = average(behind[others[0]])
     said = [
         f"{winner} is the fastest of {len(logs)} reports.",
         f"It is {as_fast(lead, f'the next, {second}')}, {over}.",
@@ -226,3 +229,17 @@ def _the_fastest(comparison: Comparison, ground: dict[int, list[Change]]) -> Sta
     if lead.has_interval and not lead.from_one_process:
         return Standing(Tone.PLAIN, said)
     return Standing(Tone.UNSURE, [*said, SINGLE_RUNS])
+
+
+def _doubts(comparison: Comparison, leads: dict[int, Lead]) -> list[str]:
+    """About the best report's lead over each of the others."""
+    reasons = {
+        Lead.WITHIN_NOISE: "is within the noise",
+        Lead.MIXED: "shows in no more than half of them",
+    }
+    doubts = []
+    for kind, reason in reasons.items():
+        rivals = [comparison.reports[index] for index in leads if leads[index] is kind]
+        if rivals:
+            doubts.append(f"Its lead over {labels(rivals)} {reason}.")
+    return doubts

@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import replace
+from enum import Enum, auto
 from statistics import fmean
 
 from monte.reports.analyse.changes import Change, of_the_same_code, shared
 from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.ratios import is_clear
 from monte.reports.model import Row
 from monte.stats.estimates import (
     Estimate,
@@ -31,18 +33,35 @@ def average(changes: list[Change]) -> Estimate:
     return ratio_between(other, base)
 
 
-def is_carried_by_a_few(changes: list[Change]) -> bool:
-    """Whether the average change comes from no more than half of the benchmarks.
+class Lead(Enum):
+    """What the average of some changes is worth."""
 
-    A benchmark counts if it moved the same way as the average, at least half as far.
+    CLEAR = auto()
+    WITHIN_NOISE = auto()
+    MIXED = auto()  # it comes from no more than half of the benchmarks
+
+
+def lead_in(changes: list[Change], among: int = 1) -> Lead:
+    """An average is clear if noise cannot explain it, and most benchmarks show it.
+
+    A benchmark shows it by moving the same way, at least half as far. The average of
+    single runs has no interval, so there each must stand out from its own noise.
+    `among` is the number of averages that are judged together.
     """
-    log_ratios = [change.ratio.log for change in changes]
-    mean = fmean(log_ratios)
-    if mean == 0:
-        return False
-    shares_of_mean = [log_ratio / mean for log_ratio in log_ratios]
-    supporting = sum(share >= 0.5 for share in shares_of_mean)
-    return supporting <= len(changes) / 2
+    mean = average(changes)
+    witnesses = changes
+    if not mean.has_interval:
+        witnesses = [change for change in changes if change.is_clear()]
+    if not witnesses or not is_clear(mean, among=among):
+        return Lead.WITHIN_NOISE
+    showing_it = sum(change.ratio.log / mean.log >= 0.5 for change in witnesses)
+    return Lead.CLEAR if showing_it > len(changes) / 2 else Lead.MIXED
+
+
+def middle(changes: list[Change]) -> Change:
+    """The median change, which no few benchmarks can carry."""
+    in_order = sorted(changes, key=lambda change: change.ratio.log)
+    return in_order[len(changes) // 2]
 
 
 def time_ratio(comparison: Comparison, index: int) -> Estimate | None:

@@ -32,11 +32,13 @@ def load_reports(
             reports.append(load(path))
             continue
         runs, skipped = _load_folder(path)
-        strays += [Finding(Caution.STRAY_FILE, detail=why) for why in skipped]
         if pool:
+            runs, copies = _without_copies(runs)
+            skipped += copies
             reports.append(_pool_folder(path, runs))
         else:
             reports += runs
+        strays += [Finding(Caution.STRAY_FILE, detail=why) for why in skipped]
     return _with_unique_labels(reports), strays
 
 
@@ -75,6 +77,18 @@ def _load_folder(folder: Path) -> tuple[list[Report], list[str]]:
     if skipped:
         raise UsageError("; ".join(skipped[:MAX_REASONS_SHOWN]))
     raise UsageError(f"{folder}: the folder holds no .json file")
+
+
+def _without_copies(runs: list[Report]) -> tuple[list[Report], list[str]]:
+    """Each run once, and why the others are left out. A copy would hide the noise."""
+    originals: dict[str, Report] = {}
+    copies = []
+    for run in runs:
+        content = json.dumps(run.saved, sort_keys=True)
+        original = originals.setdefault(content, run)
+        if original is not run:
+            copies.append(f"{run.path}: it is the same run as {original.path}")
+    return list(originals.values()), copies
 
 
 def _pool_folder(folder: Path, runs: list[Report]) -> Report:
