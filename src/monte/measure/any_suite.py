@@ -195,9 +195,10 @@ class _Sweeping:
             return False
         assert attempt.ended
         self._suite.warnings |= dict.fromkeys(attempt.ended.warnings)
-        # An unconfirmed test is a benchmark only if it has started to time something.
-        is_confirmed = test not in self._worker.collected.unconfirmed
-        if is_confirmed or attempt.ready:
+        # A test may ask for the `benchmark` fixture only as it runs, or never. Such an
+        # "unconfirmed" test proves to be a benchmark by getting ready to be timed.
+        is_benchmark = attempt.ready or test not in self._worker.collected.unconfirmed
+        if is_benchmark:
             self._note_outcome(test, attempt.ended, earlier_visits)
         return True
 
@@ -210,10 +211,7 @@ class _Sweeping:
             self._suite.header.untimed[test] = ended.cause
 
     def _take_rounds(self, test: str, attempt: Attempt, ready: Ready) -> None:
-        """Time and keep one visit's rounds, and then let the paused test finish.
-
-        They are asked for in turns: the worker times so many rounds, and pauses again.
-        """
+        """Time and keep one visit's rounds, and then let the paused test finish."""
         visited = self._visited.setdefault(test, _Visited(ready))
         visited.visits += 1
         # Keep the most iterations yet: a cold, slow first call calibrates too few.
@@ -222,17 +220,27 @@ class _Sweeping:
         rounds = _rounds_a_turn(visited.ready, earlier_rounds=visited.rounds)
 
         request = TakeTurn(rounds, iterations, core=None, sample=ROUNDS_KEPT)
+        visited.rounds += self._take_turns(attempt, request, ready.has_fixed_rounds)
+        if visited.visits == 1:
+            visited.first_visit_rounds = len(visited.rounds)
+
+    def _take_turns(
+        self, attempt: Attempt, request: TakeTurn, has_fixed_rounds: bool
+    ) -> list[float]:
+        """The rounds of one turn, or of as many as it takes to use up fixed rounds.
+
+        In a turn, the worker times the rounds that are requested, and pauses again.
+        """
+        rounds: list[float] = []
         while attempt.is_waiting:
             self._worker.send(request)
             if turn := attempt.hear():
-                visited.rounds += turn.sample
-                # A test with fixed rounds needs them all. Any other gets one turn.
-                has_rounds_left = ready.has_fixed_rounds and turn.rounds >= rounds
-                if not has_rounds_left:
+                rounds += turn.sample
+                ran_out_of_rounds = turn.rounds < request.rounds
+                if ran_out_of_rounds or not has_fixed_rounds:
                     self._worker.send(FinishTest())
                     attempt.hear()
-        if visited.visits == 1:
-            visited.first_visit_rounds = len(visited.rounds)
+        return rounds
 
     def _time_fixed_loop_if_due(self) -> None:
         if time.monotonic() > self._fixed_loop_due_at:

@@ -30,14 +30,21 @@ def replace_disturbed(
         index = most_disturbed(runs)
         if index is None:
             return
-        run = Run(index, len(runs), first_index=index)
-        for document in runs:
-            run.failures |= failures_in(document)
+        run = _spare_run(index, runs)
         again = run_again(run)
         # A wrong answer counts, however disturbed the process that saw it.
         found_a_failure = failures_in(again).keys() > run.failures.keys()
         if found_a_failure or _is_quieter(again, runs[index]):
             runs[index] = again
+
+
+def _spare_run(index: int, runs: list[Document]) -> Run:
+    """A stand-in for run `index`. It is told what has failed, to leave that out."""
+    # As the first of its series, it has a time allowance of its own, starting now.
+    run = Run(index, total=len(runs), first_index=index)
+    for document in runs:
+        run.failures |= failures_in(document)
+    return run
 
 
 def most_disturbed(runs: list[Document]) -> int | None:

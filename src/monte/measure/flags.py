@@ -53,6 +53,8 @@ def _refuse_unusable_flags(config: pytest.Config) -> None:
     clock = str(option.benchmark_timer).rpartition(".")[2]
     if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK_SECONDS:
         raise UsageError("--benchmark-timer must be a wall clock with a fine tick")
+    # Our tests differ in their parameters, and grouping by one that a test lacks
+    # makes pytest-benchmark raise.
     if "param:" in option.benchmark_group_by:
         raise UsageError(
             "--benchmark-group-by names a parameter that some benchmarks lack"

@@ -29,24 +29,32 @@ def gather(
     rounds = latest.stats.data
     if warms_up and len(rounds) > 1:
         rounds = rounds[1:]
-    discard(latest)
-    record = first or latest  # on the first visit, `latest` gets its own rounds back
-    record.stats.data += rounds
-    return record
+    if not first:  # this is the first visit
+        _set_rounds(latest, rounds)
+        return latest
+    first.stats.data += rounds
+    discard(latest)  # or pytest-benchmark would show it as a row of its own
+    return first
 
 
 def discard(record: Record | None) -> None:
     """Empty the record of its rounds."""
     if record is not None:
-        # A new Stats, since the old one caches any figure that a test has read.
-        record.stats = type(record.stats)()
+        _set_rounds(record, [])
+
+
+def _set_rounds(record: Record, rounds: list[float]) -> None:
+    # A new Stats, since the old one caches any figure that a test has read.
+    record.stats = type(record.stats)()
+    record.stats.data += rounds
 
 
 def describe(record: Record, contender: str, is_in_a_known_group: bool) -> None:
     """Fill `extra_info` with the fields of a `RowInfo`.
 
     In a group that the report describes, what the test has noted wins over the
-    defaults. In any other, the defaults win, so the row stands for one call.
+    defaults. Any other group is shown as time per call, so there the defaults win:
+    their `games` is 1, and a time is not divided by a number that the test noted.
     """
     defaults = schema.as_json(schema.RowInfo(contender))
     if is_in_a_known_group:
@@ -66,19 +74,26 @@ def add_run_and_rival(records: list[Record]) -> None:
 
     A rival is the test that this one is compared with, and the goal is the speed-up
     over it that we aim for. A rival that has no record is left out.
+
+    "runs" has an entry for each process. Until reports are merged, there is only ours.
     """
     by_name = {record.name: record for record in records}
     for record in records:
         info = record.extra_info
-        this_run = {"run": 0, "rounds": len(record.stats.data), "rival": []}
         goal = info.pop("goal", None)
         rival_name = info.pop("against", None)
+        rival_rounds: list[float] = []
         if rival := by_name.get(rival_name):
-            facts = ("backend", "note", "games", "cores")
-            about_rival = {key: rival.extra_info[key] for key in facts}
-            info["rival"] = about_rival | {"goal": goal}
-            this_run["rival"] = rival.stats.data
+            info["rival"] = _who_and_how_much(rival) | {"goal": goal}
+            rival_rounds = rival.stats.data
+        this_run = {"run": 0, "rounds": len(record.stats.data), "rival": rival_rounds}
         info["runs"] = [this_run]
+
+
+def _who_and_how_much(record: Record) -> schema.Document:
+    """Who was timed, and how much work one call did."""
+    facts = ("backend", "note", "games", "cores")
+    return {key: record.extra_info[key] for key in facts}
 
 
 def regroup_duplicates(records: list[Record], ranked_groups: list[str]) -> None:

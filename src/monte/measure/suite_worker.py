@@ -54,6 +54,7 @@ class SuiteWorker:
         """Start pytest in a worker process, which ends when `stack` is closed."""
         self._launch = launch
         self._log = launch.scratch / "pytest.log"
+        # A test may make a socket in TMPDIR, and a socket's path must be short.
         temporary = stack.enter_context(short_temporary_folder())
         folders = {"TMPDIR": str(temporary), SCRATCH: str(launch.scratch)}
         arguments = [

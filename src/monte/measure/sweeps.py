@@ -99,8 +99,11 @@ class Sweeps:
         self._tests: dict[pytest.Item, Visited] = {}
         self._saved = SavedJson(self.rows, self.document)
         config.pluginmanager.register(self._saved)
+        # Let SIGTERM and SIGHUP keep the results so far, as Ctrl-C does. For a worker,
+        # the `monte` command that started it sees to that.
         if not isolation.is_worker():
-            config.add_cleanup(signals.treat_as_ctrl_c())
+            restore_signals = signals.treat_as_ctrl_c()
+            config.add_cleanup(restore_signals)
 
     def check_at_the_end(
         self, item: pytest.Item, check: Callable[[], Document]
@@ -132,7 +135,8 @@ class Sweeps:
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
         """Run the tests in sweeps, or return None to leave them to pytest's loop."""
         is_timing = not flags.why_nothing_is_timed(self._config)
-        if not is_timing or self._config.option.collectonly or session.testsfailed:
+        has_collection_errors = session.testsfailed > 0  # no test has run yet
+        if not is_timing or self._config.option.collectonly or has_collection_errors:
             return None
         self.is_sweeping = True
         self._tests = {item: Visited(contender_of(item)) for item in session.items}
@@ -157,22 +161,30 @@ class Sweeps:
                 counts[item] = count
             else:
                 weights[item] = visits.weight
-        visits_a_sweep = sum(weights.values())
+        weight_of_tests = sum(weights.values())
         weights[TheFixedLoop()] = FIXED_LOOP_WEIGHT
-
-        # Here --benchmark-max-time is a factor on our own time, and 1 by default.
-        time_factor = float(self._config.getoption("benchmark_max_time"))
-        run = self.terms.run
-        seconds_allowed_a_run = self.terms.allowed_a_test * visits_a_sweep
-        # Runs share their allowance, so what one leaves over goes to the next.
-        runs_so_far = run.index - run.first_index + 1  # with this one
         return Schedule(
             weights,
             counts,
-            seconds=self.terms.seconds_a_test * visits_a_sweep * time_factor,
+            seconds=self._least_seconds_of_sweeps(weight_of_tests),
             rng=random.Random(self.terms.seed),
-            deadline=run.first_began + seconds_allowed_a_run * runs_so_far,
+            deadline=self._end_of_allowance(weight_of_tests),
         )
+
+    def _least_seconds_of_sweeps(self, weight_of_tests: int) -> float:
+        # Here --benchmark-max-time is a factor on our own time, and 1 by default.
+        time_factor = float(self._config.getoption("benchmark_max_time"))
+        return self.terms.seconds_a_test * weight_of_tests * time_factor
+
+    def _end_of_allowance(self, weight_of_tests: int) -> float:
+        """The clock's reading until which any time to spare goes to more sweeps.
+
+        Runs share their allowance, so what one leaves over goes to the next.
+        """
+        run = self.terms.run
+        seconds_allowed_a_run = self.terms.allowed_a_test * weight_of_tests
+        runs_so_far = run.index - run.first_index + 1  # with this one
+        return run.first_began + seconds_allowed_a_run * runs_so_far
 
     def _run_all_sweeps(self) -> None:
         """Make the scheduled visits, then any that --benchmark-min-rounds still needs.
@@ -289,7 +301,8 @@ class Sweeps:
         cause = fault.cause
         if not item.get_closest_marker("contender"):
             cause, _, _message = cause.partition(": ")
-        elif isinstance(error, AssertionError):  # an assert in the test itself
+        elif isinstance(error, AssertionError):
+            # The test's own assert, not our check of the answers, so say which test.
             cause = f"AssertionError in {item.name}"
         contender = self._tests[item].contender
         self.failures.setdefault(contender, Failure(fault.kind, cause))
@@ -352,18 +365,13 @@ class Sweeps:
                     self.terms.header.skipped[visited.contender] = reason
 
     def _report(self, item: pytest.Item, visited: Visited) -> None:
-        """Give pytest one result: the contender's failure, or else the last visit's.
-
-        A test that failed keeps its own traceback, and a failed contender's test that
-        --maxfail kept from running is not reported.
-        """
+        """Give pytest one result: the contender's failure, or else the last visit's."""
         reports = visited.reports
-        has_failed = any(report.failed for report in reports)
-        has_a_traceback = has_failed and not isinstance(visited.error, ContenderError)
-        if visited.contender in self.failures and not has_a_traceback:
-            was_never_run = not reports
-            if was_never_run and self._has_reached_maxfail():
-                return
+        contender_failed = visited.contender in self.failures
+        kept_from_running = not reports and self._has_reached_maxfail()
+        if contender_failed and kept_from_running:
+            return
+        if contender_failed and not _needs_its_traceback(visited):
             words = self.terms.header.failures_in_words()[visited.contender]
             reports = _failed_reports(item, printable(words))
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
@@ -393,6 +401,12 @@ class Sweeps:
 
     def pytest_sessionfinish(self) -> None:
         self.terms.run.document = self.document()
+
+
+def _needs_its_traceback(visited: Visited) -> bool:
+    """Whether the test failed, unless by a ContenderError, which explains itself."""
+    has_failed = any(report.failed for report in visited.reports)
+    return has_failed and not isinstance(visited.error, ContenderError)
 
 
 def _failed_reports(item: pytest.Item, words: str) -> list[pytest.TestReport]:
