@@ -35,8 +35,9 @@ def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
     """
     others = trials - seen
     upper_tail = special.betainc(seen, others + 1, chance)
-    at_least = np.where(seen > 0, upper_tail, 1)
     lower_tail = special.betaincc(seen + 1, others, chance)
+    # Those need positive counts. But "at least none" and "at most all" are certain.
+    at_least = np.where(seen > 0, upper_tail, 1)
     at_most = np.where(others > 0, lower_tail, 1)
     return np.asarray(2 * np.minimum(at_least, at_most))
 

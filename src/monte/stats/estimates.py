@@ -9,15 +9,16 @@ report may find it busier. The *drift* is how far that would move the figure.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import stdtrit
 
 Rounds = dict[int, list[float]]  # seconds, by the number of their process
+Part = TypeVar("Part")
 
 QUANTILE = 0.02  # of a benchmark's rounds: its time when no other work disturbs it
 BUSIER_QUANTILE = 0.1  # what that would read, were quiet moments five times as rare
@@ -126,10 +127,7 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
     between_processes = len(rounds) > 1
     parts = _independent_parts(rounds)
 
-    log_without = {}
-    for left_out in parts:
-        others = {key: times for key, times in parts.items() if key != left_out}
-        log_without[left_out] = log_quantile(all_rounds(others) or pooled)
+    log_without = {key: log_quantile(all_rounds(_without(key, parts))) for key in parts}
     influences = _jackknife(log_without)
     log_per_round = log_quantile(pooled)
     return Time(
@@ -143,24 +141,21 @@ def undisturbed(rounds: Rounds, games: int = 1) -> Time:
 def overall_mean(totals: dict[int, Total]) -> Time:
     """The mean time per unit of work: all the processes' time over all their work."""
 
-    def log_mean(parts: Iterable[Total]) -> float:
-        seconds, units = map(sum, zip(*parts, strict=True))
+    def log_mean(parts: dict[int, Total]) -> float:
+        seconds = sum(part.seconds for part in parts.values())
+        units = sum(part.units for part in parts.values())
         return math.log(max(seconds / units, SHORTEST))
 
-    log_without = {}
-    for left_out in totals:
-        others = [total for key, total in totals.items() if key != left_out]
-        log_without[left_out] = log_mean(others or totals.values())
+    log_without = {key: log_mean(_without(key, totals)) for key in totals}
     influences = _jackknife(log_without)
-    log_of_all = log_mean(totals.values())
-    return Time(log_of_all, influences, between_processes=len(totals) > 1)
+    return Time(log_mean(totals), influences, between_processes=len(totals) > 1)
 
 
 def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
     """The mean time per game, where each round played so many `games`.
 
-    It comes from `totals` if there are several processes and each has one, and
-    otherwise from the rounds.
+    `totals` cover every call that was timed, so they are used if each process has one.
+    But a lone total has no spread, so a lone process's rounds are used instead.
     """
     between_processes = len(rounds) > 1
     if between_processes and totals.keys() == rounds.keys():
@@ -170,6 +165,12 @@ def mean_time(rounds: Rounds, totals: dict[int, Total], games: int) -> Time:
         key: Total(sum(times), games * len(times)) for key, times in parts.items()
     }
     return replace(overall_mean(totals_of_parts), between_processes=between_processes)
+
+
+def _without(left_out: int, parts: dict[int, Part]) -> dict[int, Part]:
+    """All the parts but one. A lone part stays, as no figure can be made of nothing."""
+    others = {key: part for key, part in parts.items() if key != left_out}
+    return others or parts
 
 
 def _jackknife(log_without: dict[int, float]) -> dict[int, float]:
@@ -244,7 +245,9 @@ def ratio_within(top: Time, bottom: Time) -> Estimate:
     times are taken as independent.
     """
     shared = [process for process in top.influences if process in bottom.influences]
-    are_paired = len(shared) > 1 and top.between_processes == bottom.between_processes
+    # A key numbers either a process or a stretch of one, and the two do not pair.
+    keys_are_alike = top.between_processes == bottom.between_processes
+    are_paired = len(shared) > 1 and keys_are_alike
     if not are_paired:
         return ratio_between(top, bottom)
     differences = {
@@ -312,7 +315,8 @@ def geometric_mean(times: list[Time]) -> Time:
 def cautious_mean(ratios: Sequence[Estimate]) -> Estimate:
     """A geometric mean that holds even if all the ratios err in the same direction.
 
-    So their errors are averaged, and do not shrink as independent ones would.
+    So their errors are averaged, and do not shrink as independent ones would. It is for
+    `paired` ratios, which have no drift.
     """
     return Estimate(
         log=fmean(ratio.log for ratio in ratios),

@@ -91,7 +91,8 @@ def levels_for(samples: list[Floats], is_exact: bool) -> Floats:
     levels = np.unique(np.quantile(pooled, QUANTILES, method="lower"))
     if is_exact:
         return np.asarray(levels)
-    return np.asarray(levels + rounding(levels) + rounding(pooled).mean())
+    typical_rounding = rounding(pooled).mean()  # raises them even if they are all zero
+    return np.asarray(levels + rounding(levels) + typical_rounding)
 
 
 def shares(outcomes: Floats, levels: Floats) -> Columns:

@@ -65,8 +65,7 @@ class MeanTest(NamedTuple):
 
 def mean_of(calls: Calls) -> Mean:
     """The mean of all the calls' trials, with Kish's effective number of calls."""
-    counts = [len(each) for each in calls.values()]
-    sizes = np.repeat(list(map(float, calls)), counts)
+    sizes = np.concatenate([np.full(len(calls[n]), float(n)) for n in calls])
     means = np.concatenate(list(calls.values()))
     trials = int(sizes.sum())
     # Measured from the first, so that equal means give exactly that value.
@@ -104,7 +103,8 @@ def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
 
     A small sample may lack the rare large outcomes that a larger one has met.
     """
-    larger = [other for other in others if mean.trials < other.trials < math.inf]
+    sampled = [other for other in others if math.isfinite(other.trials)]
+    larger = [other for other in sampled if other.trials > mean.trials]
     widest = max(each.spread for each in (mean, *larger))
     return replace(mean, spread=widest)
 
@@ -177,11 +177,11 @@ def variance_between(means: Floats) -> Estimate | None:
     count = len(means)
     if count < 4 or not np.ptp(means):
         return None
-    # A sample understates a skewed tail, but less so about its median.
     offsets = means - np.median(means)
     spread = deviation(offsets)
     bessel_correction = count / (count - 1)
     log_variance = 2 * math.log(spread) + math.log(bessel_correction)
+    # A sample understates a skewed tail, but less so in a kurtosis about its median.
     standardised = offsets / spread
     kurtosis = float(np.mean(standardised**4))
     variance_of_log = (kurtosis - (count - 3) / count) / (count - 1)

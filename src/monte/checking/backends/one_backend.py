@@ -149,15 +149,12 @@ class BackendTests:
     def _test_odds(self, title: str, method: str) -> list[Evidence]:
         """Test the games' total against the odds, and their batches' spread.
 
-        The games are played in calls of awkward sizes, then one long call, and then
-        some shorter ones of equal size. A suspicious total may get a second look.
+        A suspicious total may get a second look.
         """
         games = self._games_for(title, method)
-        awkward = AWKWARD_SIZES if games >= LEAST_BY_DEFAULT else (0,)
-        rest = games - sum(awkward)
-        equal_sizes = [rest // EQUAL_CALL_DIVISOR] * EQUAL_CALLS
-        long_size = rest - sum(equal_sizes)
-        sizes = [long_size, *equal_sizes]
+        has_games_to_spare = games >= LEAST_BY_DEFAULT
+        awkward = AWKWARD_SIZES if has_games_to_spare else (0,)
+        sizes = _one_long_then_equal(games - sum(awkward))
 
         seed = self._seed_for(title, method)
         simulator = self.new_simulator(GAMES[title], seed)
@@ -173,7 +170,8 @@ class BackendTests:
         evidence = [fit, significance.spread(comparable, self.odds[title])]
         failing_p_value = self.result.false_alarm / TESTS
         is_suspicious = failing_p_value < fit.p_value <= SUSPICIOUS
-        may_look_again = self.games is None and not self.result.faults
+        has_failed_already = bool(self.result.faults)
+        may_look_again = self.games is None and not has_failed_already
         if is_suspicious and may_look_again:
             evidence.append(self._look_again(title, method, SECOND_LOOK * games))
         return evidence
@@ -188,12 +186,13 @@ class BackendTests:
     def _test_seeds(self, title: str, method: str) -> list[Evidence]:
         """Test that a seed repeats its games, and that nearby seeds give other games.
 
-        The nearby seeds each differ from the first in one bit. Each plays two batches.
+        The nearby seeds each differ from the first in one bit, to catch a bit that is
+        ignored. Each plays two batches, to catch a stream that restarts at every call.
         """
         game = GAMES[title]
         first_seed = self._seed_for("seeds", method)
         size = SEED_BATCH
-        # A stride of 37 visits all 64 bits, high and low ones in turn.
+        # A stride of 37 visits all 64 bits, and even its first few mix high and low.
         bits = [63 - (step * 37) % 64 for step in range(64)]
         if self.games:  # a short check gets smaller batches and fewer seeds
             size = min(size, self.games)
@@ -220,7 +219,8 @@ class BackendTests:
     def _test_threads(self, title: str, method: str) -> list[Evidence]:
         """Test that simulators give the same tallies in threads as one after another.
 
-        Those that share any state do not.
+        Those that share any state do not. All are made before any plays, so that a
+        shared generator has by then lost every seed but the last.
         """
         game = GAMES[title]
         size = min(self.new_simulator.chunk_games, self.games or MOST_BY_DEFAULT)
@@ -245,6 +245,13 @@ class BackendTests:
                 "but its simulators share a generator or other state"
             )
         return []
+
+
+def _one_long_then_equal(games: int) -> list[int]:
+    """Split the games into calls, since a test of spread needs several batches."""
+    equal_sizes = [games // EQUAL_CALL_DIVISOR] * EQUAL_CALLS
+    long_size = games - sum(equal_sizes)
+    return [long_size, *equal_sizes]
 
 
 def _in_calls(simulator: Simulator, method: str, games: int) -> list[Tally]:

@@ -47,7 +47,8 @@ QUICK_PLAYS = 400
 def fingerprint(workload: str, method: str) -> str:
     """A hash of the game and method, which is equal only for equal work.
 
-    So a benchmark that does other work needs another method.
+    Only benchmarks with the same hash are compared. So one that changes its work must
+    change the text of its `method`, as from "run 10" to "run 10 in a loop".
     """
     game = GAMES[workload]
     decks = [sorted(game.player), sorted(game.dealer)]
@@ -62,7 +63,8 @@ def batch(backend: str, workload: str = "puzzle") -> int:
 
     The number is not measured, so it is the same in every run.
     """
-    chunk = 1 if why_unavailable(backend) else load_backend(backend).chunk_games
+    is_available = not why_unavailable(backend)  # if not, it is never timed
+    chunk = load_backend(backend).chunk_games if is_available else 1
     least = LEAST_BATCH.get(backend, 1)
     return max(chunk // CHUNK_DIVISOR[workload], least)
 
@@ -122,13 +124,13 @@ def check_before_timing(
     """
     played = {}
     for workload, method in product(GAMES, METHODS):
-        timed_games = batches(workload)
+        timed_size = batches(workload)
         if method == "play":
             games, calls = (QUICK_PLAYS if quick else PLAYS), 1
         elif workload == "puzzle":  # enough calls to test their spread too
-            games, calls = max(timed_games // 2, SPREAD_GAMES), SPREAD_BATCHES
+            games, calls = max(timed_size // 2, SPREAD_GAMES), SPREAD_BATCHES
         else:
-            games, calls = timed_games, RUN_CALLS
+            games, calls = timed_size, RUN_CALLS
         simulator = new_simulator(GAMES[workload], next(seeds))
         verifier = OddsVerifier(workload, games, source=f"{method}()")
         for _ in range(calls):

@@ -49,7 +49,7 @@ class ImportedModules:
     def _file_shadowed_by(self, name: str, file: str) -> str:
         """The other file that `name` would import without pytest's folders, or ""."""
         is_submodule = "." in name
-        if is_submodule:
+        if is_submodule:  # it is looked for in its package, not on the path
             return ""
         first_found = PathFinder.find_spec(name, self._path_before_pytest)
         if first_found and first_found.origin and first_found.origin != file:

@@ -55,9 +55,9 @@ class Plugin:
         # These are of the test that is running.
         self.reports: list[pytest.TestReport] = []
         self.exceptions: list[str] = []
-        self.warnings: dict[str, None] = {}
+        self.warnings: dict[str, None] = {}  # a set that keeps its order
 
-    @pytest.hookimpl(hookwrapper=True)
+    @pytest.hookimpl(hookwrapper=True)  # so it runs before even `tryfirst` hooks
     def pytest_load_initial_conftests(
         self, early_config: pytest.Config, args: list[str]
     ) -> Iterator[None]:
@@ -211,7 +211,9 @@ class Plugin:
             return TestEnded("untimed", NEVER_AWAITED)
         if self.turns.why_untimed:
             return TestEnded("untimed", self.turns.why_untimed)
-        return TestEnded("passed", results=self.turns.fixture.extra_info.get("monte"))
+        # Our own tests leave their games' tallies here, for monte to verify.
+        results = self.turns.fixture.extra_info.get("monte")
+        return TestEnded("passed", results=results)
 
 
 def _python_facts() -> dict[str, object]:

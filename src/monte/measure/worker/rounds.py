@@ -34,7 +34,7 @@ class TurnTaker:
         self.why_untimed = ""
         self._channel = channel
         self._profiler: Profiler | None = None
-        self._turn: TakeTurn | None = None  # None while nothing is to be reported
+        self._turn: TakeTurn | None = None  # None outside a test's turns
         self._rounds: list[float] = []  # seconds a call, so far in this turn
         self._usage_at_turn_start = cores.usage()
         self._on_wall_clock = True
@@ -77,7 +77,9 @@ class TurnTaker:
                 self._end_turn()
             return result
 
-        benchmark_internals.run_rounds_with(calibrated, self._follow_rounds)
+        benchmark_internals.run_rounds_with(
+            calibrated, on_first_round=self._follow_rounds
+        )
         BenchmarkFixture.pedantic = pedantic
 
     def _profiled(self, function: Function) -> Function:
@@ -117,8 +119,8 @@ class TurnTaker:
     def _follow_rounds(self, fixture: Fixture, metadata: Metadata) -> None:
         """Patch `metadata.update` to count rounds, and to pause when a turn is over.
 
-        It runs just before a test's first round. So it also announces a `pedantic`
-        test, which has no calibration of ours to do that.
+        The patching happens just before a test's first round. So a `pedantic` test,
+        which does not go through `_run_calibrated`, is announced here.
         """
         record_round = metadata.update
 
