@@ -88,10 +88,12 @@ class Row:
             return mean_time(self.rounds, self.totals, games)
         if self.rounds:
             return undisturbed(self.rounds, games)
-        # With no rounds, as from another project, `typical` averages over processes.
-        has_several_processes = len(self.lows) > 1
-        one_time_each = self.lows if has_several_processes else self.medians
-        return typical(one_time_each, games)
+        # There are no rounds, as in another project's files.
+        is_pooled = len(self.lows) > 1
+        if is_pooled:  # the average of each process's undisturbed time
+            return typical(self.lows, games)
+        # A single run gives its median, and is judged by the quartiles around that.
+        return typical(self.medians, games)
 
     @cached_property
     def rival_time(self) -> Time | None:
@@ -172,7 +174,10 @@ class Report:
         return index, contender
 
     def rows_in(self, group: str) -> list[Row]:
-        """A workload group's rows that have saved rounds, in our usual order."""
+        """A workload group's rows, in our usual order.
+
+        Any without rounds are left out, since a group's figures are made from those.
+        """
         if group not in self.workload.groups:
             return []
 

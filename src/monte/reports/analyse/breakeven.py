@@ -134,13 +134,19 @@ def break_even(slow: Cost, fast: Cost, ranking: Ranking) -> BreakEven:
     least_delay = max(0, fast.start_range.low - slow.start_range.high)
     most_delay = fast.start_range.high - slow.start_range.low
     speedup = ranking.lead(fast.contender, over=slow.contender)
-    least_saving = slow.per_game * (1 - _quotient(1, speedup.low))
-    most_saving = slow.per_game * (1 - 1 / speedup.high)
+    least_saving = _saving_per_game(slow, speedup.low)
+    most_saving = _saving_per_game(slow, speedup.high)
     return BreakEven(
         games=(fast.start - slow.start) / (slow.per_game - fast.per_game),
         low=least_delay / most_saving,
         high=_quotient(most_delay, least_saving),
     )
+
+
+def _saving_per_game(slow: Cost, speedup: float) -> float:
+    """The seconds saved by playing a game `speedup` times as fast as `slow` does."""
+    share_still_needed = _quotient(1, speedup)  # an interval may reach down to 0
+    return slow.per_game * (1 - share_still_needed)
 
 
 def _quotient(top: float, bottom: float) -> float:

@@ -15,17 +15,18 @@ from monte.reports.model import Report, Row
 BUSY = 0.25  # of all the cores
 DISTURBED = 0.15  # two standard errors of the usual time, as a share of that time
 NOISY_CONTROL = 0.05  # how far the control's speed-up may be from 1
-SHORT_CALL_SECONDS = 1e-4
+SHORT_CALL_SECONDS = 1e-4  # a shorter call may be mostly the cost of calling
 
 
 def about_comparison(comparison: Comparison) -> list[Finding]:
     """Every caution: about skipped files, each report, and how their rows matched."""
     findings = list(comparison.strays)
+    is_versus = comparison.paired  # whose answer itself says what was not timed
     for report in comparison.reports:
         findings += about_report(report)
     for index, report in enumerate(comparison.reports):
         is_later = index > 0
-        if not report.rows and not comparison.paired:  # a pair is from `monte versus`
+        if not report.rows and not is_versus:
             findings.append(Finding(Caution.EMPTY, (report,)))
         elif is_later and report.rows and not changes.shared(comparison, index):
             names = (comparison.baseline.label,)
@@ -81,7 +82,7 @@ def _about_what_was_timed(report: Report) -> Iterator[Finding]:
         yield Finding(Caution.UNTIMED, (report,), (name,), detail=reason)
     if differing_facts := report.mixed:
         yield Finding(Caution.MIXED_RUNS, (report,), names=differing_facts)
-    rows = _undisturbed_rows(report)
+    rows = _bench_throughput_rows(report)
     short = [row.contender for row in rows if row.stats["median"] < SHORT_CALL_SECONDS]
     if short:
         names = tuple(dict.fromkeys(short))
@@ -89,6 +90,12 @@ def _about_what_was_timed(report: Report) -> Iterator[Finding]:
 
 
 def _about_the_file(report: Report) -> Iterator[Finding]:
+    """Cautions for a file that was edited or damaged, or is in our oldest format.
+
+    Monte saves every round's time, so in a report that it wrote, missing rounds were
+    removed. Other projects' reports need not have any. The releases that wrote format 1
+    took a benchmark's rounds in one stretch, where a busy moment could slow them all.
+    """
     if disordered := [row for row in report.rows if _is_disordered(row)]:
         yield Finding(Caution.DISORDERED, (report,), amount=len(disordered))
     without_rounds = [row for row in report.rows if not row.rounds]
@@ -116,7 +123,7 @@ def _about_noise(report: Report) -> Iterator[Finding]:
         yield Finding(Caution.BUSY, (report,), amount=busy)
 
     # An error is large where some processes met no quiet moment.
-    log_errors = [row.time.estimate().error for row in _undisturbed_rows(report)]
+    log_errors = [row.time.estimate().error for row in _bench_throughput_rows(report)]
     two_standard_errors = 2 * median(log_errors or [0])
     usual_doubt = math.expm1(two_standard_errors)  # as a share of the time
     if usual_doubt > DISTURBED:
@@ -128,10 +135,10 @@ def _about_noise(report: Report) -> Iterator[Finding]:
             yield Finding(Caution.NOISY_CONTROL, (report,), amount=off_by)
 
 
-def _undisturbed_rows(report: Report) -> list[Row]:
-    """The throughput rows whose figures rely on the machine having quiet moments.
+def _bench_throughput_rows(report: Report) -> list[Row]:
+    """The throughput rows of `monte bench`, whose times rely on quiet moments.
 
-    Rows that took turns with another report's, or that show the mean, do not.
+    Those of `monte versus` take turns instead, and those of `monte race` show the mean.
     """
     took_turns = bool(report.header.pairing)
     if took_turns:

@@ -91,8 +91,10 @@ def common_ground(comparison: Comparison) -> dict[int, list[Change]]:
 
 def between(match: Match, base: int, other: int) -> Change:
     """The change from report `base` to report `other`. Neither need be the baseline."""
-    _, base_row = match.pair(base)
-    _, other_row = match.pair(other)
+    base_row = match.rows[base]
+    other_row = match.rows[other]
+    assert base_row
+    assert other_row
     ratio = typical_ratio(Pair(base_row, other_row))
     # As if only these two were compared, so that `other` has index 1.
     of_these_two = Match(match.name, [base_row, other_row], ratios={1: ratio})
@@ -102,7 +104,8 @@ def between(match: Match, base: int, other: int) -> Change:
 def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
     """The main changes, in our usual order of contenders."""
     changes = main_changes(comparison, index)
-    names = {change.match.row.contender for change in changes} - {""}
+    names = {change.match.row.contender for change in changes}
+    names.discard("")  # a plain pytest-benchmark test names no contender
     return {
         name: [change for change in changes if change.match.row.contender == name]
         for name in sorted(names, key=comparison.baseline.place)

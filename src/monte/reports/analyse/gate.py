@@ -53,10 +53,7 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
     """
     if ratio.from_one_process:  # its interval understates the noise
         return Verdict.INCONCLUSIVE
-    # Only the lower end can fail the gate, and it errs half as often as the interval.
-    corrected_false_alarm = 2 * FALSE_ALARM / among
-    widened = ratio.interval(min(FALSE_ALARM, corrected_false_alarm))  # never narrowed
-    if widened.low > limit:
+    if _corrected_low_end(ratio, among) > limit:
         return Verdict.SLOWER
     high = ratio.interval().high
     if high < 1 / limit:
@@ -64,6 +61,17 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
     if high <= limit:
         return Verdict.UNCHANGED
     return Verdict.INCONCLUSIVE
+
+
+def _corrected_low_end(ratio: Estimate, among: int) -> float:
+    """The low end of the ratio's interval, lowered for the number of benchmarks.
+
+    Each benchmark gets an equal share of the false alarms. Only a miss at the low end
+    can wrongly fail the gate, so the interval may miss that often at each of its ends.
+    """
+    at_each_end = FALSE_ALARM / among
+    at_either_end = min(2 * at_each_end, FALSE_ALARM)  # never narrower than usual
+    return ratio.interval(at_either_end).low
 
 
 @dataclass(frozen=True)
@@ -135,7 +143,11 @@ def _main_benchmarks(baseline: Report, matches: list[Match]) -> list[Match]:
 
 
 def status_without_a_limit(comparison: Comparison) -> Status:
-    """The exit status with no --fail-slower. Only `monte versus` pairs can fail."""
+    """The exit status with no --fail-slower.
+
+    An ordinary comparison only shows figures, so it passes. `monte versus` tests a
+    change of code, which fails if it breaks a test, whatever the times are.
+    """
     if not comparison.paired:
         return Status.PASSED
     if any(report.header.failures for report in comparison.later.values()):
@@ -162,14 +174,19 @@ def _why_not_comparable(comparison: Comparison, limit: float) -> Iterator[Findin
 
     if strangers := _sharing_nothing(comparison):
         yield Finding(Obstacle.NOTHING_SHARED, tuple(strangers), (baseline.label,))
+    if not all(report.rows for report in comparison.reports):
+        return  # an empty report counts as one process, however many were run
     single_runs = [report for report in comparison.reports if report.processes < 2]
-    none_is_empty = all(report.rows for report in comparison.reports)
-    if single_runs and none_is_empty:  # one process gives no real interval
+    if single_runs:  # one process gives no real interval
         yield Finding(Obstacle.SINGLE_RUN, tuple(single_runs))
 
 
 def _sharing_nothing(comparison: Comparison) -> list[Report]:
-    """The later reports whose rows share no test name or match with the baseline."""
+    """The later reports whose rows share no test name or match with the baseline.
+
+    A test that has the same name but no match, as when its parameters differ, gets a
+    more exact reason from `lacking`.
+    """
     in_baseline = [match for match in comparison.matches if match.rows[0]]
     baseline_tests = set(map(name_of_test, comparison.baseline.rows))
     return [

@@ -73,7 +73,8 @@ def time_ratio(comparison: Comparison, index: int) -> Estimate | None:
 def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
     """The geometric mean of the ratios of medians, over every shared row.
 
-    It has an interval only for a later report, where both have several processes.
+    A row's median covers all its processes, so it cannot show how they differ. The
+    interval is therefore borrowed from the same ratio of each process's own medians.
     """
     pairs = [change.pair for change in shared(comparison, index)]
     if not pairs:
@@ -81,11 +82,12 @@ def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
     mean_log = fmean(math.log(pair.other.median / pair.base.median) for pair in pairs)
     base = geometric_mean([_typical_time(pair.base) for pair in pairs])
     other = geometric_mean([_typical_time(pair.other) for pair in pairs])
-    is_baseline = index == 0
-    if not is_baseline and base.between_processes and other.between_processes:
-        for_its_uncertainty = ratio_between(other, base)
-        return replace(for_its_uncertainty, log=mean_log)
-    return Estimate(log=mean_log)
+    is_against_itself = index == 0
+    have_several_processes = base.between_processes and other.between_processes
+    if is_against_itself or not have_several_processes:
+        return Estimate(log=mean_log)  # with no interval
+    by_process = ratio_between(other, base)
+    return replace(by_process, log=mean_log)
 
 
 def _typical_time(row: Row) -> Time:

@@ -70,9 +70,11 @@ class Ranking:
         found: list[list[str]] = []
         for place, name in enumerate(order):
             across_the_cut = product(order[:place], order[place:])
-            if all(self.surely_beats(fast, slow) for fast, slow in across_the_cut):
-                found.append([])
-            found[-1].append(name)
+            is_clear_cut = all(self.surely_beats(*pair) for pair in across_the_cut)
+            if place == 0 or is_clear_cut:
+                found.append([name])
+            else:
+                found[-1].append(name)
         return found
 
 

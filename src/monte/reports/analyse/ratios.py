@@ -42,8 +42,8 @@ def typical_ratio(pair: Pair) -> Estimate:
 def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
     """The ratio of total times, if it shows a cost that the typical call hides.
 
-    It does if it is surely higher than the `typical` ratio, or is past the limit where
-    that may not be. Only rows that took turns, with totals for each process, can tell.
+    The `typical` ratio comes from medians, which miss a cost that comes only now and
+    then. Only rows that took turns, with totals for each process, can tell.
     """
     base, other = pair
     has_totals = base.totals and base.totals.keys() == other.totals.keys()
@@ -55,7 +55,8 @@ def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate 
     is_surely_higher = total.interval().low > typical.interval().high
     # A cost that only one pair of processes met is unsure, but must not pass unseen.
     threshold = limit or NOTABLE
-    only_total_is_past = typical.interval().low <= threshold < total.value
+    typical_is_surely_past = typical.interval().low > threshold
+    only_total_is_past = total.value > threshold and not typical_is_surely_past
     return total if is_surely_higher or only_total_is_past else None
 
 

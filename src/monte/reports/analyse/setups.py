@@ -14,7 +14,8 @@ FOLLOW_FROM_THE_CPU = ("SIMD path", "Numba's target", "Vector features")
 def recorded_facts(reports: list[Report]) -> Facts:
     """Each fact that any report records, with its value in every report.
 
-    Format 1 ignored pytest-benchmark's options for rounds, so with it they are dropped.
+    Our oldest reports (format 1) record pytest-benchmark's options for rounds, but were
+    timed without them. So if there is such a report, those options are left out.
     """
     every_name = (name for report in reports for name in report.facts)
     names = list(dict.fromkeys(every_name))
@@ -42,13 +43,16 @@ def known_to_differ(facts: Facts) -> list[str]:
 
 
 def causes(reports: list[Report]) -> list[str]:
-    """What is known to differ in machine or set-up, the likeliest cause first."""
+    """What is known to differ in machine or set-up, the likeliest cause first.
+
+    The facts come in that order already, but another interpreter outweighs them all.
+    """
     differing = known_to_differ(shown_facts(reports))
     ignored = set(OF_THE_CODE)
     if "CPU" in differing:
         ignored.update(FOLLOW_FROM_THE_CPU)
     differing = [name for name in differing if name not in ignored]
     interpreters = {report.interpreter for report in reports if report.interpreter}
-    if len(interpreters) > 1:
+    if len(interpreters) > 1:  # as with PyPy and CPython, not two versions of one
         differing.sort(key=lambda name: name != "Python")  # puts Python first
     return differing

@@ -82,7 +82,11 @@ def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
 
 
 def are_alternatives(rows: list[Row]) -> bool:
-    """Whether another project's group varies one thing: the test, or one parameter."""
+    """Whether a group from another project seems to be several ways to do one job.
+
+    It does if only one thing varies: the test, or one parameter. With more, a speed-up
+    of one row over another could be due to any of them.
+    """
     functions = {name_of_test(row).partition("[")[0] for row in rows}
     params_by_row = [json.loads(row.params or "{}") for row in rows]
     param_names = {name for params in params_by_row for name in params}

@@ -55,7 +55,8 @@ def parse(document: object, default_label: str = "this machine") -> Report:
 def _header(saved: Fields) -> Header:
     """The checked `monte` object. Another project's report has none, and is format 0.
 
-    The card game's groups are described in this release's words, not the saved ones.
+    The card game's groups are described in this release's words, not the saved ones, so
+    old and new reports describe them alike.
     """
     if not saved.values:
         return Header(format=0)
@@ -74,19 +75,19 @@ def _header(saved: Fields) -> Header:
 
 
 def _failures(top: Fields, header: Header, rows: list[Row]) -> dict[str, Failure]:
-    """Each failed contender, from failed checks, messages and the header's records.
+    """Each failed contender, from the three places in which a file may say so.
 
-    Where those overlap, the later source wins.
+    A file may have only the messages under "failed", whose kind of failure must be
+    guessed from their words. So the header's records win, where it has them.
     """
-    failures = {
+    from_checks = {
         row.contender: Failure("wrong", "its answers were wrong")
         for row in rows
         if row.info.verification.passed is False
     }
-    in_words = top.part("monte").part("failed")
-    for name in in_words.values:
-        failures[name] = failure_in(in_words.text(name))
-    return failures | header.failures
+    messages = top.part("monte").part("failed")
+    from_messages = {name: failure_in(messages.text(name)) for name in messages.values}
+    return from_checks | from_messages | header.failures
 
 
 def _saved_rows(top: Fields) -> list[Fields]:
@@ -106,20 +107,24 @@ def _saved_rows(top: Fields) -> list[Fields]:
 
 
 def _row(saved: Fields, header: Header) -> Row:
-    """One benchmark, as process 0. Of its statistics, only the median is required."""
+    """One benchmark. Of its statistics, only the median is required.
+
+    A row keeps its times by process. A file's statistics count as those of one process,
+    number 0, until files are pooled.
+    """
     saved_stats = saved.part("stats")
     median = saved_stats.time("median")
     stats = {"median": median}
     for key in _OPTIONAL_STATS:
         with contextlib.suppress(UsageError):
             stats[key] = saved_stats.time(key)
-    low = _low_time(saved_stats, least=stats.get("min")) or median
+    undisturbed = _low_time(saved_stats, least=stats.get("min")) or median
     row = Row(
         fullname=saved.text("fullname", "name"),
         group=saved.text("group"),
         stats=stats,
         medians={0: [median]},
-        lows={0: [low]},
+        lows={0: [undisturbed]},
         params=params.as_text(saved.part("params").values),
     )
     # A test that someone added may have only its own notes in `extra_info`.

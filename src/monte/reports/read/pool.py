@@ -188,9 +188,11 @@ def _pooled_verification(checks: list[Verification]) -> Verification:
         observed = sum(weighted_means) / timed_games
     least_p_value = min(check.p_value for check in checks)
     detectable_biases = [check.smallest_bias for check in checks if check.smallest_bias]
+    # None of them failed, as a contender that did has been left out.
+    some_could_not_tell = not all(check.passed for check in checks)
     return replace(
         checks[0],
-        passed=all(check.passed for check in checks) or None,  # None: cannot tell
+        passed=None if some_could_not_tell else True,
         games_before=sum(check.games_before for check in checks),
         games_after=timed_games,
         p_value=min(1.0, len(checks) * least_p_value),
