@@ -25,6 +25,7 @@ SUSPICIOUS = 200
 LEAST_CALLS_WITH_OUTCOMES = 30
 LEAST_CALLS_WITH_MEANS = 100
 
+SHORTFALL_MARGIN = 2  # so that the sampling we ask for does prove enough
 LEAST_SHORTFALL = 3  # with little evidence, how much more it takes is itself unsure
 
 TRY_ESTIMATORS = (
@@ -45,12 +46,12 @@ def judge(
     false_alarm: float = FALSE_ALARM,
 ) -> list[str]:
     """Fill in the check of each function that has a sample. Returns remarks on all."""
-    sampled = [check for check in checks if check.name in samples]
+    with_samples = [check for check in checks if check.name in samples]
     functions = [
         SampledFunction(check, samples[check.name], place)
-        for place, check in enumerate(sampled)
+        for place, check in enumerate(with_samples)
     ]
-    functions = line_up(functions, only_first_output=estimators)
+    functions = line_up(functions, are_estimators=estimators)
     # Bonferroni's correction: each function has this much for each family of tests.
     each_family = false_alarm / FAMILIES / len(checks)
 
@@ -70,14 +71,10 @@ def judge(
         if _differ_only_in_spread(functions, examinations):
             remarks.append(f"The means do not differ. {TRY_ESTIMATORS}")
     remarks += _likely_misreadings(functions)
-    for function in functions:
-        if function.check.faults and replays_itself(function, functions):
-            function.check.faults = [REPLAYS]  # the cause, in place of its symptoms
+    _explain_faults_by_replays(functions)
     _mark_the_suspicious(examinations)
     for function in functions:
-        first_output = function.first
-        means_of_largest_calls = first_output.means[first_output.largest_n]
-        function.check.variance = variance_between(means_of_largest_calls)
+        _record_variance(function)
         _weigh_the_evidence(function, examinations, estimators)
     return remarks
 
@@ -94,25 +91,26 @@ def _against_expected(
     smaller ones, which may lack its rare large outcomes.
     """
     examinations = []
-    lenders: list[Mean] = []
+    lender: Mean | None = None
     most_trials_first = sorted(
         functions, key=lambda function: function.mean.trials, reverse=True
     )
     for function in most_trials_first:
         examination = differences.against_expected(
-            function, expected, lenders, false_alarm
+            function, expected, lender, false_alarm
         )
         examinations.append(examination)
         if examination.differences:
             difference = examination.differences[0]
-            function.check.faults.append(difference.words[function])
+            function.check.faults.append(difference.as_fault_of[function])
+            # One number has no distribution to draw, so the reference's stands in.
             reference = functions[0]
             if function is not reference:
                 function.check.picture = pictures.of_output(
                     function, reference, index=0, n=None
                 )
-        elif not lenders and not estimators:
-            lenders.append(function.mean)
+        elif lender is None and not estimators:
+            lender = function.mean
     return examinations
 
 
@@ -147,7 +145,11 @@ def _examine_dependence(functions: list[SampledFunction], false_alarm: float) ->
 def _differ_only_in_spread(
     functions: list[SampledFunction], examinations: list[Examination]
 ) -> bool:
-    """Whether some function is faulted although no mean differs."""
+    """Whether some function is faulted although no mean differs.
+
+    The examinations split `FALSE_ALARM` among many tests, and so miss small
+    differences. Before we say that there is none, each pair is tested with all of it.
+    """
     found = [each for examination in examinations for each in examination.differences]
     is_faulted = any(function.check.faults for function in functions)
     if not is_faulted or any(difference.in_the_mean for difference in found):
@@ -178,6 +180,12 @@ def _likely_misreadings(functions: list[SampledFunction]) -> list[str]:
     return remarks
 
 
+def _explain_faults_by_replays(functions: list[SampledFunction]) -> None:
+    for function in functions:
+        if function.check.faults and replays_itself(function, functions):
+            function.check.faults = [REPLAYS]  # the cause, in place of its symptoms
+
+
 def _mark_the_suspicious(examinations: list[Examination]) -> None:
     """Mark the functions that passed, but came close to failing some test."""
     for examination in examinations:
@@ -186,6 +194,12 @@ def _mark_the_suspicious(examinations: list[Examination]) -> None:
         if all_passed and examination.nearest_miss <= SUSPICIOUS:
             for check in checks:
                 check.nearly_failed = True
+
+
+def _record_variance(function: SampledFunction) -> None:
+    """Record how much its largest calls vary, for ranking estimators by efficiency."""
+    output = function.first
+    function.check.variance = variance_between(output.means[output.largest_n])
 
 
 def _weigh_the_evidence(
@@ -205,24 +219,44 @@ def _weigh_the_evidence(
         return
 
     shortfalls = []
-    for index, output in enumerate(function.outputs):
-        its_powers = [power for power in powers if power.output == index]
-        is_a_constant = index > 0 and not output.ever_varied
-        if not its_powers or is_a_constant:
-            continue
-        if not any(power.is_enough for power in its_powers):
-            shortfalls.append(min(power.shortfall for power in its_powers))
-            check.is_too_coarse |= all(power.is_too_coarse for power in its_powers)
-    least_calls = LEAST_CALLS_WITH_MEANS
-    if function.first.outcomes or estimators:
-        least_calls = LEAST_CALLS_WITH_OUTCOMES
+    for its_powers in _too_weak_by_output(function, powers):
+        shortfalls.append(min(power.shortfall for power in its_powers))
+        check.is_too_coarse |= all(power.is_too_coarse for power in its_powers)
+    least_calls = _least_calls(function, estimators)
     if function.first.calls < least_calls:
         shortfalls.append(least_calls / function.first.calls)
 
     check.has_enough_evidence = not shortfalls
     more_trials_would_help = not check.is_too_coarse  # else rounding hides the fault
     if shortfalls and more_trials_would_help:
-        check.shortfall = max(LEAST_SHORTFALL, 2 * max(shortfalls))
+        check.shortfall = max(LEAST_SHORTFALL, SHORTFALL_MARGIN * max(shortfalls))
+
+
+def _too_weak_by_output(
+    function: SampledFunction, powers: list[Power]
+) -> list[list[Power]]:
+    """The powers of each output in which no test could have shown a bias that matters.
+
+    An extra output that never varied is taken for a constant, and needs no evidence.
+    The first always does, since it may only have missed a rare event.
+    """
+    too_weak = []
+    for index, output in enumerate(function.outputs):
+        its_powers = [power for power in powers if power.output == index]
+        is_a_constant = index > 0 and not output.ever_varied
+        if not its_powers or is_a_constant:
+            continue
+        if not any(power.is_enough for power in its_powers):
+            too_weak.append(its_powers)
+    return too_weak
+
+
+def _least_calls(function: SampledFunction, estimators: bool) -> int:
+    """It takes more calls to see copied trials in means alone, if we look for them."""
+    looks_for_copies = not estimators
+    if looks_for_copies and not function.first.outcomes:
+        return LEAST_CALLS_WITH_MEANS
+    return LEAST_CALLS_WITH_OUTCOMES
 
 
 def _powers_that_count(

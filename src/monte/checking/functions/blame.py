@@ -22,7 +22,8 @@ Clashes = dict[SampledFunction, dict[SampledFunction, Difference]]
 def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[str]:
     """Blame whoever differs from the most others, until no two left differ.
 
-    Returns remarks for the user.
+    A tie favours the reference, and goes first against those that differ from it. A tie
+    that nobody else can settle only makes suspects. Returns remarks for the user.
     """
     remarks = []
     while clashes := _clashes_left(functions, pairs):
@@ -38,13 +39,15 @@ def assign(functions: list[SampledFunction], pairs: list[Examination]) -> list[s
         if worst == [reference]:
             remarks.append(_alone_disagrees(reference, functions))
             _convict(worst, clashes, functions)
-        elif against_reference:  # a tie favours the reference
+        elif against_reference:
             _convict(against_reference, clashes, functions)
-        elif len(evenly_matched) > 1 and reference not in worst:
+        elif reference in worst:
+            tied_with_reference = [each for each in worst if each is not reference]
+            _convict(tied_with_reference, clashes, functions)
+        elif len(evenly_matched) > 1:
             remarks.append(_mark_as_suspects(evenly_matched, clashes, reference))
         else:
-            all_but_reference = [each for each in worst if each is not reference]
-            _convict(all_but_reference, clashes, functions)
+            _convict(worst, clashes, functions)
     return remarks
 
 
@@ -66,16 +69,18 @@ def _convict(
 ) -> None:
     """Give each wrong function its first clash as a fault, and a picture of that.
 
-    It is drawn against the reference, and the reference against its opponent.
+    The picture compares it with the reference. If it is the reference itself, its
+    opponent in that clash is shown instead.
     """
+    reference = functions[0]
     for function in wrong:
         opponent, difference = next(iter(clashes[function].items()))
-        function.check.faults.append(difference.words[function])
+        function.check.faults.append(difference.as_fault_of[function])
         function.check.wrong_output = function.output_names[difference.output]
-        model = opponent if function is functions[0] else functions[0]
+        compared_with = opponent if function is reference else reference
         function.check.picture = pictures.of_output(
             function,
-            model,
+            compared_with,
             difference.output,
             difference.n,
         )
@@ -100,7 +105,7 @@ def _mark_as_suspects(
     for function in suspects:
         opponent, difference = next(iter(clashes[function].items()))
         function.check.suspect = True
-        function.check.notes.append(difference.words[function])
+        function.check.notes.append(difference.as_fault_of[function])
         function.check.shortfall = _shortfall_to_settle(
             difference, function, opponent, reference
         )

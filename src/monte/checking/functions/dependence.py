@@ -22,26 +22,35 @@ def examine(
 ) -> None:
     """Look for dependent trials, and add to the function's faults or notes.
 
+    Trials may look copied, which can be a fault. Or their mean may drift with n, as
+    that of independent trials cannot; but a right Markov chain's does, so that is only
+    noted. Or they may vary less than chance, as antithetic draws do on purpose.
+
     `others` are the other functions that may be right.
     """
-    witness = _witness(function, others)
-    models = _means_if_independent(function, witness)
-    signs = [_repeats_itself(function.first)]
-    signs += [_more_variance(function, model) for model in models]
-    if min(signs).p_value <= false_alarm / len(signs):
+    if_independent = _means_if_independent(function, others)
+    if _looks_copied(function, if_independent, false_alarm):
         _blame_or_note(function, others, false_alarm)
-    elif function.first.drifts:  # its mean depends on n
+    elif function.first.drifts:
         _note_dependence(function)
     else:
-        _note_any_lower_variance(function, witness)
+        _note_any_lower_variance(function, if_independent)
+
+
+def _looks_copied(
+    function: SampledFunction, if_independent: list[Calls], false_alarm: float
+) -> bool:
+    """Whether outcomes repeat, or means vary, more than independent trials' would."""
+    signs = [_repeats_itself(function.first)]
+    signs += [_more_variance(function, means) for means in if_independent]
+    return min(signs).p_value <= false_alarm / len(signs)
 
 
 def _note_any_lower_variance(
-    function: SampledFunction, witness: OutputSample | None
+    function: SampledFunction, if_independent: list[Calls]
 ) -> None:
     """Note it if the function's means vary less than independent trials' would."""
-    models = _means_if_independent(function, witness)
-    signs = [_less_variance(function, model) for model in models]
+    signs = [_less_variance(function, means) for means in if_independent]
     clearest = min(signs, default=Excess())
     if clearest.p_value <= VARIES_LESS:
         function.check.varies_less = True
@@ -90,12 +99,13 @@ def _note_dependence(function: SampledFunction) -> None:
     )
 
 
-def _witness(
+def _best_source_of_trials(
     function: SampledFunction, others: list[SampledFunction]
 ) -> OutputSample | None:
     """The sample that best shows how independent trials would vary, if any.
 
-    That is the first with single outcomes, or else that of an earlier function.
+    Single outcomes are best, even its own, since shuffling them undoes any dependence.
+    Failing those we trust an earlier function, as users put the plain version first.
     """
     for candidate in (function, *others):
         if candidate.first.outcomes:
@@ -107,17 +117,17 @@ def _witness(
 
 
 def _means_if_independent(
-    function: SampledFunction, witness: OutputSample | None
+    function: SampledFunction, others: list[SampledFunction]
 ) -> list[Calls]:
     """Models of the means that its calls would give, were its trials independent.
 
-    One is made by grouping its own smaller calls, and another from any witness.
+    One is made by grouping its own smaller calls, and another from the best source.
     """
     own = function.first.means
     from_smaller_calls = {n: spreads.regrouped(own, n, largest=n - 1) for n in own}
     models = [from_smaller_calls]
-    if witness:
-        models.append({n: witness.independent_means(n) for n in own})
+    if source := _best_source_of_trials(function, others):
+        models.append({n: source.independent_means(n) for n in own})
     return models
 
 

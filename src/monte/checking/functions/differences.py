@@ -24,7 +24,7 @@ LEAST_CHANGE_SHOWN = 1e-4  # 0.01%
 
 class Difference(NamedTuple):
     p_value: float
-    words: dict[SampledFunction, str]  # as a fault of each of the two
+    as_fault_of: dict[SampledFunction, str]  # in words, for whichever gets the blame
     output: int = 0  # by its index
     n: int | None = None  # None for all sizes together
     in_the_mean: bool = True
@@ -65,17 +65,19 @@ class Examination:
 def against_expected(
     function: SampledFunction,
     expected: float,
-    lenders: list[Mean],
+    lender: Mean | None,
     false_alarm: float,
 ) -> Examination:
     """Test a function's mean against the expected one.
 
-    `lenders` are larger samples that should have the same spread.
+    Its sample may lack a rare large outcome. So it borrows the spread of `lender`, a
+    larger sample that should be alike. With none, we allow for one if it never varied.
     """
     examination = Examination((function,))
-    own = samples.borrowing_spread(function.mean, *lenders)
-    if not lenders:
-        own = _allowing_for_a_rare_outcome(own)
+    if lender:
+        own = samples.borrowing_spread(function.mean, lender)
+    else:
+        own = _allowing_for_a_rare_outcome(function.mean)
     truth = Mean(expected, is_exact=True)
     test = samples.compare_means(own, truth, false_alarm)
     power = _power(test, index=0, means=[function.mean], outputs=[function.first])
@@ -131,16 +133,14 @@ def _test_means(
 ) -> None:
     """Test the means of output `index` in calls of size n, or overall if n is None.
 
-    A mean that may depend on n is compared overall in like mixes of sizes.
+    If a mean may drift with n, two right functions could differ overall just because
+    one made more large calls. So each then keeps a like mix of small and large calls.
     """
     a, b = examination.functions
     outputs = [a.outputs[index], b.outputs[index]]
     needs_like_mixes = n is None and any(output.may_drift for output in outputs)
     if needs_like_mixes:
-        our_calls = outputs[0].means
-        their_calls = outputs[1].means
-        ours = outputs[0].mean_over(samples.mixed_like(our_calls, their_calls))
-        theirs = outputs[1].mean_over(samples.mixed_like(their_calls, our_calls))
+        ours, theirs = _means_of_like_mixes(outputs[0], outputs[1])
     elif n is None:
         ours, theirs = (output.mean for output in outputs)
     else:
@@ -152,13 +152,21 @@ def _test_means(
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
         where = _where(a, index, n)
-        words = _in_words(where, a, ours, b, theirs)
-        if needs_like_mixes:
+        if needs_like_mixes:  # their means are not those in the table of results
             words = _in_words_of_shown_means(a, b, index, false_alarm) or {
                 a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
                 b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
             }
+        else:
+            words = _in_words(where, a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words, index, n))
+
+
+def _means_of_like_mixes(a: OutputSample, b: OutputSample) -> tuple[Mean, Mean]:
+    """Each one's mean, over calls whose sizes are in the same proportions in both."""
+    a_calls = samples.mixed_like(a.means, b.means)
+    b_calls = samples.mixed_like(b.means, a.means)
+    return a.mean_over(a_calls), b.mean_over(b_calls)
 
 
 def _in_words_of_shown_means(

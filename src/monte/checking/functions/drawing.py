@@ -142,32 +142,34 @@ def draw_for_a_time(
     started = clock()
     sizes = _sizes_that_fit(recorder, seconds, clock)
     has_time_to_spare = clock() - started < seconds / 4
-    seed_repeats = recorder.repeats(sizes[-1]) if has_time_to_spare else True
+    seed_repeats = True  # the benefit of the doubt, if two more calls cost too much
+    if has_time_to_spare:
+        seed_repeats = recorder.repeats(sizes[-1])
 
-    wanted = sizes[-1:] if only_largest else sizes
-    weighted_seconds = dict.fromkeys(wanted, 0.0)  # spent on each size still wanted
+    wanted = sizes[-1:] if only_largest else sizes.copy()
+    weighted_seconds = dict.fromkeys(wanted, 0.0)  # spent on each size
     while True:
         call_started = clock()
         elapsed = call_started - started
         allowed = fair_share if recorder.trials >= ENOUGH_TRIALS else seconds
         if elapsed >= allowed:
             return recorder.sample(sizes, seed_repeats)
-        n = _next_size(recorder.calls, weighted_seconds)
+        n = _next_size(wanted, recorder.calls, weighted_seconds)
         recorder.call(n)
         weight = LARGE_WEIGHT if n in sizes[-2:] else 1
         weighted_seconds[n] += (clock() - call_started) / weight
         has_enough = recorder.calls[n] >= MOST_SMALL_CALLS
         if n != sizes[-1] and has_enough:
-            del weighted_seconds[n]
+            wanted.remove(n)
         progress(min(1.0, elapsed / seconds))
 
 
-def _next_size(calls: Counter[int], spent: dict[int, float]) -> int:
+def _next_size(wanted: list[int], calls: Counter[int], spent: dict[int, float]) -> int:
     """The size with the fewest calls if it lacks some, or else with the least time."""
-    rarest = min(spent, key=calls.__getitem__)
+    rarest = min(wanted, key=calls.__getitem__)
     if calls[rarest] < LEAST_CALLS:
         return rarest
-    return min(spent, key=spent.__getitem__)
+    return min(wanted, key=spent.__getitem__)
 
 
 def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[int]:
@@ -231,7 +233,7 @@ def _plan_calls(trials: int, only_largest: bool) -> dict[int, int]:
     """How many calls to make of each size, from the smallest.
 
     The largest size gets all the trials that are left. With `only_largest`, the others
-    get just two calls each.
+    get just two calls each, which still show whether an output grows with n.
     """
     fitting = [n for n in SIZES if n <= LARGEST_SHARE * trials]
     *smaller, largest = fitting or [SIZES[0]]

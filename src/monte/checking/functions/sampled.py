@@ -50,26 +50,28 @@ class SampledFunction:
 
 
 def line_up(
-    functions: list[SampledFunction], only_first_output: bool
+    functions: list[SampledFunction], are_estimators: bool
 ) -> list[SampledFunction]:
     """The functions that can be compared, each with its outputs in the same order.
 
-    The others are marked as failed. On the way, totals are divided by n, and each
-    function's check is given the means to show.
+    One is marked as failed, and left out, if it ignores the seed or its outputs do not
+    match. Those of estimators need not, since only their first is compared. On the way,
+    totals are divided by n, and each function's check is given the means to show.
     """
     for index, function in enumerate(functions):
         earlier = [other for other in functions[:index] if not other.check.failure]
         _put_outputs_in_order(function, earlier)
-        if not only_first_output and (mismatch := _mismatch(function, earlier)):
+        if not are_estimators and (mismatch := _mismatch(function, earlier)):
             function.check.fail(ContenderError(mismatch))
     functions = [function for function in functions if not function.check.failure]
     _divide_totals(functions)
 
+    # Rounding grows with the numbers added up, even if they cancel in the mean.
     scale = max((function.first.mean.spread for function in functions), default=0.0)
     for function in functions:
         function.scale = scale
         _summarise(function, functions)
-        if _ignores_the_seed(function, functions, are_estimators=only_first_output):
+        if _ignores_the_seed(function, functions, are_estimators):
             cause = "the seed is ignored: every seed gave the same result"
             function.check.fail(ContenderError(cause))
     return [function for function in functions if not function.check.failure]
@@ -139,8 +141,9 @@ def _divide_totals(functions: list[SampledFunction]) -> None:
 def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> None:
     """Record the function's trials, and the mean to show for each output.
 
-    If an output after the first depends on n ("drifts") in any function, all show it at
-    one n, so that they can be compared.
+    The first output shows the mean that is tested against any expected one. If a later
+    output depends on n ("drifts") in any function, as a standard error does, all show
+    it at one n, so that they can be compared.
     """
     check = function.check
     check.trials = int(function.mean.trials)
@@ -150,7 +153,7 @@ def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> N
         counterparts = [
             each.outputs[index] for each in functions if index < len(each.outputs)
         ]
-        if output.is_a_total:
+        if output.is_a_total:  # left undivided, as some other function's is no total
             check.means[name] = None
             check.notes.append("it returns a total, which grows with n and has no mean")
         elif index > 0 and any(other.drifts for other in counterparts):

@@ -52,8 +52,8 @@ class OutputSample:
     def is_exact(self) -> bool:
         """Whether it counts in whole numbers, which float32 cannot have rounded.
 
-        Large ones may be whole only because float32 rounded them. That is ruled out if
-        a float32 cannot hold them all.
+        Every large float32 is whole, so large numbers count only if at least one of
+        them is too precise to have come from a float32.
         """
         totals = [n * means for n, means in self.means.items()]
         outcomes = [each.ravel() for each in self.outcomes.values()]
@@ -62,10 +62,11 @@ class OutputSample:
         is_whole = np.allclose(values, values.round(), rtol=1e-15, atol=0)
         if not is_whole or largest > LARGEST_COUNT:
             return False
+        if largest < WHOLE_IN_A_FLOAT32:
+            return True
         values = values.round()
-        fits_a_float32 = (values == values.astype(np.float32)).all()
-        is_too_small_to_round = largest < WHOLE_IN_A_FLOAT32
-        return bool(is_too_small_to_round or not fits_a_float32)
+        is_too_precise = values != values.astype(np.float32)
+        return bool(is_too_precise.any())
 
     @cached_property
     def mean(self) -> Mean:

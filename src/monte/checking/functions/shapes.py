@@ -67,12 +67,15 @@ class Shapes:
     def _compare_across_trials(
         self, a: SampledFunction, b: SampledFunction, indices: tuple[int, ...], n: int
     ) -> JointEvidence:
-        """Compare how outputs go together from trial to trial, by their ranks."""
+        """Compare how outputs go together from trial to trial, by their ranks.
+
+        Each column of the products is one measure of how one pair of outputs relates.
+        """
         ours = self._products(a, indices, n)
         theirs = self._products(b, indices, n)
         column, p_value = levels.clearest_difference(ours, theirs)
         pairs = list(combinations(indices, 2))
-        pair = pairs[column % len(pairs)]  # each kind of product lists all the pairs
+        pair = pairs[column % len(pairs)]  # the columns go round the pairs repeatedly
         return JointEvidence(p_value, pair)
 
     def _compare_across_calls(
@@ -115,11 +118,14 @@ class Shapes:
     def _products_of(
         self, function: SampledFunction, indices: tuple[int, ...], n: int
     ) -> Columns:
-        """Each call's mean products of these outputs' ranks, two outputs at a time."""
-        calls = MOST_JOINT_TRIALS // n
+        """Each call's mean products of these outputs' ranks, two outputs at a time.
+
+        Ranks run from -1 to 1, so a product is positive if both are high or both low.
+        """
+        most_calls = MOST_JOINT_TRIALS // n
         ranks = [
             levels.ranks(
-                function.outputs[index].outcomes[n][:calls], self._levels(index, n)
+                function.outputs[index].outcomes[n][:most_calls], self._levels(index, n)
             )
             for index in indices
         ]
