@@ -46,7 +46,8 @@ def extended(tmp_path_factory):
     (folder / "benchmarks/test_more.py").write_text(MORE)
     chosen = ("--backend=python-tuned", "-k", "test_m or (throughput and puzzle)")
     outputs = ("--benchmark-json=run.json", "--junitxml=junit.xml", "-m", "not slow")
-    return folder, run_pytest(folder, *chosen, *outputs, TOKEN="hunter2")
+    rounds = "--benchmark-min-rounds=150"
+    return folder, run_pytest(folder, *chosen, *outputs, rounds, TOKEN="hunter2")
 
 
 def test_an_added_test_is_shown_under_its_own_group_and_name_for_each_call(extended):
@@ -66,7 +67,7 @@ def test_each_test_is_reported_once_however_often_it_ran(extended):
     rows = json.loads((folder / "run.json").read_text())["benchmarks"]
     rounds = {row["name"]: row["stats"]["rounds"] for row in rows}
     assert len(rounds) == len(rows) == 5
-    assert rounds["test_solve[3]"] >= 4  # two visits, of two rounds or more
+    assert rounds["test_solve[3]"] >= 150
 
 
 def test_a_pedantic_test_runs_once_and_keeps_what_it_noted(extended):

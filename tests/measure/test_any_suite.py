@@ -144,3 +144,19 @@ def test_an_option_that_would_save_nothing_is_refused(tmp_path):
     done = bench(tmp_path, "--", "--benchmark-json=other.json")
     assert done.returncode == 2
     assert "name the report with -o" in done.stderr
+
+
+def test_a_projects_coverage_is_never_started(tmp_path):
+    """From Python 3.12 it may use sys.monitoring, which no timer pauses."""
+    pytest.importorskip("pytest_cov")
+    test = """
+        import coverage
+        def test_a(benchmark):
+            benchmark.pedantic(int)
+            assert coverage.Coverage.current() is None
+    """
+    write(
+        tmp_path, {"pytest.ini": "[pytest]\naddopts = --cov", "bench/test_a.py": test}
+    )
+    done = bench(tmp_path, "--runs=1")
+    assert done.returncode == 0, done.stderr

@@ -35,10 +35,11 @@ def run_suite(options: list[str], run: Run) -> Document:
         f"--confcutdir={SUITE}",
         f"--basetemp={folder}/work",
         f"--benchmark-storage={folder}",
-        "--assert=plain",
         "--color=no",
         "--quiet",
         *("-p", "pytest_benchmark.plugin"),
+        # Nobody reads this pytest's output, so it needs none of its aids to debugging.
+        "--assert=plain",
         *("-p", "no:cacheprovider"),
         *("-p", "no:faulthandler"),
         *("-p", "no:logging"),

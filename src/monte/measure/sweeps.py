@@ -187,10 +187,7 @@ class Sweeps:
         return run.first_began + seconds_allowed_a_run * runs_so_far
 
     def _run_all_sweeps(self) -> None:
-        """Make the scheduled visits, then any that --benchmark-min-rounds still needs.
-
-        Only a test with a `visits` marker gets those. --maxfail stops both.
-        """
+        """Make the scheduled visits, then any that --benchmark-min-rounds needs."""
         schedule = self._schedule()
         with self._progress() as show_progress:
             for test in schedule:
@@ -204,7 +201,7 @@ class Sweeps:
                 if self._has_reached_maxfail():
                     return
         for item, visited in self._tests.items():
-            if visited.record and item.get_closest_marker("visits"):
+            if visited.record and self._may_repeat(item):
                 self._visit_until_min_rounds(item, visited.record)
 
     def _visit_until_min_rounds(self, item: pytest.Item, record: Record) -> None:
@@ -233,9 +230,13 @@ class Sweeps:
             self._fail(item, visited.error or AssertionError())
         has_passed = all(report.passed for report in visited.reports)
         was_timed = bool(visited.record)
-        may_repeat = is_marked or not visited.used_pedantic
         has_time = visited.seconds < self._visits(item).seconds
-        return has_passed and was_timed and may_repeat and has_time
+        return has_passed and was_timed and self._may_repeat(item) and has_time
+
+    def _may_repeat(self, item: pytest.Item) -> bool:
+        """A test that uses `pedantic` chose its own rounds, so it must ask for more."""
+        is_marked = item.get_closest_marker("visits") is not None
+        return is_marked or not self._tests[item].used_pedantic
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(

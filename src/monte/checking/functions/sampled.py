@@ -20,6 +20,8 @@ LEAST_CALLS_ALIKE = 20
 NEVER_VARIES = 10**6  # trials; fewer may only have missed a rare event
 RELATIVE_ROUNDING = 1e-6
 
+A_TOTAL = "it returns a total, which grows with n and has no mean"
+
 
 @dataclass(eq=False)
 class SampledFunction:
@@ -155,7 +157,8 @@ def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> N
         ]
         if output.is_a_total:  # left undivided, as some other function's is no total
             check.means[name] = None
-            check.notes.append("it returns a total, which grows with n and has no mean")
+            if A_TOTAL not in check.notes:
+                check.notes.append(A_TOTAL)
         elif index > 0 and any(other.drifts for other in counterparts):
             check.means[name] = output.mean_at(shared_n)
             check.means_at[name] = shared_n

@@ -65,7 +65,8 @@ class Plugin:
         if early_config.pluginmanager.hasplugin("xdist"):
             args.append("-n0")
         if early_config.pluginmanager.hasplugin("pytest_cov"):
-            args.append("--no-cov")
+            # It starts before pytest reads `args` again, and goes by this.
+            early_config.known_args_namespace.no_cov = True
         yield
 
     @pytest.hookimpl(tryfirst=True)
