@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -46,6 +47,13 @@ def need():
         return monte.load_backend(name)
 
     return load
+
+
+@pytest.fixture
+def compiler(need):
+    need("cython")
+    if not shutil.which("cc") and not shutil.which("cl"):
+        pytest.skip("there is no C compiler on the path")
 
 
 def each_backend():

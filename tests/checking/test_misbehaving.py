@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from running import python, unwrapped
+from running import patience, python, unwrapped
 
 pytestmark = pytest.mark.heavy
 
@@ -22,7 +22,7 @@ def run(command, names, *more):
     backends = [f"--backend=misbehaving:{name}" for name in names]
     # tmp_path is too long for a socket's name.
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"MONTE_PATIENCE": 1.5, "TMPDIR": folder}
+        settings = {"MONTE_PATIENCE": patience(1.5), "TMPDIR": folder}
         done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
         assert not list(Path(folder).iterdir())
     assert "Traceback" not in done.stderr

@@ -130,8 +130,9 @@ def test_what_a_function_prints_is_shown_only_if_it_fails(tmp_path):
 
 @pytest.mark.heavy
 @pytest.mark.usefixtures("by_count")
-def test_a_pyx_file_that_the_raced_file_imports_is_built(need, tmp_path, monkeypatch):
-    need("cython")
+def test_a_pyx_file_that_the_raced_file_imports_is_built(
+    compiler, tmp_path, monkeypatch
+):
     monkeypatch.setenv("CFLAGS", "-O0")
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts/core.pyx").write_text("def twice(double x):\n    return 2 * x")

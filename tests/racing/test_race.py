@@ -13,7 +13,7 @@ import psutil
 import pytest
 from counting import seconds_as_trials
 from made_up import DATA
-from running import ROOT, SUPPORT, compared, monte, python, refused, unwrapped
+from running import ROOT, SUPPORT, compared, monte, patience, python, refused, unwrapped
 
 import monte as package
 
@@ -71,7 +71,7 @@ def raced(tmp_path_factory):
     outputs = "-o race.json --html race.html"
     with (
         contextlib.chdir(folder),
-        mock.patch.dict(os.environ, MONTE_PATIENCE="3"),
+        mock.patch.dict(os.environ, MONTE_PATIENCE=str(patience(3))),
         seconds_as_trials(),
     ):
         done = monte("race", "code/darts.py", *options.split(), *outputs.split())
@@ -174,13 +174,6 @@ def folder(tmp_path, monkeypatch):
     return copy
 
 
-@pytest.fixture
-def compiler(need):
-    need("cython")
-    if not shutil.which("cc") and not shutil.which("cl"):
-        pytest.skip("there is no C compiler on the path")
-
-
 def race(arguments):
     return monte("race", *arguments.split(), "--seed=1", "--json")
 
@@ -279,8 +272,8 @@ def test_a_pool_and_a_long_compile_are_waited_for_and_nothing_is_left(
     folder, monkeypatch
 ):
     source = (folder / "awkward.py").read_text()
-    (folder / "awkward.py").write_text(source.replace("< 40", "< 2.5"))
-    monkeypatch.setenv("MONTE_PATIENCE", "1.5")
+    (folder / "awkward.py").write_text(source.replace("< 40", f"< {patience(2.5)}"))
+    monkeypatch.setenv("MONTE_PATIENCE", str(patience(1.5)))
     done = race("awkward.py --quick --runs=1 --seconds=0.2")
     assert verdicts(done) == ["agrees"] * 3
     assert all(function["time"] for function in by_name(done).values())

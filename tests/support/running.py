@@ -24,6 +24,11 @@ posix_only = pytest.mark.skipif(
 )
 
 
+def patience(seconds):
+    """A MONTE_PATIENCE that imports fit into. They take far longer under Wine."""
+    return seconds if os.name == "posix" else 10 * seconds
+
+
 def monte(*arguments):
     """The command, in this process. A traceback would fail the test."""
     out = io.StringIO()

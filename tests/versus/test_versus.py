@@ -26,6 +26,7 @@ from running import (
     compared,
     in_background,
     monte,
+    patience,
     posix_only,
     press_ctrl_c,
     unwrapped,
@@ -151,7 +152,7 @@ def timed(tmp_path_factory):
         *("--", "--deselect=bench/test_it.py::test_left_out"),
         PYTHONPATH=folder / "src",  # as an editable install has it
         EVENTS=folder.parent / "events",
-        MONTE_PATIENCE=3,
+        MONTE_PATIENCE=patience(3),
     )
     assert sorted(folder.rglob("*")) == files_before
     return collections.namedtuple("Timed", "folder done commit")(folder, done, first)
