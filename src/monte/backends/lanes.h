@@ -16,7 +16,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* A call that was not inlined would force its vectors out of their registers. */
+/* A call that was not inlined would force its vectors out of their registers.
+ * This also reaches Cython's own helpers, which from Cython 3.3 can all be inlined. */
 #undef CYTHON_INLINE
 #ifdef _MSC_VER
 #define CYTHON_INLINE __forceinline
