@@ -7,7 +7,6 @@ import signal
 import pytest
 from running import (
     ROOT,
-    has_two_workers,
     in_background,
     posix_only,
     python,
@@ -89,6 +88,11 @@ def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
     assert "KeyboardInterrupt" in done.stdout
 
 
+def has_two_busy_children(process):
+    children = process.children(recursive=True)
+    return sum(child.cpu_times().user > 0.3 for child in children) >= 2
+
+
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGTERM", 130), ("SIGKILL", -9)])
 @pytest.mark.parametrize(
@@ -104,8 +108,10 @@ def test_the_workers_end_with_the_command(tmp_path, name, status, backend):
         "--workers=2",
         f"--backend={backend}",
     )
-    with in_background(*arguments, TMPDIR=tmp_path) as process:
-        wait_until(process, has_two_workers)
+    # Python's own tracker says what it cleans up after a process that was killed.
+    quiet = "ignore:resource_tracker" if name == "SIGKILL" else ""
+    with in_background(*arguments, TMPDIR=tmp_path, PYTHONWARNINGS=quiet) as process:
+        wait_until(process, has_two_busy_children)
         process.send_signal(getattr(signal, name))
         # This waits for the workers too.
         assert process.communicate(timeout=30) == ("", "")

@@ -32,7 +32,7 @@ class _Definition(NamedTuple):
 class Profiler:
     def __init__(self, project_folders: list[str]) -> None:
         self._folders = project_folders
-        self._profile = cProfile.Profile(builtins=False)
+        self._profile = cProfile.Profile()
         self._own_seconds: Seconds = defaultdict(float)
         self._calls: dict[CodeType, int] = defaultdict(int)
         # For each function, its seconds when it was called by each other one.
@@ -42,7 +42,17 @@ class Profiler:
         self._calls_between: Counter[tuple[CodeType, CodeType]] = Counter()
 
     def profiled(self, function: Callable[..., object]) -> Callable[..., object]:
-        return functools.partial(self._profile.runcall, _benchmark_call, function)
+        return functools.partial(self._run, function)
+
+    def _run(
+        self, function: Callable[..., object], /, *args: object, **kwargs: object
+    ) -> object:
+        """Like `Profile.runcall`, which in newer Pythons lets builtins back in."""
+        self._profile.enable(builtins=False)
+        try:
+            return _benchmark_call(function, *args, **kwargs)
+        finally:
+            self._profile.disable()
 
     def begin_turn(self) -> None:
         self._profile.clear()
