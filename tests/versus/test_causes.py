@@ -69,7 +69,7 @@ CALLS = """
             middle()
 
     def work():
-        clock.spend(100 * {0})
+        clock.spend({0})  # far less than the real work, on any machine
         edited()
 """
 
