@@ -26,7 +26,7 @@ posix_only = pytest.mark.skipif(
 
 def patience(seconds):
     """A MONTE_PATIENCE that imports fit into. They take far longer under Wine."""
-    return seconds if os.name == "posix" else 10 * seconds
+    return seconds if os.name == "posix" else 4 * seconds
 
 
 def monte(*arguments):
