@@ -196,7 +196,7 @@ cdef inline void count_above(
         his[0] = one_more(his[0], remove(dealer, second))
 
 
-cdef void play_strips(
+cdef inline void play_strips(
     Hand *kind, Generator *state, Plan *plan, int64_t games, int64_t *counts
 ) noexcept nogil:
     # `kind` is never read: its type chooses between the compiled loops.
@@ -307,7 +307,7 @@ cdef class Table:
                 self.play_batch(&plan, games, counts)
         return [count for count in counts[:2 * plan.turns + 1]]
 
-    cdef void play_batch(self, Plan *plan, int64_t games, int64_t *counts) noexcept nogil:
+    cdef inline void play_batch(self, Plan *plan, int64_t games, int64_t *counts) noexcept nogil:
         cdef Generator rng
         cdef int strip = 0
         while strip < SETS and games > 0:
