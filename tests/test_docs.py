@@ -79,6 +79,13 @@ def test_generated_text_is_current():
         assert path.read_text(encoding="utf-8") == text, "run: make docs"
 
 
+def test_the_goals_of_the_saved_report_can_be_listed():
+    tool = runpy.run_path(str(ROOT / "tools/goals.py"))
+    table = tool["goals_table"](tool["load"](ROOT / "docs/data/report.json"))
+    goals = {(timed, rival): goal for timed, rival, _, goal in table.rows}
+    assert goals["cython-tuned", "c++-branchless"].startswith("100x ")
+
+
 def test_the_example_of_reading_a_report_runs(tmp_path, capsys):
     text = (ROOT / "docs/report-format.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```python\n([^`]+)", text)

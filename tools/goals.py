@@ -29,9 +29,10 @@ def result(speedup: Estimate, goal: float) -> str:
 def goals_table(report: Report) -> Table:
     lines = []
     for row in report.rows_of_kind("duel"):
-        goal = row.info.rival.goal
-        if goal is None:
+        rival = row.info.rival  # a row that only serves as a rival has none
+        if rival is None or rival.goal is None:
             continue
+        goal = rival.goal
         speedup = ratio_within(row.rival_time, row.time)
         cells = {
             "timed": with_its_work(report, row),

@@ -269,7 +269,7 @@ def test_a_refill_that_small_calls_never_meet_does_not_make_them_the_choice():
     assert not ladder.is_still_falling_at(200_000)
 
 
-@pytest.mark.parametrize(("n", "verdict"), [(1000, "b is fastest"), (4000, "b and a")])
-def test_a_lead_that_the_choice_of_n_could_explain_names_no_winner(n, verdict):
-    result = result_of([timed("a", 1.1e-6), timed("b", 1e-6, n)], Terms(1))
+@pytest.mark.parametrize(("lead", "verdict"), [(1.3, "b is fastest"), (1.1, "b and a")])
+def test_a_lead_that_the_choice_of_n_could_explain_names_no_winner(lead, verdict):
+    result = result_of([timed("a", lead * 1e-6), timed("b", 1e-6)], Terms(1))
     assert f"The answer {verdict}" in unwrapped(str(result))

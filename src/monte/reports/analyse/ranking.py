@@ -11,7 +11,8 @@ from monte.stats.estimates import Interval
 
 WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 # A raced function is timed at an n where it is within this factor of its best, since
-# the short looks that choose it cannot tell closer costs apart.
+# the short looks that choose it cannot tell closer costs apart. So a smaller lead
+# may be gone at another n.
 AS_QUICK = 1.15
 
 
@@ -44,13 +45,14 @@ class Ranking:
     def lead(self, name: str, over: str) -> Interval:
         """The interval of one's speed-up over another, with Bonferroni's correction.
 
-        It is widened for unseen noise, and where the two were raced at different n.
+        It is widened for unseen noise, and by AS_QUICK for functions in a race.
         """
         gaps_between_places = max(1, len(self.rows) - 1)
         false_alarm = WRONG_ORDER / gaps_between_places / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
         margin = self.unseen_noise
-        if _are_at_sizes_of_their_own(self.rows[name], self.rows[over]):
+        is_raced = self.rows[name].by_the_mean
+        if is_raced:
             margin *= AS_QUICK
         return Interval(low / margin, high * margin)
 
@@ -76,12 +78,6 @@ class Ranking:
             else:
                 found[-1].append(name)
         return found
-
-
-def _are_at_sizes_of_their_own(one: Row, other: Row) -> bool:
-    """Whether a lead could come from the choice of n alone."""
-    is_raced = one.by_the_mean
-    return is_raced and one.info.games != other.info.games
 
 
 class Swap(NamedTuple):
