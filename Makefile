@@ -28,7 +28,7 @@ quick: .venv/installed
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not heavy and not slow" $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 slow: .venv/installed
 	$(BIN)/pytest -m slow -rP tests

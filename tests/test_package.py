@@ -51,6 +51,7 @@ def test_without_compiled_code_the_rest_works(tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 def test_numba_with_nowhere_to_cache(tmp_path, need):
     need("numba")
     copy_package(tmp_path)

@@ -30,7 +30,7 @@ def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
     assert "returned 0 games" in python(*command, cwd=tmp_path).stderr
 
 
-@pytest.mark.heavy
+@pytest.mark.slow
 def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     need("numba")
     command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")

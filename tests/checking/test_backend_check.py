@@ -95,7 +95,7 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
     assert done.returncode == 1
 
 
-@pytest.mark.heavy
+@pytest.mark.slow
 def test_games_and_seed_repeat_exactly(need):
     need("cython")
     arguments = (

@@ -106,7 +106,7 @@ def breaks():
 """
 
 
-@pytest.mark.heavy
+@pytest.mark.slow
 def test_what_a_function_prints_is_shown_only_if_it_fails(tmp_path):
     (tmp_path / "chatty.py").write_text(CHATTY)
     options = "--trials-arg=runs --expected=0.5 --seconds=1 --quick --runs=1"

@@ -85,7 +85,7 @@ fixed_loop.fixed_loop = slow_in_the_first_process
 """
 
 
-@pytest.mark.heavy
+@pytest.mark.slow
 def test_bench_replaces_a_process_that_was_slow_throughout(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SLOW_ONCE)
     options = ("--quick", "--backend=python", "--runs=2", "--spare-runs=1", "--seed=1")

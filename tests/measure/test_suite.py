@@ -187,6 +187,7 @@ def test_the_flags_that_work(tmp_path):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_others_are_refused_before_any_timing(tmp_path, flag, cause):
     done = suite(tmp_path, flag)
     assert done.returncode == pytest.ExitCode.USAGE_ERROR
@@ -218,6 +219,7 @@ def test_a_wrong_backend_fails_and_leaves_no_row(tmp_path):
     assert "someone" not in text
 
 
+@pytest.mark.slow
 def test_pytests_own_flags_work(tmp_path):
     pytest.importorskip("pytest_timeout")
     (tmp_path / "mine.py").write_text(
@@ -257,12 +259,14 @@ def test_a_backend_that_cannot_load_is_skipped_with_its_reason(tmp_path):
     assert "NUMBA_DISABLE_JIT is set" in unwrapped(done.stdout)
 
 
+@pytest.mark.slow
 def test_missing_toolchains_give_the_install_command(tmp_path):
     done = suite(tmp_path, "--peers", "-k", "test_port", PATH=tmp_path)
     assert done.returncode == 0
     assert "apt-get install r-base-dev r-cran-rcpp g++" in unwrapped(done.stdout)
 
 
+@pytest.mark.slow
 def test_unchanged_code_in_each_tool_and_another_python(tmp_path, need):
     need("numba")
     need("cython")

@@ -88,6 +88,7 @@ def test_a_namespace_package_is_built_whatever_pips_settings(project, tmp_path):
     assert not (project / "target").exists()
 
 
+@pytest.mark.slow
 def test_a_failed_build_shows_its_log(project):
     add_a_build(project, "", "core")
     write(project, {"core/cost.txt": "a lot"})
@@ -98,6 +99,7 @@ def test_a_failed_build_shows_its_log(project):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_sibling_that_was_installed_from_this_repository_is_built(project, tmp_path):
     add_a_build(project, "sibling/", "core")
     write(project, {"sibling/core/cost.txt": "200"})
@@ -128,6 +130,7 @@ def test_a_changed_package_that_comes_from_elsewhere_is_refused(project, tmp_pat
 
 
 @pytest.mark.parametrize("setting", ["poetry]\npackage-mode", "uv]\npackage"])
+@pytest.mark.slow
 def test_an_application_is_not_built(project, setting):
     pyproject = f'[build-system]\nrequires = ["missing"]\n[tool.{setting} = false'
     commit(project, {"pyproject.toml": pyproject})

@@ -64,6 +64,7 @@ def test_ignored_data_reaches_a_side_only_when_named_and_as_a_copy(project, prep
     assert (project / "data/large.csv").read_text() == "1,2"
 
 
+@pytest.mark.slow
 def test_a_submodule_is_at_each_sides_own_commit(project, tmp_path, prepared):
     commit(tmp_path / "vendor", {"core.py": "one"})
     git(project, "submodule", "--quiet", "add", tmp_path / "vendor", "lib/vendor")
@@ -78,6 +79,7 @@ def test_a_submodule_is_at_each_sides_own_commit(project, tmp_path, prepared):
     assert contents(prepared(project), "lib/vendor/core.py") == ["two", "three"]
 
 
+@pytest.mark.slow
 def test_a_project_in_a_subfolder(tmp_path):
     commit(tmp_path, usual_files("python/"))
     write(tmp_path, {"python/lib/__init__.py": LIBRARY.format(200)})
@@ -190,6 +192,7 @@ def test_we_lend_no_file_through_a_link(project, tmp_path):
 
 
 @pytest.mark.parametrize("indent", ["", "    "], ids=["on import", "in a test"])
+@pytest.mark.slow
 def test_the_want_of_an_ignored_file_names_the_flag(project, indent):
     with (project / "bench/test_it.py").open("a") as suite:
         suite.write(f"{indent}open('data/input.csv').close()\n")

@@ -224,6 +224,7 @@ def compiled(int n, int seed):
 """
 
 
+@pytest.mark.slow
 def test_a_port_is_built_anew_from_all_its_parts(compiler, folder):
     (folder / "c/parts").mkdir(parents=True)
     (folder / "c/port.pyx").write_text(BUILT_FROM_PARTS)
@@ -268,6 +269,7 @@ def test_cannot_tell_is_timed_and_never_called_verified(folder):
     assert not re.search("was verified|passed|agree", shown)
 
 
+@pytest.mark.slow
 def test_a_pool_and_a_long_compile_are_waited_for_and_nothing_is_left(
     folder, monkeypatch
 ):
@@ -296,6 +298,7 @@ def in_a_byte(n, seed, sides=6):
 """
 
 
+@pytest.mark.slow
 def test_a_sweep_checks_and_times_each_value(folder):
     (folder / "dice.py").write_text(SWEPT)
     options = "--sweep sides=6,1000 --seconds=0.2 --quick --runs=1 -o saved.json"
@@ -353,6 +356,7 @@ print(result)
 """
 
 
+@pytest.mark.slow
 def test_from_a_script_with_no_guard(tmp_path, need):
     need("numba")
     (tmp_path / "script.py").write_text(SCRIPT)
@@ -394,6 +398,7 @@ def test_a_result_is_true_only_if_all_agree(tmp_path):
     assert list(compared(tmp_path / "check.json")["reports"][0]["failed"]) == ["b"]
 
 
+@pytest.mark.slow
 def test_other_settings_are_other_work(tmp_path):
     for scale in (1, 2):
         functions = {"f": staying(ports.uniform)}

@@ -252,6 +252,7 @@ subprocess.run([sys.executable, "-c", there], input=loader(jitted).args[0])
 
 @pytest.mark.heavy
 @pytest.mark.parametrize("signature", ["", "'int64(int64)', "])
+@pytest.mark.slow
 def test_a_cached_numba_function_is_sent_with_its_cache(need, tmp_path, signature):
     need("numba")
     (tmp_path / "sender.py").write_text(SENDER.format(signature=signature))

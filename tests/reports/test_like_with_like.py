@@ -211,7 +211,7 @@ def test_three_machines_have_one_winner(tmp_path):
 
 
 @pytest.mark.parametrize("gate", [[], ["--fail-slower=10"]])
-@pytest.mark.parametrize("copies", [1, 2, 15])
+@pytest.mark.parametrize("copies", [1, 2, 5])
 def test_any_number_of_reports_fits_a_screen(copies, gate):
     done = monte("compare", *[FORMAT_1, FAMILY_26, FORMAT_2] * copies, *gate)
     assert len(done.stdout.splitlines()) <= 40

@@ -268,6 +268,7 @@ def test_a_failure_exits_1_without_a_gate(project):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_suite_that_cannot_run(project, files, arguments, cause):
     write(project, files)
     done = versus(project, f"HEAD . --suite bench {arguments}")

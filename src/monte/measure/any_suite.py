@@ -67,12 +67,15 @@ class AnySuite:
             yield self._run(lambda share, done=index: progress(done + share))  # type: ignore[misc]
 
     def _run(self, progress: Progress) -> Document:
-        """One run's report. If a test kills the worker, another starts without it."""
+        """One run's report. If a test kills the worker, another starts without it.
+
+        That test is then among the failures, which every worker leaves out.
+        """
         while True:
             conditions = machine.conditions()
             with ExitStack() as stack:
                 worker = SuiteWorker(stack, self.launch)
-                worker.require_tests(may_fail=set())
+                worker.require_tests(may_fail=set())  # every file must be collected
                 self.warnings |= dict.fromkeys(worker.collected.warnings)
                 run = _Sweeping(self, worker, conditions)
                 worker_survived = run.run_all_sweeps(progress)

@@ -152,15 +152,16 @@ class Sweeps:
         return visits_of(item, bool(self.terms.header.quick))
 
     def _schedule(self) -> Schedule[Visitable]:
-        """This run's order of visits, with time in proportion to the tests' weights."""
+        """This run's order of visits. Tests without a count share time by weight."""
         weights: dict[Visitable, int] = {}
         counts: dict[Visitable, int] = {}
         for item in self._tests:
             visits = self._visits(item)
-            if count := visits.in_run(self.terms.run.index):
-                counts[item] = count
-            else:
+            count = visits.in_run(self.terms.run.index)
+            if count is None:
                 weights[item] = visits.weight
+            else:
+                counts[item] = count
         weight_of_tests = sum(weights.values())
         weights[TheFixedLoop()] = FIXED_LOOP_WEIGHT
         return Schedule(
