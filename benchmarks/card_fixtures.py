@@ -24,7 +24,7 @@ from monte.checking.backends.timed_games import (
     fingerprint,
 )
 from monte.measure.interpreters import Interpreter
-from monte.measure.markers import contender_of
+from monte.measure.markers import asks_for_visits, contender_of
 from monte.measure.sweeps import Sweeps
 from monte.schema import Document
 from monte.simulation import derive_seed
@@ -44,9 +44,10 @@ def sweeps(pytestconfig: pytest.Config) -> Sweeps | None:
     return plugin if plugin and plugin.is_sweeping else None
 
 
-@pytest.fixture(scope="session")
-def rounds(sweeps: Sweeps | None) -> int:
-    return ROUNDS_A_VISIT if sweeps else ROUNDS_IN_THE_ONLY_VISIT
+@pytest.fixture
+def rounds(sweeps: Sweeps | None, request: pytest.FixtureRequest) -> int:
+    is_revisited = sweeps and asks_for_visits(request.node)
+    return ROUNDS_A_VISIT if is_revisited else ROUNDS_IN_THE_ONLY_VISIT
 
 
 @pytest.fixture(scope="session")

@@ -74,15 +74,20 @@ def parametrize(metafunc: pytest.Metafunc) -> None:
     """A `backend` argument takes each chosen backend, unless the test lists its own."""
     test = metafunc.definition
     marks = test.iter_markers("parametrize")
-    lists_its_own = any("backend" in mark.args[0] for mark in marks)
+    lists_its_own = any("backend" in _names_in(mark) for mark in marks)
     is_named = lists_its_own or test.get_closest_marker("contender")
     if "backend" in metafunc.fixturenames and not is_named:
         names = chosen_backends(metafunc.config)
         if only := test.get_closest_marker("backends"):
             names = list(filter(only.kwargs["where"], names))
         metafunc.parametrize("backend", names)
-    if "python" in metafunc.fixturenames:
+    if "python" in metafunc.fixturenames and test.get_closest_marker("contender"):
         metafunc.parametrize("python", list(metafunc.config.stash[PYTHONS]))
+
+
+def _names_in(parametrize: pytest.Mark) -> list[str]:
+    names = parametrize.args[0] if parametrize.args else parametrize.kwargs["argnames"]
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
 
 def select(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -91,7 +96,7 @@ def select(config: pytest.Config, items: list[pytest.Item]) -> None:
     config.hook.pytest_deselected(items=unwanted)
     items[:] = [item for item in items if item not in unwanted]
     for item in items:
-        if "backend" in parameters_of(item):
+        if parameters_of(item).get("backend") in chosen:
             item.add_marker(pytest.mark.contender("{backend}"))  # after any of its own
 
 
@@ -104,9 +109,10 @@ def chosen_backends(config: pytest.Config) -> list[str]:
 
 def _is_wanted(item: pytest.Item, chosen: list[str]) -> bool:
     parameters = parameters_of(item)
-    # pytest puts a placeholder where a parameter has no values.
-    names = [parameters[key] for key in ("backend", "python") if key in parameters]
-    if not all(isinstance(name, str) for name in names):
+    # pytest skips a test for which we found no backend or Python. It need not show.
+    skip = item.get_closest_marker("skip")
+    has_no_values = skip and "empty parameter set" in skip.kwargs.get("reason", "")
+    if has_no_values and parameters.keys() & {"backend", "python"}:
         return False
     backend = parameters.get("backend")
     if backend in backend_names() and backend not in chosen:

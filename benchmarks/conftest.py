@@ -14,7 +14,8 @@ from card_options import FAILURES, PYTHONS, RUN, SEED
 from monte.backends import why_unavailable
 from monte.display import terminal
 from monte.measure import flags, machine
-from monte.measure.sweeps import Sweeps, Terms
+from monte.measure.sweeps import Sweeps
+from monte.measure.terms import Terms
 from monte.pages.bench import answer
 from monte.pages.parts import notes
 from monte.reports.analyse.cautions import about_report
@@ -24,6 +25,7 @@ from monte.reports.read.parse import parse
 from monte.schema import Contender, Header, Machine
 from monte.system import isolation
 from monte.system.errors import UsageError
+from monte.system.files import holds_timings
 
 pytest_plugins = ["card_fixtures"]
 
@@ -133,6 +135,6 @@ def why_nothing_was_timed(config: pytest.Config) -> str:
         "No benchmark ran to its end. Check -k and --backend, and any failures above."
     )
     saved = config.option.benchmark_json
-    if saved and Path(saved).exists():
+    if saved and holds_timings(Path(saved)):
         cause += f" {saved} is from an earlier run."
     return f"Nothing was timed. {cause}"

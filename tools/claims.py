@@ -8,6 +8,7 @@ original, in five fresh processes. Needs Cython and a C compiler.
 
 import importlib
 import json
+import math
 import os
 import random
 import shutil
@@ -25,7 +26,7 @@ from scipy import stats
 
 import monte
 from monte.cards import PACK
-from monte.stats.estimates import log_quantile
+from monte.stats.estimates import low_percentile
 
 ROOT = Path(__file__).resolve().parents[1]
 PROCESSES = 5
@@ -166,7 +167,7 @@ def log_ratio(index: int, claim: Claim) -> float:
             started = time.perf_counter()
             call()
             times[call].append(time.perf_counter() - started)
-    return log_quantile(times[variant]) - log_quantile(times[original])
+    return math.log(low_percentile(times[variant]) / low_percentile(times[original]))
 
 
 def main() -> None:

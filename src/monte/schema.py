@@ -13,6 +13,8 @@ from msgspec import Meta
 from monte.system.errors import Failure
 
 FORMAT = 2
+# In place of the reason for which someone's test was skipped, which may hold any value.
+REASON_NOT_SAVED = "pytest's reason is not saved"
 
 Document = dict[str, Any]  # a report, or a part of one, as JSON
 Count = Annotated[int, Meta(ge=1, le=10**18)]
@@ -28,6 +30,7 @@ _SAVED_ONLY_IF_SET = {
     "calls",
     "dependency_changes",
     "estimators",
+    "looks",
     "mean",
     "option",
     "slowdowns",
@@ -246,6 +249,7 @@ class Header:
     skipped: dict[str, str] = field(default_factory=dict)
     untimed: dict[str, str] = field(default_factory=dict)  # why its work was not timed
     # These are for a report that took turns with another.
+    looks: Count | None = None  # that were planned, if its sampling could stop early
     suite_from: SuiteFrom | None = None
     slowdowns: dict[str, Slowdown] = field(default_factory=dict)  # by the row's name
     suite_changes: list[str] = field(default_factory=list)

@@ -16,7 +16,6 @@ from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_argume
 from monte.cli.output import emit_answer, warn
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import progress, tell
-from monte.display.text import few
 from monte.measure.interpreters import checked_python, identify
 from monte.measure.runs import Run, in_workers
 from monte.schema import Document, Header, Workload
@@ -121,8 +120,8 @@ def _of_any_suite(
     arguments: list[str],
     header: Header,
 ) -> Runner:
-    from monte.measure.any_suite import AnySuite
-    from monte.measure.suite_worker import Launch, tell_details
+    from monte.measure.suite_worker import Launch
+    from monte.versus.any_suite import AnySuite, time_option
 
     if len(pythons) > 1:
         raise UsageError("with --suite, give one --python: the project's own")
@@ -130,23 +129,23 @@ def _of_any_suite(
         raise UsageError("--suite is empty; is a variable not set?")
     python = checked_python(pythons[0]) if pythons else sys.executable
     scratch = stack.enter_context(short_temporary_folder())
+    options = [time_option(bool(header.quick)), *arguments]
     launch = Launch(
-        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, arguments
+        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, options
     )
     tests = AnySuite(launch, header)
-    stack.callback(tell_details, tests.warnings, tests.details)
+    stack.callback(tests.remarks.tell)
     return tests.runs
 
 
 def _time(
     runner: Runner, first: Run, spare_runs: int, destination: Destination, full: bool
 ) -> "Report":
-    from monte.measure.disturbance import replace_disturbed
-    from monte.measure.first_visits import drop_changed_visits
     from monte.measure.machine import conditions
     from monte.pages.bench import answer
     from monte.pages.parts import notes
     from monte.reports.analyse.comparison import Comparison
+    from monte.reports.spare_runs import replace_disturbed
     from monte.reports.write import merged
 
     warn(notes.before_timing(conditions()))
@@ -160,11 +159,6 @@ def _time(
         replace_disturbed(finished, spare_runs, partial(_run_again, runner))
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
-            if changed := drop_changed_visits(finished):
-                tell(
-                    f"The time of {few(changed)} changed once other tests had run, so "
-                    "only the first visit in each process counts."
-                )
             report = merged(finished)
             with destination.saving(report):
                 emit_answer(

@@ -65,7 +65,9 @@ def compare(
     comparison = Comparison(loaded, strays)
     if keyword is not None:
         narrowed = comparison.narrowed(keyword)
-        if not narrowed.matches:
+        headers = [report.header for report in narrowed.reports]
+        names_a_problem = any(header.failures or header.untimed for header in headers)
+        if not narrowed.matches and not names_a_problem:
             names = few(match.name for match in comparison.matches) or "none"
             raise UsageError(
                 f"no benchmark's name holds {quoted(keyword)}; the names are {names}"

@@ -45,8 +45,12 @@ class Destination:
     @contextmanager
     def saving(self, report: "Report") -> Iterator[None]:
         """Save it first. If that fails, the block still runs before the error."""
-        from monte.reports.write import encode
+        from monte.reports.write import encode, would_lose_timings
 
+        if would_lose_timings(report, self._path):
+            tell(f"Nothing was timed, so {self._path} is left as it was.")
+            yield
+            return
         try:
             path = self._write(self._path, encode(report))
         except UsageError:

@@ -141,14 +141,14 @@ def _measured(
     paths: list[Path],
 ) -> Iterator[list["Report"]]:
     """Both reports, saved. If that fails, the block still runs before the error."""
-    from monte.measure.suite_worker import SuiteError, tell_details
+    from monte.measure.suite_worker import SuiteError
     from monte.reports.write import shareable
     from monte.versus.ledger import Ledger
     from monte.versus.missing_data import tell_of_data
     from monte.versus.pairing import Pairing
-    from monte.versus.sampling import Sampling
+    from monte.versus.sampling import Sampling, planned_looks
 
-    ledger = Ledger(versions, quick)
+    ledger = Ledger(versions, quick, planned_looks(runs, percent))
     pairing = Pairing(versions, ledger)
     sampling = Sampling(versions, pairing, quick, percent)
     try:
@@ -162,9 +162,9 @@ def _measured(
     reports = [shareable(report) for report in sampling.reports()]
     for origin in pairing.origins_in_words():
         tell(origin)
-    tell_details(ledger.warnings, ledger.details)
+    ledger.remarks.tell()
     before, after = (report.header for report in reports)
-    errors = [*ledger.details.values(), *after.skipped.values()]
+    errors = ledger.remarks.causes.values()
     failed_on_both = before.failures.keys() & after.failures.keys()
     on_both_sides = bool(failed_on_both or (after.skipped and not reports[1].rows))
     tell_of_data(versions, " ".join(errors), on_both_sides)
@@ -205,9 +205,13 @@ def _checked_files(folder: Path) -> list[Path]:
 
 
 def _save(reports: list["Report"], paths: list[Path]) -> None:
-    from monte.reports.write import encode
+    from monte.reports.write import encode, would_lose_timings
 
-    if reports and paths:
-        for report, path in zip(reports, paths, strict=True):
-            files.write_whole(path, encode(report))
-        tell(f"Saved {counted(reports[0].processes, 'run')} in {paths[0].parent}")
+    if not (reports and paths):
+        return
+    folder = paths[0].parent
+    if any(map(would_lose_timings, reports, paths)):
+        tell(f"A side timed nothing, so the reports in {folder} are left as they were.")
+        return
+    files.write_together(dict(zip(paths, map(encode, reports), strict=True)))
+    tell(f"Saved {counted(reports[0].processes, 'run')} in {folder}")

@@ -6,11 +6,14 @@ It runs in other projects' environments, so it must suit every release from 4.0 
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, cast
 
+from pytest_benchmark import plugin
 from pytest_benchmark.fixture import BenchmarkFixture
 
 # The plugin has no type annotations.
+Config = Any  # pytest's, with what the plugin adds to it
 Fixture = Any
 Metadata = Any  # its record of one benchmark, with the rounds in `stats.data`
 Runner = Callable[[range], float]
@@ -59,13 +62,19 @@ class FixtureInternals:
 def run_rounds_with(
     calibrated: Callable[..., object],
     on_first_round: Callable[[Fixture, Metadata], None],
+    around_each_round: Callable[[Runner], Runner],
 ) -> None:
     """Take a hand in how every fixture runs its rounds.
 
     `calibrated` stands in for the body of `benchmark(...)`. `on_first_round` is called
     once `benchmark.stats` is made, which `benchmark.pedantic(...)` does too.
+    `around_each_round` wraps what times a round, which leaves out any `setup`.
     """
     make_stats = BenchmarkFixture._make_stats
+    make_runner = BenchmarkFixture._make_runner
+
+    def make_wrapped_runner(fixture: Fixture, *call: object) -> Runner:
+        return around_each_round(make_runner(fixture, *call))
 
     def make_stats_and_tell(fixture: Fixture, iterations: int) -> Metadata:
         metadata = make_stats(fixture, iterations)
@@ -73,4 +82,16 @@ def run_rounds_with(
         return metadata
 
     BenchmarkFixture._make_stats = make_stats_and_tell
+    BenchmarkFixture._make_runner = make_wrapped_runner
     BenchmarkFixture._raw = calibrated
+
+
+def leave_the_json_file_unopened() -> None:
+    """Before 5.3, to parse --benchmark-json is to open its file, which empties it."""
+    if hasattr(plugin, "argparse"):
+        plugin.argparse = SimpleNamespace(FileType=lambda mode: str)
+
+
+def save_no_json(config: Config) -> None:
+    """Take back --benchmark-json, which pytest-benchmark has already read."""
+    config._benchmarksession.json = None

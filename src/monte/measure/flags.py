@@ -9,15 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from monte.compat import benchmark_internals
 from monte.measure.records import Record
 from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.schema import Document
+from monte.system.clocks import WALL_CLOCKS
 from monte.system.errors import UsageError
-from monte.system.files import check_writable
+from monte.system.files import check_writable, holds_timings
 
 COARSEST_TICK_SECONDS = 1e-5
 
-_WALL_CLOCKS = ("perf_counter", "monotonic", "time")
 # These show only in pytest-benchmark's own tables, so setting one turns those on.
 _TABLE_FLAG_DEFAULTS: dict[str, object] = {
     "columns": None,
@@ -51,7 +52,7 @@ def _refuse_unusable_flags(config: pytest.Config) -> None:
     """Refuse now what would fail only after the whole run, or time the wrong thing."""
     option = config.option
     clock = str(option.benchmark_timer).rpartition(".")[2]
-    if clock not in _WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK_SECONDS:
+    if clock not in WALL_CLOCKS or _tick_of(clock) > COARSEST_TICK_SECONDS:
         raise UsageError("--benchmark-timer must be a wall clock with a fine tick")
     # Our tests differ in their parameters, and grouping by one that a test lacks
     # makes pytest-benchmark raise.
@@ -95,6 +96,13 @@ def why_nothing_is_timed(config: pytest.Config) -> str:
     if is_disabled or is_skipped:
         return "Run without --benchmark-disable or --benchmark-skip to get timings."
     return ""
+
+
+def spare_earlier_timings(config: pytest.Config) -> None:
+    """For a run that timed nothing, whose report must not replace one that did."""
+    saved = config.option.benchmark_json
+    if saved and holds_timings(Path(saved)):
+        benchmark_internals.save_no_json(config)
 
 
 def rescale(saved_runs: list[Document], records: list[Record]) -> None:

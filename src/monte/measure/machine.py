@@ -59,7 +59,7 @@ def anonymous_info() -> Document:
     """`machine_info` without the host name, and without the varying clock rate."""
     info = _full_info()
     cpu = {key: info["cpu"][key] for key in _STABLE_CPU_FACTS if key in info["cpu"]}
-    return info | {"cpu": cpu, "node": ""}
+    return info | {"cpu": cpu, "node": "", "python_bits": sys.maxsize.bit_length() + 1}
 
 
 def identity() -> Machine:

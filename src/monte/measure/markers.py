@@ -7,8 +7,13 @@ import pytest
 
 from monte.measure.schedule import Visits
 
-# For a test that lets pytest-benchmark choose its rounds.
-A_BRIEF_VISIT = {"min_rounds": 2, "max_time": 0.002}
+
+def asks_for_visits(item: pytest.Item) -> bool:
+    return item.get_closest_marker("visits") is not None
+
+
+def names_its_contender(item: pytest.Item) -> bool:
+    return item.get_closest_marker("contender") is not None
 
 
 def visits_of(item: pytest.Item, is_quick: bool) -> Visits:
@@ -26,18 +31,11 @@ def parameters_of(item: pytest.Item) -> dict[str, object]:
 
 
 def contender_of(item: pytest.Item) -> str:
-    """The name in the test's `contender` marker, or else the test's own name."""
+    """The name in the test's `contender` marker, or else the test's own id."""
     if marker := item.get_closest_marker("contender"):
         return str(marker.args[0]).format(**parameters_of(item))
-    return name_in_file(item)
+    return item.nodeid
 
 
 def name_in_file(item: pytest.Item) -> str:
     return item.nodeid.partition("::")[2]
-
-
-def make_visits_brief(item: pytest.Item) -> None:
-    """Mark the test to take few rounds a visit. Its own marker still wins."""
-    own = item.get_closest_marker("benchmark")
-    options = A_BRIEF_VISIT | (dict(own.kwargs) if own else {})
-    item.add_marker(pytest.mark.benchmark(**options), append=False)

@@ -11,6 +11,8 @@ from typing import Any
 from pytest_benchmark.utils import safe_dumps
 
 from monte import schema
+from monte.measure.run_report import with_users_notes
+from monte.system import params
 
 # The plugin has no type annotations.
 Fixture = Any
@@ -49,18 +51,19 @@ def _set_rounds(record: Record, rounds: list[float]) -> None:
     record.stats.data += rounds
 
 
-def describe(record: Record, contender: str, is_in_a_known_group: bool) -> None:
-    """Fill `extra_info` with the fields of a `RowInfo`.
+def describe_ours(record: Record, contender: str) -> None:
+    """Fill in the fields of a `RowInfo` that the test has not noted in `extra_info`."""
+    record.extra_info = schema.as_json(schema.RowInfo(contender)) | record.extra_info
 
-    In a group that the report describes, what the test has noted wins over the
-    defaults. Any other group is shown as time per call, so there the defaults win:
-    their `games` is 1, and a time is not divided by a number that the test noted.
+
+def describe_added(record: Record, contender: str) -> None:
+    """The same for a test in a group of its own, which is shown as time per call.
+
+    So its time is not divided by any `games` that it has noted.
     """
     defaults = schema.as_json(schema.RowInfo(contender))
-    if is_in_a_known_group:
-        record.extra_info = defaults | record.extra_info
-    else:
-        record.extra_info = record.extra_info | defaults
+    record.extra_info = with_users_notes(defaults, record.extra_info)
+    record.params = params.shareable(record.params or {}, record.param or "") or None
 
 
 def as_json(record: Record) -> schema.Document:

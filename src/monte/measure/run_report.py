@@ -1,5 +1,7 @@
 """One run's report, in pytest-benchmark's format, with our header added."""
 
+from collections.abc import Iterable
+from dataclasses import fields
 from datetime import UTC, datetime
 
 import pytest_benchmark
@@ -18,6 +20,7 @@ DEFAULT_OPTIONS = {
     "min_time": 5e-6,
     "warmup": False,
 }
+_OUR_KEYS = {field.name for field in fields(RowInfo)}
 
 
 def run_document(
@@ -58,14 +61,27 @@ def saved_row(
     }
 
 
-def machine_info_of(collected: Collected) -> Document:
-    """This machine, with a worker's Python in place of ours."""
-    return machine.anonymous_info() | collected.python
+def with_users_notes(ours: Document, users: Document) -> Document:
+    """A row's `extra_info`. A key of the test's own that we need gains a prefix."""
+    renamed = {
+        f"user_{key}" if key in _OUR_KEYS else key: value
+        for key, value in users.items()
+    }
+    return renamed | ours
 
 
-def machine_of(modules: dict[str, Module]) -> Machine:
+def worker_document(
+    header: Header, rows: list[Document], collected: Collected, commit_info: Document
+) -> Document:
+    """A run's report, with a worker's Python and pytest-benchmark in place of ours."""
+    machine_info = machine.anonymous_info() | collected.python
+    document = run_document(header, rows, machine_info, commit_info)
+    return document | {"version": collected.benchmark_version}
+
+
+def machine_of(modules: Iterable[Module]) -> Machine:
     """This machine, with the NumPy and Numba versions that a worker has imported."""
-    versions = {name: module.version for name, module in modules.items()}
+    versions = {module.name: module.version for module in modules}
     return Machine(
         usable_cores=machine.usable_cores(),
         numpy=versions.get("numpy"),

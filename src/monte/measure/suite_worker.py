@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +11,7 @@ from pathlib import Path
 import monte
 from monte.display.progress import tell
 from monte.display.text import counted, few
-from monte.measure.worker.messages import (
-    REPLIES,
-    Collected,
-    EndSession,
-    ListModules,
-    ListReads,
-    Module,
-    Modules,
-    Reads,
-)
+from monte.measure.worker.messages import REPLIES, Collected, EndSession, TestsOver
 from monte.measure.worker.names import SCRATCH
 from monte.system.errors import ContenderError, UsageError
 from monte.system.files import short_temporary_folder
@@ -51,7 +42,7 @@ class Launch:
 
 class SuiteWorker:
     def __init__(self, stack: ExitStack, launch: Launch) -> None:
-        """Start pytest in a worker process, which ends when `stack` is closed."""
+        """Start pytest in a worker process. Closing `stack` waits for it to end."""
         self._launch = launch
         self._log = launch.scratch / "pytest.log"
         # A test may make a socket in TMPDIR, and a socket's path must be short.
@@ -68,7 +59,7 @@ class SuiteWorker:
             *launch.targets,
             *launch.options,
         ]
-        worker = Worker(
+        self._worker = Worker(
             stack,
             launch.python,
             "tests",  # the kind of worker: one that runs pytest
@@ -78,8 +69,18 @@ class SuiteWorker:
             folder=launch.folder,
             output=stack.enter_context(self._log.open("wb")),
         )
-        self.send = worker.send
-        self.receive = worker.receive
+        self._has_hung = False
+        stack.push(self._let_the_session_end)
+
+    def send(self, message: object) -> None:
+        self._worker.send(message)
+
+    def receive(self) -> object:
+        try:
+            return self._worker.receive()
+        except ContenderError as error:
+            self._has_hung = error.kind == "hung"
+            raise
 
     @cached_property
     def collected(self) -> Collected:
@@ -102,24 +103,27 @@ class SuiteWorker:
         if not self.collected.tests:
             raise self._refusal(self._why_no_tests())
 
-    def imported_modules(self) -> list[Module]:
-        self.send(ListModules())
-        modules = self.receive()
-        assert isinstance(modules, Modules)
-        return modules.imported
-
-    def readers(self) -> dict[str, list[str]]:
-        """For each watched file, the source files of the code that opened it."""
-        self.send(ListReads())
-        reads = self.receive()
-        assert isinstance(reads, Reads)
-        return reads.readers
-
-    def end_session(self) -> None:
-        """Tear down the fixtures that are left."""
+    def end_session(self) -> TestsOver:
+        """Hear the worker's last message, and let pytest go on to its clean-up."""
+        over = self.receive()
+        assert isinstance(over, TestsOver)
+        self._worker.watchdog.note_descendants()
         self.send(EndSession())
-        with suppress(ContenderError):  # all was timed and checked by then
-            self.receive()
+        return over
+
+    def _let_the_session_end(
+        self, raised: type[BaseException] | None, *details: object
+    ) -> None:
+        """Wait for its clean-up, which only a second Ctrl-C cuts short."""
+        is_interrupted = raised is KeyboardInterrupt
+        if is_interrupted or self._has_hung:
+            self._worker.interrupt()
+        try:
+            self._worker.wait_for_exit()
+        except KeyboardInterrupt:
+            if not is_interrupted:
+                self._let_the_session_end(KeyboardInterrupt)
+            raise
 
     def _refusal(self, cause: str) -> SuiteError:
         cause = cause.replace(f"{self._launch.folder}/", "")
@@ -145,6 +149,9 @@ class SuiteWorker:
         if deselected := self.collected.deselected:
             benchmarks = counted(deselected, "benchmark")
             return f"-k, or another filter, matches none of its {benchmarks}"
+        if skipped := self.collected.files_skipped:
+            reasons = [f"{file} is skipped: {why}" for file, why in skipped.items()]
+            return few(reasons, separator="; ")
         if missed := self._files_not_collected():
             return (
                 f"pytest collects only {few(self.collected.file_patterns)}, so it "
@@ -165,12 +172,35 @@ class SuiteWorker:
         return missed
 
 
-def tell_details(warnings: Iterable[str], failures: dict[str, str]) -> None:
-    """Print the tests' warnings and failures. They may be private, so none is saved."""
-    warned = [f"pytest warns: {warning}" for warning in warnings]
-    failed = [f"{what}: {cause}" for what, cause in failures.items()]
-    for lines in (warned, failed):
-        for line in lines[:MOST_SHOWN]:
-            tell(line)
-        if len(lines) > MOST_SHOWN:
-            tell(f"And {len(lines) - MOST_SHOWN} more like these.")
+@dataclass
+class Remarks:
+    """What pytest said of the tests. It may hold any value, so none of it is saved."""
+
+    warnings: dict[str, None] = field(
+        default_factory=dict
+    )  # a set that keeps its order
+    causes: dict[str, str] = field(default_factory=dict)  # by what went wrong
+    files_left_out: int = 0
+
+    def add_collection(self, collected: Collected) -> None:
+        self.add_warnings(collected.warnings)
+        self.files_left_out = max(self.files_left_out, collected.files_left_out)
+        for file, reason in collected.files_skipped.items():
+            self.add_skip(file, reason)
+
+    def add_warnings(self, warnings: Iterable[str]) -> None:
+        self.warnings |= dict.fromkeys(warnings)
+
+    def add_skip(self, name: str, reason: str) -> None:
+        self.causes[f"pytest skipped {name}"] = reason
+
+    def tell(self) -> None:
+        if self.files_left_out:
+            tell(f"Left out {counted(self.files_left_out, 'file')} with no benchmark.")
+        warned = [f"pytest warns: {warning}" for warning in self.warnings]
+        explained = [f"{what}: {cause}" for what, cause in self.causes.items()]
+        for lines in (warned, explained):
+            for line in lines[:MOST_SHOWN]:
+                tell(line)
+            if len(lines) > MOST_SHOWN:
+                tell(f"And {len(lines) - MOST_SHOWN} more like these.")

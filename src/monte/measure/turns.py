@@ -5,7 +5,7 @@ few rounds while the others wait.
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -13,7 +13,6 @@ from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.measure.worker.messages import (
     FinishTest,
     Ready,
-    RunTest,
     TakeTurn,
     TestEnded,
     TurnTaken,
@@ -44,6 +43,15 @@ class Attempt:
     rounds: int = 0
     calls: int = 0
     seconds: float = 0.0  # of all those calls
+
+    @property
+    def why_it_failed(self) -> str:
+        """The cause of its failure, crash or hang, or "" if it had none."""
+        if self.crash:
+            return self.crash.cause
+        if self.ended and self.ended.outcome == "failed":
+            return self.ended.cause
+        return ""
 
     @property
     def is_waiting(self) -> bool:
@@ -91,7 +99,7 @@ class Allowance:
         return cls(
             calls=share * max(ready.planned_calls for ready in readies),
             seconds=share * max_time * len(readies),
-            least_rounds=least_rounds(readies),
+            least_rounds=_least_rounds(readies, share),
         )
 
     def is_spent_by(self, attempts: list[Attempt]) -> bool:
@@ -102,13 +110,15 @@ class Allowance:
         return first.calls >= self.calls or seconds >= self.seconds
 
 
-def least_rounds(readies: list[Ready]) -> int:
-    """The test's own `min_rounds`, which it may rely on, or 1 if it set none.
+def _least_rounds(readies: list[Ready], share: float) -> int:
+    """The test's `min_rounds`, on which it may rely.
 
-    pytest-benchmark's default is not enforced: our many processes reach it together.
+    Only a full-length pair needs pytest-benchmark's default. Brief ones reach it
+    together.
     """
     min_rounds: int = max(ready.options["min_rounds"] for ready in readies)
-    return 1 if min_rounds == DEFAULT_OPTIONS["min_rounds"] else min_rounds
+    is_the_default = min_rounds == DEFAULT_OPTIONS["min_rounds"]
+    return 1 if is_the_default and share < 1 else min_rounds
 
 
 def shuffled(items: Iterable[Item]) -> list[Item]:
@@ -123,16 +133,21 @@ class TurnTaking:
 
     single_threaded: bool = False  # unknown until its first turn
 
-    def run(self, requests: dict[Attempt, RunTest], share: float) -> None:
-        """Start the test in each worker, time it in turns, and let it finish.
+    def run(self, attempts: list[Attempt], share: float) -> None:
+        """Wait for each worker to reach the test, time it in turns, and let it finish.
 
         Each worker times it for the fraction `share` of as long as pytest would.
         """
-        attempts = list(requests)
-        _ask_at_once(attempts, requests.__getitem__)
+        for attempt in attempts:
+            attempt.hear()
         self._take_turns(attempts, share)
-        if not any(attempt.crash for attempt in attempts):
-            _ask_at_once(_waiting(attempts), lambda attempt: FinishTest())
+        if any(attempt.crash for attempt in attempts):
+            return
+        paused = _waiting(attempts)
+        for attempt in shuffled(paused):
+            attempt.worker.send(FinishTest())
+        for attempt in paused:
+            attempt.hear()
 
     def _take_turns(self, attempts: list[Attempt], share: float) -> None:
         """Give the workers equal turns until the test has had its allowance.
@@ -218,14 +233,6 @@ def _take_turn(attempts: list[Attempt], request: TakeTurn) -> dict[Attempt, Turn
         if turn := attempt.hear():
             taken[attempt] = turn
     return taken
-
-
-def _ask_at_once(attempts: list[Attempt], request: Callable[[Attempt], object]) -> None:
-    """Send every worker its request, and only then wait for their replies."""
-    for attempt in shuffled(attempts):
-        attempt.worker.send(request(attempt))
-    for attempt in attempts:
-        attempt.hear()
 
 
 def _waiting(attempts: list[Attempt]) -> list[Attempt]:

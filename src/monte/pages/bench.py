@@ -107,10 +107,10 @@ def of_each_group(report: Report) -> list[Section]:
 def _how_to_read(listing: Listing) -> str:
     report = listing.report
     said = [
-        f"We time many large batches. The {wording.time_per_unit(report)} is the 2nd "
-        "percentile of those times, which leaves out moments when other programs "
-        "slowed the machine. The typical time is their median, and is higher on a busy "
-        "machine.",
+        f"We time many large batches. The {wording.time_per_unit(report)} is the 10th "
+        "percentile of those times in each process, averaged over the processes. That "
+        "leaves out moments when other programs slowed the machine. The typical time "
+        "is the median, and is higher on a busy machine.",
         listing.about_ties,
     ]
     if over_itself := speedups.control(report):

@@ -10,8 +10,8 @@ from monte.reports.analyse import changes, setups
 from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate
-from monte.reports.analyse.ratios import is_clear
 from monte.reports.model import Report
+from monte.stats.significance import Direction, direction
 
 MOST_SAID = 3  # losses, and as many gains
 
@@ -64,12 +64,8 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
 
 
 def _clear(compared: list[Change]) -> dict[str, list[Change]]:
-    """By direction, those that the noise of so many would not explain."""
-    sure = [change for change in compared if change.ratio.has_interval]
-    return {
-        "slower": changes.losses(sure, among=len(compared)),
-        "faster": changes.gains(sure, among=len(compared)),
-    }
+    """The significant changes, by their direction."""
+    return {"slower": changes.losses(compared), "faster": changes.gains(compared)}
 
 
 def _verdict(comparison: Comparison, compared: list[Change]) -> tuple[Tone, str]:
@@ -110,7 +106,7 @@ def _one_change(comparison: Comparison, change: Change, word: str) -> list[str]:
     said = [f"Your change makes {test} {word}: {in_a_sentence(change)}."]
     if typical := change.match.typical_ratios.get(change.index):
         said.append(f"The typical call changes by {percent(typical)}.")
-        if not is_clear(typical):
+        if direction(typical) is Direction.UNCLEAR:
             said.append("So the cost comes only now and then.")
     if slowdown := causes.slowdown_in(comparison, change.match):
         said.append(causes.sentence(slowdown))
@@ -121,6 +117,8 @@ def _what_was_compared(comparison: Comparison) -> list[str]:
     before = comparison.baseline
     after = comparison.reports[-1]
     said = [f"Before: {_side(before)}. After: {_side(after)}."]
+    if skipped := before.header.skipped | after.header.skipped:
+        said.append(f"Skipped, and so not compared: {few(skipped)}.")
     files = after.header.suite_changes
     if files and after.header.suite_from:
         said.append(f"Each side kept its own {few(files)}, which may be the project's.")

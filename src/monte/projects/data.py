@@ -5,14 +5,17 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from monte.projects import git
+from monte.projects import git, layout
 from monte.projects.links import destination_of
 from monte.projects.snapshots import Snapshot
 from monte.system.errors import UsageError
 
+_COMPILED = (".py", ".pyx", ".c", ".cpp")
+_SOURCES_OF = {".so": _COMPILED, ".pyd": _COMPILED, ".c": (".pyx",), ".cpp": (".pyx",)}
+
 
 def copy_data(name: str, snapshots: list[Snapshot]) -> None:
-    """A side's own files are never replaced, and no tracked file is added to it."""
+    """A side's own files are never replaced, and it gets no tracked or stale file."""
     source = Path(os.path.normpath(Path.cwd().resolve() / name))
     if not name or not source.exists():
         raise UsageError(f"--data {name}: there is no such file or folder")
@@ -27,7 +30,9 @@ def copy_data(name: str, snapshots: list[Snapshot]) -> None:
         path = file.relative_to(holder.original)
         if path not in tracked:
             for snapshot in snapshots:
-                _add(file, destination_of(snapshot.root / path))
+                target = destination_of(snapshot.root / path)
+                if not _is_built_from_a_source_beside(target):
+                    _add(file, target)
 
 
 def _holder_of(source: Path, snapshots: list[Snapshot]) -> Snapshot | None:
@@ -43,7 +48,15 @@ def _files_at(path: Path, entered: tuple[Path, ...]) -> Iterator[Path]:
         yield path
     elif path.is_dir() and path.name != ".git" and not leads_back:
         for entry in path.iterdir():
-            yield from _files_at(entry, (*entered, destination))
+            if not (entry.name == "build" and layout.is_project(path)):
+                yield from _files_at(entry, (*entered, destination))
+
+
+def _is_built_from_a_source_beside(file: Path) -> bool:
+    """Such a file would be used in place of the side's own source."""
+    module = file.name.partition(".")[0]
+    sources = _SOURCES_OF.get(file.suffix, ())
+    return any(file.with_name(module + suffix).exists() for suffix in sources)
 
 
 def _add(file: Path, target: Path) -> None:

@@ -13,6 +13,8 @@ from zipfile import ZipFile
 from monte.projects.links import destination_of
 from monte.projects.sides import Side
 
+_EXTENSIONS = (".so", ".pyd")
+
 
 def copy_over_source(wheels: list[Path], side: Side) -> dict[str, Path]:
     """Returns the folder that now holds each top-level package or module."""
@@ -68,4 +70,13 @@ def _copy(file: Path, target: Path, snapshot: Path) -> None:
     if destination_of(target).is_relative_to(snapshot):  # a build may have made links
         target.parent.mkdir(parents=True, exist_ok=True)
         target.unlink(missing_ok=True)
+        if target.suffix in _EXTENSIONS:
+            _remove_other_builds_of(target)
         shutil.copy(file, target)
+
+
+def _remove_other_builds_of(extension: Path) -> None:
+    """Python would import a stale core.cpython-313.so before a new core.abi3.so."""
+    module = extension.name.partition(".")[0]
+    for other in extension.parent.glob(f"{module}.*{extension.suffix}"):
+        other.unlink()

@@ -101,10 +101,13 @@ def _check_out(repository: Path, commit: str, root: Path) -> None:
 
 
 def _write_files(repository: Path, root: Path, *options: str, stdin: str = "") -> None:
-    """By the snapshot's index, but with the user's own filters and LFS files."""
-    command = ["checkout-index", f"--prefix={root.as_posix()}/", *options]
+    """By the snapshot's index, but with the user's own filters and LFS files.
+
+    Git reads .gitattributes from the work tree first, so that must be the snapshot.
+    """
+    command = [f"--work-tree={root}", *_WHOLE_CHECKOUT, "checkout-index", *options]
     index = str(root / ".git" / "index")
-    git.run(repository, *_WHOLE_CHECKOUT, *command, stdin=stdin, GIT_INDEX_FILE=index)
+    git.run(repository, *command, stdin=stdin, GIT_INDEX_FILE=index)
 
 
 def _add_submodule(repository: Path, root: Path, path: str, commit: str) -> None:

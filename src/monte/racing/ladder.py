@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from monte.reports.analyse.ranking import AS_QUICK
-from monte.stats.estimates import Total
+from monte.stats.totals import Total
 
 LADDER = (4, 20, 100, 400, 2000, 10_000, 40_000, 200_000, 1_000_000, 4_000_000)
 

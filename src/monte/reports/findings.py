@@ -38,6 +38,7 @@ class NoRatio(Enum):
     UNTIMED = auto()
     AMBIGUOUS = auto()
     OTHER_PARAMS = auto()
+    OTHER_CLOCK = auto()
     OTHER_WORK = auto()
     NOT_RUN = auto()
 

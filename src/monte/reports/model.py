@@ -6,6 +6,7 @@ race. A workload describes the work that they do, and its groups of benchmarks.
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean, median
 
 from monte.schema import (
     Contender,
@@ -17,44 +18,64 @@ from monte.schema import (
     Workload,
 )
 from monte.stats.estimates import (
+    Estimator,
     Interval,
     Rounds,
     Time,
-    Total,
-    mean_time,
-    typical,
-    undisturbed,
+    combined,
+    low_percentile,
+    time_of,
 )
+from monte.stats.totals import Totals
 
 NOT_RECORDED = "not recorded"
+
+
+def estimator_for(header: Header, group: str) -> Estimator:
+    """How a process's rounds give its time, which depends on the kind of work."""
+    is_our_work = group in header.workload.groups and not header.pairing
+    if not is_our_work:  # calls may differ in cost, and the lucky ones must not count
+        return median
+    if header.workload.command == "race":  # the user pays for every trial
+        return fmean
+    return low_percentile
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
     """One benchmark's timings.
 
-    A round is one timed call, which plays `info.games` games. The undisturbed time is a
-    low percentile of the rounds. A rival is another benchmark that this is set against.
+    A round is one timed call, which plays `info.games` games. A rival is another
+    benchmark that this is set against.
     """
 
     fullname: str
     group: str
     stats: dict[str, float]  # seconds a call, as saved, and the number of "rounds"
     medians: Rounds  # one for each process
-    lows: Rounds  # each process's undisturbed time, as far as the file tells
     params: str = ""  # as JSON, written so that equal values read alike
+    clock: str = ""  # that timed it, where that is recorded
     info: RowInfo = field(default_factory=RowInfo)
     rounds: Rounds = field(default_factory=dict)  # only our reports have them
     rival_rounds: Rounds = field(default_factory=dict)
-    totals: dict[int, Total] = field(default_factory=dict)  # of processes in turns
-    by_the_mean: bool = False  # show the mean, as its calls differ in their work
+    totals: Totals = field(default_factory=dict)  # of every call, kept or not
+    estimator: Estimator = median
     release: str = ""  # of the code that was timed, where that is our own
     pairing: str = ""  # a token shared by two reports whose rounds took turns
+    looks: int = 1  # that were planned, if its sampling could stop early
     saved: Document = field(default_factory=dict)
 
     @property
     def contender(self) -> str:
         return self.info.backend
+
+    @property
+    def by_the_mean(self) -> bool:
+        return self.estimator is fmean
+
+    @property
+    def by_the_median(self) -> bool:
+        return self.estimator is median
 
     @property
     def median(self) -> float:
@@ -78,27 +99,19 @@ class Row:
 
     @cached_property
     def time(self) -> Time:
-        """The time per game that we show: where possible, the undisturbed time.
-
-        A low percentile is right only where every round does the same work. In users'
-        Monte Carlo code it would pick the lucky seeds, so there it is the mean.
-        """
+        """The time per game that we show."""
         games = self.info.games
-        if self.by_the_mean and self.rounds:
-            return mean_time(self.rounds, self.totals, games)
-        if self.rounds:
-            return undisturbed(self.rounds, games)
-        # There are no rounds, as in another project's files.
-        is_pooled = len(self.lows) > 1
-        if is_pooled:  # the average of each process's undisturbed time
-            return typical(self.lows, games)
-        # A single run gives its median, and is judged by the quartiles around that.
-        return typical(self.medians, games)
+        if not self.rounds:  # as in another project's files
+            return time_of(self.medians, median, games)
+        has_each_total = self.totals.keys() == self.rounds.keys()
+        if self.by_the_mean and has_each_total and len(self.totals) > 1:
+            return combined({run: total.mean for run, total in self.totals.items()})
+        return time_of(self.rounds, self.estimator, games)
 
     @cached_property
     def rival_time(self) -> Time | None:
         if self.info.rival and self.rival_rounds:
-            return undisturbed(self.rival_rounds, self.info.rival.games)
+            return time_of(self.rival_rounds, self.estimator, self.info.rival.games)
         return None
 
 
@@ -140,10 +153,16 @@ class Report:
         return name
 
     @cached_property
-    def fixed_loop(self) -> list[float]:
-        """Every run's times of the fixed loop, the shortest first."""
-        runs = self.header.conditions
-        return sorted(time for run in runs for time in run.fixed_loop)
+    def calibration(self) -> Time | None:
+        """The calibration loop's time, estimated as the benchmarks beside it are."""
+        rounds = {
+            run: conditions.fixed_loop
+            for run, conditions in enumerate(self.header.conditions)
+            if conditions.fixed_loop
+        }
+        if not rounds:
+            return None
+        return time_of(rounds, estimator_for(self.header, self.main_group))
 
     @property
     def main_group(self) -> str:

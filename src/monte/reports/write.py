@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from pytest_benchmark.stats import Stats
 
@@ -11,18 +12,38 @@ from monte.reports.read.parse import parse
 from monte.reports.read.pool import pooled
 from monte.schema import Document, Header, RunShare, as_json
 from monte.stats.estimates import all_rounds
+from monte.system import files
 from monte.system.privacy import public_document
 
 
 def merged(runs: Sequence[Document]) -> Report:
     """Several runs as one report, just as it will read once it is saved."""
-    report = pooled([parse(run) for run in runs])
+    report = pooled([parse(run) for run in _with_lasting_params(runs)])
     rows = sorted(report.rows, key=lambda row: row.fullname)
     pooled_parts = {
         "benchmarks": [_saved_row(row) for row in rows],
         "monte": _saved_header(report.header),
     }
     return parse(report.saved | pooled_parts)
+
+
+def _with_lasting_params(runs: Sequence[Document]) -> list[Document]:
+    """The runs without any parameter whose value differs between them.
+
+    A temporary path or random data, say, is new in each process, and names no work.
+    """
+    lasting: dict[str, Document] = {}
+    for row in (row for run in runs for row in run["benchmarks"]):
+        params = row.get("params") or {}
+        so_far = lasting.get(row["fullname"], params)
+        lasting[row["fullname"]] = {
+            name: value for name, value in so_far.items() if params.get(name) == value
+        }
+
+    def trimmed(row: Document) -> Document:
+        return row | {"params": lasting[row["fullname"]] or None}
+
+    return [run | {"benchmarks": list(map(trimmed, run["benchmarks"]))} for run in runs]
 
 
 def shareable(report: Report) -> Report:
@@ -33,6 +54,11 @@ def shareable(report: Report) -> Report:
 def encode(report: Report) -> bytes:
     text = json.dumps(public_document(report.saved), separators=(",", ":"))
     return text.encode() + b"\n"
+
+
+def would_lose_timings(report: Report, path: Path) -> bool:
+    """Whether the report timed nothing, and the file that it would replace did."""
+    return not report.rows and files.holds_timings(path)
 
 
 def _saved_header(header: Header) -> Document:

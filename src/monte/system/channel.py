@@ -41,7 +41,7 @@ class Channel:
 
     def receive(self) -> object:
         line = self._requests.readline()
-        if not line:  # the parent has gone
-            os._exit(0)
+        if not line:
+            raise EOFError("the parent has hung up")
         kind, fields = decode(line, self._kinds)
         return kind(**fields)

@@ -3,12 +3,14 @@
 import itertools
 import os
 import secrets
+import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from monte.system import signals
 from monte.system.errors import UsageError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -43,6 +45,9 @@ def check_page(path: Path) -> None:
             f"--html must end in .html, not {path.name!r}; --plot draws a chart"
         )
     _check_not_a_report(path)
+    start = _first_bytes(path).lstrip(_BEFORE_TEXT).lower()
+    if start and not start.startswith((b"<!doctype html", b"<html")):
+        raise UsageError(f"will not write over {path}: it is not a page")
 
 
 def check_report(path: Path) -> None:
@@ -57,15 +62,34 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
+def holds_timings(report: Path) -> bool:
+    return report.is_file() and b'"stats"' in report.read_bytes()
+
+
 def write_whole(path: Path, content: bytes) -> Path:
-    with _writing(path):
-        draft = _draft_for(path)
-        try:
-            draft.write_bytes(content)
-            draft.replace(os.path.realpath(path))
-        finally:
-            draft.unlink(missing_ok=True)
+    write_together({path: content})
     return path
+
+
+def write_together(contents: dict[Path, bytes]) -> None:
+    """Replace all of the files or none. Each keeps its mode.
+
+    What can fail, such as finding room on the disk, is over before any is replaced.
+    """
+    drafts = {path: _draft_for(path) for path in contents}
+    with ExitStack() as stack:
+        for path, draft in drafts.items():
+            stack.callback(draft.unlink, missing_ok=True)
+            with _writing(path):
+                draft.touch()
+                with suppress(FileNotFoundError):
+                    _check_replaceable(path)
+                    shutil.copymode(path, draft)
+                draft.write_bytes(contents[path])
+        with signals.postponed():
+            for path, draft in drafts.items():
+                with _writing(path):
+                    draft.replace(os.path.realpath(path))
 
 
 def write_new(path: Path, content: bytes) -> Path:

@@ -190,7 +190,11 @@ def serve(requests: int, replies: int, heartbeat_file: str) -> None:
 
     warnings.showwarning = forward_warning  # type: ignore[assignment]
     while True:  # until it is killed, together with any processes that it has started
-        reply = _reply_to(cast(Work, channel.receive()))
+        try:
+            work = cast(Work, channel.receive())
+        except EOFError:
+            os._exit(0)
+        reply = _reply_to(work)
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         channel.send(reply)

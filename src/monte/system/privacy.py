@@ -1,5 +1,7 @@
 """What we keep out of anything that people share: reports, pages and Markdown."""
 
+from __future__ import annotations
+
 import contextlib
 import getpass
 import platform

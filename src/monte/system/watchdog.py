@@ -70,8 +70,12 @@ class Watchdog:
                 kind="hung",
             )
 
-    def kill_all(self) -> None:
+    def note_descendants(self) -> None:
+        """Once the process has ended, they can no longer be traced to it."""
         self._cpu_since_last_poll()
+
+    def kill_all(self) -> None:
+        self.note_descendants()
         for process in self._cpu_seconds:
             with contextlib.suppress(psutil.Error):
                 process.kill()

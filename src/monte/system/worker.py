@@ -86,6 +86,21 @@ class Worker:
         message: object = msgspec.convert(fields, kind, str_keys=True)
         return message
 
+    def interrupt(self) -> None:
+        """On Windows, only the console can send Ctrl-C, and it tells every process."""
+        if os.name == "posix":
+            self._process.send_signal(signal.SIGINT)
+
+    def wait_for_exit(self) -> None:
+        """Hang up, and wait until it has ended by itself, or has hung."""
+        self._hang_up()
+        self.watchdog.reset()
+        with suppress(ContenderError):  # which the watchdog raises for either
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(POLL_SECONDS)
+                self.watchdog.check()
+
     def _check_health(self) -> None:
         try:
             self.watchdog.check()
@@ -109,7 +124,10 @@ class Worker:
                 self._printed = (self._printed + printed)[-BYTES_KEPT:]
 
     def _end(self) -> None:
-        assert self._process.stdin
         self.watchdog.kill_all()
+        self._hang_up()
+
+    def _hang_up(self) -> None:
+        assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from monte.measure.worker.messages import FunctionTime, Profile
-from monte.projects.sides import Side, have_same_content
+from monte.projects.sides import Side
 from monte.schema import Caller, Cause, Slowdown
 
 MOST_CAUSES = 5
@@ -52,6 +52,35 @@ def explain(
     return Slowdown(causes, 1 - explained / total, main_caller)
 
 
+def agreed(slowdowns: list[Slowdown]) -> Slowdown:
+    """What repeated profiles have in common. Other work can distort any one of them."""
+    if len(set(map(_culprit, slowdowns))) > 1:
+        return Slowdown()
+    first, *others = slowdowns
+    causes = [
+        cause
+        for cause in first.causes
+        if all(_key_of(cause) in map(_key_of, other.causes) for other in others)
+    ]
+    agree_on_the_caller = all(other.caller == first.caller for other in others)
+    return Slowdown(
+        causes,
+        elsewhere=min(slowdown.elsewhere for slowdown in slowdowns),
+        caller=first.caller if agree_on_the_caller else None,
+    )
+
+
+def _culprit(slowdown: Slowdown) -> Key | None:
+    """The function that has most of the growth, if one has."""
+    if slowdown.causes and slowdown.causes[0].share > MOST:
+        return _key_of(slowdown.causes[0])
+    return None
+
+
+def _key_of(cause: Cause) -> Key:
+    return cause.file, cause.function
+
+
 def _source_of_extra_calls(
     key: Key, before: Functions, after: Functions, profiles: list[Profile]
 ) -> Key:
@@ -84,9 +113,11 @@ def _is_called_more(before: FunctionTime | None, after: FunctionTime) -> bool:
 
 def _could_be_a_cause(before: FunctionTime | None, after: FunctionTime) -> bool:
     """The same code, called as often, is slower only for what it calls or is given."""
-    if before is None or not have_same_content(Path(before.file), Path(after.file)):
-        return True
-    return after.calls > before.calls or after.inner_calls > before.inner_calls
+    return (
+        before is None
+        or before.source != after.source
+        or _is_called_more(before, after)
+    )
 
 
 def _cause(

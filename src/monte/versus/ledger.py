@@ -4,11 +4,12 @@ import os
 from dataclasses import replace
 
 from monte.measure import run_report
+from monte.measure.suite_worker import Remarks
 from monte.measure.turns import Attempt
 from monte.measure.worker.messages import Collected, TestEnded
 from monte.projects.origins import Imports
 from monte.projects.sides import Side, public_labels
-from monte.schema import Document, Header, RunShare
+from monte.schema import REASON_NOT_SAVED, Document, Header, RunShare
 from monte.system.errors import ContenderError, Failure
 from monte.versus.preparing import Versions
 
@@ -18,15 +19,12 @@ NOT_IN_THE_LENT_SUITE = (
 
 
 class Ledger:
-    def __init__(self, versions: Versions, quick: bool) -> None:
+    def __init__(self, versions: Versions, quick: bool, looks: int | None) -> None:
         self._versions = versions
         self._suite = versions.suite
         self._collections: dict[Side, Collected] = {}
-        self._not_benchmarks: set[str] = set()
         self._rows: dict[Side, list[Document]] = {side: [] for side in versions.sides}
-        # These may hold anything that a test saw, so they reach only the terminal.
-        self.details: dict[str, str] = {}  # of what went wrong, by their headings
-        self.warnings: dict[str, None] = {}
+        self.remarks = Remarks()
 
         token = os.urandom(8).hex()
         labels = public_labels(versions.sides)
@@ -35,6 +33,7 @@ class Ledger:
                 label=label,
                 quick=quick,
                 pairing=token,
+                looks=looks,
                 workload=self._suite.workload,
                 suite_from=versions.suite_from,
                 suite_changes=versions.settlement.differing,
@@ -43,33 +42,30 @@ class Ledger:
             for side, label in zip(versions.sides, labels, strict=True)
         }
 
-    def may_time(self, side: Side, test: str) -> bool:
-        header = self._headers[side]
-        name = self._contender(test)
-        is_out = name in header.failures or name in header.untimed
-        return not is_out and test not in self._not_benchmarks
-
     def enter_collection(self, side: Side, collected: Collected) -> None:
         self._collections[side] = collected
-        self.warnings |= dict.fromkeys(collected.warnings)
+        self.remarks.add_collection(collected)
+        for file in collected.files_skipped:
+            self._headers[side].skipped[file] = REASON_NOT_SAVED
         for file, cause in collected.errors.items():
-            self.details[f"{side.label} cannot import {file}"] = cause
+            self.remarks.causes[f"{side.label} cannot import {file}"] = cause
             self._set_aside(side, file, "it cannot be imported")
         if side is self._versions.sides[0]:
-            own_tests = self._versions.settlement.baseline_tests or []
-            for test in sorted(set(own_tests) - set(collected.tests)):
+            own_benchmarks = self._versions.settlement.baseline_benchmarks
+            for test in sorted(set(own_benchmarks) - set(collected.tests)):
                 self._headers[side].untimed[test] = NOT_IN_THE_LENT_SUITE
 
-    def enter(self, test: str, attempts: dict[Side, Attempt]) -> None:
-        if not any(self._is_benchmark(test, *each) for each in attempts.items()):
-            self._not_benchmarks.add(test)
-            return
+    def enter(
+        self, test: str, attempts: dict[Side, Attempt], keeps_times: bool
+    ) -> None:
         for side, attempt in attempts.items():
             try:
                 if attempt.crash:
                     raise attempt.crash
-                if attempt.ended:  # it has not, if the other side crashed
-                    self._enter_ending(test, side, attempt, attempt.ended)
+                assert attempt.ended
+                self._enter_ending(test, side, attempt.ended)
+                if keeps_times and attempt.ended.outcome == "passed":
+                    self._enter_times(test, side, attempt, attempt.ended)
             except ContenderError as error:
                 self._enter_failure(test, side, error)
 
@@ -79,47 +75,46 @@ class Ledger:
         rows = self._rows[side]
         self._rows[side] = []
         version = imports.version_of("monte") or ""
-        facts = run_report.machine_of(imports.modules)
+        facts = run_report.machine_of(imports.modules.values())
         header = replace(self._headers[side], machine=facts, version=version)
-        machine_info = run_report.machine_info_of(self._collections[side])
-        return run_report.run_document(header, rows, machine_info, side.commit_info)
+        collected = self._collections[side]
+        return run_report.worker_document(header, rows, collected, side.commit_info)
 
-    def _is_benchmark(self, test: str, side: Side, attempt: Attempt) -> bool:
-        return (
-            attempt.ready is not None or test not in self._collections[side].unconfirmed
-        )
-
-    def _enter_ending(
-        self, test: str, side: Side, attempt: Attempt, ended: TestEnded
-    ) -> None:
-        self.warnings |= dict.fromkeys(ended.warnings)
+    def _enter_ending(self, test: str, side: Side, ended: TestEnded) -> None:
+        self.remarks.add_warnings(ended.warnings)
         name = self._contender(test)
         if ended.outcome == "failed":
             raise ContenderError(ended.cause, kind="raised")
-        if ended.outcome == "skipped":
-            self._headers[side].skipped[name] = ended.cause
-        elif ended.outcome == "untimed":
+        if ended.outcome == "untimed":
             self._set_aside(side, name, ended.cause)
-        elif attempt.ready and attempt.times:
-            row = self._suite.row_of(test, attempt.ready.group)
-            mean = attempt.seconds / attempt.calls
-            info = replace(
-                row.info,
-                verification=self._suite.verify(test, ended.results),
-                runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
-            )
-            options = attempt.ready.options
-            saved = run_report.saved_row(
-                row.fullname, row.group, attempt.times, info, options
-            )
-            self._rows[side].append(saved)
+        elif ended.outcome == "skipped" and test in self._collections[side].benchmarks:
+            self._headers[side].skipped[name] = REASON_NOT_SAVED
+            self.remarks.add_skip(name, ended.cause)
+
+    def _enter_times(
+        self, test: str, side: Side, attempt: Attempt, ended: TestEnded
+    ) -> None:
+        if not (attempt.ready and attempt.times):  # it is no benchmark
+            return
+        row = self._suite.row_of(test, attempt.ready.group)
+        mean = attempt.seconds / attempt.calls
+        info = replace(
+            row.info,
+            verification=self._suite.verify(test, ended.extra_info),
+            runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
+        )
+        options = attempt.ready.options
+        saved = run_report.saved_row(
+            row.fullname, row.group, attempt.times, info, options
+        )
+        self._rows[side].append(saved)
 
     def _enter_failure(self, test: str, side: Side, error: ContenderError) -> None:
         name = self._contender(test)
         cause = error.cause.replace(
             str(side.snapshot.root), str(side.snapshot.original)
         )
-        self.details.setdefault(f"{name} failed in {side.label}", cause)
+        self.remarks.causes.setdefault(f"{name} failed in {side.label}", cause)
         is_baseline = side is self._versions.sides[0]
         if is_baseline and not self._versions.settlement.baseline_had(test):
             self._set_aside(side, name, "it is new, and fails on the old code")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from monte.display.progress import tell
 from monte.display.text import few
-from monte.measure.worker.messages import Collected
 from monte.projects import suite_files
 from monte.projects.links import destination_of
 from monte.projects.sides import Side
@@ -23,6 +22,7 @@ class Settlement:
     lent: set[str] = field(default_factory=set)
     # The baseline's own tests, where it now runs others too.
     baseline_tests: list[str] | None = None
+    baseline_benchmarks: list[str] = field(default_factory=list)
 
     def baseline_had(self, name: str) -> bool:
         """A test, or a file of tests."""
@@ -46,10 +46,12 @@ def settle(
     lender, borrower = (after, before) if whose is SuiteFrom.AFTER else (before, after)
     if changes.certain:
         _lend(changes.certain, lender, borrower, suite)
+    baseline = collections.get(before)
     return Settlement(
         differing=_names(changes.doubtful),
         lent=set(_names(changes.certain)),
-        baseline_tests=_benchmarks_in(collections.get(before)),
+        baseline_tests=baseline.tests if baseline else [],
+        baseline_benchmarks=baseline.benchmarks if baseline else [],
     )
 
 
@@ -76,12 +78,6 @@ def _lend(paths: list[Path], lender: Side, borrower: Side, suite: PairedSuite) -
             f"{borrower.label} cannot import the suite of {lender.label}, so both "
             f"sides take these from {borrower.label}: {few(_names(taken_back))}"
         )
-
-
-def _benchmarks_in(collected: Collected | None) -> list[str]:
-    if collected is None:
-        return []
-    return [test for test in collected.tests if test not in collected.unconfirmed]
 
 
 def _copy(paths: list[Path], source: Path, target: Path) -> None:

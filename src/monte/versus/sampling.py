@@ -1,12 +1,16 @@
-"""How many pairs are timed, which tests each has, and for how long.
+"""How many pairs are timed, and how long each test has in them.
 
-Many brief pairs show what differs between processes. One whole pair meets any rare cost
-that plain pytest would. With a gate, more follow for the benchmarks that it cannot yet
-judge, and for those alone.
+Many brief pairs show what differs between processes. One full-length pair meets any
+rare cost that plain pytest would.
+
+With a gate, this is a group sequential test. The gate looks at the data only after
+planned numbers of pairs, and its intervals allow for all of those looks. Later pairs
+still run every test, but time only the benchmarks that are undecided.
 """
 
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from monte.display.progress import progress, tell
@@ -19,18 +23,25 @@ from monte.reports.model import Report
 from monte.reports.read.parse import parse
 from monte.reports.write import merged
 from monte.schema import Document, Slowdown
+from monte.system.isolation import Progress
 from monte.versus import causes
 from monte.versus.pairing import Pairing, Shares
 from monte.versus.preparing import Versions
 
 USUAL_PAIRS = 10
-FEWEST_PAIRS = 6  # with fewer, Student's t makes an interval too wide to pass
-MOST_PAIRS = 30
+# The pairs that are done at each look. With under six, no interval is narrow enough.
+LOOKS = (6, 14, 30)
+PROFILES = 3  # pairs, which must agree on a cause
 
 # Shares of the time that plain pytest would give a test.
 BRIEF = 0.05
 FURTHER = 0.25
 WHOLE = 1.0
+
+
+def planned_looks(runs: int | None, percent: float | None) -> int | None:
+    """None, unless there is a gate and it may choose the number of pairs."""
+    return len(LOOKS) if runs is None and percent is not None else None
 
 
 @dataclass
@@ -43,9 +54,10 @@ class Sampling:
     slowdowns: dict[str, Slowdown] = field(default_factory=dict)
 
     def run(self, runs: int | None) -> None:
-        if runs is None and self.percent is not None:
-            self._time_all(FEWEST_PAIRS)
-            self._time_the_undecided(self.percent)
+        if planned_looks(runs, self.percent):
+            self._time_all(LOOKS[0])
+            for pairs in LOOKS[1:]:
+                self._time_the_undecided(up_to=pairs)
         else:
             self._time_all(runs or USUAL_PAIRS)
         self._profile_the_slower()
@@ -74,41 +86,46 @@ class Sampling:
                 if not all(document["benchmarks"] for document in pair):
                     return  # no number of pairs would give a ratio
 
-    def _time_the_undecided(self, percent: float) -> None:
-        announced = 0
-        while len(self.pairs) < MOST_PAIRS:
-            gate = judge(Comparison(self.reports()), percent)
-            undecided = [row.match for row in gate.having(Verdict.INCONCLUSIVE)]
-            if not undecided:
-                return
-            if len(undecided) != announced:
-                announced = len(undecided)
-                pairs = counted(MOST_PAIRS - len(self.pairs), "more pair")
-                tell(f"{counted(announced, 'benchmark')} undecided: at most {pairs}.")
-            with progress("Timing further", 1, in_logs=True) as advance:
-                pair = self.pairing.time_pair(self._shares_for(undecided), advance)
-            self.pairs.append(pair)
+    def _time_the_undecided(self, up_to: int) -> None:
+        undecided = self._having(Verdict.INCONCLUSIVE)
+        if not undecided:
+            return
+        shares = self._shares_for(undecided)
+        more = up_to - len(self.pairs)
+        benchmarks = counted(len(undecided), "benchmark")
+        tell(f"{benchmarks} undecided: timing {more} more pairs.")
+        for advance in _steps("Timing further", more):
+            self.pairs.append(self.pairing.time_pair(shares, advance))
 
     def _profile_the_slower(self) -> None:
         slower = self._slower()
         if not slower:
             return
-        with progress("Profiling", 1, in_logs=True) as advance:
-            profiles = self.pairing.profile(self._shares_for(slower), advance)
-        for test, both in profiles.items():
-            fullname = self.versions.suite.row_of(test).fullname
-            [match] = [each for each in slower if each.row.fullname == fullname]
-            growth = match.row.stats["median"] * (match.ratios[1].value - 1)
-            self.slowdowns[fullname] = causes.explain(both, self.versions.sides, growth)
+        shares = self._shares_for(slower)
+        growths = {
+            match.row.fullname: match.row.stats["median"] * (match.ratios[1].value - 1)
+            for match in slower
+        }
+        explanations = defaultdict(list)
+        for advance in _steps("Profiling", PROFILES):
+            for test, both in self.pairing.profile(shares, advance).items():
+                name = self.versions.suite.row_of(test).fullname
+                slowdown = causes.explain(both, self.versions.sides, growths[name])
+                explanations[name].append(slowdown)
+        for name, slowdowns in explanations.items():
+            if len(slowdowns) == PROFILES:
+                self.slowdowns[name] = causes.agreed(slowdowns)
 
     def _slower(self) -> list[Match]:
-        comparison = Comparison(self.reports())
         if self.percent is not None:
-            gate = judge(comparison, self.percent)
-            return [row.match for row in gate.having(Verdict.SLOWER)]
-        compared = changes.shared(comparison, 1)
-        slower = changes.losses(compared, among=len(compared))
-        return [change.match for change in slower if change.ratio.has_interval]
+            return self._having(Verdict.SLOWER)
+        compared = changes.shared(Comparison(self.reports()), 1)
+        return [change.match for change in changes.losses(compared)]
+
+    def _having(self, verdict: Verdict) -> list[Match]:
+        assert self.percent is not None
+        gate = judge(Comparison(self.reports()), self.percent)
+        return [change.match for change in gate.having(verdict)]
 
     def _shares_for(self, matches: list[Match]) -> Shares:
         """A cost that comes only now and then needs a whole pair to be met again."""
@@ -117,6 +134,13 @@ class Sampling:
             for match in matches
         }
         return lambda test: shares.get(self.versions.suite.row_of(test).fullname, 0)
+
+
+def _steps(label: str, count: int) -> Iterator[Progress]:
+    """For each of so many pairs, a function to call with the fraction of it done."""
+    with progress(label, count, in_logs=True) as advance:
+        for done in range(count):
+            yield lambda fraction, done=done: advance(done + fraction)  # type: ignore[misc]
 
 
 def _for_all(share: float) -> Shares:

@@ -6,7 +6,7 @@ import shutil
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from monte.backends import backend_names
 from monte.checking.backends.timed_games import GAMES, OddsVerifier, batch, fingerprint
@@ -14,10 +14,8 @@ from monte.measure.own_suite import SUITE
 from monte.measure.suite_worker import Launch
 from monte.projects.sides import Side
 from monte.reports.card_game import CARD_GAME
-from monte.schema import RowInfo, Verification, Workload
+from monte.schema import Document, RowInfo, Verification, Workload
 from monte.tally import Tally
-
-Results = Any  # the JSON that a test left for us
 
 
 class RowName(NamedTuple):
@@ -55,7 +53,7 @@ class PairedSuite:
     def row_of(self, test: str, group: str | None = None) -> RowName:
         return RowName(test, group, RowInfo(test))
 
-    def verify(self, test: str, results: Results) -> Verification:
+    def verify(self, test: str, extra_info: Document) -> Verification:
         return Verification()
 
 
@@ -100,9 +98,9 @@ class CardSuite(PairedSuite):
         info = self._rows[key]
         return RowName(test, f"throughput-{info.workload}", info)
 
-    def verify(self, test: str, results: Results) -> Verification:
+    def verify(self, test: str, extra_info: Document) -> Verification:
         info = self.row_of(test).info
         verifier = OddsVerifier(info.workload, info.games)
-        for counts in results:
+        for counts in extra_info["monte"]:  # where any_release.py leaves the tallies
             verifier.take(Tally(**counts))
         return verifier.verdict()

@@ -4,12 +4,11 @@ import json
 from collections import defaultdict
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from monte.measure.suite_worker import Launch, SuiteError, SuiteWorker
-from monte.measure.worker.messages import Collected, FinishTest, Ready, RunTest
+from monte.measure.worker.messages import Collected, FinishTest, Ready, RunSession
 from monte.measure.worker.reads import WATCHED
 from monte.projects.links import destination_of
 from monte.projects.sides import Side
@@ -25,19 +24,16 @@ class Survey(NamedTuple):
 def survey(sides: list[Side], suite: PairedSuite, watched: list[Path]) -> Survey:
     """Paths are relative to the project. What goes wrong is left for the timing."""
     found = Survey({}, defaultdict(set))
-    with ExitStack() as stack:
-        launches = {side: _launch_on(side, suite, watched) for side in sides}
-        workers = {
-            side: SuiteWorker(stack, launch)
-            for side, launch in launches.items()
-            if launch.targets
-        }
-        for side, worker in workers.items():
+    for side in sides:  # one at a time, as the two may need the same resource
+        launch = _launch_on(side, suite, watched)
+        if not launch.targets:
+            continue
+        with ExitStack() as stack:
+            worker = SuiteWorker(stack, launch)
             with suppress(SuiteError, ContenderError):
                 found.collections[side] = worker.collected
-                if watched:
-                    _run_each_once(worker)
-                for file, readers in worker.readers().items():
+                _run_each_once(worker, worker.collected.tests if watched else [])
+                for file, readers in worker.end_session().readers.items():
                     by = {side.in_project(reader) for reader in readers}
                     found.readers[side.in_project(file)] |= by
     return found
@@ -61,10 +57,9 @@ def _launch_on(side: Side, suite: PairedSuite, watched: list[Path]) -> Launch:
     return replace(launch, targets=present, variables=variables)
 
 
-def _run_each_once(worker: SuiteWorker) -> None:
-    tests = worker.collected.tests
-    for test, following in zip_longest(tests, tests[1:]):
-        worker.send(RunTest(test, following, profile_in=[]))
+def _run_each_once(worker: SuiteWorker, tests: list[str]) -> None:
+    worker.send(RunSession(tests, in_turns=True))
+    for _ in tests:
         if isinstance(worker.receive(), Ready):
             worker.send(FinishTest())
             worker.receive()

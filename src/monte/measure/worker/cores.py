@@ -45,7 +45,12 @@ def _has_fine_thread_clock() -> bool:
     return time.thread_time() != time.thread_time()
 
 
-if sys.platform == "linux" and _has_fine_thread_clock():
+# PyPy has neither RUSAGE_THREAD nor sched_getaffinity.
+if (
+    sys.platform == "linux"
+    and sys.implementation.name != "pypy"
+    and _has_fine_thread_clock()
+):
     from resource import RUSAGE_THREAD, getrusage
     from time import clock_gettime  # tests that freeze the clock leave this one alone
 
@@ -59,6 +64,9 @@ if sys.platform == "linux" and _has_fine_thread_clock():
             all_threads=clock_gettime(time.CLOCK_PROCESS_CPUTIME_ID),
             sleeps=getrusage(RUSAGE_THREAD).ru_nvcsw,
         )
+
+    def thread_seconds() -> float:
+        return clock_gettime(time.CLOCK_THREAD_CPUTIME_ID)
 
     def run_on(core: int | None) -> None:
         """Pin this thread to `core`, modulo the number of cores. None unpins it."""
@@ -74,6 +82,9 @@ else:
 
     def usage() -> Usage:
         return Usage()
+
+    def thread_seconds() -> float:
+        return 0.0
 
     def run_on(core: int | None) -> None:
         """Leave the choice of core to the system."""

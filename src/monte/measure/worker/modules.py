@@ -26,8 +26,7 @@ class ImportedModules:
         """
         modules = []
         for name, module in list(sys.modules.items()):
-            # Through its dict, since a lazy module would import more when asked.
-            attributes = getattr(module, "__dict__", {})
+            attributes = _attributes_of(module)
             file = attributes.get("__file__")
             package = name.partition(".")[0]
             if isinstance(file, str) and package != _OUR_PACKAGE:
@@ -55,3 +54,11 @@ class ImportedModules:
         if first_found and first_found.origin and first_found.origin != file:
             return first_found.origin
         return ""
+
+
+def _attributes_of(module: object) -> dict[str, object]:
+    """Read past its own class, since a lazy module loads when asked for anything."""
+    try:
+        return dict(object.__getattribute__(module, "__dict__"))
+    except AttributeError:  # sys.modules may hold any object, such as None
+        return {}

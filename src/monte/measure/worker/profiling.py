@@ -27,6 +27,7 @@ class _Definition(NamedTuple):
     name: str  # with those of any classes and functions around it
     line: int
     lines: range  # from its first decorator on
+    source: str = ""
 
 
 class Profiler:
@@ -92,14 +93,14 @@ class Profiler:
 
         functions = []
         for (file, definition), codes in codes_by_function.items():
-            outermost, *inner = sorted(codes, key=_outermost_first)
+            outermost = min(codes, key=_outermost_first)
             function = FunctionTime(
                 file,
                 definition.name,
                 definition.line,
+                definition.source,
                 seconds=sum(seconds[code] for code in codes) / benchmark_calls,
                 calls=self._calls[outermost] / benchmark_calls,
-                inner_calls=sum(self._calls[code] for code in inner) / benchmark_calls,
                 callers=callers[outermost],
             )
             functions.append(function)
@@ -180,7 +181,7 @@ def _definitions_under(parent: ast.AST, prefix: str) -> Iterator[_Definition]:
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
             first_line = min(part.lineno for part in [node, *node.decorator_list])
             lines = range(first_line, (node.end_lineno or first_line) + 1)
-            yield _Definition(prefix + node.name, node.lineno, lines)
+            yield _Definition(prefix + node.name, node.lineno, lines, ast.unparse(node))
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             yield from _definitions_under(node, f"{prefix}{node.name}.")
         else:

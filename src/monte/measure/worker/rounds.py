@@ -8,7 +8,6 @@ any other worker that it compares with this one waits.
 from __future__ import annotations
 
 import functools
-import inspect
 import math
 import sys
 from collections.abc import Callable, Iterator
@@ -17,25 +16,26 @@ from contextlib import contextmanager
 from pytest_benchmark.fixture import BenchmarkFixture
 
 from ...compat import benchmark_internals
-from ...compat.benchmark_internals import Fixture, FixtureInternals, Metadata
-from ...system.channel import Channel
+from ...compat.benchmark_internals import Fixture, FixtureInternals, Metadata, Runner
+from ...system.clocks import WALL_CLOCKS
 from . import cores
-from .messages import NEVER_AWAITED, NEVER_ITERATED, Ready, TakeTurn, TurnTaken
+from .conversation import Conversation
+from .messages import Ready, TakeTurn, TurnTaken
 from .profiling import Profiler
-
-WALL_CLOCKS = ("perf_counter", "monotonic", "time")
 
 Function = Callable[..., object]
 
 
 class TurnTaker:
-    def __init__(self, channel: Channel) -> None:
-        self.fixture: Fixture = None  # the one that takes turns in the running test
-        self.why_untimed = ""
-        self._channel = channel
+    def __init__(self, monte: Conversation) -> None:
+        self._fixture: Fixture = None  # the one that takes turns in the running test
+        self._monte = monte
         self._profiler: Profiler | None = None
         self._turn: TakeTurn | None = None  # None outside a test's turns
         self._rounds: list[float] = []  # seconds a call, so far in this turn
+        self._timed_seconds = 0.0  # of those rounds
+        self._waiting_seconds = 0.0  # the part of that in which this thread did not run
+        self._cpu_seconds_of_round = 0.0  # the latest
         self._usage_at_turn_start = cores.usage()
         self._on_wall_clock = True
         self._take_over_the_fixture()
@@ -43,8 +43,7 @@ class TurnTaker:
     @contextmanager
     def during_a_test(self, profiler: Profiler | None) -> Iterator[None]:
         """Forget the last test, and afterwards end any turn and unpin the core."""
-        self.fixture = None
-        self.why_untimed = ""
+        self._fixture = None
         self._profiler = profiler
         try:
             yield
@@ -61,16 +60,13 @@ class TurnTaker:
         ) -> object:
             with _tracers_paused():
                 self._run_calibrated(fixture, function, args, kwargs)
-            result = function(*args, **kwargs)  # untimed, for the test to check
-            self.why_untimed = _why_no_work_was_done(function, result)
-            return result
+            return function(*args, **kwargs)  # untimed, for the test to check
 
         @functools.wraps(stock_pedantic)
         def pedantic(
             fixture: Fixture, target: Function, *args: object, **kwargs: object
         ) -> object:
             result = stock_pedantic(fixture, self._profiled(target), *args, **kwargs)
-            self.why_untimed = _why_no_work_was_done(target, result)
             # Go on ending turns until told to finish, so that the rest of the test
             # does not disturb another worker's last round.
             while self._turn:
@@ -78,9 +74,20 @@ class TurnTaker:
             return result
 
         benchmark_internals.run_rounds_with(
-            calibrated, on_first_round=self._follow_rounds
+            calibrated,
+            on_first_round=self._follow_rounds,
+            around_each_round=self._noting_cpu_time,
         )
         BenchmarkFixture.pedantic = pedantic
+
+    def _noting_cpu_time(self, runner: Runner) -> Runner:
+        def run_round(calls: range) -> float:
+            before = cores.thread_seconds()
+            timed = runner(calls)
+            self._cpu_seconds_of_round = cores.thread_seconds() - before
+            return timed
+
+        return run_round
 
     def _profiled(self, function: Function) -> Function:
         if self._profiler:
@@ -128,11 +135,14 @@ class TurnTaker:
             record_round(round_seconds)
             if self._turn:
                 self._rounds.append(round_seconds / metadata.iterations)
+                self._timed_seconds += round_seconds
+                not_running = round_seconds - self._cpu_seconds_of_round
+                self._waiting_seconds += max(0.0, not_running)
                 if len(self._rounds) == self._turn.rounds:
                     self._end_turn()
 
         metadata.update = record_and_count
-        is_announced = fixture is self.fixture
+        is_announced = fixture is self._fixture
         if not is_announced:
             self._announce_ready(fixture, metadata.iterations)
 
@@ -147,58 +157,44 @@ class TurnTaker:
 
         If a plugin runs the test a second time, that run says nothing and has no turns.
         """
-        is_a_rerun = bool(self.fixture)
+        is_a_rerun = bool(self._fixture)
         if is_a_rerun:
             self._turn = None
             return
-        self.fixture = fixture
+        self._fixture = fixture
         options = FixtureInternals(fixture).saved_options()
         self._on_wall_clock = options["timer"] in WALL_CLOCKS
         group = None if fixture.group is None else str(fixture.group)
         ready = Ready(group, options, iterations, planned_calls, planned_seconds)
-        self._channel.send(ready)
+        self._monte.send(ready)
         self._wait_for_turn()
 
     def _end_turn(self) -> None:
-        """Send the turn's times, add them to any profile, and wait for the next turn.
-
-        `used.waiting` is the fraction of the turn in which this thread did not run.
-        """
+        """Send the turn's times, add them to any profile, and wait for the next."""
         used = cores.usage().since(self._usage_at_turn_start)
+        # Code that sleeps or has threads may be idle by choice, so that time stays. A
+        # timer of CPU time has left the waiting out already.
+        waiting = 0.0
+        if used.is_single_threaded and self._on_wall_clock and self._timed_seconds:
+            waiting = self._waiting_seconds / self._timed_seconds
         if self._profiler and self._rounds:
-            # Code that sleeps or has threads may be idle by choice, so that time stays.
-            fraction_waiting = used.waiting if used.is_single_threaded else 0.0
-            self._profiler.end_turn(fraction_running=1 - fraction_waiting)
+            self._profiler.end_turn(fraction_running=1 - waiting)
         rounds = len(self._rounds)
-        sample_size = self._turn.sample if self._turn else 0
-        taken = TurnTaken(
-            rounds,
-            seconds=sum(self._rounds) / max(1, rounds),  # a turn may be empty
-            single_threaded=used.is_single_threaded,
-            # A timer of CPU time has left the waiting out already.
-            waiting=used.waiting if self._on_wall_clock else 0.0,
-            sample=_evenly_spaced(self._rounds, sample_size),
-        )
-        self._channel.send(taken)
+        seconds = sum(self._rounds) / max(1, rounds)  # a turn may be empty
+        self._monte.send(TurnTaken(rounds, seconds, used.is_single_threaded, waiting))
         self._wait_for_turn()
 
     def _wait_for_turn(self) -> None:
         """Wait for the next turn, and set it up. Any other request ends the turns."""
-        request = self._channel.receive()
+        request = self._monte.receive()
         self._turn = request if isinstance(request, TakeTurn) else None
         self._rounds = []
+        self._timed_seconds = 0.0
+        self._waiting_seconds = 0.0
         if self._profiler:
             self._profiler.begin_turn()
         cores.run_on(self._turn.core if self._turn else None)
         self._usage_at_turn_start = cores.usage()
-
-
-def _evenly_spaced(rounds: list[float], most: int) -> list[float]:
-    """Up to `most` rounds, from the last back, as the first finds the caches cold."""
-    if not most or not rounds:
-        return []
-    step = math.ceil(len(rounds) / most)
-    return rounds[::-step]
 
 
 @contextmanager
@@ -217,12 +213,3 @@ def _tracers_paused() -> Iterator[None]:
             sys.settrace(tracer)
         if profiler:
             sys.setprofile(profiler)
-
-
-def _why_no_work_was_done(function: Function, result: object) -> str:
-    """The reason, if the call only made a coroutine or a generator, or else ""."""
-    if inspect.iscoroutine(result) or inspect.isasyncgenfunction(function):
-        return NEVER_AWAITED
-    if inspect.isgeneratorfunction(function):
-        return NEVER_ITERATED
-    return ""

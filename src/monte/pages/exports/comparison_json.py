@@ -13,6 +13,7 @@ from monte.reports.analyse.unmatched import unmatched
 from monte.reports.model import Report, Row
 from monte.schema import Document, Slowdown
 from monte.stats.estimates import Estimate, Interval
+from monte.stats.significance import Direction
 
 
 def as_data(comparison: Comparison, gate: Gate | None) -> Document:
@@ -91,6 +92,7 @@ def _row(comparison: Comparison, match: Match, gate: Gate | None) -> Document:
         "times": [_time(row) for row in match.rows],
         "time_ratios": [ratio.value if ratio else None for ratio in ratios],
         "time_ratio_intervals": intervals,
+        "directions": [_direction(match, index) for index in indices],
         "code": [_code(match.rows[match.base], row) for row in match.rows],
         "medians": [row.median if row else None for row in match.rows],
         "ratios": [_ratio_of_medians(first, row) for row in match.rows],
@@ -105,6 +107,12 @@ def _row(comparison: Comparison, match: Match, gate: Gate | None) -> Document:
             gate.verdicts.get(Change(index, match)) for index in indices
         ]
     return data
+
+
+def _direction(match: Match, index: int) -> Direction | None:
+    if index == match.base or index not in match.ratios:
+        return None
+    return Change(index, match).direction
 
 
 def _causes(slowdown: Slowdown | None) -> list[Document]:

@@ -9,8 +9,9 @@ from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate, Verdict
 from monte.reports.analyse.matching import Code
-from monte.reports.analyse.ratios import Pair, ends, is_clear
+from monte.reports.analyse.ratios import Pair, ends
 from monte.stats.estimates import Estimate
+from monte.stats.significance import Direction
 
 _BY_THE_GATE = {
     None: Marked("not judged", Tone.PLAIN),
@@ -18,6 +19,11 @@ _BY_THE_GATE = {
     Verdict.INCONCLUSIVE: Marked("inconclusive", Tone.UNSURE),
     Verdict.UNCHANGED: Marked("within the limit", Tone.PLAIN),
     Verdict.FASTER: Marked("faster", Tone.GOOD),
+}
+MARKED = {
+    Direction.SLOWER: Marked("slower", Tone.BAD),
+    Direction.FASTER: Marked("faster", Tone.GOOD),
+    Direction.UNCLEAR: Marked("", Tone.PLAIN),
 }
 _ABOUT_THE_CODE = {
     Code.SAME: "",
@@ -42,13 +48,6 @@ class Line(NamedTuple):
         return ", ".join(filter(None, [self.verdict.text, self.note]))
 
 
-def direction(ratio: Estimate, pair: Pair | None = None) -> Marked:
-    """Nothing, where noise could explain it."""
-    if not is_clear(ratio, pair):
-        return Marked("", Tone.PLAIN)
-    return _BY_THE_GATE[Verdict.SLOWER if ratio.log > 0 else Verdict.FASTER]
-
-
 def about_the_code(change: Change) -> str:
     return _ABOUT_THE_CODE[change.code]
 
@@ -68,13 +67,13 @@ def lines_of(
             name += f" in {label(reports[change.index])}"
         if change.match.base:
             name += f", against {label(reports[change.match.base])}"
-        verdict = direction(change.ratio, change.pair)
+        verdict = MARKED[change.direction]
         if gate:
             verdict = _BY_THE_GATE[gate.verdicts.get(change)]
         note = about_the_code(change)
         if change.index in change.match.typical_ratios:
             note = "in total"
-        is_slower = change.ratio.log > 0 and change.is_clear()
+        is_slower = change.direction is Direction.SLOWER
         is_minor = change not in main and not is_slower
         lines.append(Line(name, change.ratio, verdict, note, change.pair, is_minor))
     return worst_first(lines)

@@ -97,6 +97,10 @@ OBSTACLES: dict[Topic, tuple[str, str]] = {
         "{who} ran {names} with other params",
         f"run it with the same in both, {_LEAVE_OUT}",
     ),
+    NoRatio.OTHER_CLOCK: (
+        "{who} timed {names} by {detail}",
+        f"use the same timer in both, {_LEAVE_OUT}",
+    ),
     NoRatio.OTHER_WORK: (
         "{who} measured other work under the name of {names}",
         f"make both reports with one release, {_LEAVE_OUT}",

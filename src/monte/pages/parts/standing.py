@@ -23,6 +23,7 @@ from monte.reports.analyse.matching import Code
 from monte.reports.analyse.overall import Lead, average, lead_in, middle
 from monte.reports.model import NOT_RECORDED
 from monte.stats.estimates import Estimate
+from monte.stats.significance import direction
 
 SINGLE_RUNS = "Single runs cannot show how much of that is noise."
 
@@ -103,13 +104,12 @@ def _mixed(comparison: Comparison, same: list[Change]) -> list[str]:
 
 
 def _largest_changes(comparison: Comparison, same: list[Change]) -> list[str]:
-    """One of many is clear by chance, so some change must be clear among so many."""
     if len(same) < 2:  # the average has said it
         return []
     names = row_names(comparison)
     said = []
     for word, those in (("loss", changes.losses), ("gain", changes.gains)):
-        if those(same, among=len(same)):
+        if those(same):
             largest = those(same)[0]
             name = names[largest.match.name]
             said.append(f"The largest {word} is in {name}: {in_a_sentence(largest)}.")
@@ -168,7 +168,7 @@ def by_contender(comparison: Comparison, index: int) -> list[Line]:
     for name, its in changes.by_contender(comparison, index).items():
         ratio = average(its)
         note = change_lines.about_the_code(its[0])
-        lines.append(Line(name, ratio, change_lines.direction(ratio), note))
+        lines.append(Line(name, ratio, change_lines.MARKED[direction(ratio)], note))
     return change_lines.worst_first(lines)
 
 
@@ -189,7 +189,7 @@ def _line_of_a_report(name: str, same: list[Change]) -> Line:
     ratio = average(same)
     if lead is Lead.WITHIN_NOISE:
         return Line(name, ratio, Marked("", Tone.PLAIN))
-    return Line(name, ratio, change_lines.direction(ratio))
+    return Line(name, ratio, change_lines.MARKED[direction(ratio)])
 
 
 def of_several(comparison: Comparison) -> Standing:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.matching import Code, Match, code_in
-from monte.reports.analyse.ratios import Pair, is_clear, typical_ratio
+from monte.reports.analyse.ratios import Pair, typical_ratio
 from monte.stats.estimates import Estimate
+from monte.stats.significance import Direction, direction
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Change:
     def code(self) -> Code:
         return code_in(self.pair)
 
-    def is_clear(self, among: int = 1) -> bool:
-        return is_clear(self.ratio, self.pair, among)
+    @property
+    def direction(self) -> Direction:
+        """What every form of the answer says of it."""
+        return direction(self.ratio, self.match.among)
 
 
 def every_change(comparison: Comparison, index: int) -> list[Change]:
@@ -97,7 +100,9 @@ def between(match: Match, base: int, other: int) -> Change:
     assert other_row
     ratio = typical_ratio(Pair(base_row, other_row))
     # As if only these two were compared, so that `other` has index 1.
-    of_these_two = Match(match.name, [base_row, other_row], ratios={1: ratio})
+    of_these_two = Match(
+        match.name, [base_row, other_row], ratios={1: ratio}, among=match.among
+    )
     return Change(index=1, match=of_these_two)
 
 
@@ -112,13 +117,13 @@ def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
     }
 
 
-def losses(changes: list[Change], among: int = 1) -> list[Change]:
-    """The clear slow-downs, the largest first, allowing for `among` comparisons."""
-    slower = [each for each in changes if each.ratio.log > 0 and each.is_clear(among)]
+def losses(changes: list[Change]) -> list[Change]:
+    """The significant slow-downs, the largest first."""
+    slower = [change for change in changes if change.direction is Direction.SLOWER]
     return sorted(slower, key=lambda change: -change.ratio.log)
 
 
-def gains(changes: list[Change], among: int = 1) -> list[Change]:
-    """The clear speed-ups, the largest first, allowing for `among` comparisons."""
-    faster = [each for each in changes if each.ratio.log < 0 and each.is_clear(among)]
+def gains(changes: list[Change]) -> list[Change]:
+    """The significant speed-ups, the largest first."""
+    faster = [change for change in changes if change.direction is Direction.FASTER]
     return sorted(faster, key=lambda change: change.ratio.log)

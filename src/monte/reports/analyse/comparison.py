@@ -1,7 +1,9 @@
 """Reports side by side: their rows matched, and each row's ratio to its baseline."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from monte.reports.analyse import ratios
 from monte.reports.analyse.matching import Match, match_rows
@@ -10,6 +12,8 @@ from monte.reports.findings import Finding
 from monte.reports.model import Report
 from monte.schema import GroupKind
 from monte.stats.estimates import Estimate
+
+Why = TypeVar("Why")
 
 RANKED: tuple[GroupKind, ...] = ("throughput", "unchanged", "single")
 _SHOWN: tuple[GroupKind, ...] = (*RANKED, "scaling", "startup", "duel")
@@ -50,16 +54,34 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Match]:
-        return [self._with_ratios(match) for match in match_rows(self.reports)]
+        matches = [self._with_ratios(match) for match in match_rows(self.reports)]
+        changes = sum(len(match.ratios.keys() - {match.base}) for match in matches)
+        return [replace(match, among=max(1, changes)) for match in matches]
 
     def narrowed(self, text: str) -> "Comparison":
-        """The comparison with only the rows whose name contains `text`, in any case."""
+        """The comparison with only the tests whose name holds `text`, in any case."""
         wanted = text.casefold()
         kept = [match for match in self.matches if wanted in match.name.casefold()]
+        contenders = {match.row.contender for match in self.matches}
+        kept_contenders = {match.row.contender for match in kept}
+
+        def is_wanted(name: str) -> bool:
+            """A backend that has no rows might have had one that is wanted."""
+            is_a_test = "::" in name or name.endswith(".py")
+            if is_a_test:
+                return wanted in name.casefold()
+            return name in kept_contenders or name not in contenders
+
         reports = []
         for index, report in enumerate(self.reports):
-            rows = [match.rows[index] for match in kept]
-            reports.append(replace(report, rows=[row for row in rows if row]))
+            rows = [row for match in kept if (row := match.rows[index])]
+            header = replace(
+                report.header,
+                failures=_only(is_wanted, report.header.failures),
+                skipped=_only(is_wanted, report.header.skipped),
+                untimed=_only(is_wanted, report.header.untimed),
+            )
+            reports.append(replace(report, rows=rows, header=header))
         return replace(self, reports=reports)
 
     def _with_ratios(self, match: Match) -> Match:
@@ -82,3 +104,7 @@ class Comparison:
             else:
                 shown[index] = ratio
         return replace(match, ratios=shown, typical_ratios=typical)
+
+
+def _only(is_wanted: Callable[[str], bool], named: dict[str, Why]) -> dict[str, Why]:
+    return {name: why for name, why in named.items() if is_wanted(name)}

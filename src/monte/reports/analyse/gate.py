@@ -1,8 +1,8 @@
 """Is anything slower than in the baseline? Answered only where the reports can.
 
-It fails if one benchmark is surely past the limit, allowing for how many there are. It
-passes if every main benchmark is surely within it. That needs no such allowance, since
-each must prove itself. Anything else is no answer.
+It fails if one benchmark is significantly past the limit, allowing for how many there
+are. It passes if every main benchmark's interval lies within the limit. That needs no
+such allowance, since each must prove itself. Anything else is no answer.
 
 A limit is a ratio of times: 1.1 allows 10% slower. A comparison is "paired" if its
 reports were timed in turns, by `monte versus`.
@@ -22,13 +22,15 @@ from monte.reports.analyse.node_ids import name_of_test
 from monte.reports.analyse.unmatched import lacking
 from monte.reports.findings import Finding, NoRatio, Obstacle
 from monte.reports.model import NOT_RECORDED, Report
-from monte.stats.estimates import Estimate, log_quantile
-
-FALSE_ALARM = 0.05
+from monte.stats.estimates import Estimate
+from monte.stats.significance import Direction, direction
 
 CPU_FACTS = ("CPU", *setups.CPU_DETAILS, "Vector features")
-# Python is among these because the fixed loop runs on it.
-SAME_MACHINE = (*CPU_FACTS, "Architecture", "Cores", "SIMD path", "OS", "Python")
+# Python is among these because the calibration loop runs on it.
+SAME_MACHINE = (
+    *CPU_FACTS,
+    *("Architecture", "Cores", "SIMD path", "OS", "Python", "Python's word size"),
+)
 
 
 class Verdict(StrEnum):
@@ -51,27 +53,16 @@ def verdict(ratio: Estimate, limit: float, among: int) -> Verdict:
 
     `among` is the number of benchmarks judged, for Bonferroni's correction.
     """
-    if ratio.from_one_process:  # its interval understates the noise
-        return Verdict.INCONCLUSIVE
-    if _corrected_low_end(ratio, among) > limit:
+    past_the_limit = direction(ratio, among, by=limit)
+    if past_the_limit is Direction.SLOWER:
         return Verdict.SLOWER
-    high = ratio.interval().high
-    if high < 1 / limit:
+    if past_the_limit is Direction.FASTER:
         return Verdict.FASTER
-    if high <= limit:
+    # Within the limit means significantly faster than the limit itself.
+    over_the_limit = replace(ratio, log=ratio.log - math.log(limit))
+    if direction(over_the_limit, by=1) is Direction.FASTER:
         return Verdict.UNCHANGED
     return Verdict.INCONCLUSIVE
-
-
-def _corrected_low_end(ratio: Estimate, among: int) -> float:
-    """The low end of the ratio's interval, lowered for the number of benchmarks.
-
-    Each benchmark gets an equal share of the false alarms. Only a miss at the low end
-    can wrongly fail the gate, so the interval may miss that often at each of its ends.
-    """
-    at_each_end = FALSE_ALARM / among
-    at_either_end = min(2 * at_each_end, FALSE_ALARM)  # never narrower than usual
-    return ratio.interval(at_either_end).low
 
 
 @dataclass(frozen=True)
@@ -124,7 +115,7 @@ def judge(comparison: Comparison, percent: float) -> Gate:
         )
 
     verdicts = {
-        change: verdict(change.ratio, limit, among=len(changes)) for change in changes
+        change: verdict(change.ratio, limit, change.match.among) for change in changes
     }
     main = _main_benchmarks(comparison.baseline, in_baseline)
     obstacles += _without_a_time(comparison, main)
@@ -217,16 +208,15 @@ def _other_machine(reports: list[Report]) -> Iterator[Finding]:
 
 
 def _other_state(comparison: Comparison, limit: float) -> Iterator[Finding]:
-    """An obstacle wherever the fixed loop's time moved by over half of the limit.
+    """An obstacle wherever the calibration loop's time moved by over half the limit.
 
-    That loop never changes, so its time shows the state of the machine. Half, because a
-    tool may slow down twice as much as the loop does.
+    That loop never changes, so its time shows the state of the machine. Half, because
+    load slows some backends twice as much as it slows the loop.
     """
     baseline = comparison.baseline
     for report in comparison.later.values():
-        if baseline.fixed_loop and report.fixed_loop:
-            log_time_before = log_quantile(baseline.fixed_loop)
-            log_ratio = log_quantile(report.fixed_loop) - log_time_before
+        if baseline.calibration and report.calibration:
+            log_ratio = report.calibration.log - baseline.calibration.log
             if 2 * abs(log_ratio) > math.log(limit):
                 slower = report if log_ratio > 0 else baseline
                 slower_by = math.expm1(abs(log_ratio))
@@ -269,7 +259,7 @@ def _undecided(
 
 def _seems_past(ratio: Estimate, limit: float) -> bool:
     """Whether its interval is above the limit, before Bonferroni's correction."""
-    return not ratio.from_one_process and ratio.interval().low > limit
+    return direction(ratio, by=limit) is Direction.SLOWER
 
 
 def _other_suite(report: Report) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from operator import attrgetter
 
 from monte.display.text import distinct
 from monte.reports.analyse.node_ids import (
@@ -33,6 +34,7 @@ class Match:
     ratios: dict[int, Estimate] = field(default_factory=dict)
     # The typical call's ratio, wherever `ratios` holds one of total times instead.
     typical_ratios: dict[int, Estimate] = field(default_factory=dict)
+    among: int = 1  # the changes in its comparison, which share the false alarms
 
     @property
     def row(self) -> Row:
@@ -75,11 +77,12 @@ def code_in(pair: Pair) -> Code:
 
 
 def match_rows(reports: list[Report]) -> list[Match]:
-    """Match rows by name and parameters, then the leftovers by ever looser names."""
+    """Match rows by name, parameters and clock, then the rest by ever looser names."""
     matches = [
         match
         for name, namesakes in _by_name(reports)
-        for alike in _by_params(namesakes)
+        for same_params in _split_by(attrgetter("params"), namesakes)
+        for alike in _split_by(attrgetter("clock"), same_params)
         for match in _matches_of(name, alike)
     ]
     matches = _joined_by(name_of_test, matches)
@@ -113,21 +116,21 @@ def _by_name(reports: list[Report]) -> list[tuple[str, Namesakes]]:
     return list(found.values())
 
 
-def _by_params(namesakes: Namesakes) -> list[Namesakes]:
-    """The namesakes, split into one group for each set of parameters.
+def _split_by(fact: Callable[[Row], str], namesakes: Namesakes) -> list[Namesakes]:
+    """The namesakes, in one group for each value of a fact.
 
-    Rows that record no parameters join the first group.
+    Rows that do not record it join the first group.
     """
-    recorded = [row.params for rows in namesakes for row in rows if row.params]
+    recorded = [fact(row) for rows in namesakes for row in rows if fact(row)]
     if not recorded:
         return [namesakes]
 
-    def rows_with(params: str, rows: list[Row]) -> list[Row]:
-        return [row for row in rows if (row.params or recorded[0]) == params]
+    def rows_with(value: str, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if (fact(row) or recorded[0]) == value]
 
     return [
-        [rows_with(params, rows) for rows in namesakes]
-        for params in dict.fromkeys(recorded)
+        [rows_with(value, rows) for rows in namesakes]
+        for value in dict.fromkeys(recorded)
     ]
 
 
@@ -159,13 +162,14 @@ def _joined_by(loose_name: Callable[[Row], str], matches: list[Match]) -> list[M
 
 
 def _joined(alike: list[Match]) -> list[Match]:
-    """The matches merged, unless their parameters differ or two share a report."""
+    """The matches merged, unless params or clocks differ, or two share a report."""
     if len(alike) == 1:
         return alike
     in_each_report = zip(*(match.rows for match in alike), strict=True)
     namesakes = [[row for row in rows if row] for rows in in_each_report]
     params = {row.params for rows in namesakes for row in rows if row.params}
+    clocks = {row.clock for rows in namesakes for row in rows if row.clock}
     is_ambiguous = any(len(rows) > 1 for rows in namesakes)
-    if len(params) > 1 or is_ambiguous:
+    if len(params) > 1 or len(clocks) > 1 or is_ambiguous:
         return alike
     return _matches_of(alike[0].name, namesakes)

@@ -3,11 +3,10 @@
 import math
 from dataclasses import replace
 from enum import Enum, auto
-from statistics import fmean
+from statistics import fmean, median
 
 from monte.reports.analyse.changes import Change, of_the_same_code, shared
 from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.ratios import is_clear
 from monte.reports.model import Row
 from monte.stats.estimates import (
     Estimate,
@@ -15,8 +14,9 @@ from monte.stats.estimates import (
     cautious_mean,
     geometric_mean,
     ratio_between,
-    typical,
+    time_of,
 )
+from monte.stats.significance import Direction, direction
 
 
 def average(changes: list[Change]) -> Estimate:
@@ -44,17 +44,13 @@ class Lead(Enum):
 def lead_in(changes: list[Change], among: int = 1) -> Lead:
     """An average is clear if noise cannot explain it, and most benchmarks show it.
 
-    A benchmark shows it by moving the same way, at least half as far. The average of
-    single runs has no interval, so there each must stand out from its own noise.
-    `among` is the number of averages that are judged together.
+    A benchmark shows it by moving the same way, at least half as far. `among` is the
+    number of averages that are judged together.
     """
     mean = average(changes)
-    witnesses = changes
-    if not mean.has_interval:
-        witnesses = [change for change in changes if change.is_clear()]
-    if not witnesses or not is_clear(mean, among=among):
+    if direction(mean, among) is Direction.UNCLEAR:
         return Lead.WITHIN_NOISE
-    showing_it = sum(change.ratio.log / mean.log >= 0.5 for change in witnesses)
+    showing_it = sum(change.ratio.log / mean.log >= 0.5 for change in changes)
     return Lead.CLEAR if showing_it > len(changes) / 2 else Lead.MIXED
 
 
@@ -91,4 +87,4 @@ def mean_of_medians(comparison: Comparison, index: int) -> Estimate | None:
 
 
 def _typical_time(row: Row) -> Time:
-    return typical(row.rounds or row.medians, row.info.games)
+    return time_of(row.rounds or row.medians, median, row.info.games)

@@ -1,15 +1,14 @@
 """One row's time over another report's."""
 
-import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from monte.reports.model import Row
-from monte.stats import estimates
+from monte.stats import estimates, totals
 from monte.stats.estimates import Estimate, Interval
+from monte.stats.significance import Direction, direction
 
-FALSE_ALARM = 0.05  # of a 95% interval
-LEAST_CHANGE = 0.005  # a smaller one would show as 1.00
-NOTABLE = 1.1  # a ratio of times, where the user has set no limit
+NOTABLE = 1.1  # a ratio of times, where the user of `monte versus` has set no limit
 
 
 class Pair(NamedTuple):
@@ -35,29 +34,37 @@ def _shape(row: Row) -> tuple[int, dict[int, int]]:
 def typical_ratio(pair: Pair) -> Estimate:
     """The other row's time over the base's, round by round if they took turns."""
     if pair.took_turns and pair.base.rounds:
-        return estimates.paired(pair.other.rounds, pair.base.rounds)
+        ratio = estimates.paired(pair.other.rounds, pair.base.rounds)
+        return replace(ratio, looks=pair.other.looks)
     return estimates.ratio_between(pair.other.time, pair.base.time)
 
 
 def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate | None:
     """The ratio of total times, if it shows a cost that the typical call hides.
 
-    The `typical` ratio comes from medians, which miss a cost that comes only now and
-    then. Only rows that took turns, with totals for each process, can tell.
+    A median misses a cost that comes only now and then. That is looked for wherever
+    two versions of some code are judged: by a gate, or by `monte versus`.
     """
-    base, other = pair
-    has_totals = base.totals and base.totals.keys() == other.totals.keys()
-    if not (pair.took_turns and has_totals):
+    threshold = limit or (NOTABLE if pair.took_turns else None)
+    total = _total_ratio(pair) if threshold else None
+    if not (threshold and total):
         return None
-    base_mean = estimates.overall_mean(base.totals)
-    other_mean = estimates.overall_mean(other.totals)
-    total = estimates.ratio_within(other_mean, base_mean)
-    is_surely_higher = total.interval().low > typical.interval().high
-    # A cost that only one pair of processes met is unsure, but must not pass unseen.
-    threshold = limit or NOTABLE
-    typical_is_surely_past = typical.interval().low > threshold
-    only_total_is_past = total.value > threshold and not typical_is_surely_past
-    return total if is_surely_higher or only_total_is_past else None
+    is_higher = direction(total, by=typical.interval().high) is Direction.SLOWER
+    # A cost that only one process met is not significant, but must not pass unseen.
+    typical_is_past = direction(typical, by=threshold) is Direction.SLOWER
+    only_total_is_past = total.value > threshold and not typical_is_past
+    return total if is_higher or only_total_is_past else None
+
+
+def _total_ratio(pair: Pair) -> Estimate | None:
+    base, other = pair
+    if not all(row.by_the_median and row.totals for row in pair):
+        return None
+    if pair.took_turns and base.totals.keys() == other.totals.keys():
+        ratio = totals.paired_ratio(other.totals, base.totals)
+        return replace(ratio, looks=other.looks)
+    ratio = totals.independent_ratio(other.totals, base.totals)
+    return ratio if ratio.has_interval else None
 
 
 def quartile_spread(pair: Pair) -> Interval | None:
@@ -71,19 +78,8 @@ def quartile_spread(pair: Pair) -> Interval | None:
     return None
 
 
-def ends(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> Interval:
-    """A ratio's interval or, if it has none, the spread of the pair's quartiles.
-
-    `among` is the number of ratios judged together, for Bonferroni's correction.
-    """
+def ends(ratio: Estimate, pair: Pair | None = None) -> Interval:
+    """What to show beside a ratio: its interval, or else the pair's quartile spread."""
     if pair and not ratio.has_interval and (spread := quartile_spread(pair)):
         return spread
-    return ratio.interval(FALSE_ALARM / among)
-
-
-def is_clear(ratio: Estimate, pair: Pair | None = None, among: int = 1) -> bool:
-    """Whether a ratio differs from 1 by enough to show, and beyond any known noise."""
-    low, high = ends(ratio, pair, among)
-    noise_is_known = math.isfinite(high)
-    could_be_noise = noise_is_known and low <= 1 <= high
-    return abs(ratio.log) > LEAST_CHANGE and not could_be_noise
+    return ratio.interval()

@@ -95,7 +95,8 @@ def are_alternatives(rows: list[Row]) -> bool:
         values = {repr(params.get(name)) for params in params_by_row}
         if len(values) > 1:
             things_varied += 1
-    return len(rows) > 1 and things_varied <= 1
+    have_one_clock = len({row.clock for row in rows}) == 1
+    return len(rows) > 1 and things_varied <= 1 and have_one_clock
 
 
 def can_be_ranked(report: Report) -> bool:

@@ -50,7 +50,8 @@ def _why_absent(match: Match, report: Report, namesake: Row | None) -> Finding:
     row = match.row
     if row.contender in header.failures:
         return Finding(NoRatio.FAILED)
-    if row.contender in header.skipped:
+    file = row.fullname.partition("::")[0]
+    if row.contender in header.skipped or file in header.skipped:
         return Finding(NoRatio.SKIPPED)
     if row.contender in header.untimed:
         return Finding(NoRatio.UNTIMED, detail=header.untimed[row.contender])
@@ -58,6 +59,8 @@ def _why_absent(match: Match, report: Report, namesake: Row | None) -> Finding:
         return Finding(NoRatio.AMBIGUOUS)
     if namesake and namesake.params != row.params:
         return Finding(NoRatio.OTHER_PARAMS)
+    if namesake and namesake.clock != row.clock:
+        return Finding(NoRatio.OTHER_CLOCK, detail=f"{namesake.clock}, not {row.clock}")
     if namesake and namesake.info.fingerprint != row.info.fingerprint:
         return Finding(NoRatio.OTHER_WORK)
     return Finding(NoRatio.NOT_RUN)

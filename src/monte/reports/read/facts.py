@@ -1,8 +1,11 @@
 """A report's machine and set-up, as text by name, as far as it records them."""
 
+import re
+
 from monte.reports.model import NOT_RECORDED
 from monte.reports.read.fields import Fields
 from monte.schema import Header, Machine
+from monte.system.clocks import WALL_CLOCKS
 
 ROUND_OPTIONS = {
     "Warm-up": "warmup",
@@ -26,6 +29,7 @@ def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
         "CPU model": cpu.text("model"),
         "OS": info.text("system"),
         "Python": _python(info, machine),
+        "Python's word size": _word_size(info),
         "Garbage collection": _garbage_collection(rows),
         "Numba's settings": _numba_settings(machine),
         "SIMD path": machine.simd,
@@ -54,6 +58,20 @@ def facts_of(top: Fields, header: Header, rows: list[Fields]) -> dict[str, str]:
         if value and value.lower() != "unknown":
             known[name] = value
     return known
+
+
+def clock_of(row: Fields) -> str:
+    """What timed a benchmark. Wall clocks all measure the same thing."""
+    timer = row.part("options").text("timer")
+    return "the wall clock" if timer in WALL_CLOCKS else timer
+
+
+def _word_size(info: Fields) -> str:
+    """py-cpuinfo's `bits` are the CPU's, but its `python_version` has Python's own."""
+    described = info.part("cpu").text("python_version") + info.text("python_compiler")
+    in_description = re.search(r"(32|64) bit", described)
+    bits = in_description[1] if in_description else info.text("python_bits")
+    return f"{bits}-bit" if bits else ""
 
 
 def _option(rows: list[Fields], key: str) -> str:

@@ -9,6 +9,7 @@ from monte.reports.card_game import CARD_GAME
 from monte.reports.model import Row
 from monte.reports.read.fields import Fields
 from monte.schema import Conditions, Header
+from monte.stats.estimates import low_percentile
 from monte.system.errors import UsageError
 
 WIN_RATE = 1274 / 1815  # of the puzzle
@@ -57,4 +58,5 @@ def _completed(row: Row) -> Row:
         bias = DETECTABLE_STANDARD_ERRORS * standard_error
         check = replace(check, expected=WIN_RATE, smallest_bias=min(1.0, bias))
     cold = row.info.note == "cold cache"
-    return replace(row, info=replace(row.info, cold=cold, verification=check))
+    info = replace(row.info, cold=cold, verification=check)
+    return replace(row, info=info, estimator=low_percentile, totals={})

@@ -1,18 +1,22 @@
 """From a pytest-benchmark document to a Report. See also docs/report-format.md."""
 
 import contextlib
+import json
 import re
 from dataclasses import replace
+from statistics import median
 
 from monte.reports.card_game import CARD_GAME
-from monte.reports.model import Report, Row
-from monte.reports.read import format1, params
-from monte.reports.read.facts import facts_of
+from monte.reports.model import Report, Row, estimator_for
+from monte.reports.read import format1
+from monte.reports.read.facts import clock_of, facts_of
 from monte.reports.read.failures import failure_in
 from monte.reports.read.fields import Fields, checked_time
 from monte.reports.read.other_tools import tool_that_wrote
-from monte.schema import FORMAT, Header, RowInfo, RunShare
-from monte.stats.estimates import QUANTILE, Rounds, Total
+from monte.schema import FORMAT, Document, Header, RowInfo, RunShare
+from monte.stats.estimates import Rounds
+from monte.stats.totals import Total, Totals
+from monte.system import params
 from monte.system.arguments import quoted
 from monte.system.errors import Failure, UsageError
 
@@ -113,19 +117,18 @@ def _row(saved: Fields, header: Header) -> Row:
     number 0, until files are pooled.
     """
     saved_stats = saved.part("stats")
-    median = saved_stats.time("median")
-    stats = {"median": median}
+    stats = {"median": saved_stats.time("median")}
     for key in _OPTIONAL_STATS:
         with contextlib.suppress(UsageError):
             stats[key] = saved_stats.time(key)
-    undisturbed = _low_time(saved_stats, least=stats.get("min")) or median
     row = Row(
         fullname=saved.text("fullname", "name"),
         group=saved.text("group"),
         stats=stats,
-        medians={0: [median]},
-        lows={0: [undisturbed]},
-        params=params.as_text(saved.part("params").values),
+        medians={0: [stats["median"]]},
+        params=_params_as_text(saved.part("params").values),
+        clock=clock_of(saved),
+        totals=_total_of_a_file(stats),
     )
     # A test that someone added may have only its own notes in `extra_info`.
     has_our_info = "fingerprint" in saved.part("extra_info").values
@@ -135,12 +138,16 @@ def _row(saved: Fields, header: Header) -> Row:
     return row
 
 
-def _low_time(stats: Fields, least: float | None) -> float | None:
-    """The undisturbed time if the rounds were saved, or else the `least` time."""
-    with contextlib.suppress(UsageError):
-        if rounds := sorted(stats.times("data")):
-            return rounds[int(QUANTILE * len(rounds))]
-    return least
+def _params_as_text(saved: Document) -> str:
+    digests = {name: params.digest(value) for name, value in saved.items()}
+    return json.dumps(digests, sort_keys=True) if digests else ""
+
+
+def _total_of_a_file(stats: dict[str, float]) -> Totals:
+    if "mean" not in stats:
+        return {}
+    rounds = stats.get("rounds") or 1
+    return {0: Total(seconds=stats["mean"] * rounds, units=rounds)}
 
 
 def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
@@ -148,15 +155,17 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
     info = saved.part("extra_info").record(RowInfo)
     rounds = _rounds_by_run(saved, info.runs)
     rival_rounds = {}  # of the benchmark that this one is set against, if any
+    estimator = estimator_for(header, row.group)
     totals = {}
     for share in info.runs:  # what each run gave to the row
         if share.rival:
             rival_rounds[share.run] = _checked_times(share.rival, f"{saved.where}rival")
         if share.mean is not None:
             totals[share.run] = _total(share, info.games, saved.where)
+        elif estimator is median and (times := rounds.get(share.run)):
+            totals[share.run] = Total(sum(times), units=len(times) * info.games)
     is_versus = bool(header.pairing)  # its sides may be any version of the code
     timed_our_release = header.workload.title == CARD_GAME.title and not is_versus
-    calls_vary_in_work = header.workload.command == "race" and row.group != "startup"
     return replace(
         row,
         params="" if info.fingerprint else row.params,  # a fingerprint replaces them
@@ -164,9 +173,10 @@ def _with_our_additions(row: Row, saved: Fields, header: Header) -> Row:
         rounds=rounds,
         rival_rounds=rival_rounds,
         totals=totals,
-        by_the_mean=calls_vary_in_work,
+        estimator=estimator,
         release=header.version if timed_our_release else "",
         pairing=header.pairing,
+        looks=header.looks or 1,
         saved=saved.values,
     )
 

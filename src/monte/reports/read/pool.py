@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.schema import Conditions, RowInfo, Verification
-from monte.stats.estimates import Rounds, Total
+from monte.stats.estimates import Rounds
+from monte.stats.totals import Totals
 from monte.system.errors import Failure
 
 Parts = dict[int, Row]  # one benchmark's rows, by the number of their first process
@@ -21,6 +22,7 @@ class _Benchmark(NamedTuple):
     fullname: str
     fingerprint: str
     params: str
+    clock: str
     occurrence: int  # a report may use one name twice
 
 
@@ -88,7 +90,9 @@ def _parts_of_each_row(runs: list[Report], failures: dict[str, Failure]) -> list
             if row.contender in failures or (rival and rival.backend in failures):
                 continue
             occurrence = uses[row.fullname]
-            key = _Benchmark(row.fullname, row.info.fingerprint, row.params, occurrence)
+            key = _Benchmark(
+                row.fullname, row.info.fingerprint, row.params, row.clock, occurrence
+            )
             parts[key][first_process] = row
         first_process += run.processes
     return list(parts.values())
@@ -104,14 +108,12 @@ def _pooled_row(parts: Parts) -> Row:
     rounds: Rounds = {}
     rival_rounds: Rounds = {}
     medians: Rounds = {}
-    totals: dict[int, Total] = {}
-    lows: Rounds = {}
+    totals: Totals = {}
     for start, part in parts.items():
         scale = first.info.games / part.info.games
         rounds |= _renumbered(part.rounds, start, scale)
         medians |= _renumbered(part.medians, start, scale)
         totals |= {start + process: total for process, total in part.totals.items()}
-        lows |= _renumbered(part.lows, start, scale)
         if first.info.rival and part.info.rival:
             rival_scale = first.info.rival.games / part.info.rival.games
             rival_rounds |= _renumbered(part.rival_rounds, start, rival_scale)
@@ -123,7 +125,6 @@ def _pooled_row(parts: Parts) -> Row:
         rival_rounds=rival_rounds,
         medians=medians,
         totals=totals,
-        lows=lows,
     )
 
 

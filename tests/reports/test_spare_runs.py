@@ -5,7 +5,7 @@ import json
 import pytest
 from running import python, refused
 
-from monte.measure.disturbance import replace_disturbed
+from monte.reports.spare_runs import replace_disturbed
 from monte.system.errors import Failure
 
 WRONG = {"kind": "wrong", "cause": "biased"}
