@@ -178,8 +178,7 @@ def main(folder: Path) -> None:
     unchanged = series(folder, slowed=False)
     slowed = series(folder, slowed=True)
     answers = repeats(unchanged) | false_alarms(unchanged) | catches(unchanged, slowed)
-    columns = {"Question": list(answers), "Result": list(answers.values())}
-    table = Table.of(columns, text_columns=2)
+    table = Table(["Question", "Result"], list(answers.items()), text_columns=2)
     print(markdown.render([Section("Repeatability", [table])]))
 
 

@@ -17,11 +17,11 @@ ROUNDS = 40
 
 
 def rounds_of(time, seed):
-    """A tenth at exactly `time`, the rest a bit higher, and a stretch far higher."""
+    """An eighth at exactly `time`, the rest a bit higher, and a stretch far higher."""
     rng = random.Random(seed)
     start = rng.randrange(ROUNDS)
     slowing = rng.uniform(1.1, 1.2)
-    factors = [1.0] * 4 + [rng.uniform(1.001, 1.03) for _ in range(12)]
+    factors = [1.0] * 5 + [rng.uniform(1.001, 1.03) for _ in range(11)]
     rng.shuffle(factors)
     factors += [slowing * rng.uniform(1, 1.03) for _ in range(24)]
     return [time * factor for factor in factors[start:] + factors[:start]]
@@ -66,7 +66,7 @@ def row(
 
 
 def report(*rows, cpu="Test CPU", loop=None, **facts):
-    """`loop` is the fixed loop's undisturbed time in each process."""
+    """`loop` is the calibration loop's time in each process."""
     states = [{"fixed_loop": rounds_of(0.002 * x, i)} for i, x in enumerate(loop or ())]
     return {
         "machine_info": {
