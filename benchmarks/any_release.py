@@ -52,4 +52,4 @@ def simulator(backend: str, workload: str, games: int) -> monte.Simulator:
 @pytest.fixture
 def odds(benchmark: object) -> SimpleNamespace:
     tallies = benchmark.extra_info["monte"] = []
-    return SimpleNamespace(check=tallies.extend)
+    return SimpleNamespace(check=lambda played: tallies.extend(map(vars, played)))

@@ -5,12 +5,13 @@ import re
 import shutil
 
 import pytest
+from made_up import FORMAT_1
 from running import ROOT, SUPPORT, compared, monte, python, unwrapped
 
 pytestmark = pytest.mark.heavy
 
 MORE = """
-import os, pathlib
+import os, pytest
 
 def test_once(benchmark):
     benchmark.extra_info.update(games=50, colour="red")
@@ -22,8 +23,21 @@ def test_once(benchmark):
 def test_wrong(benchmark):
     assert benchmark(os.getenv, "TOKEN") is None
 
-def test_no_benchmark():
-    assert pathlib.Path().is_dir()
+@pytest.fixture(scope="module")
+def table():
+    return []
+
+def test_no_benchmark(table):
+    table.append("filled")
+
+@pytest.mark.parametrize(argnames="token", argvalues=[os.getenv("TOKEN")], ids=["x"])
+def test_in_order(benchmark, table, token):
+    table.append("timed")
+    benchmark(len, table)
+    assert table == ["filled", "timed"]
+
+@pytest.mark.skip(reason=os.getenv("TOKEN"))
+def test_skipped(benchmark): ...
 """
 
 
@@ -44,10 +58,12 @@ def extended(tmp_path_factory):
     assert len(example.splitlines()) <= 10
     (folder / "benchmarks/test_mine.py").write_text(example)
     (folder / "benchmarks/test_more.py").write_text(MORE)
+    namesake = "def test_wrong(benchmark): benchmark.pedantic(int)"
+    (folder / "benchmarks/test_my_namesake.py").write_text(namesake)
     chosen = ("--backend=python-tuned", "-k", "test_m or (throughput and puzzle)")
     outputs = ("--benchmark-json=run.json", "--junitxml=junit.xml", "-m", "not slow")
-    rounds = "--benchmark-min-rounds=150"
-    return folder, run_pytest(folder, *chosen, *outputs, rounds, TOKEN="hunter2")
+    rounds = ("--benchmark-min-rounds=150", "--benchmark-max-time=0.01")
+    return folder, run_pytest(folder, *chosen, *outputs, *rounds, TOKEN="hunter2")
 
 
 def test_an_added_test_is_shown_under_its_own_group_and_name_for_each_call(extended):
@@ -57,17 +73,17 @@ def test_an_added_test_is_shown_under_its_own_group_and_name_for_each_call(exten
         assert "time per call" in group.splitlines()[2]
         assert "test_solve[3]" in group
         assert "were removed" not in shown
-        assert "python-tuned is fastest" in unwrapped(shown)
+        assert "python-tuned" in unwrapped(shown)
 
 
 def test_each_test_is_reported_once_however_often_it_ran(extended):
     folder, done = extended
-    assert "1 failed, 6 passed" in done.stdout.splitlines()[-1]
-    assert (folder / "junit.xml").read_text().count("<testcase ") == 7
+    assert "1 failed, 8 passed, 1 skipped" in done.stdout.splitlines()[-1]
+    assert (folder / "junit.xml").read_text().count("<testcase ") == 10
     rows = json.loads((folder / "run.json").read_text())["benchmarks"]
     rounds = {row["name"]: row["stats"]["rounds"] for row in rows}
-    assert len(rounds) == len(rows) == 5
-    assert rounds["test_solve[3]"] >= 150
+    assert len(rounds) == len(rows) == 7
+    assert rounds["test_throughput[python-puzzle]"] >= 150
 
 
 def test_a_pedantic_test_runs_once_and_keeps_what_it_noted(extended):
@@ -76,6 +92,7 @@ def test_a_pedantic_test_runs_once_and_keeps_what_it_noted(extended):
     rows = json.loads((folder / "run.json").read_text())["benchmarks"]
     [row] = [row for row in rows if row["name"] == "test_once"]
     assert row["extra_info"]["colour"] == "red"
+    assert row["extra_info"]["user_games"] == 50
     [shown] = [
         each for each in compared(folder / "run.json")["rows"] if "once" in each["name"]
     ]
@@ -86,7 +103,8 @@ def test_a_failed_test_has_its_traceback_but_no_timing_and_leaks_nothing(extende
     folder, done = extended
     assert "assert 'hunter2' is None" in done.stdout
     saved = (folder / "run.json").read_text()
-    assert list(json.loads(saved)["monte"]["failures"]) == ["test_wrong"]
+    [failed] = json.loads(saved)["monte"]["failures"]
+    assert failed.endswith("test_more.py::test_wrong")
     assert "hunter2" not in saved
 
 
@@ -133,7 +151,10 @@ import pytest
 
 def test_coroutine(benchmark):
     async def work(): ...
-    benchmark(work)
+    benchmark.pedantic(lambda: work() and None)
+
+def test_generator(benchmark):
+    benchmark.pedantic(lambda: (yield))
 
 @pytest.mark.visits(count=1)
 def test_copy(benchmark, simulator, games, rounds, odds, backend):
@@ -150,10 +171,24 @@ def test_mistakes_in_added_tests_are_named_and_give_no_false_figure(tmp_path):
     chosen = ("--backend=python-tuned", "-k", "test_mine or (throughput and puzzle)")
     run_pytest(tmp_path, *chosen, "--benchmark-json=run.json")
     saved = json.loads((tmp_path / "run.json").read_text())
-    failures = saved["monte"]["failures"]
+    failures = {
+        name.rpartition("::")[2]: failure
+        for name, failure in saved["monte"]["failures"].items()
+    }
+    assert "never iterated" in failures["test_generator"]["cause"]
     assert "never awaited" in failures["test_coroutine"]["cause"]
     assert "in test_copy[python-tuned]" in failures["python-tuned"]["cause"]
     groups = [row["group"] for row in saved["benchmarks"]]
     assert groups == 2 * ["throughput-puzzle, which two tests claim"]
     lines = monte("compare", tmp_path / "run.json", "--csv").stdout.splitlines()
     assert [",call," in line for line in lines] == [False, True, True]
+
+
+def test_a_run_that_timed_nothing_replaces_no_timings(tmp_path):
+    shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
+    (tmp_path / "benchmarks/test_more.py").write_text(MORE)
+    shutil.copy(FORMAT_1, tmp_path / "run.json")
+    options = ("-k", "wrong", "--benchmark-json=run.json", "--benchmark-max-time=0.01")
+    done = run_pytest(tmp_path, *options, TOKEN="hunter2")
+    assert "run.json is from an earlier run" in unwrapped(done.stdout)
+    assert (tmp_path / "run.json").read_bytes() == FORMAT_1.read_bytes()

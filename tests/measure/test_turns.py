@@ -29,9 +29,9 @@ class Worker:
         self.requests.append(request)
 
     def receive(self):
-        request = self.requests[-1]
-        if isinstance(request, messages.RunTest):
+        if not self.requests:
             return self.ready
+        request = self.requests[-1]
         if isinstance(request, messages.FinishTest):
             return messages.TestEnded("passed")
         rounds = min(request.rounds, self.rounds_left)
@@ -58,7 +58,7 @@ def world(monkeypatch):
 
 def take_turns(*workers, share=0.05):
     attempts = [Attempt(worker) for worker in workers]
-    TurnTaking().run(dict.fromkeys(attempts, messages.RunTest("test", None, [])), share)
+    TurnTaking().run(attempts, share)
     return attempts
 
 
@@ -122,6 +122,15 @@ def test_a_calibrated_test_gets_its_share_of_what_pytest_would_give(
     assert first.calls == second.calls == pytest.approx(calls, rel=0.02)
 
 
+@pytest.mark.parametrize(("share", "rounds"), [(1, 5), (0.05, 1), (0, 1)])
+def test_a_full_length_pair_has_pytests_least_rounds(world, share, rounds):
+    workers = [Worker(world, name, seconds=2.0) for name in "ab"]
+    for worker in workers:
+        worker.ready = messages.Ready(None, DEFAULT_OPTIONS, 1, planned_calls=5)
+    first, _ = take_turns(*workers, share=share)
+    assert first.rounds == rounds
+
+
 def test_unequal_work_gets_equal_time_in_turns(world):
     quick = Attempt(Worker(world, "a", rounds=10**9))
     slow = Attempt(Worker(world, "b", rounds=10**9, seconds=0.01, waiting=0.5))
@@ -161,7 +170,7 @@ def test_inconclusive_says_what_to_do(tmp_path):
     assert "monte versus" not in unwrapped(done.stdout + done.stderr)
 
 
-def test_the_total_counts_a_long_pair_for_all_its_calls(tmp_path):
+def test_brief_pairs_do_not_hide_what_a_full_length_one_met(tmp_path):
     def version(*means):
         made = with_means(row("a", 1, games=1), *means)
         for share, calls in zip(
@@ -172,7 +181,7 @@ def test_the_total_counts_a_long_pair_for_all_its_calls(tmp_path):
 
     paths = save(tmp_path, a=version(1, 1, 1, 1, 1), b=version(1, 1, 1, 1, 1.5))
     [found] = compared(*paths, "--fail-slower=20")["rows"]
-    assert found["time_ratios"][1] == pytest.approx(28 / 20)
+    assert found["time_ratios"][1] == pytest.approx(1.5)
     assert found["verdicts"][1] == "inconclusive"
 
 

@@ -277,3 +277,21 @@ def test_a_socket_that_fits_under_pytest_fits_here(project):
         temporary.mkdir()
         done = versus(project, "HEAD . --suite bench", TMPDIR=temporary)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_revision_is_checked_out_by_its_own_attributes(project, prepared):
+    commit(project, {"data.txt": "line\n"})
+    commit(project, {".gitattributes": "data.txt text eol=crlf"})
+    before, after = prepared(project, "HEAD~1", "HEAD").sides
+    assert (before.project / "data.txt").read_bytes() == b"line\n"
+    assert (after.project / "data.txt").read_bytes() == b"line\r\n"
+
+
+def test_data_brings_no_stale_build_of_a_sides_source(project, prepared):
+    commit(project, {"lib/core.py": "source", ".gitignore": "*.so\n*.csv"})
+    stale = "lib/core.cpython-311-x86_64-linux-gnu.so"
+    write(project, {stale: "stale", "lib/vendored.so": "kept", "lib/a.csv": "kept"})
+    versions = prepared(project, data=["lib"])
+    assert contents(versions, stale) == [None, None]
+    for path in ("lib/vendored.so", "lib/a.csv"):
+        assert contents(versions, path) == ["kept", "kept"]

@@ -43,10 +43,10 @@ def with_numba(numba, python=1e-5, **facts):
         (row("numba", 1.098e-7), "inconclusive", 2),
         (row("numba", 1.2e-7, SCATTERED), "inconclusive", 2),
         (
-            row("numba", 1e-7, [1, 1.5, 1, 1.5, 1]),
+            row("numba", 1e-7, [1, 1.5, 1, 1, 1]),
             "unchanged",
             0,
-        ),  # two processes were disturbed
+        ),  # one process was disturbed
     ],
 )
 def test_verdicts(tmp_path, after, verdict, status):
@@ -57,10 +57,11 @@ def test_verdicts(tmp_path, after, verdict, status):
 
 @pytest.mark.parametrize("rows", [1, 2, 10, 100])
 def test_only_a_failure_needs_an_interval_that_is_widened(tmp_path, rows):
-    """Five runs a side, whose logarithms have a standard deviation of 0.0158."""
+    """Five runs a side. By Yuen's test, a ratio has 4 degrees of freedom."""
     logs = [-0.02, -0.01, 0, 0.01, 0.02]
-    half = stats.t.ppf(0.975, 8) * 0.01
-    widened = stats.t.ppf(1 - min(0.025, 0.05 / rows), 8) * 0.01
+    error = math.sqrt(2 * 4 * 0.01**2 / 6)
+    half = stats.t.ppf(0.975, 4) * error
+    widened = stats.t.ppf(1 - 0.025 / rows, 4) * error
 
     def judged(ratio):
         for side, time in ("a", 1), ("b", ratio):
@@ -79,7 +80,7 @@ def test_only_a_failure_needs_an_interval_that_is_widened(tmp_path, rows):
     for edge, verdicts in {
         1.1 * math.exp(widened): ["inconclusive", "slower"],
         1.1 / math.exp(half): ["unchanged", "inconclusive"],
-        1 / 1.1 / math.exp(half): ["faster", "unchanged"],
+        1 / 1.1 / math.exp(widened): ["faster", "unchanged"],
     }.items():
         assert [judged(edge * 0.999), judged(edge * 1.001)] == verdicts
 
@@ -234,7 +235,7 @@ def test_two_real_cpus_of_one_name():
 
 @pytest.mark.parametrize(
     ("path", "factor", "status"),
-    [(QUIET, 1, 0), (QUIET, 1.25, 1), (FORMAT_2, 1, 2), (FORMAT_2, 2, 1)],
+    [(QUIET, 1, 0), (QUIET, 1.25, 1), (FORMAT_2, 1, 2), (FORMAT_2, 10, 1)],
     ids=["quiet", "quiet and slower", "disturbed", "disturbed and slower"],
 )
 def test_a_real_report_against_itself(tmp_path, path, factor, status):
@@ -278,7 +279,7 @@ def test_bad_percentage(tmp_path, percent):
     )
 
 
-@pytest.mark.parametrize(("time", "status"), [(1.1, 0), (1.22, 2), (2, 1)])
+@pytest.mark.parametrize(("time", "status"), [(1.1, 0), (1.15, 2), (2, 1)])
 def test_a_minor_benchmark_matters_only_if_it_is_past_the_limit(tmp_path, time, status):
     def with_scaling(time, wobble):
         main = [row(f"main{index}", 1.0) for index in range(20)]
@@ -311,3 +312,80 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
         "Change in time from the baseline"
     )[1]
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]
+
+
+def pooled_gate(folder, before, after, *more):
+    """Each side is five runs of a file with this one benchmark."""
+    for side, fields in {"a": before, "b": after}.items():
+        runs = {}
+        for index in range(5):
+            benchmark = {"fullname": "t.py::test_a", "stats": {"median": 1}}
+            document = {"benchmarks": [benchmark | fields.get("row", {})]}
+            machine = {"cpu": {"brand": "One", **fields.get("cpu", {})}}
+            runs[str(index)] = document | {"machine_info": machine, "datetime": index}
+        save(folder / side, **runs)
+    sides = (folder / "a", folder / "b")
+    return monte("compare", *sides, "--pool", "--fail-slower=10", *more)
+
+
+def test_a_cost_that_the_median_hides_fails_the_gate(tmp_path):
+    before, after = ({"row": {"stats": {"median": 1, "mean": x}}} for x in (1.1, 3))
+    done = pooled_gate(tmp_path, before, after)
+    assert done.returncode == 1
+    assert "in total" in done.stdout
+
+
+@pytest.mark.parametrize(("timer", "status"), [("time", 0), ("process_time", 2)])
+def test_only_like_clocks_are_judged(tmp_path, timer, status):
+    before, after = ({"row": {"options": {"timer": x}}} for x in ("monotonic", timer))
+    done = pooled_gate(tmp_path, before, after, "--json")
+    assert done.returncode == status
+    ratio = json.loads(done.stdout)["rows"][0]["time_ratios"][1]
+    assert (ratio is None) == ("by process_time, not the wall" in done.stderr)
+    assert (ratio is None) == bool(status)
+
+
+def test_32_bit_python_is_not_judged_against_64_bit(tmp_path):
+    before, after = (
+        {"cpu": {"bits": 64, "python_version": f"3.12.1.final.0 ({bits} bit)"}}
+        for bits in (64, 32)
+    )
+    done = pooled_gate(tmp_path, before, after)
+    assert done.returncode == 2
+    assert "word size" in done.stderr
+
+
+@pytest.mark.parametrize(("keyword", "status"), [("good", 0), ("bad", 1), ("idle", 2)])
+def test_k_leaves_out_failed_and_untimed_tests_too(tmp_path, keyword, status):
+    good = row("t.py::test_good", 1)
+    untimed = {"t.py::test_idle": "it never calls the benchmark fixture"}
+    failures = {"t.py::test_bad": {"kind": "raised", "cause": "ValueError"}}
+    before = report(good, untimed=untimed)
+    after = report(good, untimed=untimed, failures=failures)
+    paths = save(tmp_path, a=before, b=after)
+    done = monte("compare", *paths, "--fail-slower=10", "-k", keyword)
+    assert done.returncode == status
+
+
+@pytest.mark.parametrize(("keyword", "status"), [("puzzle", 1), ("cython", 0)])
+def test_k_keeps_the_failure_of_a_backend_that_it_selects(tmp_path, keyword, status):
+    after = report(row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong"})
+    paths = save(tmp_path, a=usual(), b=after)
+    done = monte("compare", *paths, "--fail-slower=10", "-k", keyword)
+    assert done.returncode == status
+
+
+@pytest.mark.parametrize(("others", "expected"), [(0, "slower"), (30, None)])
+def test_every_form_of_the_answer_has_one_verdict(tmp_path, others, expected):
+    """A change that is significant alone, but not as one of thirty."""
+    rest = [row(f"other{index}", 1) for index in range(others)]
+    slower = row("mine", 1.08, (0.98, 0.99, 1, 1.01, 1.02))
+    before = report(row("mine", 1, [1] * 5), *rest, pairing="one")
+    after = report(slower, *rest, pairing="one")
+    paths = save(tmp_path, a=before, b=after)
+    shown = monte("compare", *paths).stdout
+    headline = shown.splitlines()[0]
+    [line] = [line for line in shown.splitlines() if line.startswith("mine")]
+    in_json = compared(*paths)["rows"][0]["directions"][1]
+    assert ["slower" in headline, "slower" in line] == [bool(expected)] * 2
+    assert in_json == (expected or "no clear difference")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from made_up import report
 from running import python, refused
 
 from monte.reports.spare_runs import replace_disturbed
@@ -13,7 +14,7 @@ WRONG = {"kind": "wrong", "cause": "biased"}
 
 def run_of(slowness, **failures):
     conditions = [{"fixed_loop": [slowness] * 100}]
-    return {"monte": {"conditions": conditions, "failures": failures}}
+    return report(conditions=conditions, failures=failures)
 
 
 def replaced(runs, replacements, spare_runs=3):
@@ -32,11 +33,11 @@ def replaced(runs, replacements, spare_runs=3):
     ("first", "later", "indices", "kept"),
     [
         ([1, 1.09, 1.02], [], [], [1, 1.09, 1.02]),
-        ([1, 1.3, 1.5], [1.01, 1.02], [2, 1], [1, 1.02, 1.01]),
+        ([1, 1, 1, 1.3, 1.5], [1.01, 1.02], [4, 3], [1, 1, 1, 1.02, 1.01]),
         ([1, 1.3], [1.6, 1.2, 1.4], [1, 1, 1], [1, 1.2]),
-        ([1.4, 1.5, 1.7], [1, 1.01, 1.02], [2, 1, 0], [1.02, 1.01, 1]),
+        ([1, 0.85, 1.01, 0.86, 1], [], [], [1, 0.85, 1.01, 0.86, 1]),
     ],
-    ids=["quiet", "worst first", "never quiet", "a quieter one shows up the rest"],
+    ids=["quiet", "worst first", "never quiet", "others met a burst of speed"],
 )
 def test_the_quieter_of_each_two_is_kept(first, later, indices, kept):
     runs = list(map(run_of, first))
@@ -57,7 +58,7 @@ def test_a_wrong_answer_is_kept_however_disturbed_its_process_was():
 
 def test_a_replacement_that_timed_nothing_is_dropped():
     runs = [run_of(1), run_of(1.3)]
-    empty = {"monte": {"conditions": [{"fixed_loop": []}], "failures": {}}}
+    empty = report(conditions=[{"fixed_loop": []}], failures={})
     replaced(runs, [empty], spare_runs=1)
     assert runs == [run_of(1), run_of(1.3)]
 

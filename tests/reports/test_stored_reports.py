@@ -3,9 +3,11 @@
 import json
 from statistics import fmean
 
+import numpy as np
 import pytest
 from made_up import DATA, FORMAT_1, FORMAT_2
 from running import compared, monte, unwrapped
+from scipy import stats
 
 from monte.reports.read.load import load
 
@@ -45,16 +47,12 @@ def test_format_2_opens_whole():
     read = compared(FORMAT_2)
     assert saved["monte"]["format"] == 2
     for row_saved, row_read in zip(saved["benchmarks"], read["rows"], strict=True):
-        times = sorted(
-            time / row_saved["extra_info"]["games"]
-            for time in row_saved["stats"]["data"]
-        )
-        low = int(0.02 * (len(times) - 1))
-        assert (
-            times[low] * 0.999999
-            <= row_read["times"][0]
-            <= times[min(low + 1, len(times) - 1)] * 1.000001
-        )
+        info = row_saved["extra_info"]
+        ends = np.cumsum([share["rounds"] for share in info["runs"]])
+        processes = np.split(row_saved["stats"]["data"], ends[:-1])
+        logs = np.log([np.quantile(rounds, 0.1) for rounds in processes])
+        expected = np.exp(stats.trim_mean(logs, 0.2)) / info["games"]
+        assert row_read["times"][0] == pytest.approx(expected)
     (facts,) = read["reports"]
     assert facts["facts"]["Numba's target"] == "znver3"
     assert {"throughput-puzzle", "single-game", "unchanged"} <= {

@@ -1,81 +1,57 @@
 """The method, on made-up timings with known answers."""
 
+import json
 import math
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
-from made_up import report, row
-from scipy import stats
+from made_up import DATA, report, row
 
 from monte.display.numbers import amount, number, seconds, span
 from monte.pages.parts import notes
 from monte.reports.analyse import breakeven, cautions
 from monte.reports.analyse.ranking import Ranking, swaps
 from monte.reports.analyse.speedups import control, speedups_in
+from monte.reports.card_game import CARD_GAME
 from monte.reports.read.parse import parse
-from monte.stats import estimates
-from monte.stats.estimates import Time, undisturbed
+from monte.stats.estimates import low_percentile, time_of
 
 PUZZLE = "throughput-puzzle"
 FLAT = [1] * 5
-UNSURE = [1] + [1.01] * 4  # the second has a standard error of 0.8%
+UNSURE = [0.99, 0.995, 1, 1.005, 1.01]  # a standard error of 0.4%
 
 
 def read(*rows, **facts):
     return parse(report(*rows, **facts), "test")
 
 
-def time_of(logs):
-    """As if each process were an independent measurement."""
-    return Time(
-        np.mean(logs), dict(enumerate(logs - np.mean(logs))), between_processes=True
-    )
-
-
-@pytest.fixture
-def rounds():
-    rng = np.random.default_rng(1)
-    return {
-        run: (rng.uniform(1, 1.02) * rng.lognormal(0, 0.02, 70)).tolist()
-        for run in (0, 1, 3, 4)
-    }
-
-
-def test_the_time_is_the_2_percent_quantile_of_all_rounds(rounds):
-    expected = np.quantile(np.concatenate([*rounds.values()]), 0.02) / 50
-    assert undisturbed(rounds, games=50).value == pytest.approx(expected, rel=1e-12)
-
-
-def test_its_interval_is_the_jackknife_over_processes():
-    """Leaving each out gives logarithms of 0.1, 0 and 0: a jackknife error of 1/15."""
-    found = undisturbed(
-        {run: [math.exp(x)] * 100 for run, x in enumerate((0, 0.1, 0.5))}
-    )
-    half = 4.302653 / 15  # Student's t with two degrees of freedom
-    assert found.estimate().interval() == pytest.approx(
-        (math.exp(-half), math.exp(half))
-    )
-
-
-def test_disturbed_stretches_and_whole_processes_leave_the_time_alone():
-    (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1.5, 1])).rows
+def test_disturbed_stretches_and_a_whole_process_leave_the_time_alone():
+    (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1, 1])).rows
     assert numba.time.value == pytest.approx(1e-7)
-    assert numba.median > 1.15e-7
-    assert numba.time.estimate().interval()[1] < 1.07e-7
+    assert numba.median > 1.1e-7
+    assert numba.time.estimate().interval().high < 1.01e-7
 
 
-def test_one_undisturbed_process_among_slow_ones_is_in_doubt():
-    (numba,) = read(row("numba", 1e-7, [1.6, 1.6, 1, 1.6, 1.6])).rows
-    assert numba.time.estimate().interval()[1] > 1.6e-7
+def test_one_lucky_process_does_not_set_the_time():
+    (numba,) = read(row("numba", 1e-7, [1, 1, 0.85, 1, 1])).rows
+    assert numba.time.value == pytest.approx(1e-7)
 
 
-def test_paired_rounds_give_each_pair_of_processes_its_median_ratio():
-    noise = [1, 7, 3, 9, 2]
-    ratios = {0: [1.1, 1.1, 5, 0.2, 1.1], 1: [1.2] * 5, 2: [1.0, 9, 1.0, 1.0, 9]}
-    after = {key: list(np.multiply(x, noise)) for key, x in ratios.items()}
-    found = estimates.paired(after, dict.fromkeys(ratios, noise))
-    expected = stats.ttest_1samp(np.log([1.1, 1.2, 1.0]), 0).confidence_interval()
-    assert np.log(found.interval()) == pytest.approx(expected)
+def test_several_disturbed_processes_widen_the_interval():
+    (numba,) = read(row("numba", 1e-7, [1, 1.6, 1, 1.5, 1])).rows
+    assert numba.time.estimate().interval().low < 1e-7
+
+
+def test_bursts_of_speed_do_not_move_real_times():
+    """Three reports of one commit on a Zen 1. Some processes met such bursts."""
+    runs = json.loads((DATA / "zen-1-bursts.json").read_text())
+    for its_reports in runs.values():
+        times = [
+            time_of(dict(enumerate(processes)), low_percentile).value
+            for processes in its_reports
+        ]
+        assert np.std(np.log(times), ddof=1) < 0.025
 
 
 def test_a_speedup_is_the_ratio_of_the_times_shown():
@@ -94,10 +70,6 @@ def test_speedups_are_paired_process_by_process():
     together = speedups_in(read(python, row("numba", 1e-7, swings)), PUZZLE)["numba"]
     apart = speedups_in(read(python, row("numba", 1e-7, swings[::-1])), PUZZLE)["numba"]
     assert together.error < 0.01 < 0.05 < apart.error
-    half_width = math.hypot(2.776445 * together.error, together.drift)
-    assert together.interval()[1] == pytest.approx(
-        together.value * math.exp(half_width)
-    )
 
 
 def test_pairing_follows_the_numbers_of_the_processes():
@@ -111,57 +83,6 @@ def test_pairing_follows_the_numbers_of_the_processes():
     assert gain.error < 0.005
 
 
-def test_ratios_between_reports_are_welchs():
-    a = np.array([0.1, 0.3, 0.2, 0.6])
-    b = np.array([0.0, 0.05, 0.02, 0.01, 0.04])
-    expected = stats.ttest_ind(a, b, equal_var=False)
-    found = estimates.ratio_between(time_of(a), time_of(b))
-    assert (found.log / found.error, found.degrees_of_freedom) == pytest.approx(
-        (expected.statistic, expected.df)
-    )
-
-
-def test_a_mean_of_times_keeps_what_its_processes_share():
-    swings = np.array([0.1, -0.1, 0.0, 0.2, -0.2])
-    alike = estimates.geometric_mean([time_of(swings), time_of(swings + 1)])
-    opposed = estimates.geometric_mean([time_of(swings), time_of(1 - swings)])
-    assert alike.log == pytest.approx(0.5)
-    assert alike.estimate().error == pytest.approx(stats.sem(swings))
-    assert opposed.estimate().error == pytest.approx(0, abs=1e-12)
-
-
-def test_intervals_cover_the_truth():
-    """Each process has its own level, and a disturbed stretch that may fill it."""
-    rng = np.random.default_rng(1)
-    covered = 0
-
-    def measured():
-        found = {}
-        for run in range(5):
-            times = rng.lognormal(0, 0.02) * rng.lognormal(0, 0.01, 60)
-            times[: rng.integers(70)] *= rng.uniform(1.2, 2)
-            found[run] = times.tolist()
-        return undisturbed(found)
-
-    for _ in range(400):
-        low, high = estimates.ratio_within(measured(), measured()).interval()
-        covered += low <= 1 <= high
-    assert 340 <= covered <= 385, (
-        "the jackknife of a low quantile is a little too narrow"
-    )
-
-
-def test_processes_that_agree_still_leave_room_for_a_busier_machine():
-    """In each, 5% of the rounds were undisturbed, and the rest took 3% longer."""
-    time = undisturbed(dict.fromkeys(range(5), [1.0] * 5 + [1.03] * 95))
-    assert time.estimate().interval() == pytest.approx((1 / 1.03, 1.03))
-    both = 1.03 ** math.sqrt(2)
-    assert estimates.ratio_within(time, time).interval().high == pytest.approx(both)
-    assert estimates.ratio_between(time, time).interval().high == pytest.approx(both)
-    mean = estimates.geometric_mean([time, time])
-    assert mean.estimate().interval().high == pytest.approx(1.03)
-
-
 def test_the_control_has_no_allowance_to_hide_in():
     same = control(
         read(
@@ -170,14 +91,35 @@ def test_the_control_has_no_allowance_to_hide_in():
         )
     )
     assert same.value == pytest.approx(1 / 1.015)
-    assert same.differs_from_one()
+    assert same.interval().high < 1
+
+
+@pytest.mark.parametrize(
+    ("group", "header", "seconds"),
+    [
+        (PUZZLE, {}, 1),
+        ("added", {}, 2),
+        (PUZZLE, {"pairing": "versus"}, 2),
+        (PUZZLE, {"workload": asdict(replace(CARD_GAME, command="race"))}, 3),
+    ],
+    ids=["the card game", "an added test", "versus", "a race"],
+)
+def test_each_kind_of_work_has_its_estimator(group, header, seconds):
+    """The 10th percentile is 1, the median 2 and the mean 3."""
+    rounds = [1.0] * 10 + [2.0] * 20 + [7.0] * 10
+    made = row("python", 1, group=group, games=1)
+    made["stats"]["data"] = rounds * 5
+    found = read(made, conditions=[{"fixed_loop": rounds}] * 5, **header)
+    assert found.rows[0].time.value == pytest.approx(seconds)
+    if group == PUZZLE:
+        assert found.calibration.value == pytest.approx(seconds)
 
 
 def test_backends_that_cannot_be_told_apart_share_a_rank():
     close = row("cython", 1.04e-7, [1.1, 0.9, 1.0, 1.05, 0.95])
     found = read(row("python", 1e-5), row("numba", 1e-7), close, row("numpy", 5e-7))
     assert Ranking.of(found, PUZZLE).tiers == [
-        ["cython", "numba"],
+        ["numba", "cython"],
         ["numpy"],
         ["python"],
     ]
@@ -185,7 +127,7 @@ def test_backends_that_cannot_be_told_apart_share_a_rank():
 
 @pytest.mark.parametrize(("others", "apart"), [(0, True), (6, False)])
 def test_more_places_need_stronger_evidence(others, apart):
-    """A lead of 3.5 standard errors will do for one place, but not one of seven."""
+    """A lead of 7 standard errors will do for one place, but not one of seven."""
     slower = [row(f"other{i}", 2e-6 * 2**i, FLAT) for i in range(others)]
     found = read(row("numba", 1e-7, FLAT), row("cython", 1.029e-7, UNSURE), *slower)
     assert (Ranking.of(found, PUZZLE).tiers[0] == ["numba"]) == apart
@@ -254,7 +196,7 @@ def test_advice_changes_only_where_the_lead_is_outside_the_noise(
         (report(conditions=[{"busy": 0.3}]), "Close other programs"),
         (report(conditions=[{"traced": True}]), "--no-cov"),
         (report(machine={"debug_build": True}), "release build"),
-        (report(row("python", 1e-5, [1, 1.3, 1.3, 1.3, 1.3])), "raise --runs"),
+        (report(row("python", 1e-5, [1, 1, 1.3, 1.3, 1.3])), "raise --runs"),
         (
             report(
                 row("python", 1e-5), row("python", 1.06e-5, group="throughput-control")
@@ -298,7 +240,7 @@ def test_figures_round_cleanly():
 
 
 def test_disturbed_rounds_beside_firm_times_are_no_cause_for_a_warning():
-    assert not cautions.about_report(read(row("python", 1e-5, [1, 1.6, 1.6, 1, 1.6])))
+    assert not cautions.about_report(read(row("python", 1e-5, [1, 1, 1.6, 1, 1])))
 
 
 def test_no_break_even_between_two_that_cannot_be_told_apart():

@@ -9,6 +9,7 @@ from running import (
 )
 
 from monte.system import files
+from monte.system.errors import UsageError
 
 
 @pytest.mark.heavy
@@ -61,3 +62,29 @@ def test_a_symlink_loop(tmp_path):
         assert refused(*command, loop).startswith(
             ("monte: cannot write", f"monte: {loop}: ")
         )
+
+
+def test_a_page_replaces_only_a_page(tmp_path):
+    makefile = tmp_path / "Makefile"
+    makefile.write_text("all:")
+    assert "it is not a page" in refused("compare", FORMAT_1, "--html", makefile)
+    assert makefile.read_text() == "all:"
+    for _ in range(2):
+        assert monte("compare", FORMAT_1, "--html", tmp_path / "page").returncode == 0
+
+
+@posix_only
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    (tmp_path / "run.json").touch(0o600)
+    files.write_whole(tmp_path / "run.json", b"new")
+    assert (tmp_path / "run.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_two_files_are_replaced_together_or_not_at_all(tmp_path):
+    first = tmp_path / "before.json"
+    first.write_text("old")
+    (tmp_path / "after.json").mkdir()
+    with pytest.raises(UsageError, match=r"after\.json"):
+        files.write_together({first: b"new", tmp_path / "after.json": b"new"})
+    assert first.read_text() == "old"
+    assert len(list(tmp_path.iterdir())) == 2

@@ -13,6 +13,7 @@ from running import monte, unwrapped
 from monte.display.text import as_code
 from monte.measure.worker.messages import FunctionTime, Profile
 from monte.pages.parts.causes import sentence
+from monte.schema import Cause, Slowdown
 from monte.versus import causes
 
 pytestmark = [pytest.mark.heavy, needs_git]
@@ -88,11 +89,19 @@ def explained(tmp_path):
         def __init__(self, name):
             self.project = tmp_path / name
             self.code_folders = []
-            write(self.project, {"same.py": "same", "edited.py": name})
+            self.sources = {"same.py": "same", "edited.py": name}
 
     def profile(side, functions, elsewhere):
         listed = [
-            FunctionTime(str(side.project / file), name, 1, seconds, calls, 0, {})
+            FunctionTime(
+                str(side.project / file),
+                name,
+                1,
+                side.sources[file],
+                seconds,
+                calls,
+                {},
+            )
             for (file, name), (seconds, calls) in functions.items()
         ]
         return Profile(elsewhere + sum(each.seconds for each in listed), listed)
@@ -143,3 +152,39 @@ WRAPPER = ("same.py", "wrapper")
 )
 def test_a_culprit_is_named_only_on_evidence(explained, before, after, more, said):
     assert said in explained(before, after, **more)
+
+
+BESIDE_AN_EDIT = """
+    import clock
+
+    SIZE = {}
+
+    def work():
+        clock.spend(SIZE / 1000)
+        return sum(number for number in range(SIZE))
+"""
+
+
+def test_an_unedited_function_in_an_edited_file_is_not_blamed(project):
+    commit(project, {"lib/__init__.py": BESIDE_AN_EDIT.format(1000)})
+    write(project, {"lib/__init__.py": BESIDE_AN_EDIT.format(20_000)})
+    row = rows_of(versus(project, f"{GATE} --json"))["test_work"]
+    assert (row["verdicts"][1], row["causes"]) == ("slower", [])
+
+
+@pytest.mark.parametrize(
+    ("profiles", "named"),
+    [
+        ([{"f": 0.9, "g": 0.1}, {"f": 0.8, "h": 0.2}], ["f"]),
+        ([{"f": 0.9, "g": 0.1}, {"g": 0.6, "f": 0.4}], []),
+        ([{"f": 0.9}, {}], []),
+    ],
+)
+def test_repeated_profiles_must_agree(profiles, named):
+    slowdowns = [
+        Slowdown(
+            [Cause(name, "a.py", 1, share, [], []) for name, share in each.items()]
+        )
+        for each in profiles
+    ]
+    assert [cause.function for cause in causes.agreed(slowdowns).causes] == named

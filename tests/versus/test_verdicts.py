@@ -120,11 +120,15 @@ STALLS = """
 CALIBRATED = """
     import clock, lib
 
-    def test_work(benchmark):
-        benchmark(lib.work)
+    ran = []
 
     def test_other(benchmark):
+        ran.append("other")
         benchmark(clock.spend, 1000)
+
+    def test_work(benchmark):
+        assert ran == ["other"]
+        benchmark(lib.work)
 """
 
 
@@ -133,7 +137,7 @@ def pairs_in(saved):
     return {row["name"]: len(row["extra_info"]["runs"]) for row in rows}
 
 
-def test_a_rare_stall_is_met_and_then_measured_further_by_itself(project):
+def test_a_rare_stall_is_met_and_only_that_benchmark_is_timed_further(project):
     commit(
         project, {"lib/__init__.py": STALLS.format(0), "bench/test_it.py": CALIBRATED}
     )
@@ -142,7 +146,10 @@ def test_a_rare_stall_is_met_and_then_measured_further_by_itself(project):
     assert done.returncode == 1
     assert re.match(r"Failed: test_work is .* in total\.", unwrapped(done.stdout))
     pairs = pairs_in(project.parent / "saved")
-    assert pairs["test_other"] == 6 < pairs["test_work"]
+    assert pairs == {"test_other": 6, "test_work": 14}
+    both = [project.parent / f"saved/{name}.json" for name in ("before", "after")]
+    again = monte("compare", *both, "--fail-slower=20")
+    assert again.stdout.split("Before:")[0] == done.stdout.split("Before:")[0]
 
 
 def test_it_stops_as_soon_as_all_is_clear(project):
@@ -162,10 +169,10 @@ def test_a_log_says_how_long_is_left(monkeypatch, capsys):
 
 
 def test_the_answer_is_shown_even_if_it_cannot_be_saved(project, monkeypatch):
-    def full(path, content):
-        raise UsageError(f"cannot write {path}: no space left on device")
+    def full(contents):
+        raise UsageError("cannot write before.json: no space left on device")
 
-    monkeypatch.setattr(files, "write_whole", full)
+    monkeypatch.setattr(files, "write_together", full)
     monkeypatch.chdir(project)
     done = monte("versus", *GATE.split(), "--runs=2", "-o", "../saved")
     assert done.stdout.startswith("Passed")

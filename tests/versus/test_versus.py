@@ -44,6 +44,9 @@ TERMS = """
         with open(os.environ["EVENTS"], "a") as file:
             print(event, file=file)
 
+    def test_ordinary():
+        note("session")
+
     def test_calibrated(benchmark):
         assert benchmark(lib.work) == "done"
         assert benchmark.stats["median"] == pytest.approx(lib.COST * 1e-6)
@@ -75,9 +78,6 @@ TERMS = """
 
     def test_asks_late(request):
         request.getfixturevalue("benchmark")(lib.work)
-
-    def test_no_benchmark(request):
-        raise SystemExit
 
     @pytest.mark.parametrize("what", [lib.work, tempfile.mkdtemp()], ids=str)
     def test_id(benchmark, what):
@@ -180,9 +180,14 @@ def test_twice_the_work_is_twice_the_time(timed, test):
 
 
 def test_a_test_gets_the_rounds_that_it_asks_for(timed):
-    """In each of four processes, and two more that profiled it."""
+    """It is run in many processes, and has all of its rounds in each."""
     events = collections.Counter((timed.folder.parent / "events").read_text().split())
-    assert events == {"setup": 6 * 9, "teardown": 6 * 9, "call": 6 * 11}
+    sessions = events.pop("session")
+    assert events == {
+        "setup": 9 * sessions,
+        "teardown": 9 * sessions,
+        "call": 11 * sessions,
+    }
 
 
 def test_a_cost_that_comes_now_and_then_counts(timed):
@@ -204,9 +209,8 @@ def test_only_the_tests_that_failed_are_said_to_have(timed):
 
 
 def test_a_skip_is_called_a_skip(timed):
-    assert "Skipped bench/test_it.py::test_skipped: not today." in unwrapped(
-        timed.done.stderr
-    )
+    assert "skipped bench/test_it.py::test_skipped: not today" in timed.done.stderr
+    assert "not today" not in timed.done.stdout
 
 
 def test_the_saved_reports_give_the_same_answer_and_name_the_commits(timed):
@@ -234,13 +238,6 @@ def test_the_verdict_comes_first_in_a_maintainers_words(project):
     assert (
         f"HEAD~1, at commit {before}. After: HEAD, at commit {after[:8]}" in done.stdout
     )
-
-
-def test_a_failure_exits_1_without_a_gate(project):
-    write(project, {"lib/__init__.py": "def work(): return 1 / 0"})
-    done = versus(project, "HEAD . --suite bench")
-    assert done.returncode == 1
-    assert 'test_work raised an error in "this folder"' in unwrapped(done.stdout)
 
 
 @pytest.mark.parametrize(

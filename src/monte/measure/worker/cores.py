@@ -40,17 +40,12 @@ class Usage(NamedTuple):
         return 0.0
 
 
-def _has_fine_thread_clock() -> bool:
-    """Whether the clock ticks between two readings in a row."""
-    return time.thread_time() != time.thread_time()
+def _can_see_usage() -> bool:
+    """PyPy cannot. And the thread's clock must tick between two readings in a row."""
+    return hasattr(os, "sched_getaffinity") and time.thread_time() != time.thread_time()
 
 
-# PyPy has neither RUSAGE_THREAD nor sched_getaffinity.
-if (
-    sys.platform == "linux"
-    and sys.implementation.name != "pypy"
-    and _has_fine_thread_clock()
-):
+if sys.platform == "linux" and _can_see_usage():
     from resource import RUSAGE_THREAD, getrusage
     from time import clock_gettime  # tests that freeze the clock leave this one alone
 

@@ -46,25 +46,38 @@ def hidden_cost(pair: Pair, typical: Estimate, limit: float | None) -> Estimate 
     two versions of some code are judged: by a gate, or by `monte versus`.
     """
     threshold = limit or (NOTABLE if pair.took_turns else None)
-    total = _total_ratio(pair) if threshold else None
-    if not (threshold and total):
+    of_totals = _ratios_of_totals(pair) if threshold else []
+    if not (threshold and of_totals):
         return None
-    is_higher = direction(total, by=typical.interval().high) is Direction.SLOWER
+    above_typical = [
+        total
+        for total in of_totals
+        if direction(total, by=typical.interval().high) is Direction.SLOWER
+    ]
+    shown = above_typical[0] if above_typical else typical
     # A cost that only one process met is not significant, but must not pass unseen.
-    typical_is_past = direction(typical, by=threshold) is Direction.SLOWER
-    only_total_is_past = total.value > threshold and not typical_is_past
-    return total if is_higher or only_total_is_past else None
+    in_the_longest = of_totals[0]
+    fails_anyway = direction(shown, by=threshold) is Direction.SLOWER
+    if (
+        in_the_longest.value > max(threshold, shown.interval().high)
+        and not fails_anyway
+    ):
+        return in_the_longest
+    return None if shown is typical else shown
 
 
-def _total_ratio(pair: Pair) -> Estimate | None:
+def _ratios_of_totals(pair: Pair) -> list[Estimate]:
+    """The first is from the longest processes, and any second from them all."""
     base, other = pair
     if not all(row.by_the_median and row.totals for row in pair):
-        return None
-    if pair.took_turns and base.totals.keys() == other.totals.keys():
-        ratio = totals.paired_ratio(other.totals, base.totals)
-        return replace(ratio, looks=other.looks)
-    ratio = totals.independent_ratio(other.totals, base.totals)
-    return ratio if ratio.has_interval else None
+        return []
+    if not (pair.took_turns and base.totals.keys() == other.totals.keys()):
+        ratio = totals.independent_ratio(other.totals, base.totals)
+        return [ratio] if ratio.has_interval else []
+    return [
+        replace(totals.paired_ratio(pairs, base.totals), looks=other.looks)
+        for pairs in (totals.longest(other.totals), other.totals)
+    ]
 
 
 def quartile_spread(pair: Pair) -> Interval | None:
@@ -80,6 +93,8 @@ def quartile_spread(pair: Pair) -> Interval | None:
 
 def ends(ratio: Estimate, pair: Pair | None = None) -> Interval:
     """What to show beside a ratio: its interval, or else the pair's quartile spread."""
-    if pair and not ratio.has_interval and (spread := quartile_spread(pair)):
+    spread = quartile_spread(pair) if pair and not ratio.has_interval else None
+    # Quartiles say nothing of a ratio of totals, which lies outside them.
+    if spread and spread.low <= ratio.value <= spread.high:
         return spread
     return ratio.interval()
