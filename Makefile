@@ -6,6 +6,10 @@ BIN := .venv/bin
 REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
 KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h src/monte/backends/python_plain.py)
 
+# Python byte-compiles the few modules that are imported, and pip need not do the rest.
+export PIP_COMPILE := 0
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: bench peers examples repeatability quick test slow lint docs clean
 
 bench: .venv/installed
@@ -24,13 +28,13 @@ examples: .venv/examples
 repeatability: .venv/installed
 	$(BIN)/python tools/repeatability.py build/$(REPORT)
 
-quick: .venv/installed
+quick: .venv/test-tools
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not heavy and not slow" $(ARGS)
 
-test: .venv/installed
+test: .venv/test-tools
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-slow: .venv/installed
+slow: .venv/test-tools
 	$(BIN)/pytest -m slow -rP tests
 	$(BIN)/pytest -m slow -rP benchmarks/
 
@@ -57,13 +61,19 @@ clean:
 # The old extensions go first, so that a failed build cannot leave a stale one in use.
 .venv/installed: pyproject.toml setup.py $(KERNELS) | .venv/made
 	rm -f src/monte/backends/*.so
-	$(BIN)/pip install --quiet --editable ".[test]"
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# From the list in pyproject.toml, since to install ".[test]" would build the kernels again.
+.venv/test-tools: .venv/installed
+	$(BIN)/python tools/list_extra.py test >$@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
 	touch $@
 
 .venv/examples: .venv/installed examples/setup.py $(wildcard examples/*/*.pyx)
 	cd examples && ../$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
-.venv/tools: .venv/installed
+.venv/tools: .venv/test-tools
 	$(BIN)/pip install --quiet build cython-lint import-linter mypy ruff
 	touch $@

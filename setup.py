@@ -68,16 +68,21 @@ if PLATFORM.endswith(("x86_64", "amd64", "universal2")):
 if PLATFORM.endswith(("aarch64", "arm64", "universal2")):
     names.append("cython_lockstep_neon")
 
+kernels = [
+    Extension(
+        f"monte.backends.{name}",
+        [f"{SOURCE}/{name}.pyx"],
+        include_dirs=[SOURCE, numpy.get_include()],
+        depends=[f"{SOURCE}/lanes{part}.h" for part in ("", "_strip", "_wide")],
+    )
+    for name in names
+]
+# Cython's code for memoryviews is most of each kernel's C. This module holds it once.
+shared = Extension("monte.backends.cython_shared", sources=[])
+
 extensions = cythonize(
-    [
-        Extension(
-            f"monte.backends.{name}",
-            [f"{SOURCE}/{name}.pyx"],
-            include_dirs=[SOURCE, numpy.get_include()],
-            depends=[f"{SOURCE}/lanes{part}.h" for part in ("", "_strip", "_wide")],
-        )
-        for name in names
-    ],
+    [shared, *kernels],
+    shared_utility_qualified_name=shared.name,
     build_dir="build/checked" if CHECKED else "build/cython",
     compiler_directives={
         "language_level": 3,
