@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from monte.simulation import simulate
     from monte.tally import Tally
 
-__version__ = "1.4.0"
+__version__ = "1.5.0"
 
 __all__ = [
     "BackendError",
