@@ -97,6 +97,7 @@ class Quantity(Enum):
     SECONDS = auto()
     NUMBER = auto()
     CHANGE = auto()  # a ratio of times, written in percent
+    FACTOR = auto()  # a ratio of times, written as 2x on either side of 1
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The log scale of a dot chart: where it ends, and which round values get a tick."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from monte.display.content import DotChart, Quantity
@@ -16,11 +17,30 @@ _ROUND_PERCENTS = (100, -50, 400, -80, 50, 20, -20, 10, -10, 5, -5, 2, -2, 1, -1
 _ROUND_CHANGES = [10.0**power for power in _POWERS] + [
     1 + percent / 100 for percent in _ROUND_PERCENTS
 ]
+_ROUND_FACTORS = [10.0**power for power in _POWERS] + [
+    factor**side for factor in (2, 5, 3, 1.5, 1.2, 1.1, 1.05, 1.02) for side in (1, -1)
+]
 _ROUND_TIMES = [
     tenths * 10.0 ** (power - 1)
     for tenths in (10, 30, 20, 50, *range(15, 100, 5), *range(11, 100))
     for power in range(-12, 6)
 ]
+
+
+def _as_factor(ratio: float) -> str:
+    return f"{max(ratio, 1 / ratio):,g}x"
+
+
+def _as_time(time: float) -> str:
+    return seconds(time, 2).replace(".0 ", " ")
+
+
+# The values that may get a tick, and how one is written.
+_TICKS: dict[Quantity, tuple[list[float], Callable[[float], str]]] = {
+    Quantity.CHANGE: (_ROUND_CHANGES, percent_change),
+    Quantity.FACTOR: (_ROUND_FACTORS, _as_factor),
+    Quantity.SECONDS: (_ROUND_TIMES, _as_time),
+}
 
 
 @dataclass(frozen=True)
@@ -50,21 +70,17 @@ class Scale:
 
     @property
     def ticks(self) -> dict[float, str]:
-        is_change = self.quantity is Quantity.CHANGE
+        round_values, write = _TICKS[self.quantity]
         chosen: list[float] = []
-        for value in _ROUND_CHANGES if is_change else _ROUND_TIMES:
+        for value in round_values:
             gaps = [abs(self.place(value) - self.place(tick)) for tick in chosen]
             if self.low < value < self.high and min(gaps, default=1) >= ROOM_FOR_A_TICK:
                 chosen.append(value)
-        if is_change:
-            return {value: percent_change(value) for value in sorted(chosen)}
-        return {
-            value: seconds(value, 2).replace(".0 ", " ") for value in sorted(chosen)
-        }
+        return {value: write(value) for value in sorted(chosen)}
 
 
 def lines_of(chart: DotChart) -> list[float]:
     """No change, and then any limit."""
-    if chart.quantity is not Quantity.CHANGE:
+    if chart.quantity is Quantity.SECONDS:
         return []
     return [1.0, chart.limit] if chart.limit else [1.0]

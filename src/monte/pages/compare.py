@@ -3,15 +3,29 @@
 from dataclasses import replace
 
 from monte.display.content import Answer, Section, Tone
-from monte.display.text import few, plural
+from monte.display.text import plural
 from monte.pages import bench, race, versus
-from monte.pages.parts import background, evidence, machines, notes, standing
+from monte.pages.parts import (
+    averages,
+    background,
+    evidence,
+    explanation,
+    machines,
+    notes,
+    side_by_side,
+    standing,
+)
 from monte.pages.parts import changes as change_lines
 from monte.pages.parts import gate as gate_words
 from monte.pages.parts.wording import label, labels
 from monte.reports.analyse import changes, ranking, setups, speedups
 from monte.reports.analyse.comparison import Comparison
+from monte.reports.analyse.drift import drifts
 from monte.reports.analyse.gate import Gate
+from monte.reports.analyse.overall import Lead
+from monte.reports.analyse.standings import Standings, standings_of
+from monte.reports.findings import Obstacle
+from monte.reports.model import Report
 
 MOST_IN_FULL = 12  # with more reports than this, each gets only its average
 
@@ -31,76 +45,112 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
 
 def _of_the_gate(gate: Gate) -> Answer:
     comparison = gate.comparison
+    reports = comparison.reports
+    baseline = label(comparison.baseline)
+    later = labels(comparison.later.values())
     shared = [
         each for index in comparison.later for each in changes.shared(comparison, index)
     ]
     lines = change_lines.lines_of(comparison, shared, gate)
-    title = f"Change in time from the baseline, {label(comparison.baseline)}"
+    title = f"Change in time from {baseline} to {later}"
     chart = change_lines.chart(title, lines, comparison.limit)
     said = gate_words.sentences(gate)
-    if setups.causes(comparison.reports):
-        said += machines.what_differs(comparison.reports)
+    if all(obstacle.topic is not Obstacle.OTHER_STATE for obstacle in gate.obstacles):
+        said += map(explanation.of_drift, drifts(reports))
     return Answer(
-        title="Is anything slower?",
+        title=f"Is anything slower in {later} than in {baseline}?",
         tone=gate_words.TONES[gate.status],
-        sentences=said,
+        sentences=said + machines.what_differs(reports),
         warnings=notes.warnings_about(comparison),
         brief=[Section(title, [change_lines.table(lines)])],
         lead=[Section("", [background.kinds_of_work(comparison.baseline)], chart)],
-        parts=_parts(comparison, _of_each_report(comparison, gate)),
-        key=notes.brackets(comparison.reports),
+        parts=_parts(comparison, gate),
+        key=notes.brackets(reports),
     )
 
 
 def _which_is_faster(comparison: Comparison) -> Answer:
     reports = comparison.reports
-    baseline = label(comparison.baseline)
-    every = [
-        each
-        for index in comparison.later
-        for each in changes.every_change(comparison, index)
-    ]
-    lines = change_lines.lines_of(comparison, every)
-    title = f"Change in time from the baseline, {baseline}"
-    if any(change.match.base for change in every):
-        title = "Change in time, from the first report that has each benchmark"
-    brief = [Section(title, [change_lines.table(lines)])]
-    if len(reports) == 2:
-        tone, said = standing.of_two(comparison)
-        title = f"Change in time from {baseline} to {label(reports[1])}"
-        chart = change_lines.chart(title, lines)
-        brief = _by_contender(comparison) or [replace(brief[0], title=title)]
+    standings = standings_of(comparison)
+    if standings:
+        tone, said = _verdict(standings)
+        brief, lead = _figures(standings)
     else:
-        tone, said = standing.of_several(comparison)
-        averages = standing.by_report(comparison)
-        of_averages = f"Average change in time from the baseline, {baseline}"
-        chart = change_lines.chart(of_averages, averages) or change_lines.chart(
-            title, lines
-        )
-        if averages:
-            brief = [Section(of_averages, [change_lines.table(averages, "report")])]
+        tone = Tone.UNSURE
+        said = [f"No answer: no benchmark can be compared across {labels(reports)}."]
+        differences = _differences(reports, setups.differences(reports))
+        brief = [*side_by_side.every_time(comparison)[:2], differences]
+        lead = [Section("", [], side_by_side.chart(comparison)), differences]
 
-    lacking = background.not_compared(comparison, most_names=2)[:2]
     failures = notes.failures(reports)
-    has_other_cpus = "CPU" in setups.causes(reports)
     return Answer(
-        title="Which machine is faster?" if has_other_cpus else "Which is faster?",
+        title=explanation.question(reports),
         tone=Tone.BAD if failures else tone,
-        sentences=failures + said + machines.what_differs(reports),
+        sentences=failures + said,
         warnings=notes.warnings_about(comparison),
-        brief=[*brief, Section("", lacking)],
-        lead=[Section("", [background.kinds_of_work(comparison.baseline)], chart)],
-        parts=_parts(comparison, _of_each_report(comparison, gate=None)),
-        key=notes.brackets(reports),
+        brief=[*brief, Section("", background.not_compared_in_brief(comparison))],
+        lead=lead,
+        parts=_parts(comparison, gate=None),
+        key=f"{notes.brackets(reports)} {notes.significance(comparison)}".strip(),
     )
 
 
-def _parts(
-    comparison: Comparison, each_report: list[Section]
-) -> dict[str, list[Section]]:
+def _verdict(standings: Standings) -> tuple[Tone, list[str]]:
+    """Which is faster and by how much, where it loses, and the likely cause."""
+    headline, details = standing.sentences(standings)
+    why = [explanation.likely_cause(standings), explanation.about_the_code(standings)]
+    drifted = drifts(standings.comparison.reports)
+
+    # A headline covers every report, so a drift leads only if one machine made all.
+    if [drift.reports for drift in drifted] == [len(standings.reports)]:
+        [drift] = drifted
+        paragraphs = [
+            [explanation.of_drift(drift)],
+            [explanation.evidence_of_drift(drift), explanation.DRIFT_REMEDY],
+            [headline, details],
+            why,
+        ]
+    else:
+        paragraphs = [
+            [headline],
+            [details],
+            [*why, *map(explanation.of_drift, drifted)],
+        ]
+    said = [" ".join(filter(None, each)) for each in paragraphs if any(each)]
+
+    has_a_winner = set(standings.leads.values()) == {Lead.SIGNIFICANT}
+    is_in_doubt = drifted or explanation.mixes_machine_and_code(standings)
+    return Tone.PLAIN if has_a_winner and not is_in_doubt else Tone.UNSURE, said
+
+
+def _figures(standings: Standings) -> tuple[list[Section], list[Section]]:
+    """What a terminal shows, and what a page opens with."""
+    comparison = standings.comparison
+    differing = setups.differences(comparison.reports)
+    kinds_of_work = [background.kinds_of_work(comparison.baseline)]
+    if len(comparison.reports) == 2:
+        in_the_answer = explanation.fact_to_blame(standings)
+        others = [fact for fact in differing if fact != in_the_answer]
+        differences = _differences(comparison.reports, others)
+        chart = Section("", kinds_of_work, side_by_side.chart(comparison))
+        return [side_by_side.main_times(standings), differences], [chart, differences]
+
+    differences = _differences(standings.reports, differing)
+    chart = Section("", kinds_of_work, averages.chart(standings))
+    if len(comparison.reports) > machines.MOST_COLUMNS:
+        return [averages.section(standings), differences], [chart, differences]
+    times = side_by_side.main_times(standings)
+    return [times, differences], [chart, times, differences]
+
+
+def _differences(reports: list[Report], facts: list[str]) -> Section:
+    return Section("", [machines.table_of(reports, facts)])
+
+
+def _parts(comparison: Comparison, gate: Gate | None) -> dict[str, list[Section]]:
     reports = comparison.reports
     return {
-        "Every change, with its times": _by_contender(comparison) + each_report,
+        "Every change, with its times": _of_each_report(comparison, gate),
         "Does the order change?": _order(comparison),
         "What is missing": [
             Section("What is missing", background.not_compared(comparison))
@@ -114,36 +164,25 @@ def _parts(
 
 
 def _of_each_report(comparison: Comparison, gate: Gate | None) -> list[Section]:
-    baseline = label(comparison.baseline)
     if len(comparison.reports) > MOST_IN_FULL:
-        averages = change_lines.table(standing.by_report(comparison), "report")
-        note = (
-            f"For every change, use --csv, or compare at most {MOST_IN_FULL} reports."
-        )
-        return [Section(f"Average change in time from {baseline}", [averages, note])]
+        return _only_the_averages(comparison)
+    if not gate:
+        return side_by_side.every_time(comparison)
+    baseline = label(comparison.baseline)
     sections = []
     for index, report in comparison.later.items():
-        lines = change_lines.lines_of(
-            comparison, changes.every_change(comparison, index), gate
-        )
+        every = changes.every_change(comparison, index)
+        lines = change_lines.lines_of(comparison, every, gate)
         title = f"Time in {label(report)}, against the baseline, {baseline}"
         sections.append(Section(title, [change_lines.table(lines, with_times=True)]))
     return sections
 
 
-def _by_contender(comparison: Comparison) -> list[Section]:
-    """For two reports of several kinds of work."""
-    baseline = comparison.baseline
-    groups = baseline.groups("throughput")
-    works = [group.short for name, group in groups.items() if baseline.rows_in(name)]
-    if len(comparison.later) > 1 or len(works) < 2:
-        return []
-    lines = standing.by_contender(comparison, 1)
-    if not lines:
-        return []
-    table = change_lines.table(lines, baseline.workload.noun)
-    title = f"Change from {label(baseline)} to {label(comparison.reports[1])}"
-    return [Section(title, [table, f"Each is the average over {few(works)}."])]
+def _only_the_averages(comparison: Comparison) -> list[Section]:
+    note = f"For every change, use --csv, or compare at most {MOST_IN_FULL} reports."
+    standings = standings_of(comparison)
+    table = [averages.section(standings)] if standings else []
+    return [*table, Section("", [note])]
 
 
 def _order(comparison: Comparison) -> list[Section]:
@@ -155,7 +194,7 @@ def _order(comparison: Comparison) -> list[Section]:
         return []
     said = [_swap(comparison, swap) for swap in ranking.swaps(reports)]
     nouns = plural(comparison.baseline.workload.noun)
-    said = said or [f"No two {nouns} change places by more than the noise."]
+    said = said or [f"No two {nouns} change places significantly."]
     if single := [report for report in reports if report.processes == 1]:
         said.append(f"A single run ({labels(single)}) cannot show all of its noise.")
     return [Section("Does the order change?", said)]

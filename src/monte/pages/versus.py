@@ -6,7 +6,7 @@ from monte.pages.parts import background, causes, evidence, machines, notes
 from monte.pages.parts import changes as change_lines
 from monte.pages.parts import gate as gate_words
 from monte.pages.parts.wording import in_a_sentence, label, percent, row_names
-from monte.reports.analyse import changes, setups
+from monte.reports.analyse import changes
 from monte.reports.analyse.changes import Change
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Gate
@@ -36,7 +36,7 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
     else:
         said = [verdict, *each_change]
 
-    lacking = background.not_compared(comparison, most_names=2)[:2]
+    lacking = background.not_compared_in_brief(comparison)
     games = background.kinds_of_work(comparison.baseline)
     return Answer(
         title="Did the change make it slower?",
@@ -132,9 +132,7 @@ def _what_was_compared(comparison: Comparison) -> list[str]:
             f"The sides declare different dependencies ({few(requirements)}), but both "
             "ran with those that are installed."
         )
-    if differences := setups.causes(comparison.reports):
-        said.append(machines.with_their_values(comparison.reports, differences))
-    return said
+    return said + machines.what_differs(comparison.reports)
 
 
 def _side(report: Report) -> str:

@@ -35,7 +35,7 @@ _GROUPS = {
     "scaling": Group(
         "Time per game, by the number of games in one call of run()",
         "scaling",
-        short="calls of each size",
+        short="batch sizes",
         note="run() also sets up a batch and builds a tally, so run(1) costs more "
         "than play().",
     ),

@@ -26,7 +26,7 @@ def as_data(comparison: Comparison, gate: Gate | None) -> Document:
         "swaps": _swaps(comparison),
         "not_compared": [
             {"reason": plain(notes.cause(finding, {})), "rows": finding.names}
-            for finding in unmatched(comparison)
+            for finding in unmatched(comparison, comparison.matches)
         ],
         "warnings": list(map(plain, warnings)),
         "gate": _gate(gate) if gate else None,

@@ -1,4 +1,4 @@
-"""Changes in time, as a table and as a chart. Likely slow-downs come first."""
+"""Changes in time in percent, as a table and as a chart. Likely slow-downs come first."""
 
 from typing import NamedTuple
 
@@ -34,14 +34,14 @@ _WORST_FIRST = (Tone.BAD, Tone.UNSURE, Tone.PLAIN, Tone.GOOD)
 
 
 class Line(NamedTuple):
-    """One change, of a benchmark or of an average over several."""
+    """One benchmark's change."""
 
     name: str
     ratio: Estimate
     verdict: Marked
-    note: str = ""
-    pair: Pair | None = None
-    is_minor: bool = False  # it is no main benchmark, and not clearly slower
+    note: str
+    pair: Pair
+    is_minor: bool  # it is no main benchmark, and no cause for concern
 
     @property
     def remark(self) -> str:
@@ -52,21 +52,33 @@ def about_the_code(change: Change) -> str:
     return _ABOUT_THE_CODE[change.code]
 
 
-def lines_of(
-    comparison: Comparison, changes: list[Change], gate: Gate | None = None
-) -> list[Line]:
-    names = row_names(comparison)
+def names_of(comparison: Comparison, changes: list[Change]) -> dict[Change, str]:
+    """Each benchmark's name, with its reports' wherever those vary."""
+    benchmarks = row_names(comparison)
     reports = comparison.reports
     has_several_reports = len({change.index for change in changes}) > 1
-    is_main = comparison.baseline.is_throughput
-    main = {change for change in changes if is_main(change.match.row)} or set(changes)
-    lines = []
+    names = {}
     for change in changes:
-        name = names[change.match.name]
+        name = benchmarks[change.match.name]
         if has_several_reports:
             name += f" in {label(reports[change.index])}"
         if change.match.base:
             name += f", against {label(reports[change.match.base])}"
+        names[change] = name
+    return names
+
+
+def main_among(comparison: Comparison, changes: list[Change]) -> set[Change]:
+    is_main = comparison.baseline.is_throughput
+    return {change for change in changes if is_main(change.match.row)} or set(changes)
+
+
+def lines_of(
+    comparison: Comparison, changes: list[Change], gate: Gate | None = None
+) -> list[Line]:
+    main = main_among(comparison, changes)
+    lines = []
+    for change, name in names_of(comparison, changes).items():
         verdict = MARKED[change.direction]
         if gate:
             verdict = _BY_THE_GATE[gate.verdicts.get(change)]
@@ -74,28 +86,27 @@ def lines_of(
         if change.index in change.match.typical_ratios:
             note = "in total"
         is_slower = change.direction is Direction.SLOWER
-        is_minor = change not in main and not is_slower
+        is_a_concern = is_slower and verdict.tone in (Tone.BAD, Tone.UNSURE)
+        is_minor = change not in main and not is_a_concern
         lines.append(Line(name, change.ratio, verdict, note, change.pair, is_minor))
-    return worst_first(lines)
+    return _worst_first(lines)
 
 
-def worst_first(lines: list[Line]) -> list[Line]:
+def _worst_first(lines: list[Line]) -> list[Line]:
     def badness(line: Line) -> tuple[bool, int, float]:
         tone = line.verdict.tone
-        # A wild estimate says little, so the undecided go by how slow they surely are.
+        # A wild estimate says little, so the undecided go by their interval's low end.
         size = line.ratio.interval().low if tone is Tone.UNSURE else line.ratio.value
         return line.is_minor, _WORST_FIRST.index(tone), -size
 
     return sorted(lines, key=badness)
 
 
-def table(
-    lines: list[Line], noun: str = "benchmark", with_times: bool = False
-) -> Table:
+def table(lines: list[Line], with_times: bool = False) -> Table:
     rows = []
     for line in lines:
-        cells: dict[str, Cell] = {noun: line.name}
-        if with_times and line.pair:
+        cells: dict[str, Cell] = {"benchmark": line.name}
+        if with_times:
             cells["baseline"] = seconds(line.pair.base.time.value)
             cells["time"] = seconds(line.pair.other.time.value)
         tone = line.verdict.tone

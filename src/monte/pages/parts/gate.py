@@ -17,14 +17,17 @@ TONES = {
 
 
 def sentences(gate: Gate) -> list[str]:
-    return [verdict(gate), *_the_worst(gate), *reasons(gate)]
+    return [verdict(gate), *_the_worst(gate), *_the_best(gate), *reasons(gate)]
 
 
 def verdict(gate: Gate) -> str:
     baseline = f"the baseline, {label(gate.comparison.baseline)}"
     limit = f"{gate.percent:g}% slower than in {baseline}"
     if gate.status is Status.PASSED:
-        return f"Passed: {_so_many(gate.within_the_limit)} no more than {limit}."
+        passed = _so_many(gate.within_the_limit)
+        if len(gate.verdicts) == 1:
+            passed = _which(gate, list(gate.verdicts))
+        return f"Passed: {passed} no more than {limit}."
     if slower := gate.having(Verdict.SLOWER):
         return f"Failed: {_which(gate, slower)} more than {limit}."
     if gate.status is Status.FAILED:
@@ -75,6 +78,14 @@ def _the_worst(gate: Gate) -> list[str]:
     if len(slower) == 1:
         return [f"Its time changed by {in_a_sentence(worst)}."]
     return [f"The worst is {_name(gate, worst)}: {in_a_sentence(worst)}."]
+
+
+def _the_best(gate: Gate) -> list[str]:
+    faster = gate.having(Verdict.FASTER)
+    if not faster or gate.status is not Status.PASSED:
+        return []
+    best = min(faster, key=lambda change: change.ratio.log)
+    return [f"The largest gain is in {_name(gate, best)}: {in_a_sentence(best)}."]
 
 
 def _failures(gate: Gate) -> list[str]:

@@ -12,14 +12,14 @@ from monte.reports.read.facts import ROUND_OPTIONS
 LABELS = {
     "OS": "Operating system",
     "OS release": "Operating system's release",
-    "SIMD path": "Vector instructions in cython-tuned",
-    "Vector features": "Vector instructions of the CPU",
+    "SIMD path": "SIMD instructions in cython-tuned",
+    "Vector features": "SIMD instructions of the CPU",
     "Numba's target": "CPU that Numba compiles for",
     "Compiler": "C compiler",
     "Python's compiler": "Compiler that built Python",
     "three-deck-monte": "monte's version",
-    "Minimum time": "Minimum seconds a round",
-    "Maximum time": "Maximum seconds a benchmark",
+    "Minimum time": "Minimum seconds per round",
+    "Maximum time": "Maximum seconds per benchmark",
     "Rounds": "Quick or full run",
 }
 # Their values are flags and codes, which belong in a table and not in a sentence.
@@ -34,19 +34,31 @@ CRYPTIC = {
     *ROUND_OPTIONS,
 }
 NOTHING_DIFFERS = "The reports record no difference in machine or set-up."
+UNKNOWN_CPU = "The CPU is not recorded in every report, so the machines may differ."
+SIMD_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "sse2": "SSE2", "neon": "NEON"}
 MOST_COLUMNS = 3
 MOST_SAID = 2
 
 
+def shown(reports: list[Report]) -> setups.Facts:
+    """The facts, with instruction sets under their makers' names."""
+    facts = setups.shown_facts(reports)
+    if paths := facts.get("SIMD path"):
+        facts["SIMD path"] = [SIMD_NAMES.get(path, path) for path in paths]
+    return facts
+
+
 def of_one(report: Report) -> Section:
-    facts = setups.shown_facts([report])
+    facts = shown([report])
     lines = [[label_of(name), value] for name, [value] in facts.items()]
     return Section("Machine", [Table(["fact", "value"], lines, text_columns=2)])
 
 
 def of_several(reports: list[Report]) -> Section:
-    facts = setups.shown_facts(reports)
-    blocks: list[Block] = [_differences(reports, facts) or NOTHING_DIFFERS]
+    facts = shown(reports)
+    likeliest_first = dict.fromkeys([*setups.differences(reports), *facts])
+    differing = [name for name in likeliest_first if len(set(facts[name])) > 1]
+    blocks: list[Block] = [table_of(reports, differing) or NOTHING_DIFFERS]
     if set(facts["CPU"]) == {NOT_RECORDED}:
         blocks.append("The CPU is not recorded, so these may be different machines.")
     in_common = [
@@ -59,11 +71,8 @@ def of_several(reports: list[Report]) -> Section:
     return Section("Machines", blocks)
 
 
-def _differences(reports: list[Report], facts: setups.Facts) -> Table | None:
-    likeliest_first = dict.fromkeys([*setups.causes(reports), *facts])
-    differing = [name for name in likeliest_first if len(set(facts[name])) > 1]
-    if not differing:
-        return None
+def table_of(reports: list[Report], differing: list[str]) -> Table:
+    facts = shown(reports)
     if len(reports) > MOST_COLUMNS:
         headers = ["what differs", "values"]
         lines = [
@@ -85,33 +94,20 @@ def whose(reports: list[Report], values: list[str], most: int = 3) -> str:
 
 
 def what_differs(reports: list[Report]) -> list[str]:
-    causes = setups.causes(reports)
-    said = [with_their_values(reports, causes)] if causes else []
-    if "CPU" not in causes and any(report.cpu == NOT_RECORDED for report in reports):
-        said.append(
-            "The CPU is not recorded in every report, so the machines may differ."
-        )
-    said = said or [NOTHING_DIFFERS]
-    if "Commit" in setups.known_to_differ(setups.recorded_facts(reports)):
-        said[-1] += " They timed different commits"
-        knows_its_code = all(row.release for each in reports for row in each.rows)
-        is_confounded = causes and not knows_its_code
-        said[-1] += ", so this does not rank the machines." if is_confounded else "."
-    return said
-
-
-def with_their_values(reports: list[Report], causes: list[str]) -> str:
-    """The likeliest causes get their values, and the rest their names."""
-    facts = setups.shown_facts(reports)
+    """A sentence, if anything does. The likeliest causes get their values."""
+    causes = setups.differences(reports)
+    if not causes:
+        return []
+    facts = shown(reports)
     most = MOST_SAID if len(reports) == 2 else 1
     in_full = [name for name in causes if name not in CRYPTIC][:most]
     rest = few(label_of(name) for name in causes if name not in in_full)
     if not in_full:
-        return f"The set-ups differ in: {rest}."
+        return [f"The set-ups differ in: {rest}."]
     said = [f"{label_of(name)}: {whose(reports, facts[name])}." for name in in_full]
     if rest:
         said.append(f"Also: {rest}.")
-    return " ".join(["The set-ups differ.", *said])
+    return [" ".join(["The set-ups differ.", *said])]
 
 
 def label_of(fact: str) -> str:

@@ -25,7 +25,7 @@ CAUTIONS: dict[Topic, str] = {
         "hold, so the file was edited or damaged. Run the benchmarks again."
     ),
     Caution.NO_ROUNDS: (
-        "The single timings (stats.data) of {rows} were removed from the file. Their "
+        "The times of the rounds (stats.data) of {rows} were removed from the file. Their "
         "medians are used instead, which are higher. Use the report as it was saved."
     ),
     Caution.MIXED_RUNS: (
@@ -55,8 +55,8 @@ CAUTIONS: dict[Topic, str] = {
         "nothing. Use a quieter machine or more processes (--runs 10)."
     ),
     Caution.SHORT_CALLS: (
-        "Timed calls of {names} were so short that most of their time may be the cost "
-        "of calling. Raise its chunk_games."
+        "Timed calls of {names} were so short that most of their time may be call "
+        "overhead. Raise its chunk_games."
     ),
     Caution.EMPTY: "It holds no timings. Run its benchmarks again.",
     Caution.NOTHING_SHARED: "None of its benchmarks can be compared with {names}.",
@@ -79,7 +79,7 @@ OBSTACLES: dict[Topic, tuple[str, str]] = {
     ),
     NoRatio.FAILED: (
         "{names} could not be timed in {who}: it failed",
-        f"mend it, {_LEAVE_OUT}",
+        f"fix it, {_LEAVE_OUT}",
     ),
     NoRatio.SKIPPED: (
         "{names} could not be timed in {who}: it was skipped",
@@ -87,7 +87,7 @@ OBSTACLES: dict[Topic, tuple[str, str]] = {
     ),
     NoRatio.UNTIMED: (
         "{names} could not be timed in {who}: {detail}",
-        f"mend it, {_LEAVE_OUT}",
+        f"fix it, {_LEAVE_OUT}",
     ),
     NoRatio.AMBIGUOUS: (
         "{names} cannot be matched in {who}, as the name is repeated",
@@ -131,7 +131,7 @@ OBSTACLES: dict[Topic, tuple[str, str]] = {
         "{more_runs}",
     ),
     Obstacle.OTHER_STATE: (
-        "the machine itself was {share} slower for {who}, by a loop that never changes",
+        "the machine itself was {share} slower for {who}, by the calibration loop",
         "make both reports again when it is quiet, or use monte versus",
     ),
     Obstacle.NOTHING_TIMED: (
@@ -247,6 +247,15 @@ def brackets(reports: Sequence[Report]) -> str:
             f"uncertainty is larger. For confidence intervals, {more_runs(single)}."
         )
     return " ".join(said)
+
+
+def significance(comparison: Comparison) -> str:
+    """Why some ratios have no verdict, though their intervals leave out 1."""
+    if not comparison.matches or all(each.processes < 2 for each in comparison.reports):
+        return ""
+    among = comparison.matches[0].among
+    said = '"Faster" and "slower" mean significant'
+    return f"{said}, allowing for {among:,} comparisons." if among > 1 else f"{said}."
 
 
 def more_runs(reports: Sequence[Report]) -> str:

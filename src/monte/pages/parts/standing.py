@@ -1,245 +1,169 @@
-"""Which report is faster than which, by how much, and on what."""
+"""Which report is fastest, by how much, and where it loses."""
 
-from typing import NamedTuple
-
-from monte.display.content import Marked, Tone
-from monte.display.numbers import number
-from monte.display.text import counted, few, listed
-from monte.pages.parts import changes as change_lines
-from monte.pages.parts import machines
-from monte.pages.parts.changes import Line
-from monte.pages.parts.wording import (
-    as_fast,
-    in_a_sentence,
-    label,
-    labels,
-    percent,
-    row_names,
-)
+from monte.display.numbers import seconds
+from monte.display.text import counted, few
+from monte.pages.parts.wording import as_fast, factor, label, labels, row_names
 from monte.reports.analyse import changes
 from monte.reports.analyse.changes import Change
-from monte.reports.analyse.comparison import Comparison
-from monte.reports.analyse.matching import Code
-from monte.reports.analyse.overall import Lead, average, lead_in, middle
-from monte.reports.model import NOT_RECORDED
-from monte.stats.estimates import Estimate
-from monte.stats.significance import direction
+from monte.reports.analyse.overall import Lead, average, middle
+from monte.reports.analyse.standings import Standings
 
-SINGLE_RUNS = "Single runs cannot show how much of that is noise."
+SINGLE_RUN = "A single run cannot show whether a difference is significant."
 
 
-class Standing(NamedTuple):
-    tone: Tone
-    sentences: list[str]  # the first is the verdict
-
-
-def of_two(comparison: Comparison) -> Standing:
-    baseline, other = map(label, comparison.reports)
-    if not changes.shared(comparison, 1):
-        verdict = f"No answer: nothing in {other} can be compared with {baseline}."
-        return Standing(Tone.UNSURE, [verdict])
-    same = changes.of_the_same_code(comparison, 1)
-    if not same:
-        return Standing(Tone.UNSURE, _not_ranked(comparison, [1]))
-
-    ratio = average(same)
-    is_sure = ratio.has_interval and not ratio.from_one_process
-    lead = lead_in(same)
-    if lead is Lead.MIXED:
-        said = _mixed(comparison, same)
+def sentences(standings: Standings) -> list[str]:
+    """The headline, and a paragraph of details."""
+    if len(standings.order) == 2:
+        headline, *details = _of_two(standings)
     else:
-        said = [_on_average(comparison, ratio, lead), _the_average(other, same)]
-    if not is_sure:
-        said[1] += f" {SINGLE_RUNS}"
-    said += _largest_changes(comparison, same) + _other_code(comparison)
-    has_a_winner = is_sure and lead is Lead.CLEAR
-    return Standing(Tone.PLAIN if has_a_winner else Tone.UNSURE, said)
+        headline, *details = _of_several(standings)
+    details += _extremes(standings)
+    if _has_a_single_run(standings):
+        details.append(SINGLE_RUN)
+    return [headline, " ".join(details)]
 
 
-def _on_average(comparison: Comparison, ratio: Estimate, lead: Lead) -> str:
-    faster, slower = map(label, comparison.reports)
-    if lead is Lead.WITHIN_NOISE:
-        return f"Neither is clearly faster: {faster} or {slower}."
-    if ratio.log < 0:
-        faster, slower, ratio = slower, faster, ratio.inverse
-    if ratio.has_interval:
-        return f"{faster} is {as_fast(ratio, slower)}."
-    factor = number(ratio.value)
-    return f"In these single runs, {faster} is {factor} times as fast as {slower}."
-
-
-def _the_average(other: str, same: list[Change]) -> str:
-    if len(same) == 1:
-        change = percent(same[0].ratio, same[0].pair)
-        return (
-            f"In their one shared benchmark, the time in {other} differs by {change}."
-        )
-    return (
-        f"On average over {len(same):,} benchmarks, the time in {other} differs by "
-        f"{percent(average(same))}. It is {_counts(same)}."
-    )
-
-
-def _counts(same: list[Change]) -> str:
-    """Such as "slower on 7 of 8 benchmarks, and faster on 1"."""
-    counts = {"slower": len(changes.losses(same)), "faster": len(changes.gains(same))}
-    more, fewer = sorted(counts, key=counts.__getitem__, reverse=True)
-    if not counts[more]:
-        return "not clearly different on any one of them"
-    said = f"{more} on {counts[more]:,} of {counted(len(same), 'benchmark')}"
-    return f"{said}, and {fewer} on {counts[fewer]:,}" if counts[fewer] else said
-
-
-def _mixed(comparison: Comparison, same: list[Change]) -> list[str]:
-    baseline, other = map(label, comparison.reports)
-    by_direction = {"slower": changes.losses(same), "faster": changes.gains(same)}
-    details = []
-    for word, alike in by_direction.items():
-        if len(alike) > 1:
-            median = middle(alike)
-            change = percent(median.ratio, median.pair)
-            details.append(f"The median of the {len(alike):,} {word} ones is {change}.")
-    details.append("No overall figure is given, as a few benchmarks would carry it.")
-    return [f"Against {baseline}, {other} is {_counts(same)}.", " ".join(details)]
-
-
-def _largest_changes(comparison: Comparison, same: list[Change]) -> list[str]:
-    if len(same) < 2:  # the average has said it
-        return []
-    names = row_names(comparison)
-    said = []
-    for word, those in (("loss", changes.losses), ("gain", changes.gains)):
-        if those(same):
-            largest = those(same)[0]
-            name = names[largest.match.name]
-            said.append(f"The largest {word} is in {name}: {in_a_sentence(largest)}.")
-    return [" ".join(said)] if said else []
-
-
-def _other_code(comparison: Comparison) -> list[str]:
-    main = [
-        change
-        for index in comparison.later
-        for change in changes.main_changes(comparison, index)
-        if change.code is not Code.SAME
-    ]
-    if not main:
-        return []
-    names = {change.match.row.contender for change in main}
-    whose = few(sorted(names, key=comparison.baseline.place))
-    is_known = all(change.code is Code.DIFFERS for change in main)
-    differs = "differs" if is_known else "may differ between these releases"
-    return [f"The code of {whose} {differs}, so it is left out of any average."]
-
-
-def _not_ranked(comparison: Comparison, indices: list[int]) -> list[str]:
-    baseline = comparison.baseline
-    others = [comparison.reports[index] for index in indices]
-    shares_tests = any(changes.shared(comparison, index) for index in indices)
-    shares_code = any(changes.of_the_same_code(comparison, index) for index in indices)
-    lacking = "no benchmark is in them all"
-    if shares_tests and not shares_code:
-        lacking = "they share no code that is known to be the same"
-    said = [f"{labels(others)} cannot be ranked against {label(baseline)}: {lacking}."]
-    reports = [baseline, *others]
-    releases = [report.header.version or NOT_RECORDED for report in reports]
-    if len(set(releases)) > 1:
-        said.append(f"The release of monte is {machines.whose(reports, releases)}.")
-    return said + [wins for index in indices[:2] if (wins := _wins(comparison, index))]
-
-
-def _wins(comparison: Comparison, index: int) -> str:
-    """Who wins at what, though the machine may not be the cause."""
-    lines = by_contender(comparison, index)
-    pair = [label(comparison.reports[each]) for each in (index, 0)]
-    said = []
-    for winner, tone in zip(pair, (Tone.GOOD, Tone.BAD), strict=True):
-        if won := [line.name for line in lines if line.verdict.tone is tone]:
-            said.append(f"{winner} wins at {few(won, 8)}")
-    if not said:
-        return ""
-    between = f"Between {listed(pair)}, " if len(comparison.later) > 1 else ""
-    return f"{between}{'; '.join(said)}."
-
-
-def by_contender(comparison: Comparison, index: int) -> list[Line]:
-    """Each one's average over the main benchmarks."""
-    lines = []
-    for name, its in changes.by_contender(comparison, index).items():
-        ratio = average(its)
-        note = change_lines.about_the_code(its[0])
-        lines.append(Line(name, ratio, change_lines.MARKED[direction(ratio)], note))
-    return change_lines.worst_first(lines)
-
-
-def by_report(comparison: Comparison) -> list[Line]:
-    lines = []
-    for index, same in changes.common_ground(comparison).items():
-        name = label(comparison.reports[index])
-        lines.append(_line_of_a_report(name, same))
-    return change_lines.worst_first(lines)
-
-
-def _line_of_a_report(name: str, same: list[Change]) -> Line:
-    lead = lead_in(same)
+def _of_two(standings: Standings) -> list[str]:
+    best, rival = standings.order
+    winner, loser = map(label, standings.top_two)
+    compared = standings.changes(rival, best)
+    lead = standings.leads[rival]
     if lead is Lead.MIXED:
-        median = middle(same)
-        mixed = Marked("mixed", Tone.UNSURE)
-        return Line(name, median.ratio, mixed, "median shown", median.pair)
-    ratio = average(same)
+        return [f"Mixed result: {_tally(standings, rival)}.", *_medians(compared)]
+
+    margin = as_fast(average(compared).inverse, loser)
+    times = f"{_mean_time(standings, best)} against {_mean_time(standings, rival)}"
+    if len(compared) == 1:
+        [only] = compared
+        [inverse] = standings.changes(best, rival)
+        margin = as_fast(inverse.ratio, loser, inverse.pair)
+        detail = f"It took {times} on {_name(standings, only)}."
+    else:
+        won = sum(change.ratio.log < 0 for change in compared)
+        detail = (
+            f"It took less time on {won:,} of {len(compared):,} benchmarks, with a "
+            f"geometric mean of {times}."
+        )
     if lead is Lead.WITHIN_NOISE:
-        return Line(name, ratio, Marked("", Tone.PLAIN))
-    return Line(name, ratio, change_lines.MARKED[direction(ratio)])
+        headline = f"Neither {winner} nor {loser} is significantly faster."
+        return [headline, f"As measured, {winner} is {margin}.", detail]
+    if lead is Lead.UNTESTED:
+        return [f"As measured, {winner} is {margin}.", detail]
+    return [f"{winner} is {margin}.", detail]
 
 
-def of_several(comparison: Comparison) -> Standing:
-    ground = changes.common_ground(comparison)
-    unranked = [index for index in comparison.later if index not in ground]
-    said = _not_ranked(comparison, unranked) if unranked else []
-    if not ground:
-        return Standing(Tone.UNSURE, said)
-    best = _the_fastest(comparison, ground)
-    return Standing(best.tone, best.sentences + (said or _other_code(comparison)))
+def _of_several(standings: Standings) -> list[str]:
+    reports = standings.comparison.reports
+    best = standings.order[0]
+    winner = label(reports[best])
+    leads = standings.leads
+    mixed = [rival for rival, lead in leads.items() if lead is Lead.MIXED]
+    tied = [rival for rival, lead in leads.items() if lead is Lead.WITHIN_NOISE]
+    all_reports = f"{len(reports):,} reports"
+    if mixed:
+        headline = f"Mixed result: none of the {all_reports} is the fastest overall."
+        return [headline, f"{_tally(standings, mixed[0])}."]
 
-
-def _the_fastest(comparison: Comparison, ground: dict[int, list[Change]]) -> Standing:
-    """Each other report is set against the one with the least average time."""
-    matches = [change.match for change in next(iter(ground.values()))]
-    logs = {0: 0.0} | {index: average(its).log for index, its in ground.items()}
-    best, *others = sorted(logs, key=logs.__getitem__)
-    behind = {
-        index: [changes.between(match, best, index) for match in matches]
-        for index in others
-    }
-    leads = {index: lead_in(its, among=len(others)) for index, its in behind.items()}
-    winner = label(comparison.reports[best])
-    over = f"on average over {counted(len(matches), 'benchmark')}"
-    if doubts := _doubts(comparison, leads):
-        said = [
-            f"None of the {len(logs)} reports is clearly the fastest.",
-            " ".join([f"{winner} takes the least time {over}.", *doubts]),
-        ]
-        return Standing(Tone.UNSURE, said)
-    second = label(comparison.reports[others[0]])
-    lead = average(behind[others[0]])
-    said = [
-        f"{winner} is the fastest of {len(logs)} reports.",
-        f"It is {as_fast(lead, f'the next, {second}')}, {over}.",
+    if tied:
+        leaders = labels(reports[index] for index in [best, *tied])
+        headline = f"Of {all_reports}, {leaders} are tied for fastest."
+    elif Lead.UNTESTED in leads.values():
+        headline = f"As measured, {winner} is the fastest of {all_reports}."
+    else:
+        headline = f"{winner} is the fastest of {all_reports}."
+    next_two = list(leads)[:2]
+    margins = [
+        as_fast(average(standings.changes(best, rival)), label(reports[rival]))
+        for rival in next_two
     ]
-    if lead.has_interval and not lead.from_one_process:
-        return Standing(Tone.PLAIN, said)
-    return Standing(Tone.UNSURE, [*said, SINGLE_RUNS])
+    over = counted(len(standings.matches), "benchmark")
+    return [headline, f"By the geometric mean of {over}, {winner} is {few(margins)}."]
 
 
-def _doubts(comparison: Comparison, leads: dict[int, Lead]) -> list[str]:
-    """About the best report's lead over each of the others."""
-    reasons = {
-        Lead.WITHIN_NOISE: "is within the noise",
-        Lead.MIXED: "shows in no more than half of them",
+def _tally(standings: Standings, rival: int) -> str:
+    """Such as "b is slower than a on 7 of 8 benchmarks, and faster on 1"."""
+    best = standings.order[0]
+    winner = label(standings.comparison.reports[best])
+    loser = label(standings.comparison.reports[rival])
+    compared = standings.changes(rival, best)
+    lost = f"{len(_lost(compared)):,} of {len(compared):,} benchmarks"
+    won = f"{len(_won(compared)):,}"
+    if average(compared).from_one_process:
+        return f"{winner} took more time than {loser} on {lost}, and less on {won}"
+    slower = f"significantly slower than {loser}"
+    return f"{winner} is {slower} on {lost}, and faster on {won}"
+
+
+def _medians(compared: list[Change]) -> list[str]:
+    said = ["We omit the average, since a few benchmarks dominate it."]
+    for noun, alike in (("losses", _lost(compared)), ("gains", _won(compared))):
+        if len(alike) > 1:
+            median = _factor(middle(alike))
+            said.append(f"The median of its {len(alike):,} {noun} is {median}.")
+    return said
+
+
+def _extremes(standings: Standings) -> list[str]:
+    """The fastest report's largest loss to any other and, of two, its largest gain."""
+    if len(standings.matches) == 1:  # the headline has said it all
+        return []
+    best, *rivals = standings.order
+    said = []
+    if len(rivals) == 1 and (gains := _won(standings.changes(rivals[0], best))):
+        said.append(f"Its largest gain is on {_where(standings, gains[0])}.")
+
+    winners = {
+        loss: standings.comparison.reports[rival]
+        for rival in rivals
+        for loss in _lost(standings.changes(rival, best))
     }
-    doubts = []
-    for kind, reason in reasons.items():
-        rivals = [comparison.reports[index] for index in leads if leads[index] is kind]
-        if rivals:
-            doubts.append(f"Its lead over {labels(rivals)} {reason}.")
-    return doubts
+    if winners:
+        worst = max(winners, key=lambda loss: loss.ratio.log)
+        to_whom = f"to {label(winners[worst])}, " if len(rivals) > 1 else ""
+        said.append(f"Its largest loss is {to_whom}on {_where(standings, worst)}.")
+    elif _has_a_single_run(standings):
+        said.append("It lost on no benchmark.")
+    else:
+        said.append("It has no significant loss.")
+    return said
+
+
+def _lost(compared: list[Change]) -> list[Change]:
+    """The largest first. A single run has no significant losses, only measured ones."""
+    lost = changes.losses(compared)
+    lost += [change for change in _untested(compared) if change.ratio.log > 0]
+    return sorted(lost, key=lambda change: -change.ratio.log)
+
+
+def _won(compared: list[Change]) -> list[Change]:
+    won = changes.gains(compared)
+    won += [change for change in _untested(compared) if change.ratio.log < 0]
+    return sorted(won, key=lambda change: change.ratio.log)
+
+
+def _untested(compared: list[Change]) -> list[Change]:
+    return [change for change in compared if change.ratio.from_one_process]
+
+
+def _has_a_single_run(standings: Standings) -> bool:
+    return any(report.processes == 1 for report in standings.comparison.reports)
+
+
+def _where(standings: Standings, change: Change) -> str:
+    """Such as "numba: 40.0 ns against 80.0 ns, 2.00x faster (1.90-2.10)"."""
+    own_time = seconds(change.pair.other.time.value)
+    rivals_time = seconds(change.pair.base.time.value)
+    name = _name(standings, change)
+    return f"{name}: {own_time} against {rivals_time}, {_factor(change)}"
+
+
+def _factor(change: Change) -> str:
+    return factor(change.ratio, change.direction, change.pair)
+
+
+def _name(standings: Standings, change: Change) -> str:
+    return row_names(standings.comparison)[change.match.name]
+
+
+def _mean_time(standings: Standings, index: int) -> str:
+    return seconds(standings.time(index).value)

@@ -12,6 +12,7 @@ from monte.reports.analyse.node_ids import name_of_test
 from monte.reports.analyse.ratios import Pair, ends
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate, Interval
+from monte.stats.significance import Direction
 
 Names = dict[str, str]  # what to call each match, by its own name
 
@@ -50,12 +51,26 @@ def times(ratio: Estimate, pair: Pair | None = None, digits: int = 3) -> str:
 
 
 def as_fast(gain: Estimate, than: str, pair: Pair | None = None) -> str:
-    factor = number(gain.value)
-    return f"{factor} times as fast as {than} {doubt(gain, pair)}"
+    return f"{number(gain.value)} times as fast as {than} {doubt(gain, pair)}"
+
+
+def factor(ratio: Estimate, verdict: Direction, pair: Pair | None = None) -> str:
+    """A ratio of times as a factor of 1 or more: 5.53x faster (5.41-5.66).
+
+    With no verdict it is only a measurement, and reads "as fast" or "as long".
+    """
+    words = "as long"
+    if ratio.log < 0:
+        words = "as fast"
+        ratio = ratio.inverse
+        pair = pair and Pair(pair.other, pair.base)
+    if verdict is not Direction.UNCLEAR:
+        words = verdict.value
+    return f"{number(ratio.value)}x {words} {doubt(ratio, pair)}"
 
 
 def percent(ratio: Estimate, pair: Pair | None = None) -> str:
-    """The one way to write a change in time: -1% (-7% to +10%)."""
+    """A change in time between two versions of some code: -1% (-7% to +10%)."""
     low, high = ends(ratio, pair)
     return change_with_span(ratio.value, low, high, ratio.from_one_process)
 
@@ -65,11 +80,11 @@ def in_a_sentence(change: Change) -> str:
     words = percent(change.ratio, change.pair)
     if change.index in change.match.typical_ratios:
         words += " in total"
-    factor = math.exp(abs(change.ratio.log))
-    if round(factor, 1) < 2:
+    multiple = math.exp(abs(change.ratio.log))
+    if round(multiple, 1) < 2:
         return words
     as_what = "long" if change.ratio.log > 0 else "fast"
-    return f"{words}, or {number(factor)} times as {as_what}"
+    return f"{words}, or {number(multiple)} times as {as_what}"
 
 
 def row_names(comparison: Comparison) -> Names:
@@ -89,7 +104,9 @@ def _row_name(report: Report, row: Row) -> str:
         return name_of_test(row)
     if group.kind == "scaling":
         size = counted(row.info.games, report.workload.unit)
-        return f"{title} ({size} a call)"
+        return f"{title} (batch of {size})"
+    if group.kind == "single":
+        return f"{title} (one call of play())"
     if row.info.rival:
         return f"{with_its_work(report, row)}, against {rival_name(row)}"
     if group.short:

@@ -72,26 +72,6 @@ def of_the_same_code(comparison: Comparison, index: int) -> list[Change]:
     ]
 
 
-def common_ground(comparison: Comparison) -> dict[int, list[Change]]:
-    """Each later report's same-code changes, in the benchmarks common to them all.
-
-    A report with no same-code changes is left out.
-    """
-    same_code = {
-        index: changes
-        for index in comparison.later
-        if (changes := of_the_same_code(comparison, index))
-    }
-    in_each = [{change.match for change in changes} for changes in same_code.values()]
-    in_all = set.intersection(*in_each) if in_each else set()
-    if not in_all:
-        return {}
-    return {
-        index: [change for change in changes if change.match in in_all]
-        for index, changes in same_code.items()
-    }
-
-
 def between(match: Match, base: int, other: int) -> Change:
     """The change from report `base` to report `other`. Neither need be the baseline."""
     base_row = match.rows[base]
@@ -104,17 +84,6 @@ def between(match: Match, base: int, other: int) -> Change:
         match.name, [base_row, other_row], ratios={1: ratio}, among=match.among
     )
     return Change(index=1, match=of_these_two)
-
-
-def by_contender(comparison: Comparison, index: int) -> dict[str, list[Change]]:
-    """The main changes, in our usual order of contenders."""
-    changes = main_changes(comparison, index)
-    names = {change.match.row.contender for change in changes}
-    names.discard("")  # a plain pytest-benchmark test names no contender
-    return {
-        name: [change for change in changes if change.match.row.contender == name]
-        for name in sorted(names, key=comparison.baseline.place)
-    }
 
 
 def losses(changes: list[Change]) -> list[Change]:

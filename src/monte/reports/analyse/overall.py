@@ -36,22 +36,26 @@ def average(changes: list[Change]) -> Estimate:
 class Lead(Enum):
     """What the average of some changes is worth."""
 
-    CLEAR = auto()
+    SIGNIFICANT = auto()
+    UNTESTED = auto()  # a single run gives a measurement, and no test of it
     WITHIN_NOISE = auto()
     MIXED = auto()  # it comes from no more than half of the benchmarks
 
 
 def lead_in(changes: list[Change], among: int = 1) -> Lead:
-    """An average is clear if noise cannot explain it, and most benchmarks show it.
+    """An average stands if noise cannot explain it, and most benchmarks show it.
 
     A benchmark shows it by moving the same way, at least half as far. `among` is the
     number of averages that are judged together.
     """
     mean = average(changes)
-    if direction(mean, among) is Direction.UNCLEAR:
+    if not mean.from_one_process and direction(mean, among) is Direction.UNCLEAR:
         return Lead.WITHIN_NOISE
-    showing_it = sum(change.ratio.log / mean.log >= 0.5 for change in changes)
-    return Lead.CLEAR if showing_it > len(changes) / 2 else Lead.MIXED
+    sign = math.copysign(1, mean.log)
+    showing_it = sum(sign * change.ratio.log >= abs(mean.log) / 2 for change in changes)
+    if showing_it <= len(changes) / 2:
+        return Lead.MIXED
+    return Lead.UNTESTED if mean.from_one_process else Lead.SIGNIFICANT
 
 
 def middle(changes: list[Change]) -> Change:
@@ -61,7 +65,7 @@ def middle(changes: list[Change]) -> Change:
 
 
 def time_ratio(comparison: Comparison, index: int) -> Estimate | None:
-    """The headline: the average ratio of times, over `of_the_same_code`'s changes."""
+    """The average ratio of times, over `of_the_same_code`'s changes."""
     changes = of_the_same_code(comparison, index)
     return average(changes) if changes else None
 

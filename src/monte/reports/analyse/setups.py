@@ -7,8 +7,11 @@ Facts = dict[str, list[str]]  # by a fact's name, its value in each report
 
 CPU_DETAILS = ("CPU family", "CPU model")
 # These say which code was timed, and are no part of where it ran.
-OF_THE_CODE = ("Commit", "three-deck-monte")
+OF_THE_CODE = ("three-deck-monte", "Commit")
+# These say how long it was sampled, and by what. They leave the code's speed alone.
+OF_THE_SAMPLING = ("Rounds", "Processes", "pytest-benchmark", "Timer", *ROUND_OPTIONS)
 FOLLOW_FROM_THE_CPU = ("SIMD path", "Numba's target", "Vector features")
+SIMD_BACKENDS = {"numba-tuned", "cython-tuned"}
 
 
 def recorded_facts(reports: list[Report]) -> Facts:
@@ -42,7 +45,7 @@ def known_to_differ(facts: Facts) -> list[str]:
     return [name for name, values in recorded.items() if len(values) > 1]
 
 
-def causes(reports: list[Report]) -> list[str]:
+def differences(reports: list[Report]) -> list[str]:
     """What is known to differ in machine or set-up, the likeliest cause first.
 
     The facts come in that order already, but another interpreter outweighs them all.
@@ -56,3 +59,8 @@ def causes(reports: list[Report]) -> list[str]:
     if len(interpreters) > 1:  # as with PyPy and CPython, not two versions of one
         differing.sort(key=lambda name: name != "Python")  # puts Python first
     return differing
+
+
+def causes(reports: list[Report]) -> list[str]:
+    """The differences that can make the same code run at another speed."""
+    return [name for name in differences(reports) if name not in OF_THE_SAMPLING]

@@ -10,11 +10,11 @@ from monte.reports.findings import Finding, NoRatio
 from monte.reports.model import Report, Row
 
 
-def unmatched(comparison: Comparison) -> list[Finding]:
+def unmatched(comparison: Comparison, matches: list[Match]) -> list[Finding]:
     """Why rows lack a time: one finding for all reports with the same gap and cause."""
     reports_by_finding = defaultdict(list)
     for index, report in enumerate(comparison.reports):
-        for finding in lacking(comparison, index, comparison.matches):
+        for finding in lacking(comparison, index, matches):
             whichever_report = replace(finding, reports=())
             reports_by_finding[whichever_report].append(report)
     return [
