@@ -8,7 +8,7 @@ import pytest
 from made_up import STEADY, foreign, report, row, save, usual
 from running import monte, unwrapped
 
-NOISY = (0.7, 1.3, 1.4, 1.5, 1.6)
+NOISY = (0.5, 0.8, 1.4, 1.9, 2.5)
 
 
 def said(*arguments):
@@ -22,39 +22,43 @@ def test_fastest_names_the_work_the_runner_up_and_who_wins_elsewhere(tmp_path):
         row("cython", 8e-7, group="throughput-long"),
     ]
     text = said(*save(tmp_path, a=found))
-    assert "numba is fastest on the puzzle. numba takes 99.8 ns per game" in text
+    assert "numba is fastest on the puzzle. numba takes 100 ns per game" in text
     assert "Next is cython, which takes 2.00 times as long (" in text
     assert "On long games, cython is fastest." in text
 
 
-def test_the_largest_loss_is_a_benchmark_and_not_an_average(tmp_path):
+def test_the_largest_gain_is_a_benchmark_and_not_an_average(tmp_path):
     def with_long_games(time):
         long = row("numba", time, group="throughput-long")
         return report(row("python", 1e-5), row("numba", 1e-7), long)
 
     text = said(*save(tmp_path, a=with_long_games(1e-6), b=with_long_games(4e-6)))
-    assert "loss is in numba (long games): +300% (+297% to +303%), or 4.00" in text
-    assert "largest gain" not in text
+    assert (
+        "gain is on numba (long games): 1.00 us against 4.00 us, 4.00x faster" in text
+    )
+    assert "largest loss" not in text
 
 
 def test_a_change_within_the_noise_gets_no_verdict(tmp_path):
     before = report(row("python", 1e-5), row("numba", 1e-7))
     after = report(row("python", 1e-5), row("numba", 1e-7, NOISY))
     text = said(*save(tmp_path, a=before, b=after))
-    assert re.search(r"numba \(the puzzle\) -3\d% \(-\d+% to \+\d+%\) Round", text)
-    assert "Neither is clearly faster" in text
+    assert re.search(r"numba 100 ns 129 ns 1.29x as long \(0.\d+-\d.\d+\)", text)
+    assert "Neither a nor b is significantly faster." in text
     assert "largest" not in text
 
 
 def test_a_commit_is_no_difference_in_set_up(tmp_path):
     before = usual(machine={"numpy": "1.26", "compiler": "gcc -O2"})
-    after = usual(machine={"numpy": "2.4", "compiler": "gcc -O3"})
+    after = usual(2e-7, machine={"numpy": "2.4", "compiler": "gcc -O3"})
     before["commit_info"] = {"id": "1a2b3c4d"}
     after["commit_info"] = {"id": "5e6f7a8b"}
     text = said(*save(tmp_path, a=before, b=after))
+    assert re.search(r"what differs a b -+ C compiler gcc -O2 gcc -O3 Round", text)
     assert text.endswith(
-        "NumPy: 1.26 in a; 2.4 in b. Also: C compiler. They timed different commits, "
-        "so this does not rank the machines."
+        "The likely cause is NumPy: 1.26 against 2.4. The result mixes machine and "
+        "code: the commit is 1a2b3c4d in a; 5e6f7a8b in b. To separate them, run one "
+        "version on each machine."
     )
 
 
@@ -63,7 +67,7 @@ def test_a_report_that_we_named_is_called_by_its_date(tmp_path):
         tmp_path,
         **{"monte-20270105-093000": usual(), "monte-20270106-171559": usual(2e-7)},
     )
-    assert 'Against "report of 2027-01-05 09:30", "report of' in said(*paths)
+    assert 'than "report of 2027-01-06 17:15" on 1 of 3' in said(*paths)
 
 
 def test_a_gate_that_judged_little_does_not_say_passed(tmp_path):

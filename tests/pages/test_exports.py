@@ -20,7 +20,11 @@ def test_plot(tmp_path, kind, start):
 def test_the_chart_shows_changes_and_names_the_reports(tmp_path):
     monte("compare", FORMAT_1, FAMILY_26, "--plot", tmp_path / "chart.svg")
     text = " ".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
-    for words in ("to zen5", "numba-tuned (long games)", "-56% (-60% to -52%) faster"):
+    for words in (
+        "to zen5",
+        "numba-tuned (long games)",
+        "20.5 ns to 13.2 ns, 1.55x faster",
+    ):
         assert words in text
 
 
@@ -81,7 +85,7 @@ def test_a_name_never_becomes_a_formula(tmp_path):
 
 def test_markdown_starts_with_the_answer():
     text = monte("compare", FORMAT_1, FAMILY_26, "--markdown").stdout
-    assert text.startswith("### The answer\n\n**zen5** is 1.46 times as fast")
+    assert text.startswith("### The answer\n\n**zen5** is 1.29 times as fast")
 
 
 def test_markdown_fits_a_comment_by_keeping_the_largest_changes(tmp_path):

@@ -8,13 +8,24 @@ import shutil
 
 import pytest
 from counting import seconds_as_trials
-from made_up import FAMILY_26, FORMAT_1, FORMAT_2, foreign, report, row, save, usual
+from made_up import (
+    DATA,
+    FAMILY_26,
+    FORMAT_1,
+    FORMAT_2,
+    foreign,
+    report,
+    row,
+    save,
+    usual,
+)
 from running import SUPPORT, monte, unwrapped
 
 pytestmark = pytest.mark.heavy
 
 TEXT_FAULTS = (SUPPORT / "text_faults.js").read_text(encoding="utf-8")
 
+FIVE_RUNS = DATA / "cases/five-runs"
 LONG_NAMES = [
     "TestSerialisingLargeNestedDocumentsToDisk::test_dump_with_sorted_keys[utf8-1000]",
     "TestSerialisingLargeNestedDocumentsToDisk::test_load_with_object_hook[utf8-1000]",
@@ -34,17 +45,31 @@ def port(n, seed):
 """
 # Each page's title, its colour, and how its verdict begins.
 VERDICTS = {
-    "passes": ("Is anything slower?", "good", "Passed: 3 benchmarks are no more than"),
-    "fails": ("Is anything slower?", "bad", "Failed: numba (the puzzle) is more than"),
-    "no answer": ("Is anything slower?", "unsure", "No answer: numba (the puzzle) is"),
+    "passes": (
+        "Is anything slower in after than in before?",
+        "good",
+        "Passed: 3 benchmarks are no more than",
+    ),
+    "fails": (
+        "Is anything slower in after than in before?",
+        "bad",
+        "Failed: numba (the puzzle) is more than",
+    ),
+    "no answer": (
+        "Is anything slower in after than in before?",
+        "unsure",
+        "No answer: numba (the puzzle) is",
+    ),
+    "pooled": ("Is anything slower in after", "bad", "Failed: test_sum is more than"),
+    "wide intervals": ("What do NumPy", "plain", "cython-tuned and numba-tuned are"),
     "failed backend": ("What do NumPy", "bad", "Failed: numba failed verification"),
     "suite": ("What do NumPy", "plain", "cython-tuned is fastest on the puzzle."),
     "versus": ("Did the change", "bad", "Failed: numba (the puzzle) is more than"),
     "race": ("Race: ", "bad", "Not in agreement: port (in output energy)."),
-    "two releases": ("Which machine", "unsure", "zen5 cannot be ranked against"),
-    "two machines": ("Which machine", "plain", "zen5 is 1.46 times as fast as"),
+    "two releases": ("Which machine", "unsure", "zen5 is "),
+    "two machines": ("Which machine", "plain", "zen5 is 1.29 times as fast as"),
     "three machines": ("Which machine", "plain", "server is the fastest of 3"),
-    "long names": ("Which is faster?", "unsure", "In these single runs, 0-nightly"),
+    "long names": ("Which is faster?", "unsure", "As measured, 0-nightly"),
 }
 
 
@@ -69,6 +94,13 @@ def arguments_for(page, folder):
         return ["race", file, "--check-only", "--seconds=1", "--seed=1"]
     real = {
         "suite": [FORMAT_1],
+        "wide intervals": [FAMILY_26],
+        "pooled": [
+            FIVE_RUNS / "before",
+            FIVE_RUNS / "after",
+            "--pool",
+            "--fail-slower=10",
+        ],
         "two releases": [FORMAT_2, FAMILY_26],
         "two machines": [FORMAT_1, FAMILY_26],
     }

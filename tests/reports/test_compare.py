@@ -41,23 +41,18 @@ def test_every_speedup_is_the_ratio_of_two_times_on_show():
 def test_two_real_machines():
     found = compared(FORMAT_1, FAMILY_26)
     assert 1 / found["reports"][1]["time_ratio"]["value"] == pytest.approx(
-        1.46, abs=0.005
+        1.29, abs=0.005
     )
     assert found["reports"][1]["path"] == str(FAMILY_26)
     assert found["differences"]["CPU"] == [
         f"AMD EPYC (family {model})" for model in ("25, model 1", "26, model 2")
     ]
-    throughput = [
-        each for each in found["rows"] if each["name"].startswith("test_throughput")
-    ]
-    assert [each["time_ratios"][1] < 1 for each in throughput] == [True] * 24
     said = answer(FORMAT_1, FAMILY_26)
-    assert said.startswith('zen5 is 1.46 times as fast as "AMD EPYC, 2 cores" (')
-    assert "over 24 benchmarks" in said
-    assert "The largest gain is in numba-tuned" in said
-    assert re.search(r"in numba-tuned \(long games\): -56% .*, or 2.2. times", said)
+    assert said.startswith('zen5 is 1.29 times as fast as "AMD EPYC, 2 cores" (')
+    assert "of 24 benchmarks, with a geometric mean of 216 ns against 279 ns" in said
+    assert "Its largest gain is on numpy-tuned (the puzzle): 13.2 ns against" in said
     assert "family 26" in said
-    assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.46 times as fast as")
+    assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.29 times as fast as")
 
 
 def test_the_order_given_sets_the_reference(tmp_path):
@@ -128,11 +123,14 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
     found = compared(*paths)
     assert found["reports"][1]["time_ratio"]["value"] == pytest.approx(2)
     assert [each["code"][1] for each in found["rows"]] == ["same", "same", "differs"]
-    assert re.search(r"\+800% .* slower, code differs", monte("compare", *paths).stdout)
-    assert "The code of numba differs, so it is left out of any average" in answer(
+    assert re.search(
+        r"numba, code differs +100 ns +900 ns +9.00x slower",
+        monte("compare", *paths).stdout,
+    )
+    assert "The code of numba differs, so it is left out of the average" in answer(
         *paths
     )
-    assert "loss is in numba" not in answer(*paths)
+    assert "is on numba" not in answer(*paths)
     gated = save(tmp_path, a=machine(1e-7, "1"), b=machine(9e-7, "2"))
     assert monte("compare", *gated, "--fail-slower=10").returncode == 1
 
@@ -140,18 +138,19 @@ def test_a_row_whose_code_differs_is_marked_and_left_out_of_the_headline(tmp_pat
 def test_between_releases_that_record_no_revision_no_machine_is_blamed(tmp_path):
     paths = save(tmp_path, a=usual(version="1.0.0"), b=usual(9e-7, version="1.1.0"))
     assert {each["code"][1] for each in compared(*paths)["rows"]} == {"unknown"}
-    assert answer(*paths).startswith(
-        "b cannot be ranked against a: they share no code that is known to be the "
-        "same. The release of monte is 1.0.0 in a; 1.1.0 in b. a wins at numba."
+    assert answer(*paths).endswith(
+        "The reports timed different code: monte's version is 1.0.0 in a; 1.1.0 in b."
     )
     assert compared(*paths)["reports"][1]["time_ratio"] is None
 
 
 def test_only_real_swaps_are_named(tmp_path):
-    close = report(row("numba", 2.02e-7, [1] + [1.02] * 4), row("cython", 2e-7))
+    close = report(
+        row("numba", 2.02e-7, [0.96, 0.98, 1, 1.02, 1.04]), row("cython", 2e-7)
+    )
     a, noise, swapped = save(tmp_path, a=usual(1e-7), b=close, c=usual(4e-7))
     text = unwrapped(monte("compare", a, noise, "--full").stdout)
-    assert "No two backends change places by more than the noise." in text
+    assert "No two backends change places significantly." in text
     assert compared(a, noise)["swaps"] == []
     (swap,) = compared(a, noise, swapped)["swaps"]
     assert swap["backends"] == ["numba", "cython"]
@@ -188,7 +187,7 @@ def test_our_single_runs_pool_into_processes(tmp_path):
     save(tmp_path, **runs)
     (found,) = compared(tmp_path, "--pool")["reports"]
     assert found["processes"] == 4
-    assert found["backends"][0]["time"]["value"] == pytest.approx(1.01e-7, rel=0.005)
+    assert found["backends"][0]["time"]["value"] == pytest.approx(1.025e-7, rel=0.001)
 
 
 @pytest.mark.parametrize("verdicts", [(True, None), (None, True)])

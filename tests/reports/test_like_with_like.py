@@ -108,10 +108,10 @@ def test_four_cores_are_four_cores(tmp_path):
 def test_one_benchmark_does_not_carry_the_answer():
     said = answer(CASES / "one-outlier")
     assert said.startswith(
-        "Against a, b is slower on 7 of 8 benchmarks, and faster on 1."
+        "b took more time than a on 7 of 8 benchmarks, and less time on 1."
     )
-    assert "The median of the 7 slower ones is +5.1%" in said
-    assert re.findall(r"\S+ times as fast", said) == ["500 times as fast"]
+    assert "The median of its 7 losses is 1.05x as long" in said
+    assert re.findall(r"[\d.]+(?:x| times) as fast", said) == ["500x as fast"]
 
 
 def single_run(*medians):
@@ -126,9 +126,9 @@ def single_run(*medians):
 @pytest.mark.parametrize(
     ("times", "verdict"),
     [
-        ([1.02, 1.02, 1.02, 1.02], "Neither is clearly faster"),
-        ([1.02, 1.02, 1.2, 0.85], "Against a, b is slower on 1 of 4 benchmarks, and"),
-        ([1.2, 1.2, 1.2, 1.2], "In these single runs, a is 1.20 times as fast"),
+        ([1.02, 1.02, 1.02, 1.02], "As measured, a is 1.02 times as fast as b"),
+        ([1.01, 1.01, 1.5, 0.85], "a took less time than b on 3 of 4 benchmarks, and"),
+        ([1.2, 1.2, 1.2, 1.2], "As measured, a is 1.20 times as fast"),
     ],
 )
 def test_single_runs_win_only_by_most_of_their_benchmarks(tmp_path, times, verdict):
@@ -139,15 +139,17 @@ def test_single_runs_win_only_by_most_of_their_benchmarks(tmp_path, times, verdi
 def test_no_figure_that_one_benchmark_carries_is_shown(tmp_path):
     same, outlier = single_run(1, 1, 1, 1), single_run(0.9, 0.9, 0.9, 0.001)
     paths = save(tmp_path, a=same, b=outlier, c=same)
-    assert "The median of the 4 faster ones is -10%" in answer(*paths[:2])
-    shown = unwrapped(monte("compare", *paths).stdout)
-    assert re.search(r"b -10% \[.*\] mixed, median shown", shown)
-    assert "Its lead over a and c shows in no more than half of them." in shown
+    assert "The median of its 4 gains is 1.11x as fast" in answer(*paths[:2])
+    assert answer(*paths).startswith("None of the 3 reports is the fastest overall.")
+    shown = unwrapped(monte("compare", *paths, paths[0]).stdout)
+    assert "c 1.00 s mixed, median 1.11x as long [" in shown
 
 
 def test_reports_that_share_benchmarks_only_in_pairs(tmp_path):
     a, b, c = (foreign(dict.fromkeys(names, 1)) for names in ("xy", "x", "y"))
-    assert "no benchmark is in them all" in answer(*save(tmp_path, a=a, b=b, c=c))
+    assert answer(*save(tmp_path, a=a, b=b, c=c)) == (
+        "No answer: no benchmark can be compared across a, b and c."
+    )
 
 
 def test_a_copy_of_a_run_is_not_another_run(tmp_path):
@@ -202,12 +204,10 @@ def test_three_machines_have_one_winner(tmp_path):
 
     paths = save(tmp_path, a=machine(2), b=machine(1), c=machine(1.5), d=machine(1))
     assert answer(*paths[:3]).startswith(
-        "b is the fastest of 3 reports. It is 1.50 times as fast as the next, c ("
+        "b is the fastest of 3 reports. By the geometric mean of 2 benchmarks, b is "
+        "1.50 times as fast as c (1.49-1.51) and 2.00 times as fast as a ("
     )
-    assert answer(*paths).startswith(
-        "None of the 4 reports is clearly the fastest. b takes the least time on "
-        "average over 2 benchmarks. Its lead over d is within the noise."
-    )
+    assert answer(*paths).startswith("Of 4 reports, b and d are tied for fastest.")
 
 
 @pytest.mark.parametrize("gate", [[], ["--fail-slower=10"]])
@@ -223,7 +223,7 @@ def test_what_is_missing_is_listed(tmp_path):
         "compare", *save(tmp_path, a=a, b=foreign({"t0": 1})), "--full"
     ).stdout
     assert "b did not run t1, t2, t3, t4, t5, t6, t7 and t8." in shown
-    shown = unwrapped(monte("compare", FORMAT_1, FAMILY_26).stdout)
+    shown = unwrapped(monte("compare", FORMAT_1, FAMILY_26, "--full").stdout)
     assert "zen5 has no comparisons with R or C++. Add them with --peers." in shown
 
 
@@ -247,7 +247,7 @@ def test_a_line_that_is_lowest_only_within_the_noise_is_called_level(tmp_path):
     found = with_start_ups([0.1, 0.105], python=1e-5, numba=1e-7)
     shown = unwrapped(monte("compare", *save(tmp_path, a=found), "--full").stdout)
     assert "pick numba, whatever the size" in shown
-    assert "python is level with the pick (games: up to 510)" in shown
+    assert "python is level with the pick (games: up to 500)" in shown
 
 
 def test_twins_are_picked_together(tmp_path):

@@ -3,7 +3,6 @@
 import json
 import re
 
-import numpy as np
 import pytest
 from made_up import DATA, foreign, save
 from running import ROOT, compared, monte, refused, unwrapped
@@ -28,7 +27,7 @@ def test_pooled_runs_get_intervals_and_the_gate():
     assert done.returncode == 1
     assert (
         "Failed: test_sum is more than 10% slower than in the baseline, before. Its "
-        "time changed by +100% (+98% to +102%), or 2.00 times as long."
+        "time changed by +100% (+97% to +103%), or 2.00 times as long."
     ) in unwrapped(done.stdout)
     before, after = compared(*folders, "--pool")["reports"]
     assert before["label"] == "before"
@@ -105,7 +104,7 @@ def test_labels_are_whatever_differs_and_folders_sort_as_people_count(tmp_path):
 
 
 def test_one_round_has_no_spread():
-    assert "+30% (spread unknown)" in shown(CASES / "one-round")
+    assert "1.00 s 1.30 s 1.30x as long (spread unknown)" in shown(CASES / "one-round")
     assert compared(CASES / "one-round")["rows"][0]["spreads"] == [None, None]
 
 
@@ -122,8 +121,8 @@ def test_rows_that_the_first_lacks_compare_among_the_rest():
     assert ratios(CASES / "rows-not-in-first")[
         "test_speed.py::test_new"
     ] == pytest.approx([None, 1, 1.5, 2])
-    assert "+50% [" in done.stdout
-    assert "+100% [" in done.stdout
+    assert "1.50x as long [" in done.stdout
+    assert "2.00x as long [" in done.stdout
     assert not re.search(r"^test_\w+( +-)+$", done.stdout, re.MULTILINE)
 
 
@@ -152,8 +151,8 @@ def test_another_tools_file_is_named(name, tool):
 
 def test_a_tiny_ratio_keeps_its_digits(tmp_path):
     text = shown(CASES / "tiny-ratio", "--html", tmp_path / "page.html")
-    assert "333 times as fast" in text
-    assert "333 times as fast" in (
+    assert "333x as fast" in text
+    assert "333x as fast" in (
         page := (tmp_path / "page.html").read_text(encoding="utf-8")
     )
     assert "0.00x" not in text + page
@@ -164,8 +163,8 @@ def test_the_largest_changes_are_named_and_slow_downs_come_first(tmp_path):
     b = foreign({f"t{i}": 1.01 for i in range(9)} | {"t4": 3, "t7": 0.2})
     text = shown(*save(tmp_path, a=a, b=b))
     assert text.index("t4 ") < text.index("t0 ") < text.index("t7 ")
-    assert "gain is in t7: -80% (spread unknown), or 5.00 times as fast" in text
-    assert "loss is in t4: +200% (spread unknown), or 3.00 times as long" in text
+    assert "gain is on t7: 200 ms against 1.00 s, 5.00x as fast" in text
+    assert "loss is on t4: 3.00 s against 1.00 s, 3.00x as long" in text
 
 
 def test_names_match_without_an_environments_prefix(tmp_path):
@@ -257,20 +256,23 @@ def test_public_pairs(names, rows, unmatched, mean, differences, tmp_path):
 
 def test_the_likeliest_cause_comes_first_with_both_values():
     said = shown(*public("capnpy-epyc", "capnpy-pypy"))
-    assert "differ. Python: CPython 2.7.14 in capnpy-epyc; PyPy 5.4.0 (Python" in said
-    assert "test_copy_pointer[Capnpy]: +3,240% [" in said
+    assert (
+        "cause is the interpreter: PyPy 5.4.0 (Python 2.7.10) against CPython" in said
+    )
+    assert re.search(r"test_copy_pointer\[Capnpy\]: .{,30} 33.4x as long \[", said)
 
 
-@pytest.mark.parametrize(
-    "stats", [{"min": 1.0}, {"min": 0.1, "data": [0.1] + [1.0] * 9 + [3.0] * 90}]
-)
-def test_pooled_runs_are_judged_by_their_undisturbed_time(tmp_path, stats):
-    for side, scale, median in ("a", 1, 3.0), ("b", 1.14, 2.0):
-        scaled = {key: np.multiply(x, scale).tolist() for key, x in stats.items()}
-        run = {"benchmarks": [{"name": "t", "stats": scaled | {"median": median}}]}
+@pytest.mark.parametrize("has_rounds", [False, True])
+def test_pooled_runs_are_judged_by_their_medians(tmp_path, has_rounds):
+    """The quickest calls get slower here, but they may only be the cheap ones."""
+    for side, least, median in ("a", 1.0, 3.0), ("b", 1.14, 2.0):
+        stats = {"min": least, "median": median}
+        if has_rounds:
+            stats["data"] = [least] * 20 + [median] * 80
+        run = {"benchmarks": [{"name": "t", "stats": stats}]}
         save(tmp_path / side, one=run, two=run | {"datetime": "later"})
     (found,) = compared(tmp_path / "a", tmp_path / "b", "--pool")["rows"]
-    assert found["times"] == pytest.approx([1, 1.14])
+    assert found["times"] == pytest.approx([3, 2])
     assert found["medians"] == [3, 2]
     assert found["ratios"] == pytest.approx([1, 2 / 3])
 

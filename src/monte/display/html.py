@@ -5,7 +5,7 @@ The templates escape all text. These are the few things that they cannot work ou
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import jinja2
@@ -24,11 +24,13 @@ from monte.display.content import (
 from monte.display.scales import Scale, lines_of
 from monte.display.text import micro, plain, spans
 
-PHONE_WIDTH = 62  # characters of a table
+PHONE_WIDTH = 48  # characters of a table, in a wide font on a screen of 375 pixels
+MOST_WRAPPED = 6  # characters by which a table's text may wrap to fit that
 LONGEST_WORD = 26  # a longer one is given places to break
 
 # The only places where a line of figures may break: before a bracket, after a comma.
 _BREAK = re.compile(r" (?=[(\[])|(?<=,) ")
+_WRAP = re.compile(r" |(?<=-)")  # where a browser wraps text
 
 
 def page(answer: Answer) -> str:
@@ -80,13 +82,22 @@ def _breakable(text: str) -> list[str]:
 
 
 def _is_too_wide_for_a_phone(table: Table) -> bool:
-    widths = []
+    """Whether it would overflow, or fit only with much of its text wrapped."""
+    narrowest = _width(table, parts_of_text=_WRAP.split)
+    unwrapped = _width(table, parts_of_text=lambda text: [text])
+    return narrowest > PHONE_WIDTH or unwrapped > PHONE_WIDTH + MOST_WRAPPED
+
+
+def _width(table: Table, parts_of_text: Callable[[str], list[str]]) -> int:
+    """In characters, with one for each column's padding."""
+    width = 0
     for column, heading in enumerate(table.headers):
-        cells = [str(row[column]) for row in table.rows]
-        if column >= table.text_columns:
-            cells = [part for cell in cells for part in _BREAK.split(cell)]
-        widths.append(max(map(len, cells + heading.split()), default=0) + 3)
-    return sum(widths) > PHONE_WIDTH
+        parts_of = parts_of_text if column < table.text_columns else _BREAK.split
+        parts = [
+            part for row in table.rows for part in parts_of(plain(str(row[column])))
+        ]
+        width += max(map(len, parts + plain(heading).split()), default=0) + 1
+    return width
 
 
 def _image(chart: Chart, size: str) -> str:

@@ -71,8 +71,10 @@ def _of_the_gate(gate: Gate) -> Answer:
 
 def _which_is_faster(comparison: Comparison) -> Answer:
     reports = comparison.reports
+    key = [notes.brackets(reports)]
     standings = standings_of(comparison)
     if standings:
+        key.append(notes.significance(reports))
         tone, said = _verdict(standings)
         brief, lead = _figures(standings)
     else:
@@ -91,7 +93,7 @@ def _which_is_faster(comparison: Comparison) -> Answer:
         brief=[*brief, Section("", background.not_compared_in_brief(comparison))],
         lead=lead,
         parts=_parts(comparison, gate=None),
-        key=f"{notes.brackets(reports)} {notes.significance(comparison)}".strip(),
+        key=" ".join(filter(None, key)),
     )
 
 
@@ -138,7 +140,7 @@ def _figures(standings: Standings) -> tuple[list[Section], list[Section]]:
     differences = _differences(standings.reports, differing)
     chart = Section("", kinds_of_work, averages.chart(standings))
     if len(comparison.reports) > machines.MOST_COLUMNS:
-        return [averages.section(standings), differences], [chart, differences]
+        return [averages.section(standings)], [chart, differences]
     times = side_by_side.main_times(standings)
     return [times, differences], [chart, times, differences]
 

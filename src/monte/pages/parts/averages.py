@@ -1,5 +1,7 @@
 """Each report's average time against the fastest one's, as a table and as a chart."""
 
+from dataclasses import replace
+
 from monte.display.content import Dot, DotChart, Marked, Quantity, Section, Table, Tone
 from monte.display.numbers import seconds
 from monte.display.text import capitalised, counted
@@ -21,7 +23,8 @@ def section(standings: Standings) -> Section:
 
 def chart(standings: Standings) -> DotChart:
     caption = f"Each against {label(standings.reports[0])}. Further right takes longer."
-    dots = _dots(standings)
+    fastest, *others = _dots(standings)
+    dots = [fastest, *(replace(dot, text=f"{dot.text},") for dot in others)]
     return DotChart(
         _title(standings), caption, Quantity.FACTOR, dots, both_ends_matter=True
     )

@@ -249,13 +249,11 @@ def brackets(reports: Sequence[Report]) -> str:
     return " ".join(said)
 
 
-def significance(comparison: Comparison) -> str:
+def significance(reports: Sequence[Report]) -> str:
     """Why some ratios have no verdict, though their intervals leave out 1."""
-    if not comparison.matches or all(each.processes < 2 for each in comparison.reports):
+    if all(report.processes < 2 for report in reports):
         return ""
-    among = comparison.matches[0].among
-    said = '"Faster" and "slower" mean significant'
-    return f"{said}, allowing for {among:,} comparisons." if among > 1 else f"{said}."
+    return '"Faster" and "slower" mean significant, after Bonferroni\'s correction.'
 
 
 def more_runs(reports: Sequence[Report]) -> str:

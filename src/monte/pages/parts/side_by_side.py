@@ -5,6 +5,7 @@ two versions of some code.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from monte.display.content import Cell, Dot, DotChart, Marked, Quantity, Section, Table
 from monte.display.numbers import seconds
@@ -75,7 +76,7 @@ def chart(comparison: Comparison) -> DotChart | None:
         "Left of the solid line takes less time, and right of it more.",
         Quantity.FACTOR,
         dots=[dot for change, dot in dots.items() if change in main],
-        both_ends_matter=True,
+        both_ends_matter=_has_a_gain(main),
         minor_dots=[dot for change, dot in dots.items() if change not in main],
     )
 
@@ -95,7 +96,7 @@ def _two_columns(
             name += f", {note}"
         rows.append([name, *_times(change), _ratio(change)])
     headers = [noun, label(earlier), label(later), "ratio"]
-    return Table(headers, rows, both_ends_matter=True)
+    return Table(headers, rows, both_ends_matter=_has_a_gain(changes))
 
 
 def _column_for_each(
@@ -139,6 +140,10 @@ def _every_change(comparison: Comparison) -> list[Change]:
 
 def _worst_first(changes: list[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: -change.ratio.log)
+
+
+def _has_a_gain(changes: Iterable[Change]) -> bool:
+    return any(change.ratio.log < 0 for change in changes)
 
 
 def _against(comparison: Comparison, index: int, base: int) -> str:

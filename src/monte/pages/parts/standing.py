@@ -29,7 +29,7 @@ def _of_two(standings: Standings) -> list[str]:
     compared = standings.changes(rival, best)
     lead = standings.leads[rival]
     if lead is Lead.MIXED:
-        return [f"Mixed result: {_tally(standings, rival)}.", *_medians(compared)]
+        return [f"{_tally(standings, rival)}.", *_medians(compared)]
 
     margin = as_fast(average(compared).inverse, loser)
     times = f"{_mean_time(standings, best)} against {_mean_time(standings, rival)}"
@@ -61,7 +61,7 @@ def _of_several(standings: Standings) -> list[str]:
     tied = [rival for rival, lead in leads.items() if lead is Lead.WITHIN_NOISE]
     all_reports = f"{len(reports):,} reports"
     if mixed:
-        headline = f"Mixed result: none of the {all_reports} is the fastest overall."
+        headline = f"None of the {all_reports} is the fastest overall."
         return [headline, f"{_tally(standings, mixed[0])}."]
 
     if tied:
@@ -81,17 +81,21 @@ def _of_several(standings: Standings) -> list[str]:
 
 
 def _tally(standings: Standings, rival: int) -> str:
-    """Such as "b is slower than a on 7 of 8 benchmarks, and faster on 1"."""
+    """Such as "b took more time than a on 7 of 8 benchmarks, and less time on 1"."""
     best = standings.order[0]
     winner = label(standings.comparison.reports[best])
     loser = label(standings.comparison.reports[rival])
     compared = standings.changes(rival, best)
-    lost = f"{len(_lost(compared)):,} of {len(compared):,} benchmarks"
-    won = f"{len(_won(compared)):,}"
     if average(compared).from_one_process:
-        return f"{winner} took more time than {loser} on {lost}, and less on {won}"
-    slower = f"significantly slower than {loser}"
-    return f"{winner} is {slower} on {lost}, and faster on {won}"
+        verb, ahead, behind = "took", "less time", "more time"
+    else:
+        verb, ahead, behind = "is significantly", "faster", "slower"
+    counts = {ahead: len(_won(compared)), behind: len(_lost(compared))}
+    mostly, otherwise = sorted(counts, key=counts.__getitem__, reverse=True)
+    return (
+        f"{winner} {verb} {mostly} than {loser} on {counts[mostly] or 'none'} of "
+        f"{len(compared)} benchmarks, and {otherwise} on {counts[otherwise] or 'none'}"
+    )
 
 
 def _medians(compared: list[Change]) -> list[str]:
