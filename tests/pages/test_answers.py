@@ -8,7 +8,7 @@ import pytest
 from made_up import STEADY, foreign, report, row, save, usual
 from running import monte, unwrapped
 
-NOISY = (0.5, 0.8, 1.4, 1.9, 2.5)
+NOISY = (0.8, 0.9, 1.3, 1.6, 1.8)
 
 
 def said(*arguments):
@@ -43,7 +43,7 @@ def test_a_change_within_the_noise_gets_no_verdict(tmp_path):
     before = report(row("python", 1e-5), row("numba", 1e-7))
     after = report(row("python", 1e-5), row("numba", 1e-7, NOISY))
     text = said(*save(tmp_path, a=before, b=after))
-    assert re.search(r"numba 100 ns 129 ns 1.29x as long \(0.\d+-\d.\d+\)", text)
+    assert re.search(r"numba 100 ns 123 ns 1.23x as long \(0.\d+-\d.\d+\)", text)
     assert "Neither a nor b is significantly faster." in text
     assert "largest" not in text
 

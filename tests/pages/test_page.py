@@ -66,7 +66,7 @@ VERDICTS = {
     "suite": ("What do NumPy", "plain", "cython-tuned is fastest on the puzzle."),
     "versus": ("Did the change", "bad", "Failed: numba (the puzzle) is more than"),
     "race": ("Race: ", "bad", "Not in agreement: port (in output energy)."),
-    "two releases": ("Which machine", "unsure", "zen5 is "),
+    "two releases": ("Which machine", "unsure", "Neither zen5 nor"),
     "two machines": ("Which machine", "plain", "zen5 is 1.29 times as fast as"),
     "three machines": ("Which machine", "plain", "server is the fastest of 3"),
     "long names": ("Which is faster?", "unsure", "As measured, 0-nightly"),

@@ -182,3 +182,12 @@ def test_a_gate_names_both_reports_and_a_gain(tmp_path):
     assert "Change in time from main to branch" in shown(*arguments)
     assert answer(*arguments).startswith("Passed: numba (the puzzle) is no more than")
     assert "or 2.00 times as fast" in answer(*arguments)
+
+
+def test_long_labels_leave_the_columns_to_the_figures(tmp_path):
+    name = "TestVisualCollisionBenchmarks::test_four_controllers"
+    labels = ["nightly-build-first", "nightly-build-second"]
+    reports = {label: foreign({name: 1 + index}) for index, label in enumerate(labels)}
+    lines = monte("compare", *save(tmp_path, **reports)).stdout.splitlines()
+    assert lines[0] == "Time per call, from nightly-build-first to nightly-build-second"
+    assert lines[4].endswith("1.00 s  2.00 s  2.00x as long (spread unknown)")

@@ -49,7 +49,8 @@ def test_two_real_machines():
     ]
     said = answer(FORMAT_1, FAMILY_26)
     assert said.startswith('zen5 is 1.29 times as fast as "AMD EPYC, 2 cores" (')
-    assert "of 24 benchmarks, with a geometric mean of 216 ns against 279 ns" in said
+    assert "It took less time on 22 of 24 benchmarks" in said
+    assert "a geometric mean of 216 ns against 279 ns" in said
     assert "Its largest gain is on numpy-tuned (the puzzle): 13.2 ns against" in said
     assert "family 26" in said
     assert answer(FAMILY_26, FORMAT_1).startswith("zen5 is 1.29 times as fast as")

@@ -1,4 +1,4 @@
-"""Changes in time in percent, as a table and as a chart. Likely slow-downs come first."""
+"""Changes in percent, as a table and as a chart. Likely slow-downs come first."""
 
 from typing import NamedTuple
 

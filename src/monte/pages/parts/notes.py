@@ -25,8 +25,9 @@ CAUTIONS: dict[Topic, str] = {
         "hold, so the file was edited or damaged. Run the benchmarks again."
     ),
     Caution.NO_ROUNDS: (
-        "The times of the rounds (stats.data) of {rows} were removed from the file. Their "
-        "medians are used instead, which are higher. Use the report as it was saved."
+        "The times of the rounds (stats.data) of {rows} were removed from the file. "
+        "Their medians are used instead, which are higher. Use the report as it was "
+        "saved."
     ),
     Caution.MIXED_RUNS: (
         "The pooled runs differ in {names}. Pool only runs of one set-up."

@@ -18,6 +18,8 @@ from monte.reports.analyse.matching import Match
 from monte.reports.analyse.ratios import ends
 from monte.reports.analyse.standings import Standings
 
+ROOM_FOR_LABELS = 24  # characters, in the headings of two columns of times
+
 
 def main_times(standings: Standings) -> Section:
     """The one table that a terminal has room for: of the main work, if there is one."""
@@ -40,7 +42,7 @@ def main_times(standings: Standings) -> Section:
         return Section(title, [_column_for_each(standings, matches, names, noun)])
     changes = [Change(1, match) for match in matches]
     table = _two_columns(comparison, changes, names, noun)
-    return Section(f"{title}: {_against(comparison, 1, base=0)}", [table])
+    return Section(f"{title}, {_from_and_to(comparison, 0, 1)}", [table])
 
 
 def every_time(comparison: Comparison) -> list[Section]:
@@ -51,7 +53,7 @@ def every_time(comparison: Comparison) -> list[Section]:
     names = row_names(comparison)
     return [
         Section(
-            f"Times: {_against(comparison, index, base)}",
+            f"Times, {_from_and_to(comparison, base, index)}",
             [_two_columns(comparison, changes, names, "benchmark")],
         )
         for (index, base), changes in by_reports.items()
@@ -65,9 +67,7 @@ def chart(comparison: Comparison) -> DotChart | None:
         return None
     title = capitalised(time_per_unit(comparison.baseline))
     if len(comparison.reports) == 2:
-        title += (
-            f", from {label(comparison.baseline)} to {label(comparison.reports[1])}"
-        )
+        title += f", {_from_and_to(comparison, 0, 1)}"
     names = change_lines.names_of(comparison, changes)
     main = change_lines.main_among(comparison, changes)
     dots = {change: _dot(names[change], change) for change in changes}
@@ -96,6 +96,8 @@ def _two_columns(
             name += f", {note}"
         rows.append([name, *_times(change), _ratio(change)])
     headers = [noun, label(earlier), label(later), "ratio"]
+    if len(earlier.label + later.label) > ROOM_FOR_LABELS:  # the title has them
+        headers = [noun, "from", "to", "ratio"]
     return Table(headers, rows, both_ends_matter=_has_a_gain(changes))
 
 
@@ -146,9 +148,9 @@ def _has_a_gain(changes: Iterable[Change]) -> bool:
     return any(change.ratio.log < 0 for change in changes)
 
 
-def _against(comparison: Comparison, index: int, base: int) -> str:
+def _from_and_to(comparison: Comparison, base: int, index: int) -> str:
     reports = comparison.reports
-    return f"{label(reports[index])} against {label(reports[base])}"
+    return f"from {label(reports[base])} to {label(reports[index])}"
 
 
 def _times(change: Change) -> list[str]:
