@@ -95,23 +95,23 @@ def test_the_answer_fits_one_screen(more):
 
 
 def test_no_direction_is_claimed_within_the_noise(tmp_path):
-    noisy = report(row("python", 1.03e-5, [1, 1.04, 1.04, 1.04, 1.04]))
+    noisy = report(row("python", 1.03e-5, [0.96, 0.98, 1, 1.02, 1.04]))
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
-    assert re.search(r"\+4% \(-\d% to \+\d+%\)$", shown, re.MULTILINE)
-    assert "Neither is clearly faster" in shown
-    assert "loss" not in shown
+    assert re.search(r"1.03x as long \(0.\d+-1.\d+\)$", shown, re.MULTILINE)
+    assert "Neither a nor b is significantly faster" in shown
+    assert "largest" not in shown
 
 
 def test_the_largest_of_many_changes_must_be_clear_of_the_noise_of_so_many(tmp_path):
     def with_others(count):
         others = [row(f"other{i}", 1e-6) for i in range(count)]
-        after = report(row("python", 1.04e-5, [1] + [1.01] * 4), *others)
+        after = report(row("python", 1.025e-5, [1] * 5), *others)
         return answer(*save(tmp_path, a=report(row("python", 1e-5), *others), b=after))
 
-    assert "largest loss" in with_others(1)
-    assert "largest loss" not in with_others(40)
+    assert "largest gain" in with_others(1)
+    assert "largest gain" not in with_others(40)
 
 
 def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
@@ -165,7 +165,7 @@ def test_a_long_name_breaks_between_its_words(tmp_path):
     name = "test_" + "a_very_long_name_" * 6
     paths = save(tmp_path, a=foreign({name: 1}), b=foreign({name: 2}))
     lines = monte("compare", *paths).stdout.splitlines()
-    pieces = [line.split()[0] for line in lines[4:7]]
+    pieces = [line.split()[0] for line in lines[4:8]]
     assert "".join(pieces) == name
     assert all(piece.endswith("_") for piece in pieces)
     assert max(map(len, lines)) <= 80
