@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from monte.display.content import Dot, DotChart, Marked, Quantity, Section, Table, Tone
+from monte.display.content import (
+    Cell,
+    Dot,
+    DotChart,
+    Marked,
+    Quantity,
+    Section,
+    Table,
+    Tone,
+)
 from monte.display.numbers import seconds
 from monte.display.text import capitalised, counted
 from monte.pages.parts.changes import MARKED
@@ -14,7 +23,7 @@ from monte.stats.significance import Direction, direction
 
 
 def section(standings: Standings) -> Section:
-    rows = [
+    rows: list[list[Cell]] = [
         [dot.name, dot.text, Marked(dot.remark, dot.tone)] for dot in _dots(standings)
     ]
     headers = ["report", "time", f"against {label(standings.reports[0])}"]
