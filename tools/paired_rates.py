@@ -26,10 +26,22 @@ from monte.schema import Document
 
 RUNS = 20
 SUITE = (Path(__file__).parent / "inputs/test_four.py").read_text(encoding="utf-8")
+WORK = """
+NUMPY_DRAWS = {draws}
+
+def edited():
+    return sum(x & 7 for x in range({steps}))
+
+def unedited():
+    return sum(x & 3 for x in range(7500))
+
+def both_parts():
+    return edited() + unedited()
+"""
 AMOUNTS = {
-    "base": "PYTHON = 1.00; NUMPY = 1.00",
-    "same": "PYTHON = 1.00; NUMPY = 1.00",
-    "slowed": "PYTHON = 1.10; NUMPY = 1.03",
+    "base": {"steps": 7500, "draws": 50_000},
+    "same": {"steps": 7500, "draws": 50_000},
+    "slowed": {"steps": 9000, "draws": 51_500},
 }
 
 
@@ -58,7 +70,7 @@ def measure() -> list[Answer]:
         for side, amounts in AMOUNTS.items():
             (folder / side).mkdir()
             (folder / side / "test_four.py").write_text(SUITE)
-            (folder / side / "amounts.py").write_text(amounts)
+            (folder / side / "work.py").write_text(WORK.format(**amounts))
         for _ in range(os.cpu_count() or 1):
             stack.enter_context(busy_neighbour())
         with ThreadPoolExecutor(2) as pool:
@@ -86,6 +98,12 @@ def main() -> None:
     print_count("10% more work is called slower", caught)
     read_well = [1.01 <= ratio <= 1.05 for ratio in ratios_at_3]
     print_count("3% more work reads 1% to 5%", read_well)
+    named = [
+        {cause["function"] for cause in answer.rows["python"]["causes"]}
+        for answer in slowed
+    ]
+    print_count("The edited function is named", ["edited" in each for each in named])
+    print_count("Another is named", [bool(each - {"edited"}) for each in named])
 
     half_width = median((high - low) / 2 for low, high in intervals)
     seconds = median(answer.seconds for answer in answers)

@@ -186,11 +186,11 @@ def numba_as(*rows):
         ),
         (
             usual(machine={"simd": "baseline"}),
-            "the set-ups differ (Vector instructions in cython-tuned)",
+            "the set-ups differ (SIMD instructions in cython-tuned)",
         ),
         (
             usual(machine={"vector_features": ["avx512f"]}),
-            "the CPUs differ: Vector instructions of the CPU",
+            "the CPUs differ: SIMD instructions of the CPU",
         ),
         (usual(cpu="unknown"), "the CPU is not recorded in b"),
         (report(row("numpy", 1e-6)), "nothing is in common"),
@@ -283,7 +283,8 @@ def test_bad_percentage(tmp_path, percent):
 def test_a_minor_benchmark_matters_only_if_it_is_past_the_limit(tmp_path, time, status):
     def with_scaling(time, wobble):
         main = [row(f"main{index}", 1.0) for index in range(20)]
-        return report(*main, row("numba", time, wobble, group="scaling"))
+        minor = [row(f"minor{index}", 1.0, group="scaling") for index in range(20)]
+        return report(*main, *minor, row("numba", time, wobble, group="scaling"))
 
     after = with_scaling(time, (0.98, 1, 1.02, 1.01, 1.03))
     done, _ = gate(tmp_path, with_scaling(1.0, STEADY), after)
@@ -309,7 +310,7 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
         tmp_path, a=before, b=report(*(row(name, *how) for name, how in after.items()))
     )
     table = monte("compare", *paths, "--fail-slower=10").stdout.split(
-        "Change in time from the baseline"
+        "Change in time from a to b"
     )[1]
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]
 

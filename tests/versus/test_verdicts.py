@@ -155,7 +155,7 @@ def test_a_rare_stall_is_met_and_only_that_benchmark_is_timed_further(project):
 def test_it_stops_as_soon_as_all_is_clear(project):
     done = with_defaults(project, f"{GATE} -o ../saved")
     assert done.returncode == 0
-    assert done.stdout.startswith("Passed: 1 benchmark is no more than 20% slower")
+    assert done.stdout.startswith("Passed: test_work is no more than 20% slower")
     assert pairs_in(project.parent / "saved") == {"test_work": 6}
 
 

@@ -1,22 +1,22 @@
-"""The suite that paired_rates.py compares. It writes amounts.py for each side."""
+"""The suite that paired_rates.py compares. It writes work.py for each side."""
 
 import json
 import random
 import zlib
 
 import numpy as np
-from amounts import NUMPY, PYTHON
+import work
 
 NUMBERS = [random.Random(i).random() for i in range(5000)]
 
 
 def test_python(benchmark):
-    benchmark(lambda: sum(x & 7 for x in range(round(15_000 * PYTHON))))
+    benchmark(work.both_parts)
 
 
 def test_numpy(benchmark):
     rng = np.random.default_rng(1)
-    benchmark(rng.standard_normal, round(50_000 * NUMPY))
+    benchmark(rng.standard_normal, work.NUMPY_DRAWS)
 
 
 def test_sort(benchmark):

@@ -1,5 +1,6 @@
 """Reports side by side: their rows matched, and each row's ratio to its baseline."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -54,9 +55,16 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Match]:
+        """The main benchmarks share their false alarms, and the others share theirs."""
         matches = [self._with_ratios(match) for match in match_rows(self.reports)]
-        changes = sum(len(match.ratios.keys() - {match.base}) for match in matches)
-        return [replace(match, among=max(1, changes)) for match in matches]
+        is_main = self.baseline.is_throughput
+        changes: Counter[bool] = Counter()
+        for match in matches:
+            changes[is_main(match.row)] += len(match.ratios.keys() - {match.base})
+        return [
+            replace(match, among=max(1, changes[is_main(match.row)]))
+            for match in matches
+        ]
 
     def narrowed(self, text: str) -> "Comparison":
         """The comparison with only the tests whose name holds `text`, in any case."""

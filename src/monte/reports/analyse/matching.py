@@ -34,7 +34,7 @@ class Match:
     ratios: dict[int, Estimate] = field(default_factory=dict)
     # The typical call's ratio, wherever `ratios` holds one of total times instead.
     typical_ratios: dict[int, Estimate] = field(default_factory=dict)
-    among: int = 1  # the changes in its comparison, which share the false alarms
+    among: int = 1  # the changes that are judged together with its own
 
     @property
     def row(self) -> Row:
