@@ -14,6 +14,7 @@ from pytest_benchmark.fixture import BenchmarkFixture
 
 from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
+from monte.backends.code_size import lines_of_code
 from monte.backends.revision import revision_of
 from monte.checking.backends.corner_cases import sample
 from monte.checking.backends.timed_games import (
@@ -181,6 +182,11 @@ def revision(simulator: Simulator, once: Once) -> str:
     return once("revision", lambda: revision_of(type(simulator)))
 
 
+@pytest.fixture
+def lines(simulator: Simulator) -> int | None:
+    return lines_of_code(type(simulator))
+
+
 @dataclass
 class Odds:
     """Tests what a benchmark played against the exact odds."""
@@ -213,6 +219,7 @@ class Odds:
             workload=workload,
             fingerprint=fingerprint(workload, method) if method else "",
             revision=value_of("revision"),
+            lines_of_code=value_of("lines"),
         )
         tested = value_of("memory")[contender]["tested"]
         before = tested[workload, "play" if method.startswith("play") else "run"]

@@ -60,6 +60,12 @@ def batches(contender):
 
 
 @pytest.fixture
+def lines():
+    """Not counted here, since R and C++ share one adapter and so one set of files."""
+    return None
+
+
+@pytest.fixture
 def on_path(simulator, once, new_seed):
     """Gives a cython-tuned simulator that uses those vector instructions."""
     from monte.backends.cython_tuned import KERNELS

@@ -9,6 +9,7 @@ import pytest
 from peers import OverAPipe, server
 
 from monte.backends import python_plain, why_unavailable
+from monte.backends.code_size import lines_of_code
 from monte.backends.revision import revision_of
 
 SERVER = Path(__file__).parent / "unchanged/serve.py"
@@ -44,6 +45,14 @@ def revision(simulator, contender, pythons, once):
     if contender not in pythons:
         classes.append(type(simulator))
     return once("revision", lambda: revision_of(*classes))
+
+
+@pytest.fixture
+def lines(simulator, contender):
+    """Numba needs its own copy of the loop. The others run the very same file."""
+    if contender == "numba-unchanged":
+        return lines_of_code(type(simulator))
+    return lines_of_code(python_plain.PythonPlain)
 
 
 @pytest.mark.parametrize("backend", ["numba", "cython"])

@@ -30,6 +30,7 @@ _SAVED_ONLY_IF_SET = {
     "calls",
     "dependency_changes",
     "estimators",
+    "lines_of_code",
     "looks",
     "mean",
     "option",
@@ -146,6 +147,7 @@ class RowInfo(CallInfo):
     method: str = ""
     fingerprint: str = ""
     revision: str = ""  # of the contender's code
+    lines_of_code: Count | None = None  # in the source that was timed
     cold: bool = False  # a start-up that had to compile
     verification: Verification = field(default_factory=Verification)
     runs: list[RunShare] = field(default_factory=list)

@@ -14,15 +14,19 @@ _DIRECTIVE = re.compile(r"#\s*(cython|distutils)\s*:")
 
 
 def revision_of(*backends: type) -> str:
-    """Of the files that define these classes and their bases, and those they name."""
-    files = {
+    code = sorted(map(code_in, source_files(*backends)))
+    return hashlib.sha256(b"".join(code)).hexdigest()[:16]
+
+
+def source_files(*backends: type) -> set[Path]:
+    """The files that define these classes and their bases, and those they name."""
+    return {
         file
         for backend in backends
         for base in backend.__mro__
         for file in _files_of(base)
         if file.is_file()
     }
-    return hashlib.sha256(b"".join(sorted(map(code_in, files)))).hexdigest()[:16]
 
 
 def _files_of(kind: type) -> list[Path]:
