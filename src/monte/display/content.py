@@ -195,12 +195,14 @@ class Answer:
     title: str
     tone: Tone
     sentences: list[str]  # the first is the verdict
+    byline: str = ""  # under a page's verdict: what was timed, where and when
     warnings: list[str]
     brief: list[Section]  # what a terminal shows by default, in place of the next two
     lead: list[Section]  # what a page opens with
     parts: Mapping[str, list[Section]]  # the rest, by title; a page folds these away
     key: str = ""  # how to read the brackets
     fits_a_screen: bool = True  # or else the brief's tables are never shortened
+    least_rows: int = 0  # of each table in the brief, which stay even if it overflows
     verdict_first: bool = False  # in a terminal; a log is read from its top
 
     @property

@@ -14,6 +14,12 @@ class Unit(NamedTuple):
 
 _TIME_UNITS = [Unit("ns", 1e-9), Unit("us", 1e-6), Unit("ms", 1e-3), Unit("s", 1.0)]
 _COUNT_UNITS = [Unit("", 1.0), Unit("k", 1e3), Unit("M", 1e6), Unit("G", 1e9)]
+_COUNT_WORDS = [
+    Unit("", 1.0),
+    Unit("million", 1e6),
+    Unit("billion", 1e9),
+    Unit("trillion", 1e12),
+]
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -55,6 +61,14 @@ def rough_count(count: float) -> str:
     if count >= 10:
         return amount(round(count), 2)
     return f"{count:.0f}"
+
+
+def count_in_words(count: float) -> str:
+    """To two digits, for a sentence: 7, 23,000 or 1.4 million."""
+    if count < 10:
+        return f"{count:.0f}"
+    unit = _largest_fitting(float(f"{count:.2g}"), _COUNT_WORDS)
+    return f"{number(count / unit.size, 2)} {unit.symbol}".strip()
 
 
 def percent(chance: Fraction | float, decimals: int = 1) -> str:

@@ -43,7 +43,8 @@ def outline(answer: Answer, full: bool = False, full_option: str = "--full") -> 
     if not answer.fits_a_screen:
         sections = [*answer.brief, Section("", [answer.key])]
         return _around_the_verdict(answer, sections, answer.warnings)
-    for rows in range(MOST_ROWS, -1, -1):
+    most_rows = max(MOST_ROWS, answer.least_rows)
+    for rows in range(most_rows, answer.least_rows - 1, -1):
         sections = [
             section.shortened(rows) for section in answer.brief if section and rows
         ]
