@@ -71,7 +71,7 @@ def claims(page: str) -> str:
 
 
 def headline() -> str:
-    return markdown.render(bench.by_effort(REPORT))
+    return markdown.render(bench.speed_and_cost(REPORT))
 
 
 def over_cpp(report: Report, backend: str) -> Estimate:

@@ -56,13 +56,6 @@ def amount(value: float, digits: int = 3) -> str:
     return number(value / unit.size, digits) + unit.symbol
 
 
-def rough_count(count: float) -> str:
-    """Such as 7 or 23k."""
-    if count >= 10:
-        return amount(round(count), 2)
-    return f"{count:.0f}"
-
-
 def count_in_words(count: float) -> str:
     """To two digits, for a sentence: 7, 23,000 or 1.4 million."""
     if count < 10:

@@ -19,12 +19,14 @@ def answer(comparison: Comparison) -> Answer:
     if len(tables) > MOST_TABLES:
         brief = [Section("Benchmarks", [times.table_of(times.by_name(report.rows))])]
     chart = times.chart("Time of one call", times.by_name(report.rows))
+    byline = times.byline(report, counted(len(report.rows), "benchmark"))
     return Answer(
         title=f"Benchmarks: {label(report)}" if report.path else "Benchmarks",
         tone=Tone.BAD if failures else Tone.PLAIN,
         sentences=failures + _what_it_holds(report),
+        byline=byline,
         warnings=notes.warnings_about(comparison),
-        brief=brief,
+        brief=[*brief, Section("", [byline])] if report.rows else [],
         lead=[Section("", [], chart)],
         parts={
             "Every time": tables,
@@ -39,16 +41,15 @@ def answer(comparison: Comparison) -> Answer:
 
 def _what_it_holds(report: Report) -> list[str]:
     rows = list(times.by_name(report.rows).items())
-    where = f"The CPU is {report.cpu}."
     if not rows:
         return ["No benchmark was timed."]
     if len(rows) == 1:
         [(name, row)] = rows
-        return [f"{name} takes {time_cell(row)} a call.", where]
+        return [f"{name} takes {time_cell(row)} a call."]
     (quickest, least), *_, (slowest, most) = rows
     benchmarks = counted(len(rows), "benchmark")
     return [
         f"{benchmarks} take from {seconds(least.time.value)} to "
         f"{seconds(most.time.value)} a call.",
-        f"The quickest is {quickest}, and the slowest is {slowest}. {where}",
+        f"The fastest is {quickest}, and the slowest is {slowest}.",
     ]

@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from monte.display.content import Answer, Block, Cell, Marked, Section, Table, Tone
-from monte.display.text import capitalised
+from monte.display.text import capitalised, counted
 from monte.pages import any_suite
 from monte.pages.parts import (
     background,
@@ -22,11 +22,11 @@ from monte.reports.analyse.comparison import RANKED, Comparison
 from monte.reports.analyse.ranking import Ranking
 from monte.reports.model import Report
 
-EFFORTS = {"unchanged": "code unchanged", "ported": "ported", "tuned": "tuned"}
 ABOUT_EFFORTS = (
-    "Unchanged is the Python loop as it stands. A port rewrites it in the tool's own "
-    "terms. Tuned also has a better algorithm."
+    "numpy, numba and cython port the Python loop. Tuned backends also change the "
+    "algorithm."
 )
+ABOUT_SIMD = "In Numba and Cython, tuning takes hundreds of lines of hand-written SIMD."
 
 
 def answer(comparison: Comparison) -> Answer:
@@ -35,19 +35,21 @@ def answer(comparison: Comparison) -> Answer:
         return any_suite.answer(comparison)
 
     failures = notes.failures([report])
-    efforts = by_effort(report)
+    said = [*failures, *fastest.sentences(report), evidence.sentence(report)]
+    main = speed_and_cost(report)
     groups = of_each_group(report)
     added = times.of_any_tests([row for row in report.rows if report.is_added(row)])
     others = other_timings.sections(report)
     chart = times.chart_of_contenders(report)
-    explained = [Section(each.title, [*each.blocks, ABOUT_EFFORTS]) for each in efforts]
     return Answer(
         title=report.workload.title,
         tone=Tone.BAD if failures else Tone.PLAIN,
-        sentences=[*failures, *fastest.sentences(report), evidence.sentence(report)],
+        sentences=[sentence for sentence in said if sentence],
+        byline=times.byline(report, _what_was_timed(report)),
         warnings=notes.warnings_about(comparison),
-        brief=added + (efforts or groups[:1] or others[:1]),
-        lead=[*explained, Section("", [background.kinds_of_work(report)], chart)],
+        brief=added + (main or groups[:1] or others[:1]),
+        least_rows=len(speedups.main_rows(report)),
+        lead=[*main, Section("", [background.kinds_of_work(report)], chart)],
         parts={
             "Every time": groups + added,
             "Counting start-up": startup.which_to_pick(report),
@@ -63,27 +65,45 @@ def answer(comparison: Comparison) -> Answer:
     )
 
 
-def by_effort(report: Report) -> list[Section]:
-    steps = speedups.by_effort(report)
-    if len(steps) < 2:
+def _what_was_timed(report: Report) -> str:
+    backends = {row.contender for row in report.rows if not report.is_added(row)}
+    return f"A card game in {counted(len(backends), 'backend')}"
+
+
+def speed_and_cost(report: Report) -> list[Section]:
+    """Every backend on the main work: its time, its speed-up and its lines of code."""
+    rows = speedups.main_rows(report)
+    if not rows:
         return []
-    ranking = Ranking.of(report, report.main_group)
-    winners = list(map(report.describe, ranking.leaders))
-    tools = [report.describe(name).tool for name in speedups.main_rows(report)]
-    lines = []
-    for tool in dict.fromkeys(tools):
-        cells: dict[str, Cell] = dict.fromkeys(map(EFFORTS.__getitem__, steps), "")
-        for effort, gains in steps.items():
-            if tool in gains:
-                wins = any((each.tool, each.step) == (tool, effort) for each in winners)
-                tone = Tone.GOOD if wins else Tone.PLAIN
-                cells[EFFORTS[effort]] = Marked(wording.times(gains[tool]), tone)
-        if any(cells.values()):
-            lines.append({"tool": tool, **cells})
     workload = report.workload
-    work = workload.groups[report.main_group].short
-    title = f"Speed-up over {workload.reference} on {work}, by tool and effort"
-    return [Section(title, [Table.of_rows(lines)])]
+    gains = speedups.main_speedups(report)
+    has_a_contest = len(report.rows_in(report.main_group)) > 1
+    leaders = Ranking.of(report, report.main_group).leaders if has_a_contest else []
+    lines = []
+    for name, row in rows.items():
+        gain = "reference" if name == workload.reference and gains else ""
+        if name in gains:
+            gain = wording.times(gains[name])
+        tone = Tone.GOOD if name in leaders else Tone.PLAIN
+        size = row.info.lines_of_code
+        cells: dict[str, Cell] = {
+            workload.noun: row.info.title,
+            wording.time_per_unit(report): wording.time_cell(row),
+            f"speed-up over {workload.reference}": Marked(gain, tone),
+            "lines": f"{size:,}" if size else "",
+        }
+        lines.append(cells)
+
+    title = workload.groups[report.main_group].title
+    table = Table.of_rows(lines)
+    return [Section(title, [table, _about_the_code(report)])]
+
+
+def _about_the_code(report: Report) -> str:
+    """An older report may have timed other code, of which we know nothing."""
+    if any(row.info.lines_of_code for row in report.rows):
+        return f'{ABOUT_EFFORTS} {ABOUT_SIMD} "Lines" are of code, without comments.'
+    return f"{ABOUT_EFFORTS} This report did not record lines of code."
 
 
 def of_each_group(report: Report) -> list[Section]:

@@ -4,6 +4,7 @@ scipy.stats has both tests. But importing it takes longer than a worker spends i
 and each worker that checks or times a backend would have to.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,11 @@ def binomial(seen: Floats, trials: int, chance: Floats) -> Floats:
     at_least = np.where(seen > 0, upper_tail, 1)
     at_most = np.where(others > 0, lower_tail, 1)
     return np.asarray(2 * np.minimum(at_least, at_most))
+
+
+def binomial_error(chance: float, trials: int) -> float:
+    """The standard error of an observed rate, given the true one."""
+    return math.sqrt(chance * (1 - chance) / trials)
 
 
 def pool_starts(chances: Floats, least: float) -> list[int]:

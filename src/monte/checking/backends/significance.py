@@ -20,6 +20,7 @@ from monte.stats.counts import (
     Evidence,
     Floats,
     binomial,
+    binomial_error,
     pearson,
     pool_starts,
 )
@@ -80,9 +81,7 @@ def smallest_bias(odds: Odds, games: int, false_alarm: float) -> float:
     for_the_wins = false_alarm / (2 * TOTALS)  # the totals share half of the rate
     one_tail = for_the_wins / 2
     z = special.ndtri(POWER) - special.ndtri(one_tail)
-    variance = odds.win * (1 - odds.win)
-    standard_error = math.sqrt(variance / games)
-    return min(1.0, float(z) * standard_error)
+    return min(1.0, float(z) * binomial_error(float(odds.win), games))
 
 
 def spread(batches: list[Tally], odds: Odds) -> Evidence:

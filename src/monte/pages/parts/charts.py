@@ -1,7 +1,7 @@
 """Line charts, and how each is described to someone who cannot see it."""
 
 from monte.display.content import Axis, Curve, LineChart, Quantity
-from monte.display.numbers import amount, rough_count, seconds
+from monte.display.numbers import amount, count_in_words, seconds
 from monte.display.text import capitalised, plural
 from monte.pages.parts.wording import time_per_unit
 from monte.reports.analyse.breakeven import Choice, Cost
@@ -43,7 +43,7 @@ def breakeven(report: Report, costs: list[Cost], choices: list[Choice]) -> LineC
     starts = [f"{cost.contender} starts at {seconds(cost.start)}" for cost in costs]
     marks = {}
     for choice in choices[1:]:
-        size = rough_count(choice.begins.games)
+        size = count_in_words(choice.begins.games)
         marks[f"{choice.cost.contender} from {size}"] = choice.begins.games
     return LineChart(
         title="The lowest line finishes first",

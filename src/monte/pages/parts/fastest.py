@@ -17,7 +17,8 @@ def sentences(report: Report) -> list[str]:
     if not speedups.can_be_ranked(report):
         return _why_not_ranked(report)
     leaders = Ranking.of(report, report.main_group).leaders
-    details = _runner_up(report, rows, leaders)
+    details = _cost_of(report, rows, leaders[0])
+    details += _runner_up(report, rows, leaders)
     details += _winners_of_other_work(report, leaders)
     details += _outsiders(report, leaders[0])
     said = [" ".join([_speed_of(report, rows[leaders[0]]), *details])]
@@ -31,7 +32,7 @@ def _who_leads(report: Report, leaders: list[Row]) -> str:
     work = report.workload.groups[report.main_group].short
     where = f" on {work}" if work else ""
     if len(leaders) > 1:
-        return f"{who} are fastest{where}, and too close to tell apart."
+        return f"{who} are tied for fastest{where}."
     return f"{who} is fastest{where}."
 
 
@@ -42,6 +43,17 @@ def _speed_of(report: Report, top: Row) -> str:
     if gain:
         return f"{speed}, and is {as_fast(gain, workload.reference)}."
     return f"{speed}."
+
+
+def _cost_of(report: Report, rows: dict[str, Row], top: str) -> list[str]:
+    reference = report.workload.reference
+    if top == reference or reference not in rows:
+        return []
+    lines = rows[top].info.lines_of_code
+    reference_lines = rows[reference].info.lines_of_code
+    if not lines or not reference_lines:
+        return []
+    return [f"It has {lines:,} lines of code, and {reference} has {reference_lines:,}."]
 
 
 def _runner_up(report: Report, rows: dict[str, Row], leaders: list[str]) -> list[str]:
@@ -60,7 +72,7 @@ def _runner_up(report: Report, rows: dict[str, Row], leaders: list[str]) -> list
 
 
 def _winners_of_other_work(report: Report, leaders: list[str]) -> list[str]:
-    """Wherever one of the leaders is surely beaten."""
+    """Wherever one of the leaders is significantly slower."""
     said = []
     groups = report.groups("throughput")
     for name, group in groups.items():

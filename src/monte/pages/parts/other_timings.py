@@ -44,7 +44,7 @@ def _single_calls(report: Report, rows: list[Row], group: Group) -> Section:
                 cells[heading] = number(row.stats[key] * 1e6)
         cells["rounds"] = f"{row.stats.get('rounds', 0):.0f}"
         lines.append(cells)
-    title = f"{group.title}: microseconds a call, in all the rounds"
+    title = f"{group.title}: microseconds per call, over all the rounds"
     note = "lq and uq are the lower and upper quartiles."
     return Section(title, [Table.of_rows(lines), note])
 

@@ -1,8 +1,8 @@
 """Start-up, and which contender to pick for a script of each size."""
 
 from monte.display.content import Block, Section, Table
-from monte.display.numbers import rough_count, seconds
-from monte.display.text import listed, plural
+from monte.display.numbers import count_in_words, seconds
+from monte.display.text import capitalised, listed, plural
 from monte.pages.parts import charts
 from monte.reports.analyse import breakeven, speedups
 from monte.reports.analyse.breakeven import Choice, Cost
@@ -21,7 +21,7 @@ def advice(report: Report) -> list[str]:
         return [f"{counting}: pick {first}, whatever the size."]
     units = plural(report.workload.unit)
     steps = [
-        f"{pick} from about {rough_count(choice.begins.games)} {units}"
+        f"{pick} from about {count_in_words(choice.begins.games)} {units}"
         for pick, choice in later
     ]
     return [f"{counting}: pick {first}, then {listed(steps)}."]
@@ -36,7 +36,7 @@ def _candidates(report: Report) -> list[Cost]:
 
 
 def _picks(report: Report, candidates: list[Cost]) -> dict[str, Choice]:
-    """By their names. Contenders that are level at every size are named together."""
+    """By their names. Contenders that are tied at every size are named together."""
     ranking = Ranking.of(report, report.main_group)
     return {
         " or ".join(breakeven.as_good_as(choice.cost, candidates, ranking)): choice
@@ -48,13 +48,13 @@ def which_to_pick(report: Report) -> list[Section]:
     candidates = _candidates(report)
     if not candidates:
         return []
-    picks, level = breakeven.advise(candidates, Ranking.of(report, report.main_group))
+    picks, tied = breakeven.advise(candidates, Ranking.of(report, report.main_group))
     units = plural(report.workload.unit)
     blocks: list[Block] = [_table_of_picks(report, candidates)]
     blocks += [
-        f"{choice.cost.contender} is level with the pick ({units}: {_sizes(choice)}). "
-        "Its line is the lowest there, but by less than the noise."
-        for choice in level
+        f"{capitalised(_sizes(choice))} {units}, {choice.cost.contender} is tied with "
+        "the pick."
+        for choice in tied
     ]
 
     describe = report.describe
@@ -77,11 +77,11 @@ def _table_of_picks(report: Report, candidates: list[Cost]) -> Table:
     units = plural(report.workload.unit)
     lines = []
     for pick, choice in _picks(report, candidates).items():
-        cells = {"pick": pick, f"for so many {units}": _sizes(choice)}
+        cells = {"pick": pick, f"number of {units}": _sizes(choice)}
         if choice.begins.games:
-            low = rough_count(choice.begins.low)
-            high = rough_count(choice.begins.high)
-            cells["break-even could be"] = f"{low} to {high}"
+            low = count_in_words(choice.begins.low)
+            high = count_in_words(choice.begins.high)
+            cells["range of the break-even"] = f"{low} to {high}"
         lines.append(cells)
     return Table.of_rows(lines)
 
@@ -89,15 +89,15 @@ def _table_of_picks(report: Report, candidates: list[Cost]) -> Table:
 def _sizes(choice: Choice) -> str:
     is_first = choice.begins == breakeven.AT_ONCE
     is_last = choice.ends == breakeven.NEVER
-    begins = rough_count(choice.begins.games)
+    begins = count_in_words(choice.begins.games)
     if is_first and is_last:
         return "any number"
     if is_last:
         return f"from {begins}"
-    ends = rough_count(choice.ends.games)
+    ends = count_in_words(choice.ends.games)
     if is_first:
         return f"up to {ends}"
-    return f"{begins} to {ends}"
+    return f"from {begins} to {ends}"
 
 
 def start_up_times(report: Report) -> list[Section]:

@@ -22,7 +22,7 @@ from monte.reports.analyse import speedups
 from monte.reports.analyse.node_ids import name_of_test
 from monte.reports.analyse.ranking import Ranking
 from monte.reports.analyse.ratios import Pair
-from monte.reports.model import Report, Row
+from monte.reports.model import NOT_RECORDED, Report, Row
 from monte.stats.estimates import Estimate
 
 
@@ -70,7 +70,7 @@ class Listing:
     @property
     def about_ties(self) -> str:
         if any(len(tier) > 1 for tier in self._tiers):
-            return "Ranks marked = are too close to tell apart."
+            return "Ranks marked = are tied: they do not differ significantly."
         return ""
 
     @cached_property
@@ -82,6 +82,18 @@ class Listing:
         if self.report.processes < 2 or not speedups.can_be_ranked(self.report):
             return []
         return Ranking.of(self.report, self.group).tiers
+
+
+def byline(report: Report, what: str) -> str:
+    """What was timed, on which machine, and when, as far as the report records it."""
+    machine = "an unknown CPU" if report.cpu == NOT_RECORDED else report.cpu
+    said = f"{what}, timed on {machine}"
+    python = report.facts.get("Python", NOT_RECORDED)
+    if python != NOT_RECORDED:
+        said += f" with {python}"
+    if report.date:
+        said += f", on {report.date}"
+    return f"{said}."
 
 
 def of_any_tests(rows: list[Row]) -> list[Section]:
