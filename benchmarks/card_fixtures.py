@@ -30,6 +30,7 @@ from monte.measure.sweeps import Sweeps
 from monte.schema import Document
 from monte.simulation import derive_seed
 from monte.system.errors import ContenderError, blaming
+from monte.system.numba_compiling import when_numba_compiles
 
 ROUNDS_A_VISIT = 4  # the first finds the caches cold
 ROUNDS_IN_THE_ONLY_VISIT = 100
@@ -159,13 +160,18 @@ def simulator(
     batches: Callable[[str], int],
     workload: str,
     once: Once,
+    sweeps: Sweeps | None,
 ) -> Simulator:
     """A warm one, of a contender that has passed every workload by both methods."""
+
+    def announce_compiling() -> None:
+        if sweeps:
+            sweeps.announce(f"Numba is compiling {contender}.")
 
     def make() -> Simulator:
         value_of = request.getfixturevalue
         kept = value_of("memory")[contender]
-        with blaming(contender):
+        with blaming(contender), when_numba_compiles(announce_compiling):
             if "tested" not in kept:
                 kept["tested"] = check_before_timing(
                     simulator_class, batches, value_of("seeds"), value_of("quick")

@@ -4,6 +4,7 @@ This file adds our options (card_options.py), our fixtures (card_fixtures.py), a
 plugin that visits each test many times. It then prints the answer.
 """
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from card_options import FAILURES, PYTHONS, RUN, SEED
 
 from monte.backends import why_unavailable
 from monte.display import terminal
+from monte.display.text import printable
 from monte.measure import flags, machine
 from monte.measure.sweeps import Sweeps
 from monte.measure.terms import Terms
@@ -104,11 +106,6 @@ def pytest_collection_modifyitems(
     card_options.select(config, items)
 
 
-def pytest_report_header(config: pytest.Config) -> list[str]:
-    sweeps = config.pluginmanager.get_plugin("monte")
-    return notes.before_timing(sweeps.conditions) if sweeps else []
-
-
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(
     terminalreporter: "pytest.TerminalReporter", config: pytest.Config
@@ -128,6 +125,25 @@ def pytest_terminal_summary(
         summary = terminal.Outline([], [*warnings, why_nothing_was_timed(config)], [])
     terminalreporter.ensure_newline()
     terminalreporter.write(summary.text())
+    if report.rows and not saves_a_report(config):
+        terminalreporter.write(how_to_save(config))
+
+
+def saves_a_report(config: pytest.Config) -> bool:
+    option = config.option
+    return any(
+        [option.benchmark_json, option.benchmark_save, option.benchmark_autosave]
+    )
+
+
+def how_to_save(config: pytest.Config) -> str:
+    """The command is never wrapped, so that it can be pasted."""
+    arguments = map(str, config.invocation_params.args)
+    command = shlex.join(["pytest", *arguments, "--benchmark-json=report.json"])
+    return (
+        "\nNo report was saved. To save one, for monte compare, run:\n"
+        f"    {printable(command)}\n"
+    )
 
 
 def why_nothing_was_timed(config: pytest.Config) -> str:

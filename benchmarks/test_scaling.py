@@ -17,7 +17,7 @@ MOST_CALLS_A_ROUND = 20  # of short calls, which the clock alone would read too 
 def test_scaling(benchmark, simulator, backend, games, rounds, odds, quick):
     batches = games / batch(backend)
     if batches > (LONGEST_QUICK_CALL if quick else LONGEST_CALL):
-        pytest.skip("one call would take too long")
+        pytest.skip("one call of so many games would take too long")
     calls = max(1, min(MOST_CALLS_A_ROUND, int(1 / batches)))
     method = f"run {games} in a loop" if calls > 1 else f"run {games}"
 

@@ -37,7 +37,9 @@ def test_startup(benchmark, backend, new_seed, odds):
 
 @pytest.mark.parametrize("backend", JITTED)
 @pytest.mark.visits(count=0.4, if_quick=0.2)
-def test_startup_cold(benchmark, backend, new_seed, odds, tmp_path):
+def test_startup_cold(benchmark, backend, new_seed, odds, tmp_path, sweeps):
+    if sweeps:
+        sweeps.announce(f"Numba is compiling {backend}, to time a cold start.")
     benchmark.group = "startup"
     benchmark.extra_info.update(
         method="startup cold cache", note="cold cache", games=1, cold=True

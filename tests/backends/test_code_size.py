@@ -11,7 +11,7 @@ from monte.backends.code_size import lines_in, lines_of_code
 from monte.backends.revision import source_files
 
 SOURCES = {
-    "a.py": '"""Two\nlines."""\n\n# why\ndef f():\n    """Doc."""\n    return "#"  # x\n',
+    "a.py": '"""A\nb."""\n\n# why\ndef f():\n    """Doc."""\n    return "#"  # x\n',
     "a.pyx": '"""Doc."""\n# why\ncdef int f():\n\n    return 1\n',
     "a.h": "/* Two\n   lines. */\n#define ONE 1\n\n// why\nint f; /* x */\n",
 }

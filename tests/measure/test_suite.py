@@ -3,6 +3,7 @@
 import getpass
 import json
 import platform
+import shlex
 import statistics
 import sys
 from importlib.util import find_spec
@@ -22,6 +23,7 @@ from running import (
 )
 
 from monte import load_backend
+from monte.backends.code_size import lines_of_code
 from monte.backends.revision import revision_of
 from monte.reports.write import merged
 
@@ -76,9 +78,11 @@ def test_the_run_shows_progress_and_ends_with_the_answer(single):
     paragraphs = done.stdout.split("\n\n")
     on_a_quiet_machine = [each for each in paragraphs if not each.startswith("Warning")]
     assert len("\n\n".join(on_a_quiet_machine).splitlines()) <= 40
-    assert "Timing them, over and over in turn: " in done.stderr
+    assert done.stderr.startswith("Verifying the results, and warming up.\nTiming")
+    assert ": 0%" not in done.stderr
+    assert "No report was saved" not in done.stdout
     assert "the noise within one process" in unwrapped(summary)
-    assert "agree with the exact odds" in summary.splitlines()[-2]
+    assert "agree with the exact odds" in paragraphs[-1]
     assert "3 passed" in summary.splitlines()[-1]
     assert "Name (time in" not in done.stdout
     assert max(map(len, summary.splitlines()[:-1])) <= 80
@@ -100,6 +104,7 @@ def test_the_report_explains_itself_and_names_nobody(single):
         assert info["verification"]["games_after"] == info["games"] * stats["rounds"]
         assert info["runs"][0]["rounds"] == len(stats["data"]) == stats["rounds"]
         assert info["revision"] == revision_of(load_backend(info["backend"]))
+        assert info["lines_of_code"] == lines_of_code(load_backend(info["backend"]))
         assert stats["median"] == statistics.median(stats["data"])
     for private in (
         f'"{platform.node()}"',
@@ -304,6 +309,36 @@ def test_timing_nothing_is_said(tmp_path, flag, remedy):
     assert "old.json is from an earlier run" in shown
 
 
+@pytest.fixture(scope="module")
+def cold_and_busy(tmp_path_factory):
+    """A run with an empty Numba cache, on a machine that reads as fully busy."""
+    pytest.importorskip("numba")
+    folder = tmp_path_factory.mktemp("cold")
+    (folder / "busy.py").write_text(
+        "import psutil\npsutil.cpu_percent = lambda interval: 100"
+    )
+    chosen = ("--backend=numba", "-k", "numba-puzzle or numba-10000000")
+    return suite(folder, *chosen, "-p", "busy", NUMBA_CACHE_DIR=folder / "cache")
+
+
+def test_compiling_and_skips_are_explained_once(cold_and_busy):
+    notices = cold_and_busy.stderr
+    assert notices.count("Numba is compiling numba.") == 1
+    assert notices.count("Skipped 1 case of test_scaling: one call of so many") == 1
+
+
+def test_a_busy_machine_is_warned_of_once(cold_and_busy):
+    shown = cold_and_busy.stdout + cold_and_busy.stderr
+    assert shown.count("The machine was busy") == 1
+
+
+def test_an_unsaved_run_ends_with_the_command_that_saves_it(cold_and_busy):
+    *_, advice, command, _pytests_total = cold_and_busy.stdout.splitlines()
+    as_typed = cold_and_busy.args[2:]
+    assert advice.startswith("No report was saved")
+    assert shlex.split(command) == [*as_typed, "--benchmark-json=report.json"]
+
+
 def test_a_profiler_is_noticed(tmp_path):
     done = suite(tmp_path, "-k", "control", before=("-m", "cProfile", "-o", "profile"))
     assert "a profiler or a debugger was attached" in unwrapped(done.stdout)
@@ -354,6 +389,7 @@ def test_bench_merges_processes_whatever_the_folder_holds(tmp_path):
         PYTEST_ADDOPTS="-k nothing",
     )
     assert done.returncode == 0, done.stderr
+    assert done.stderr.count("Verifying the results") == 1
     assert "95% confidence intervals, from 2 processes" in unwrapped(done.stdout)
 
     (path,) = tmp_path.glob("monte-*.json")

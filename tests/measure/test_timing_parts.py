@@ -7,6 +7,7 @@ import random
 import sys
 import time
 from importlib import metadata
+from itertools import chain
 from types import SimpleNamespace
 
 import psutil
@@ -31,7 +32,7 @@ def visited(seconds, weights, counts=(), deadline=0, slow=""):
         return len(order) + 99 * order.count(slow)
 
     plan = Schedule(weights, dict(counts), seconds, random.Random(1), deadline, clock)
-    for test in plan:
+    for test in chain(plan.first_sweep(), plan.later_visits()):
         order.append(test)
     return "".join(order)
 

@@ -2,10 +2,13 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,9 +16,9 @@ import typer
 from monte.backends.preflight import require_loadable
 from monte.cli import FINDING, FINE, NO_ANSWER
 from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_arguments
-from monte.cli.output import emit_answer, warn
+from monte.cli.output import emit_answer
 from monte.cli.saving import Destination, Label, ReportFile, Runs
-from monte.display.progress import progress, tell
+from monte.display.progress import duration, progress, tell
 from monte.measure.interpreters import checked_python, identify
 from monte.measure.runs import Run, in_workers
 from monte.schema import Document, Header, Workload
@@ -141,21 +144,19 @@ def _of_any_suite(
 def _time(
     runner: Runner, first: Run, spare_runs: int, destination: Destination, full: bool
 ) -> "Report":
-    from monte.measure.machine import conditions
     from monte.pages.bench import answer
-    from monte.pages.parts import notes
     from monte.reports.analyse.comparison import Comparison
     from monte.reports.spare_runs import replace_disturbed
     from monte.reports.write import merged
 
-    warn(notes.before_timing(conditions()))
     finished = []
+    readings = [time.monotonic()]  # of the clock, now and as each process ends
     try:
-        with progress("Timing", first.total) as advance:
+        with progress("Timing", first.total, is_steady=False) as advance:
             for document in runner(first, advance):
                 finished.append(document)
-                if not sys.stderr.isatty():
-                    tell(f"Process {len(finished)} of {first.total} is done.")
+                readings.append(time.monotonic())
+                tell(process_is_done(readings, first.total))
         replace_disturbed(finished, spare_runs, partial(_run_again, runner))
     finally:  # whatever stopped us, Ctrl-C included, the finished runs are kept
         if finished:
@@ -167,7 +168,18 @@ def _time(
     return report
 
 
+def process_is_done(readings: list[float], total: int) -> str:
+    """The first process may have had to compile, so only the others give a forecast."""
+    seconds = [end - start for start, end in pairwise(readings)]
+    done = len(seconds)
+    said = f"Process {done} of {total} is done, in {duration(seconds[-1])}."
+    if 1 < done < total:
+        left = fmean(seconds[1:]) * (total - done)
+        said += f" About {duration(left)} left."
+    return said
+
+
 def _run_again(runner: Runner, run: Run) -> Document:
     tell(f"Other work slowed process {run.index + 1}, so it is run again.")
-    with progress("Timing again", 1) as advance:
+    with progress("Timing again", 1, is_steady=False) as advance:
         return next(runner(run, lambda done: advance(done - run.index)))

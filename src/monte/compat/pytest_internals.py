@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
+
 import pytest
 from _pytest.runner import runtestprotocol
 
@@ -12,6 +14,12 @@ def run_without_logging(
 ) -> list[pytest.TestReport]:
     """Set up, call and tear down a test, and tell no plugin how it went."""
     return runtestprotocol(item, log=False, nextitem=next_item)
+
+
+def without_capture(config: pytest.Config) -> AbstractContextManager[None]:
+    """Meanwhile, what is printed reaches the terminal."""
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    return capture.global_and_fixture_disabled() if capture else nullcontext()
 
 
 def drop_frames_without_a_line(excinfo: pytest.ExceptionInfo[BaseException]) -> None:

@@ -1,11 +1,13 @@
 """Progress on stderr: a bar on a terminal, and a line now and then in a log."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
 from monte.display.text import printable
+from monte.system.streams import write_notice
 
 QUIET_SECONDS = 0.3  # a shorter run shows nothing
 BAR_SECONDS = 0.2  # between updates
@@ -14,7 +16,7 @@ LOG_SECONDS = 10
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    write_notice(printable(message))
 
 
 @contextmanager
@@ -22,15 +24,27 @@ def progress(
     label: str,
     total: float,
     in_logs: bool = False,
+    is_steady: bool = True,
 ) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with the amount done.
 
+    Only work that `is_steady` gets a forecast. Other work shows the time so far.
     Meanwhile, whatever other people's code prints goes to stderr, clear of our results.
     """
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TaskProgressColumn,
+        TimeElapsedColumn,
+        TimeRemainingColumn,
+    )
 
     bar = Progress(
+        "{task.description}",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn() if is_steady else TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         auto_refresh=False,  # its thread would disturb timing, and forked workers
@@ -49,10 +63,13 @@ def progress(
         if on_terminal:
             bar.start()
             bar.update(task, completed=done, refresh=True)
-        elif in_logs:
+            next_update = time.monotonic() + BAR_SECONDS
+        elif in_logs and done >= total / 100:  # "0%" would say nothing
             share = done / total
-            tell(f"{label}: {share:.0%}{_time_left(share, time.monotonic() - began)}")
-        next_update = time.monotonic() + (BAR_SECONDS if on_terminal else LOG_SECONDS)
+            elapsed = time.monotonic() - began
+            timing = _time_left(share, elapsed) if is_steady else _time_so_far(elapsed)
+            tell(f"{label}: {share:.0%}{timing}")
+            next_update = time.monotonic() + LOG_SECONDS
 
     try:
         with redirect_stdout(sys.stderr):
@@ -62,10 +79,18 @@ def progress(
             bar.stop()
 
 
+def _time_so_far(elapsed: float) -> str:
+    return f" after {duration(elapsed)}"
+
+
 def _time_left(share: float, elapsed: float) -> str:
-    if not share or elapsed < FORECAST_SECONDS:
+    if elapsed < FORECAST_SECONDS:
         return ""
     left = elapsed * (1 - share) / share
-    if left < 100:
-        return f", about {left:.0f} s left"
-    return f", about {left / 60:.0f} min left"
+    return f", about {duration(left)} left"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min"

@@ -4,13 +4,14 @@ A contender is the code under test, such as a backend. If one test of a contende
 all of them lose their timings. So nothing is settled until the last visit is over.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 import pytest
 
-from monte.display.text import printable
+from monte.display.text import counted, printable
 from monte.measure import records
 from monte.measure.markers import contender_of, name_in_file, names_its_contender
 from monte.measure.records import Record
@@ -33,6 +34,11 @@ class Visited:
     @property
     def has_failed(self) -> bool:
         return any(report.failed for report in self.reports)
+
+    @property
+    def why_skipped(self) -> str:
+        """A skip has a `msg`. pytest counts an xfail as skipped too."""
+        return getattr(self.error, "msg", "it is expected to fail")
 
 
 class Outcomes:
@@ -79,6 +85,22 @@ class Outcomes:
         self._note_skips({visited.contender for visited in timed.values()})
         return rows
 
+    def other_skips(self) -> list[str]:
+        """Why tests were skipped, where the report does not say so."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for item, visited in self.tests.items():
+            is_skipped = any(report.skipped for report in visited.reports)
+            is_in_the_report = (
+                self._header.skipped.get(visited.contender) == visited.why_skipped
+            )
+            if is_skipped and not is_in_the_report:
+                function = item.name.partition("[")[0]
+                counts[function, visited.why_skipped] += 1
+        return [
+            f"Skipped {counted(count, 'case')} of {function}: {reason}."
+            for (function, reason), count in counts.items()
+        ]
+
     def tell_pytest(self, item: pytest.Item) -> None:
         """Give it one result: the contender's failure, or else the last visit's."""
         visited = self.tests[item]
@@ -123,8 +145,7 @@ class Outcomes:
                 report.skipped and report.when == "setup" for report in visited.reports
             )
             if is_skipped and visited.contender not in timed_contenders:
-                # A skip has a `msg`. pytest counts an xfail as skipped too.
-                reason = getattr(visited.error, "msg", "it is expected to fail")
+                reason = visited.why_skipped
                 if not names_its_contender(item):
                     reason = REASON_NOT_SAVED
                 self._header.skipped[visited.contender] = reason

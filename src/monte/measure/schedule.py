@@ -63,6 +63,7 @@ class Schedule(Generic[Test]):
 
     def __post_init__(self) -> None:
         self._began = self.clock()
+        self._counted_visits = self._spread_evenly()
 
     @property
     def share_done(self) -> float:
@@ -78,26 +79,34 @@ class Schedule(Generic[Test]):
             of_the_wait = (self.clock() - self._began) / (self.deadline - self._began)
         return min(1.0, of_the_sweeps, of_the_wait)
 
+    @property
+    def progress(self) -> float:
+        """As `share_done`, but it waits for any counted visit that is overdue."""
+        if not self._counted_visits:
+            return self.share_done
+        next_due_at, _ = self._counted_visits[0]
+        return min(self.share_done, next_due_at)
+
     def drop(self, test: Test) -> None:
         self.weights.pop(test, None)
         self.counts.pop(test, None)
 
-    def __iter__(self) -> Iterator[Test]:
-        """Yield each test to visit. Those in later sweeps are timed, into `spent`."""
-        counted_visits = self._spread_evenly()
-        first_sweep = list(self.weights)
-        # The caller may drop a test at any yield.
-        yield from (test for test in first_sweep if test in self.weights)
+    def first_sweep(self) -> list[Test]:
+        """Each test that has a weight, once and in order."""
+        return list(self.weights)
+
+    def later_visits(self) -> Iterator[Test]:
+        """Yield each test to visit. Those in sweeps are timed, into `spent`."""
         sweeps = 1
         while self.weights and (sweeps < LEAST_SWEEPS or self.share_done < 1):
             sweeps += 1
             for test in self._next_sweep():
-                yield from self._pop_due(counted_visits, self.share_done)
-                if test in self.weights:
+                yield from self._pop_due(self.share_done)
+                if test in self.weights:  # the caller may drop a test at any yield
                     started = self.clock()
                     yield test
                     self.spent[test] += self.clock() - started
-        yield from self._pop_due(counted_visits, share_done=1.0)
+        yield from self._pop_due(share_done=1.0)
 
     def _next_sweep(self) -> list[Test]:
         """The next sweep's visits, shuffled, without tests far over their time."""
@@ -121,14 +130,12 @@ class Schedule(Generic[Test]):
         ]
         return deque(sorted(visits, key=lambda visit: visit[0]))
 
-    def _pop_due(
-        self, counted_visits: deque[tuple[float, Test]], share_done: float
-    ) -> Iterator[Test]:
+    def _pop_due(self, share_done: float) -> Iterator[Test]:
         """Take off and yield the counted visits that are due this far into the run."""
-        while counted_visits:
-            due_at, test = counted_visits[0]
+        while self._counted_visits:
+            due_at, test = self._counted_visits[0]
             if due_at > share_done:
                 return
-            counted_visits.popleft()
+            self._counted_visits.popleft()
             if test in self.counts:  # not dropped
                 yield test

@@ -25,14 +25,15 @@ import pytest
 import monte
 from monte.compat import pytest_internals
 from monte.display.progress import progress
+from monte.display.text import printable
 from monte.measure import flags, machine, records
 from monte.measure.markers import asks_for_visits, visits_of
 from monte.measure.outcomes import Outcomes
 from monte.measure.records import Record
 from monte.measure.run_report import run_document
 from monte.measure.saved_json import SavedJson
-from monte.measure.schedule import Visits
-from monte.measure.terms import CalibrationLoop, Terms
+from monte.measure.schedule import Schedule, Visits
+from monte.measure.terms import CalibrationLoop, Terms, Visitable
 from monte.measure.worker import unrun
 from monte.measure.worker.fixed_loop import time_fixed_loop
 from monte.schema import Document
@@ -61,6 +62,16 @@ class Sweeps:
     ) -> None:
         """Run `check` after the last visit, and add its result to `extra_info`."""
         self._outcomes.tests[item].final_check = check
+
+    def announce(self, news: str) -> None:
+        """Tell the user, even from inside a test, whose output pytest captures."""
+        if isolation.is_worker() or not self._is_quiet:
+            with pytest_internals.without_capture(self._config):
+                isolation.notify(printable(news))
+
+    @property
+    def _is_quiet(self) -> bool:
+        return self._config.get_verbosity() < 0
 
     def document(self) -> Document:
         """The run, as `--benchmark-json` would write it."""
@@ -101,6 +112,8 @@ class Sweeps:
             flags.rescale(self._saved.earlier_runs, self.rows)
             if not self.rows:
                 flags.spare_earlier_timings(self._config)
+        for sentence in self._outcomes.other_skips():
+            self.announce(sentence)
         for item, visited in self._outcomes.tests.items():
             kept_from_running = not visited.reports and self._has_reached_maxfail()
             if not kept_from_running:
@@ -122,20 +135,31 @@ class Sweeps:
         time_factor = float(self._config.getoption("benchmark_max_time"))
         visits = {item: self._visits(item) for item in items}
         schedule = self.terms.schedule(visits, time_factor)
+        if items:
+            self.announce("Verifying the results, and warming up.")
+        for test in schedule.first_sweep():
+            if self._has_reached_maxfail():
+                return
+            self._visit_as_scheduled(test, schedule)
         with self._progress() as show_progress:
-            for test in schedule:
+            for test in schedule.later_visits():
                 if self._has_reached_maxfail():
                     return
-                show_progress(schedule.share_done)
-                if isinstance(test, CalibrationLoop):
-                    self.conditions.fixed_loop.extend(time_fixed_loop())
-                else:
-                    self._visit(test)
-                    if not self._may_visit_again(test):
-                        schedule.drop(test)
+                self._visit_as_scheduled(test, schedule)
+                show_progress(schedule.progress)
         for item in items:
             if record := self._outcomes.tests[item].record:
                 self._visit_until_min_rounds(item, record)
+
+    def _visit_as_scheduled(
+        self, test: Visitable, schedule: Schedule[Visitable]
+    ) -> None:
+        if isinstance(test, CalibrationLoop):
+            self.conditions.fixed_loop.extend(time_fixed_loop())
+        else:
+            self._visit(test)
+            if not self._may_visit_again(test):
+                schedule.drop(test)
 
     def _visit_until_min_rounds(self, item: pytest.Item, record: Record) -> None:
         """Add visits until --benchmark-min-rounds is met, or one brings no rounds."""
@@ -230,9 +254,10 @@ class Sweeps:
         if isolation.is_worker():
             yield lambda fraction: heartbeat.beat(contender="", done=fraction)
         else:
-            label = "Timing them, over and over in turn"
-            is_quiet = self._config.get_verbosity() < 0
-            with progress(label, total=1, in_logs=not is_quiet) as show_progress:
+            # One visit that starts Numba afresh takes as long as a thousand others.
+            with progress(
+                "Timing them", total=1, in_logs=not self._is_quiet, is_steady=False
+            ) as show_progress:
                 yield show_progress
 
     @pytest.hookimpl(tryfirst=True)

@@ -26,6 +26,7 @@ from monte.system.errors import (
 )
 from monte.system.files import short_temporary_folder
 from monte.system.heartbeat import Heartbeat
+from monte.system.streams import write_notice
 from monte.system.watchdog import POLL_SECONDS
 from monte.system.worker import STDERR, Worker
 
@@ -35,7 +36,8 @@ Progress = Callable[[float], object]
 ANNOUNCE_WAIT_SECONDS = 10
 
 _IN_WORKER = "_MONTE_WORKER"  # an environment variable
-_shown_warnings: set[str] = set()  # or each worker would show the same ones again
+_shown: set[str] = set()  # or each worker would show the same notices again
+_parent: Channel | None = None  # in a worker
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Warned:
+class Notice:
     text: str
 
 
@@ -60,6 +62,15 @@ class Raised:
 
 def is_worker() -> bool:
     return _IN_WORKER in os.environ
+
+
+def notify(text: str) -> None:
+    """Tell the user something once, however many workers come to say it."""
+    if _parent:
+        _parent.send(Notice(text))
+    elif text not in _shown:
+        _shown.add(text)
+        write_notice(text)
 
 
 def ignore_progress(done: float) -> None:
@@ -94,7 +105,7 @@ class Job(Generic[Value]):
             sys.executable,
             "jobs",
             arguments=[str(self._heartbeat_file), *map(str, sys.path)],
-            replies=[Warned, Returned, Raised],
+            replies=[Notice, Returned, Raised],
             # Its temporary files go in our folder, which is removed however it ends.
             environment={**os.environ, "TMPDIR": str(folder), _IN_WORKER: "1"},
             output=subprocess.PIPE if quiet else STDERR,
@@ -140,8 +151,8 @@ class Job(Generic[Value]):
         """Whether one of them ended the work."""
         while message := self._worker.poll(seconds_to_wait):
             match message:
-                case Warned(text):
-                    _show_once(text)
+                case Notice(text):
+                    notify(text)
                 case Returned(pickled):
                     self._value = _unpack(pickled)
                     return True
@@ -162,7 +173,7 @@ class Job(Generic[Value]):
             contender = self.heartbeat.contender
             who = ascii(contender) if contender else "a process"
             waited = f"{watchdog.silence:.0f} s"
-            print(f"Waiting for {who}, perhaps compiling: {waited}", file=sys.stderr)
+            write_notice(f"Waiting for {who}, perhaps compiling: {waited}")
 
 
 def wait(jobs: list[Job[Value]], progress: Progress) -> None:
@@ -174,7 +185,8 @@ def wait(jobs: list[Job[Value]], progress: Progress) -> None:
 
 def serve(requests: int, replies: int, heartbeat_file: str) -> None:
     """The worker's side."""
-    channel = Channel(requests, replies, [Work])
+    global _parent
+    channel = _parent = Channel(requests, replies, [Work])
     heartbeat.start(Path(heartbeat_file))
     signals.end_with_parent()
 
@@ -186,7 +198,7 @@ def serve(requests: int, replies: int, heartbeat_file: str) -> None:
         *_: object,
     ) -> None:
         text = warnings.formatwarning(message, category, file, line)
-        channel.send(Warned(text))
+        notify(text.rstrip())
 
     warnings.showwarning = forward_warning  # type: ignore[assignment]
     while True:  # until it is killed, together with any processes that it has started
@@ -216,12 +228,6 @@ def _attributed(error: BaseException) -> Exception:
     if isinstance(error, UsageError | OSError | InternalError):
         return error
     return InternalError("".join(traceback.format_exception(error)))
-
-
-def _show_once(warning: str) -> None:
-    if warning not in _shown_warnings:
-        _shown_warnings.add(warning)
-        sys.stderr.write(warning)
 
 
 def _pack(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sys
 from typing import TextIO, cast
 
@@ -38,6 +39,14 @@ class GuardedStream:
 def prepare() -> None:
     _guard_stderr()
     _guard_stdout()
+
+
+def write_notice(text: str) -> None:
+    """On stderr. In a terminal, it is written over any progress bar."""
+    if sys.stderr.isatty():
+        blank_line = " " * (shutil.get_terminal_size().columns - 1)
+        text = f"\r{blank_line}\r{text}"
+    print(text, file=sys.stderr, flush=True)
 
 
 def both_go_to_one_place() -> bool:
