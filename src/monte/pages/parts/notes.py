@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from monte.display.text import counted, few, verb
 from monte.pages.parts.wording import Names, label, labels
-from monte.reports.analyse.cautions import BUSY, about_comparison
+from monte.reports.analyse.cautions import about_comparison
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.findings import Caution, Finding, NoRatio, Obstacle, Topic
 from monte.reports.model import Report
-from monte.schema import Conditions
 from monte.system.errors import FailureKind
 
 MOST_WARNINGS = 12
@@ -209,12 +208,6 @@ def warnings_about(comparison: Comparison) -> list[str]:
     if len(said) > MOST_WARNINGS:
         said[MOST_WARNINGS:] = [f"--json lists all {len(said):,} warnings."]
     return said
-
-
-def before_timing(conditions: Conditions) -> list[str]:
-    if conditions.busy and conditions.busy > BUSY:
-        return warnings([Finding(Caution.BUSY, amount=conditions.busy)])
-    return []
 
 
 def failures(reports: Sequence[Report]) -> list[str]:

@@ -4,10 +4,7 @@ import json
 
 from monte.reports.analyse.node_ids import name_of_test
 from monte.reports.model import Report, Row
-from monte.schema import Effort
 from monte.stats.estimates import Estimate, ratio_within
-
-EFFORTS: tuple[Effort, ...] = ("unchanged", "ported", "tuned")
 
 
 def speedup(row: Row, over: Row) -> Estimate:
@@ -51,16 +48,6 @@ def main_rows(report: Report) -> dict[str, Row]:
     rows = report.rows_in(report.main_group) + report.rows_of_kind("unchanged")
     rows.sort(key=lambda row: report.place(row.contender))
     return {row.contender: row for row in rows}
-
-
-def by_effort(report: Report) -> dict[Effort, dict[str, Estimate]]:
-    """For each step of effort, each tool's speed-up over the reference."""
-    steps: dict[Effort, dict[str, Estimate]] = {effort: {} for effort in EFFORTS}
-    for name, gain in main_speedups(report).items():
-        contender = report.describe(name)
-        if contender.step:
-            steps[contender.step][contender.tool] = gain
-    return {effort: gains for effort, gains in steps.items() if gains}
 
 
 def still_falling(report: Report) -> list[Row]:
