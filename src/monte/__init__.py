@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from monte import testing as testing
     from monte.api import agree, race
     from monte.backends import BackendError, Simulator, backend_names, load_backend
+    from monte.backends.toolkit import small_ranks, tally_of
     from monte.exact import Odds, solve
     from monte.game import Game
     from monte.simulation import simulate
@@ -30,7 +31,9 @@ __all__ = [
     "load_backend",
     "race",
     "simulate",
+    "small_ranks",
     "solve",
+    "tally_of",
 ]
 
 _MODULE_OF = {
@@ -44,7 +47,9 @@ _MODULE_OF = {
     "load_backend": "monte.backends",
     "race": "monte.api",
     "simulate": "monte.simulation",
+    "small_ranks": "monte.backends.toolkit",
     "solve": "monte.exact",
+    "tally_of": "monte.backends.toolkit",
 }
 
 

@@ -47,7 +47,7 @@ def check(
     from monte.checking.backends.all_backends import check as check_backends
     from monte.pages import check as page
 
-    with progress("Checking", 1) as report:
+    with progress("Checking", 1, in_logs=True, is_steady=False) as report:
         checks = check_backends(names, count, seed, report)
     if json:
         emit_json(page.as_data(checks, seed, skipped))

@@ -9,7 +9,7 @@ from itertools import combinations
 from monte.backends import Backend, name_of
 from monte.checking.backends import significance
 from monte.checking.backends.corner_cases import GAMES
-from monte.checking.backends.one_backend import BackendCheck, BackendTests
+from monte.checking.backends.one_backend import BackendCheck, BackendTests, Error
 from monte.exact import solve
 from monte.stats.counts import FALSE_ALARM, Evidence
 from monte.system import isolation
@@ -41,8 +41,7 @@ def check(
         try:  # in a worker, so that a crash or a hang is only its own failure
             result = isolation.call(tests.run_all, report_progress)
         except ContenderError as error:
-            result.kind = error.kind
-            result.evidence = [Evidence(p_value=0.0, detail=error.cause)]
+            result.errors.append(Error(error.kind, error.cause))
         checks.append(result)
     compare_pairs([result for result in checks if not result.faults])
     return checks

@@ -48,6 +48,11 @@ GAMES = {
 METHODS = ("run", "play")
 
 
+def has_large_ranks(game: Game) -> bool:
+    """Whether any is beyond an unsigned byte."""
+    return any(not 0 <= rank < 256 for rank in (*game.player, *game.dealer))
+
+
 def sample(simulator: Simulator, method: str, games: int) -> Tally:
     """The tally of so many games, played by the simulator's `run` or `play`."""
     heartbeat.beat()

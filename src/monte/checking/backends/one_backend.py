@@ -15,21 +15,21 @@ from itertools import product
 from monte.backends import Backend, BackendError, blame, checked_run, load_backend
 from monte.backends.base import Simulator, batches, scaled_to
 from monte.checking.backends import significance
-from monte.checking.backends.corner_cases import GAMES, METHODS, sample
+from monte.checking.backends.corner_cases import GAMES, METHODS, has_large_ranks, sample
 from monte.exact import Odds, solve
 from monte.simulation import derive_seed, empty_tally
-from monte.stats.counts import Evidence
+from monte.stats.counts import Evidence, binomial_error
 from monte.system import heartbeat
 from monte.system.errors import FailureKind
 from monte.tally import Tally
 
-# Three for each game and method, of which one is a second look. Two for each method's
+# Three for each game and method, of which one is a retest. Two for each method's
 # seeds, and one between backends.
 TESTS = 3 * len(GAMES) * len(METHODS) + 2 * len(METHODS) + 1
 
-# By default, a suspicious p-value buys a second look, at so many times as many games.
+# By default, a suspicious p-value gets a retest, on so many times as many fresh games.
 SUSPICIOUS = 0.05
-SECOND_LOOK = 10
+RETEST_FACTOR = 10
 
 # Unless told how many games to play, each title gets a budget of time for each method.
 BUDGET_SECONDS = {"run": 0.15, "play": 0.04}
@@ -49,28 +49,81 @@ SEED_BATCH = 500  # enough puzzle games that two honest tallies all but never ma
 Test = Callable[[str, str], list[Evidence]]  # given a game's title and a method
 
 
+@dataclass(frozen=True)
+class Error:
+    """A backend raised, broke the interface, crashed or hung."""
+
+    kind: FailureKind
+    cause: str
+    title: str = ""  # of the game, if it is known
+    method: str = ""
+
+    def __str__(self) -> str:
+        if self.title:
+            return f"{self.title}, {self.method}(): {self.cause}"
+        return self.cause
+
+
 @dataclass
 class BackendCheck:
     name: str
     false_alarm: float  # the chance that a right backend fails any of its tests
     tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # game, method
-    evidence: list[Evidence] = field(default_factory=list)
-    kind: FailureKind = "wrong"  # of its failure, if it has one
+    evidence: list[Evidence] = field(default_factory=list)  # from statistical tests
+    errors: list[Error] = field(default_factory=list)
 
     @property
     def p_value(self) -> float:
         """The least p-value of all its tests, with Bonferroni's correction."""
+        if self.errors:
+            return 0.0
         corrected = [TESTS * found.p_value for found in self.evidence]
         return min([1.0, *corrected])
 
     @property
-    def faults(self) -> list[str]:
+    def disagreements(self) -> list[str]:
+        """The significant findings of the statistical tests."""
         threshold = self.false_alarm / TESTS
         return [found.detail for found in self.evidence if found.p_value <= threshold]
+
+    @property
+    def faults(self) -> list[str]:
+        return [*map(str, self.errors), *self.disagreements]
+
+    @property
+    def kinds(self) -> list[FailureKind]:
+        """Each way in which it failed. Wrong results come last."""
+        kinds = {error.kind for error in self.errors}
+        if self.disagreements:
+            kinds.add("wrong")
+        return sorted(kinds, key=lambda kind: kind == "wrong")
+
+    @property
+    def trips_on_large_ranks(self) -> bool:
+        """Whether it raised on ranks beyond a byte, by a method that plays others."""
+        return any(
+            error.kind == "raised"
+            and has_large_ranks(GAMES[error.title])
+            and ("puzzle", error.method) in self.tallies
+            for error in self.errors
+            if error.title
+        )
 
     def games(self, method: str) -> int:
         tallies = [self.tallies.get((title, method)) for title in GAMES]
         return sum(tally.games for tally in tallies if tally)
+
+    def win_rate(self, method: str) -> float | None:
+        """On the puzzle."""
+        tally = self.tallies.get(("puzzle", method))
+        return tally.win_rate if tally else None
+
+    def std_error(self, method: str) -> float | None:
+        """Of that win rate, if the backend is right."""
+        tally = self.tallies.get(("puzzle", method))
+        if tally is None:
+            return None
+        return binomial_error(float(solve(GAMES["puzzle"]).win), tally.games)
 
     def smallest_bias(self, method: str) -> float | None:
         """The least error in the puzzle's win rate that would most likely be seen."""
@@ -113,9 +166,9 @@ class BackendTests:
                 with blame(self.backend):
                     evidence = test(title, method)
             except BackendError as error:
-                self.result.kind = error.kind
-                evidence = [Evidence(p_value=0.0, detail=error.cause)]
-            self.result.note(f"{title}, {method}()", evidence)
+                self.result.errors.append(Error(error.kind, error.cause, title, method))
+            else:
+                self.result.note(f"{title}, {method}()", evidence)
         return self.result
 
     def _seed_for(self, *keys: object) -> int:
@@ -149,7 +202,7 @@ class BackendTests:
     def _test_odds(self, title: str, method: str) -> list[Evidence]:
         """Test the games' total against the odds, and their batches' spread.
 
-        A suspicious total may get a second look.
+        A suspicious total may get a retest on a fresh sample.
         """
         games = self._games_for(title, method)
         has_games_to_spare = games >= LEAST_BY_DEFAULT
@@ -170,13 +223,12 @@ class BackendTests:
         evidence = [fit, significance.spread(comparable, self.odds[title])]
         failing_p_value = self.result.false_alarm / TESTS
         is_suspicious = failing_p_value < fit.p_value <= SUSPICIOUS
-        has_failed_already = bool(self.result.faults)
-        may_look_again = self.games is None and not has_failed_already
-        if is_suspicious and may_look_again:
-            evidence.append(self._look_again(title, method, SECOND_LOOK * games))
+        may_retest = self.games is None and not self.result.disagreements
+        if is_suspicious and may_retest:
+            evidence.append(self._retest(title, method, RETEST_FACTOR * games))
         return evidence
 
-    def _look_again(self, title: str, method: str, games: int) -> Evidence:
+    def _retest(self, title: str, method: str, games: int) -> Evidence:
         """Test fresh games alone, as those that raised the doubt were picked for it."""
         game = GAMES[title]
         simulator = self.new_simulator(game, self._seed_for(title, method, "again"))
