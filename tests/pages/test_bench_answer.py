@@ -17,10 +17,13 @@ from made_up import (
     save,
     usual,
 )
-from running import compared, monte, unwrapped
+from running import ROOT, compared, monte, unwrapped
 
 from monte.pages.parts import startup
 from monte.reports.read.load import load
+
+SAMPLE = ROOT / "docs/data/report.json"
+COUNT = r"\d[\d.,]*(?: [mb]illion)?"
 
 
 def answer(*arguments):
@@ -52,7 +55,7 @@ def test_plain_words(paths):
 def test_advice_says_what_it_assumes():
     text = unwrapped(monte("compare", FORMAT_1, "--full").stdout)
     assert re.search(r"python-tuned \S+ ms \d+ MB", text)
-    assert "pick python-tuned, then cython-tuned from about 34k games" in text
+    assert "pick python-tuned, then cython-tuned from about 33,000 games" in text
     assert (
         "Numba's cache is already warm and that the Cython backends are already built"
         in text
@@ -132,10 +135,10 @@ def test_the_sentence_the_table_and_the_chart_agree_on_break_even(path):
     found = load(path)
     [section] = startup.which_to_pick(found)
     [sentence] = startup.advice(found)
-    in_sentence = re.findall(r"([\w-]+) from about (\S+)", sentence)
+    in_sentence = re.findall(rf"([\w-]+) from about ({COUNT})", sentence)
     in_table = []
     for pick, sizes, _ in section.blocks[0].rows[1:]:
-        in_table.append((pick, re.search(r"\d\S*", sizes)[0]))
+        in_table.append((pick, re.search(COUNT, sizes)[0]))
     in_chart = [tuple(label.split(" from ")) for label in section.chart.marks]
     assert in_sentence != []
     assert in_table == in_sentence
@@ -191,3 +194,77 @@ def test_rivals_name_their_work_where_no_main_table_implies_it(tmp_path):
     shown = monte("compare", *save(tmp_path, a=saved), "--full").stdout
     assert "numba-tuned, packs" in shown
     assert "numba-tuned, puzzle" in shown
+
+
+def with_lines(**facts):
+    return report(
+        row("python", 1e-5, lines_of_code=30),
+        row("numba-tuned", 1e-9, lines_of_code=1200),
+        row("mine:Mine", 1e-6),
+        **facts,
+    )
+
+
+def test_each_backend_has_its_time_its_speed_up_and_its_lines_of_code(tmp_path):
+    shown = monte("compare", *save(tmp_path, a=with_lines())).stdout
+    assert re.search(r"^python +10\.0 us \(\S+\) +reference +30$", shown, re.M)
+    assert re.search(r"^numba-tuned +1\.00 ns \S+ +10,000x \S+ +1,200$", shown, re.M)
+    assert re.search(r"^mine:Mine +1\.00 us \S+ +10\.0x \S+ +-$", shown, re.M)
+    assert "It has 1,200 lines of code, and python has 30." in unwrapped(shown)
+    assert "hand-written SIMD" in unwrapped(shown)
+
+
+def test_nothing_is_said_of_code_that_a_report_did_not_count():
+    shown = unwrapped(monte("compare", FORMAT_1).stdout)
+    assert "did not record lines of code" in shown
+    assert "SIMD" not in shown
+
+
+def test_warnings_push_no_backend_out_of_the_table(tmp_path):
+    saved = json.loads(SAMPLE.read_text())
+    for conditions in saved["monte"]["conditions"]:
+        conditions.update(busy=1, traced=True)
+    done = monte("compare", *save(tmp_path, a=saved))
+    assert done.stderr.count("Warning") == 2
+    assert len(re.findall(r"^\S+ +[\d.]+ [nu]s \(", done.stdout, re.M)) == 12
+
+
+def test_under_the_headline_a_page_says_what_was_timed_where_and_when(tmp_path):
+    saved = with_lines() | {"datetime": "2027-01-05T09:30:00"}
+    monte("compare", *save(tmp_path, a=saved), "--html", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    [byline] = re.findall(r'class="verdict">.*</p>\s*<p>(.*)</p>', page)
+    assert byline.startswith("A card game in 3 backends, timed on Test CPU with ")
+    assert byline.endswith("3.11.0, on 2027-01-05.")
+
+
+def test_the_answer_says_how_close_the_win_rates_came(tmp_path):
+    def seen(name, rate):
+        check = {"games_after": 10**6, "expected": 0.5, "observed": rate}
+        return row(name, 1e-6, verification=check)
+
+    paths = save(tmp_path, a=report(seen("python", 0.5005), seen("numba", 0.49878)))
+    assert answer(*paths).endswith(
+        "Over 2.0 million games in all, each one's win rate is within 2.5 standard "
+        "errors of the exact 50.000%."
+    )
+
+
+def test_with_nothing_timed_nothing_is_said_to_agree(tmp_path):
+    paths = save(tmp_path, a=report(failed={"python": "wrong"}))
+    assert answer(*paths) == "Failed: python failed verification, so it has no timings."
+
+
+def test_evidence_is_from_the_main_game_or_else_under_its_own_games_name(tmp_path):
+    shown = unwrapped(monte("compare", SAMPLE, "--full").stdout)
+    assert re.search(r"c\+\+-branchless passed 70\.\d+%", shown)
+
+    saved = json.loads(SAMPLE.read_text())
+    saved["benchmarks"] = [
+        each
+        for each in saved["benchmarks"]
+        if each["name"] != "test_rival[c++-branchless-puzzle]"
+    ]
+    shown = unwrapped(monte("compare", *save(tmp_path, a=saved), "--full").stdout)
+    on_packs = shown.partition("The exact win rate on full packs is 50.000%.")[2]
+    assert re.findall(r"(\S+) passed", on_packs) == ["c++-branchless"]
