@@ -2,7 +2,7 @@
 
 import json
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pytest
@@ -19,7 +19,7 @@ from made_up import (
 )
 from running import ROOT, compared, monte, unwrapped
 
-from monte.pages.parts import startup
+from monte.pages.parts import evidence, startup
 from monte.reports.read.load import load
 
 SAMPLE = ROOT / "docs/data/report.json"
@@ -98,7 +98,7 @@ def test_the_answer_fits_one_screen(more):
 
 
 def test_no_direction_is_claimed_within_the_noise(tmp_path):
-    noisy = report(row("python", 1.03e-5, [1, 1.04, 1.04, 1.04, 1.04]))
+    noisy = report(row("python", 1.03e-5, [0.95, 0.98, 1.01, 1.04, 1.07]))
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
@@ -122,11 +122,11 @@ def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
 ):
     rows = (
         row("python", 1e-5),
-        row("numpy", 1e-6, [1, 300, 300, 300, 300]),
+        row("numpy", 1e-6, [1 / 900, 1 / 30, 1, 30, 900]),
         row("numba", 1e-7),
     )
     assert answer(*save(tmp_path, a=report(*rows))).startswith(
-        "numba and numpy are fastest"
+        "numba and numpy are tied for fastest"
     )
 
 
@@ -168,7 +168,9 @@ def test_a_long_name_breaks_between_its_words(tmp_path):
     name = "test_" + "a_very_long_name_" * 6
     paths = save(tmp_path, a=foreign({name: 1}), b=foreign({name: 2}))
     lines = monte("compare", *paths).stdout.splitlines()
-    pieces = [line.split()[0] for line in lines[4:7]]
+    rule = next(index for index, line in enumerate(lines) if line.startswith("---"))
+    pieces = [line.split()[0] for line in takewhile(bool, lines[rule + 1 :])]
+    assert len(pieces) > 1
     assert "".join(pieces) == name
     assert all(piece.endswith("_") for piece in pieces)
     assert max(map(len, lines)) <= 80
@@ -250,9 +252,9 @@ def test_the_answer_says_how_close_the_win_rates_came(tmp_path):
     )
 
 
-def test_with_nothing_timed_nothing_is_said_to_agree(tmp_path):
-    paths = save(tmp_path, a=report(failed={"python": "wrong"}))
-    assert answer(*paths) == "Failed: python failed verification, so it has no timings."
+def test_with_no_backend_timed_none_is_said_to_agree(tmp_path):
+    [path] = save(tmp_path, a=report(row("test_mine", 1e-6, group="mine")))
+    assert evidence.sentence(load(path)) == ""
 
 
 def test_evidence_is_from_the_main_game_or_else_under_its_own_games_name(tmp_path):

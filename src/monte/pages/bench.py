@@ -19,7 +19,6 @@ from monte.pages.parts import (
 from monte.pages.parts.times import Listing
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import RANKED, Comparison
-from monte.reports.analyse.ranking import Ranking
 from monte.reports.model import Report
 
 ABOUT_EFFORTS = (
@@ -76,9 +75,10 @@ def speed_and_cost(report: Report) -> list[Section]:
     if not rows:
         return []
     workload = report.workload
-    gains = speedups.main_speedups(report)
-    has_a_contest = len(report.rows_in(report.main_group)) > 1
-    leaders = Ranking.of(report, report.main_group).leaders if has_a_contest else []
+    gains = {}
+    for group in [report.main_group, *report.groups("unchanged")]:
+        gains |= speedups.fair_speedups(report, group)
+    leaders = times.leaders_of(report)
     lines = []
     for name, row in rows.items():
         gain = "reference" if name == workload.reference and gains else ""
@@ -119,7 +119,7 @@ def of_each_group(report: Report) -> list[Section]:
             title = capitalised(group.short)
         blocks: list[Block] = [listing.table(*columns), group.note]
         if not sections:
-            blocks.append(_how_to_read(listing))
+            blocks += [_how_to_read(listing), _control(report)]
         sections.append(Section(title, blocks))
     return sections
 
@@ -133,9 +133,14 @@ def _how_to_read(listing: Listing) -> str:
         "is the median, and is higher on a busy machine.",
         listing.about_ties,
     ]
-    if over_itself := speedups.control(report):
-        said.append(
-            f"As a control, {report.workload.reference} was timed twice. Its speed-up "
-            f"over itself should be 1, and was {wording.times(over_itself, digits=4)}."
-        )
     return " ".join(filter(None, said))
+
+
+def _control(report: Report) -> str:
+    over_itself = speedups.control(report)
+    if not over_itself:
+        return ""
+    return (
+        f"As a control, {report.workload.reference} was timed twice. Its speed-up "
+        f"over itself should be 1, and was {wording.times(over_itself, digits=4)}."
+    )

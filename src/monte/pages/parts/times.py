@@ -164,14 +164,19 @@ def _spread(row: Row) -> tuple[float, float] | None:
     return time.interval() if time.has_interval else row.quartiles
 
 
+def leaders_of(report: Report) -> list[str]:
+    """The fastest on the main work, if there is a contest."""
+    if speedups.can_be_ranked(report) and len(report.rows_in(report.main_group)) > 1:
+        return Ranking.of(report, report.main_group).leaders
+    return []
+
+
 def chart_of_contenders(report: Report) -> DotChart | None:
     """On the main work, or failing that, whatever the report holds."""
     rows = speedups.main_rows(report)
     if not rows:
         return chart("Time of each benchmark", by_name(report.rows))
-    winners = []
-    if speedups.can_be_ranked(report) and len(rows) > 1:
-        winners = [rows[name] for name in Ranking.of(report, report.main_group).leaders]
+    winners = [rows[name] for name in leaders_of(report)]
     title = capitalised(time_per_unit(report))
     if work := report.workload.groups[report.main_group].short:
         title += f" on {work}"
