@@ -101,8 +101,8 @@ def test_the_detectable_bias_stands_beside_the_games_of_one_test(tmp_path):
     verification = {"games_after": 5000, "smallest_bias": 0.09}
     paths = save(tmp_path, a=report(row("python", 1e-5, verification=verification)))
     text = said(*paths, "--markdown")
-    assert "| games in one test | smallest detectable bias |" in text
-    assert "| python | passed | 1.00k | 9.0% |" in text
+    assert "| games per test | detectable bias |" in text
+    assert "| python | passed | 1.00k | 9.0 pp |" in text
 
 
 def test_the_table_gives_up_rows_so_that_the_answer_fits_one_screen(tmp_path):

@@ -247,7 +247,7 @@ def test_a_line_that_is_lowest_only_within_the_noise_is_called_level(tmp_path):
     found = with_start_ups([0.1, 0.105], python=1e-5, numba=1e-7)
     shown = unwrapped(monte("compare", *save(tmp_path, a=found), "--full").stdout)
     assert "pick numba, whatever the size" in shown
-    assert "python is level with the pick (games: up to 510)" in shown
+    assert "Up to 510 games, python is tied with the pick." in shown
 
 
 def test_twins_are_picked_together(tmp_path):
