@@ -20,6 +20,7 @@ from monte.pages.parts.times import Listing
 from monte.reports.analyse import speedups
 from monte.reports.analyse.comparison import RANKED, Comparison
 from monte.reports.model import Report
+from monte.stats.estimates import Estimate
 
 ABOUT_EFFORTS = (
     "numpy, numba and cython port the Python loop. Tuned backends also change the "
@@ -34,7 +35,6 @@ def answer(comparison: Comparison) -> Answer:
         return any_suite.answer(comparison)
 
     failures = notes.failures([report])
-    said = [*failures, *fastest.sentences(report), evidence.sentence(report)]
     main = speed_and_cost(report)
     groups = of_each_group(report)
     added = times.of_any_tests([row for row in report.rows if report.is_added(row)])
@@ -43,7 +43,7 @@ def answer(comparison: Comparison) -> Answer:
     return Answer(
         title=report.workload.title,
         tone=Tone.BAD if failures else Tone.PLAIN,
-        sentences=[sentence for sentence in said if sentence],
+        sentences=[*failures, *fastest.sentences(report), evidence.sentence(report)],
         byline=times.byline(report, _what_was_timed(report)),
         warnings=notes.warnings_about(comparison),
         brief=added + (main or groups[:1] or others[:1]),
@@ -75,7 +75,7 @@ def speed_and_cost(report: Report) -> list[Section]:
     if not rows:
         return []
     workload = report.workload
-    gains = {}
+    gains: dict[str, Estimate] = {}
     for group in [report.main_group, *report.groups("unchanged")]:
         gains |= speedups.fair_speedups(report, group)
     leaders = times.leaders_of(report)
