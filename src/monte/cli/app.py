@@ -1,6 +1,7 @@
 """The subcommands. Each imports its work when it runs, so that --help is quick."""
 
 import os
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -18,15 +19,35 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    epilog="Exit status: 0 fine; 1 something is wrong or slower; 2 bad input, or no "
+    "answer; 3 a bug in monte; 130 interrupted.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(riddle.solve)
-app.command()(riddle.simulate)
-app.command()(check.check)
-app.command()(bench.bench)
-app.command()(compare.compare)
-app.command()(versus.versus)
-app.command()(race.race)
+
+
+def _add(command: Callable[..., None], *examples: str) -> None:
+    lines = [f"  {example}" for example in examples]
+    # After \b, Typer leaves a paragraph's lines as they are.
+    app.command(epilog="\n".join(["\b", "Examples:", *lines]))(command)
+
+
+# The three main jobs come first. Each docstring's first line must fit in the list.
+_add(
+    bench.bench,
+    "monte bench --quick -o laptop.json",
+    "monte bench --backend my_module:MyClass",
+    "monte bench --suite tests/benchmarks -- -k parse",
+)
+_add(
+    compare.compare,
+    "monte compare laptop.json server.json --html page.html",
+    "monte compare before.json after.json --fail-slower 10",
+)
+_add(check.check, "monte check", "monte check --backend my_module:MyClass")
+_add(riddle.solve, "monte solve", 'monte solve "mine=4xA 4x9 7 7 7 7" blue')
+_add(riddle.simulate, "monte simulate red blue --games 10M --backend numpy")
+_add(race.race, "monte race dice.py", "monte race dice.py in_python in_numba --quick")
+_add(versus.versus, "monte versus main . --suite benchmarks --fail-slower 5")
 
 
 def _show_version(wanted: bool) -> None:
@@ -44,8 +65,13 @@ Version = Annotated[
 def _before_any_command(context: typer.Context, version: Version = False) -> None:
     """What do NumPy, Numba and Cython buy you, on your machine?
 
-    Exit status: 0 fine; 1 something is wrong or slower; 2 bad input, or no answer;
-    3 a bug in monte; 130 interrupted.
+    monte plays one card game in each of them. Each version is a backend.
+
+    \b
+    The three main jobs:
+      monte bench --quick -o laptop.json      time every backend
+      monte compare laptop.json server.json   compare machines
+      monte check                             check that the backends agree
     """
     idle_timeout()  # a mistyped MONTE_PATIENCE is refused here
     _check_simd_path(context.invoked_subcommand)

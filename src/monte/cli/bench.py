@@ -57,7 +57,7 @@ SpareRuns = Annotated[
     int,
     typer.Option(
         metavar="N",
-        help="At most so many more processes, to replace any that other work slowed.",
+        help="Extra processes, at most, to replace any that other work slowed.",
     ),
 ]
 Quick = Annotated[bool, typer.Option("--quick", help="About a minute: fewer rounds.")]
@@ -82,7 +82,11 @@ def bench(
     output: ReportFile = None,
     full: Full = False,
 ) -> None:
-    """Time the backends, or your own tests, in several processes, and save a report."""
+    """Time the backends, or your own tests, and save a report.
+
+    It runs pytest in several fresh processes, which gives every figure a 95% confidence
+    interval. Arguments after -- are passed on to pytest.
+    """
     whole_number("--runs", runs, 1, MAX_RUNS)
     whole_number("--spare-runs", spare_runs, 0, MAX_RUNS)
     arguments = checked_pytest_arguments(pytest_arguments)

@@ -34,7 +34,11 @@ def check(
     seed: Seed = None,
     json: Json = False,
 ) -> None:
-    """Test that the backends agree with the exact odds and each other."""
+    """Check that the backends agree with the exact odds.
+
+    Each plays many kinds of game. Its outcomes are tested against the exact odds, and
+    against those of the other backends.
+    """
     count = None if games is None else parse_count("--games", games)
     seed = chosen_seed("--seed", seed)
     skipped = {} if backend else _unavailable()

@@ -11,12 +11,7 @@ from monte.display.text import few
 from monte.system.arguments import quoted
 from monte.system.errors import UsageError
 
-Reports = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="REPORT", help="Files or folders. The first is the baseline."
-    ),
-]
+Reports = Annotated[list[Path], typer.Argument(metavar="REPORT", hidden=True)]
 Plot = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Also write the main chart: .png, .svg or .pdf."),
@@ -47,7 +42,11 @@ def compare(
     fail_slower: FailSlower = None,
     full: Full = False,
 ) -> None:
-    """Show a pytest-benchmark report, or compare several."""
+    """Compare reports across machines, or show one.
+
+    A REPORT is a file from monte bench or pytest-benchmark, or a folder of them. The
+    first is the baseline.
+    """
     outputs = ComparisonOutputs(
         fail_slower=fail_slower,
         html=html,

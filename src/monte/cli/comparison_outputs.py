@@ -21,8 +21,8 @@ FailSlower = Annotated[
     str | None,
     typer.Option(
         metavar="PERCENT",
-        help="Exit with 1 if a benchmark failed, or is surely more than PERCENT slower "
-        "than in the baseline; with 2 if the reports cannot tell.",
+        help="Exit with 1 if a benchmark failed, or is significantly more than PERCENT "
+        "slower than in the baseline; with 2 if the reports cannot tell.",
     ),
 ]
 Markdown = Annotated[

@@ -22,9 +22,10 @@ Seed = Annotated[
     int | None, typer.Option(metavar="S", help="0 to 2**64 - 1. Default: a new one.")
 ]
 
+# Typer would list an argument with its Python type. So each is hidden from that list,
+# and its command's docstring explains it.
 PytestArguments = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[-- PYTEST_ARGUMENTS]", help="Passed on to pytest."),
+    list[str] | None, typer.Argument(metavar="-- PYTEST_ARGUMENTS", hidden=True)
 ]
 
 LONGEST_COUNT = 100  # characters

@@ -24,14 +24,7 @@ if TYPE_CHECKING:
 SECONDS = 10
 QUICK_SECONDS = 3
 
-Functions = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="FILE [FUNCTION]...",
-        help="A file and its functions, or each as a.py:f, b.pyx:g or pkg.module:h. "
-        "The first is the reference, which the others are compared with.",
-    ),
-]
+Functions = Annotated[list[str], typer.Argument(metavar="FILE [FUNCTION]", hidden=True)]
 Expected = Annotated[
     float | None,
     typer.Option(
@@ -106,6 +99,9 @@ def race(
     full: Full = False,
 ) -> None:
     """Check that your Monte Carlo functions agree, and race them.
+
+    Give a file and its functions, or each function as a.py:f, b.pyx:g or pkg.module:h.
+    The first is the reference, which the others are compared with.
 
     Each takes a number of trials, and returns their outcomes or their mean.
     """

@@ -28,14 +28,7 @@ from monte.tally import Tally
 
 QUICK_STEPS = 8_000_000  # of the solver, for all the match-ups: a second or two
 
-Decks = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="DECK",
-        help='red, blue, black, or cards such as "mine=4xA 4x9 7 7 7 7". Default: all '
-        "three.",
-    ),
-]
+Decks = Annotated[list[str] | None, typer.Argument(metavar="DECK", hidden=True)]
 Target = Annotated[int, typer.Option(metavar="N", help="Points needed to win.")]
 Ties = Annotated[
     str, typer.Option(metavar="nobody|dealer", help="Who scores on equal cards.")
@@ -44,7 +37,7 @@ Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A heatmap: .png, .svg or .pdf.")
 ]
 Games = Annotated[
-    str, typer.Option(metavar="N", help="For each match-up: 1e9, 1,000,000, 10M ...")
+    str, typer.Option(metavar="N", help="For each match-up, as in 1e9 or 10M.")
 ]
 BackendName = Annotated[
     str, typer.Option(metavar="NAME", help="A built-in name, or my_module:MyClass.")
@@ -62,7 +55,11 @@ def solve(
     plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Work out the exact odds of every match-up."""
+    """Work out the exact odds of every match-up.
+
+    A DECK is red, blue, black, or cards such as "mine=4xA 4x9 7 7 7 7". The default is
+    the puzzle's three decks.
+    """
     named = named_decks(decks or [])
     games = pairings(named, target, ties)
     if plot:
@@ -96,7 +93,11 @@ def simulate(
     workers: Workers = 1,
     scheduler: Scheduler = None,
 ) -> None:
-    """Estimate the odds of every match-up by playing it."""
+    """Estimate the odds of every match-up by playing it.
+
+    A DECK is red, blue, black, or cards such as "mine=4xA 4x9 7 7 7 7". The default is
+    the puzzle's three decks.
+    """
     named = named_decks(decks or [])
     pairs = pairings(named, target, ties)
     count = parse_count("--games", games)

@@ -30,9 +30,8 @@ if TYPE_CHECKING:
     from monte.reports.model import Report
     from monte.versus.preparing import Versions
 
-Version = Annotated[
-    str, typer.Argument(help="A git revision, a folder, or a Python executable.")
-]
+Before = Annotated[str, typer.Argument(metavar="BEFORE", hidden=True)]
+After = Annotated[str, typer.Argument(metavar="AFTER", hidden=True)]
 Suites = Annotated[
     list[str] | None,
     typer.Option(
@@ -80,8 +79,8 @@ Folder = Annotated[
 
 
 def versus(
-    before: Version,
-    after: Version,
+    before: Before,
+    after: After,
     pytest_arguments: PytestArguments = None,
     suite: Suites = None,
     suite_from: WhoseSuite = None,
@@ -98,7 +97,11 @@ def versus(
     json: Json = False,
     full: Full = False,
 ) -> None:
-    """Tell two versions' speeds apart, even on a busy machine."""
+    """Compare the speed of two revisions, even on a busy machine.
+
+    BEFORE and AFTER are each a git revision, a folder, or a Python executable.
+    Arguments after -- are passed on to pytest.
+    """
     if runs is not None:
         whole_number("--runs", runs, 1, MAX_RUNS)
     outputs = ComparisonOutputs(
