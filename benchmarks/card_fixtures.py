@@ -14,6 +14,7 @@ from pytest_benchmark.fixture import BenchmarkFixture
 
 from monte import Game, Simulator, Tally
 from monte.backends import BackendError, load_backend
+from monte.backends.code_size import lines_of_code
 from monte.backends.revision import revision_of
 from monte.checking.backends.corner_cases import sample
 from monte.checking.backends.timed_games import (
@@ -29,6 +30,7 @@ from monte.measure.sweeps import Sweeps
 from monte.schema import Document
 from monte.simulation import derive_seed
 from monte.system.errors import ContenderError, blaming
+from monte.system.numba_compiling import when_numba_compiles
 
 ROUNDS_A_VISIT = 4  # the first finds the caches cold
 ROUNDS_IN_THE_ONLY_VISIT = 100
@@ -158,13 +160,18 @@ def simulator(
     batches: Callable[[str], int],
     workload: str,
     once: Once,
+    sweeps: Sweeps | None,
 ) -> Simulator:
     """A warm one, of a contender that has passed every workload by both methods."""
+
+    def announce_compiling() -> None:
+        if sweeps:
+            sweeps.announce(f"Numba is compiling {contender}.")
 
     def make() -> Simulator:
         value_of = request.getfixturevalue
         kept = value_of("memory")[contender]
-        with blaming(contender):
+        with blaming(contender), when_numba_compiles(announce_compiling):
             if "tested" not in kept:
                 kept["tested"] = check_before_timing(
                     simulator_class, batches, value_of("seeds"), value_of("quick")
@@ -179,6 +186,11 @@ def simulator(
 @pytest.fixture
 def revision(simulator: Simulator, once: Once) -> str:
     return once("revision", lambda: revision_of(type(simulator)))
+
+
+@pytest.fixture
+def lines(simulator: Simulator) -> int | None:
+    return lines_of_code(type(simulator))
 
 
 @dataclass
@@ -213,6 +225,7 @@ class Odds:
             workload=workload,
             fingerprint=fingerprint(workload, method) if method else "",
             revision=value_of("revision"),
+            lines_of_code=value_of("lines"),
         )
         tested = value_of("memory")[contender]["tested"]
         before = tested[workload, "play" if method.startswith("play") else "run"]
