@@ -134,7 +134,7 @@ def test_a_stored_race_is_read_by_the_mean():
 
 
 def test_nothing_is_ranked_while_a_time_is_still_falling():
-    rows = [timed("a", 1e-6), timed("b", 1e-5, still_falling=True)]
+    rows = [timed("a", 1e-6, 400), timed("b", 1e-5, still_falling=True)]
     shown = unwrapped(str(result_of(rows, Terms(1))))
     assert "still falling for b at n=1,000" in shown
     assert "fastest" not in shown

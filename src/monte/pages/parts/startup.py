@@ -32,6 +32,8 @@ def _candidates(report: Report) -> list[Cost]:
     costs = breakeven.warm_costs(report)
     if len(costs) < 2 or not speedups.can_be_ranked(report):
         return []
+    if speedups.still_falling(report):  # such a time says nothing of other sizes
+        return []
     return costs
 
 

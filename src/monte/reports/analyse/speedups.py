@@ -68,17 +68,24 @@ def still_falling(report: Report) -> list[Row]:
     return [row for row in report.rows_of_kind("throughput") if row.info.still_falling]
 
 
-def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
-    """A group's speed-ups, except where either time is mostly the cost of calling.
+def unfairly_timed(report: Report, group: str) -> list[Row]:
+    """The rows that are `still_falling`, and are set against calls of another size.
 
-    Such a time per trial is `still_falling`: a larger call would lower it.
+    Their time is mostly the cost of calling, so it compares only at the same n.
     """
-    reference = reference_of(report, group)
-    if reference and reference.info.still_falling:
+    rows = report.rows_in(group)
+    if len({row.info.games for row in rows}) == 1:
+        return []
+    return [row for row in rows if row.info.still_falling]
+
+
+def fair_speedups(report: Report, group: str) -> dict[str, Estimate]:
+    """A group's speed-ups, except where either side was `unfairly_timed`."""
+    left_out = [row.contender for row in unfairly_timed(report, group)]
+    if report.workload.reference in left_out:
         return {}
-    rows = report.by_contender(group)
     gains = speedups_in(report, group)
-    return {name: gains[name] for name in gains if not rows[name].info.still_falling}
+    return {name: gains[name] for name in gains if name not in left_out}
 
 
 def are_alternatives(rows: list[Row]) -> bool:
@@ -103,6 +110,8 @@ def can_be_ranked(report: Report) -> bool:
     """Whether the time per trial is a fair way to order the contenders.
 
     It is not for estimators, where one's trial may be worth many of another's, nor
-    where a larger call would still lower a time.
+    where some were `unfairly_timed`.
     """
-    return not report.workload.estimators and not still_falling(report)
+    groups = report.groups("throughput")
+    is_unfair = any(unfairly_timed(report, group) for group in groups)
+    return not report.workload.estimators and not is_unfair
