@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
+from itertools import pairwise
 from pathlib import Path
 
 from monte import programs
@@ -36,7 +37,17 @@ def build(source: Path, folder: Path, name: str) -> Path:
 
 def first_error(log: str) -> str:
     lines = log.strip().splitlines() or ["the compiler gave no reason"]
-    errors = [line for line in lines if _CYTHON_ERROR.match(line)]
+    for index, line in enumerate(lines):
+        if _CYTHON_ERROR.match(line):
+            return line + _source_quoted_in(lines[:index])
     unquoted = [line for line in lines if not line.startswith((" ", "\t"))]
-    errors += [line for line in unquoted if _C_ERROR.search(line) and ": " in line]
+    errors = [line for line in unquoted if _C_ERROR.search(line) and ": " in line]
     return errors[0] if errors else lines[-1]
+
+
+def _source_quoted_in(lines: list[str]) -> str:
+    """Cython first quotes the source, with a caret under the line at fault."""
+    marked = [line for line, below in pairwise(lines) if below.strip() == "^"]
+    if marked:
+        return f", in `{marked[-1].strip()}`"
+    return ""
