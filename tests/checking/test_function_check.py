@@ -108,10 +108,31 @@ def test_antithetic_draws_get_a_note():
     assert noted == ["antithetic", "antithetic mean"]
 
 
-def test_a_reference_that_alone_disagrees_is_named():
-    checks = checked({"first": biased, "a": plain, "b": plain})
-    assert checks.faulted == ["first"]
-    assert checks.remarks[0].startswith("The reference, first, alone disagrees")
+def test_ports_never_outvote_the_reference():
+    checks = checked({"first": plain, "port": biased, "copy": biased})
+    assert checks.faulted == ["port", "copy"]
+    assert "differs from first's" in checks["copy"].faults[0]
+    assert "the reference is worth checking too" in checks.remarks[0]
+
+
+def test_a_port_is_blamed_for_lacking_the_references_dependence():
+    checks = checked({"first": skipping, "port": plain})
+    assert checks.faulted == ["port"]
+    assert "as if first copied or skipped trials" in checks["port"].faults[0]
+
+
+def test_a_ports_detectable_bias_comes_from_the_reference_and_not_from_its_copy():
+    functions = {"slow": plain, "port": slightly_biased, "copy": slightly_biased}
+    checks = checked(functions, trials=[20_000, 500_000, 500_000])
+    assert checks.verdicts == [AGREES] * 3
+    assert checks["port"].smallest_bias > 0.012 / 3
+
+
+def test_no_port_stands_in_for_a_reference_that_failed():
+    functions = {"first": lambda n, seed: None, "port": plain, "copy": plain}
+    assert checked(functions, trials=50_000).verdicts == [FAILED, UNSURE, UNSURE]
+    checks = checked(functions, expected=1 / 3, trials=50_000)
+    assert checks.verdicts == [FAILED, AGREES, AGREES]
 
 
 def test_between_two_the_reference_is_believed():
@@ -241,16 +262,18 @@ def test_two_fast_ports_that_differ_behind_a_slow_reference():
     checks = checked(functions, trials=[20_000, 3_000_000, 3_000_000])
     assert checks.verdicts == [UNSURE] * 3
     assert [check.may_be_right for check in checks.values()] == [True, False, False]
-    assert "at least one of them is wrong" in checks.remarks[0]
+    assert "at least one is wrong" in checks.remarks[0]
 
     enough = 20_000 * checks["a"].shortfall
     assert checked(functions, trials=[enough, 3_000_000, 3_000_000]).faulted == ["b"]
 
 
-def test_a_second_fast_port_outvotes_the_wrong_one():
+def test_a_port_that_differs_from_all_the_others_disagrees_but_clears_none():
     functions = {"slow": plain, "a": plain, "b": plain, "c": slightly_biased}
     checks = checked(functions, trials=[20_000, *[3_000_000] * 3])
-    assert checks.verdicts == [AGREES, AGREES, AGREES, DISAGREES]
+    assert checks.verdicts == [AGREES, UNSURE, UNSURE, DISAGREES]
+    assert checks["a"].may_be_right
+    assert checks["a"].shortfall > 1
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e90])
@@ -301,7 +324,7 @@ def test_a_total_beside_a_mean_disagrees_and_has_no_mean():
 
 def test_a_costly_call_is_checked_at_large_sizes_too():
     checks = checked({"a": plain}, 1 / 3, trials=18_000_000, cost_of_a_call=1_000_000)
-    assert checks["a"].largest_n == 200_000
+    assert checks.samples["a"].first.largest_n == 200_000
 
 
 def test_the_stated_error_and_bias_are_true():
@@ -337,7 +360,7 @@ def test_estimators_need_only_their_means_to_agree():
         "plain": rare_plain,
         "weighted": rare_weighted,
         "with more outputs": lambda n, seed: (rare_weighted(n, seed).mean(), n),
-        "biased": lambda n, seed: 1.1 * rare_weighted(n, seed),
+        "biased": lambda n, seed: 1.3 * rare_weighted(n, seed),
     }
     checks = checked(functions, trials=2_000_000, estimators=True)
     assert checks.verdicts == [AGREES, AGREES, AGREES, DISAGREES]
@@ -357,7 +380,7 @@ def test_an_estimators_variance_is_that_between_its_calls():
     functions = {"pairs": lambda n, seed: antithetic(n, seed) ** 2}
     check = checked(functions, 1 / 3, trials=2_000_000, estimators=True)["pairs"]
     low, high = check.variance.interval()
-    assert low < 1 / 180 / (check.largest_n / 2) < high < 1.5 * low
+    assert low < 1 / 180 / (check.timed_n / 2) < high < 1.5 * low
 
 
 def two_large_outputs(n, seed):
@@ -370,7 +393,7 @@ def false_alarms_at_the_largest_size(seeds):
     alarms = []
     for seed in seeds:
         checks = checked(functions, None, seed, 20_000_000, cost_of_a_call=500_000)
-        assert checks["a"].largest_n == 200_000
+        assert checks.samples["a"].first.largest_n == 200_000
         alarms += checks.faulted
     return alarms
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from running import in_background, monte, python, refused, unwrapped, wait_until
 
-from monte.checking.functions.verdicts import FunctionCheck
+from monte.functions.lineup import from_mapping
 from monte.racing import qualifying
 from monte.racing.terms import Terms
 from monte.system import files
@@ -179,23 +179,24 @@ def test_a_sleeping_worker_does_not_outlive_a_killed_race(tmp_path):
 
 
 @pytest.mark.parametrize("nearly_failed", [False, True])
-def test_a_suspicious_result_buys_a_longer_check_on_other_seeds(
+def test_a_result_that_nearly_fails_is_retested_on_other_seeds(
     monkeypatch, nearly_failed
 ):
+    """The reference keeps its place, and its failure, so no port stands in for it."""
     looks = []
 
-    def check(functions, terms, progress):
-        looks.append((functions, terms))
-        checks = [
-            FunctionCheck(name, nearly_failed=nearly_failed) for name in functions
-        ]
-        checks[-1].faults.append(f"look {len(looks)}")
+    def check(functions, checks, terms, progress):
+        looks.append((terms.seconds, terms.seed, [each.failure for each in checks]))
+        reference, port = checks
+        reference.failure = "crashed"
+        port.nearly_failed = nearly_failed
+        port.notes.append(f"look {len(looks)}")
         return qualifying.CheckResults(checks, [], [])
 
     monkeypatch.setattr(qualifying, "_check", check)
-    results = qualifying.check_all(["a", "b", "c"], Terms(seed=1, seconds=2), print)
-    faults = [check.faults for check in results.checks]
-    assert faults == [[], ["look 2"] * nearly_failed, ["look 1"]]
-    for functions, terms in looks[1:]:
-        assert (functions, terms.seconds) == (["a", "b"], 6)
-        assert terms.seed != 1
+    functions = from_mapping({"a": count_first, "b": count_first}, {}).functions
+    results = qualifying.check_all(functions, Terms(seed=1, seconds=2), print)
+    assert results.checks[1].notes == ["look 2" if nearly_failed else "look 1"]
+    for seconds, seed, failures in looks[1:]:
+        assert (seconds, failures) == (6, ["crashed", None])
+        assert seed != 1

@@ -123,7 +123,8 @@ def test_its_page_has_the_checks_own_numbers(raced):
     folder, done = raced
     page = (folder / "race.html").read_text("utf-8")
     assert f"{by_name(done)['python']['std_error']:.2g}" in page
-    assert "Not in agreement" in page.partition("</header>")[0]
+    banner, _, _ = page.partition("</header>")
+    assert banner.index("agrees with python") < banner.index("Not in agreement")
     assert "Histogram. Means in calls" in page
 
 
@@ -161,7 +162,7 @@ def test_check_only_times_and_saves_nothing(raced, monkeypatch):
     done = monte("race", "darts.py", "python", "numpy_darts", *options)
     assert done.returncode == 0
     assert list(folder.glob("*.json")) == []
-    assert done.stdout.endswith("All agree with the expected mean and each other.\n")
+    assert done.stdout.endswith("All agree with the reference and the expected mean.\n")
     assert max(map(len, done.stdout.splitlines())) <= 80
 
 
@@ -244,6 +245,7 @@ def test_a_failed_build_shows_its_error_and_not_a_hint(compiler, folder):
     )
     line = refused("race", "bad.pyx", "--check-only")
     assert "bad.pyx:6:" in line
+    assert "cdef int x = 'ab' + missing" in line
     assert "hint" not in line
 
 

@@ -3,6 +3,7 @@
 import math
 import random
 from functools import partial
+from types import SimpleNamespace
 
 import numpy
 import ports
@@ -14,13 +15,16 @@ import monte
 from monte.checking.functions.verdicts import FunctionCheck, Stage
 from monte.functions.lineup import from_mapping
 from monte.functions.sending import loader
+from monte.racing import timer
+from monte.racing.heats import Heat, Race, time_each_run
 from monte.racing.ladder import Ladder, choose
 from monte.racing.outcome import Outcome
+from monte.racing.qualifying import CheckedFunction, Costs
 from monte.racing.terms import Sweep, Terms
 from monte.reports.read.parse import parse
 from monte.result import Result
 from monte.schema import Group, Header, Workload
-from monte.stats.estimates import Estimate
+from monte.stats.estimates import Estimate, Total
 
 
 def ladder_for(seconds_of_a_call):
@@ -87,8 +91,16 @@ def test_a_size_is_left_out_only_once_a_call_has_taken_too_long():
     assert 10 < max(map(ladder.seconds_a_call, ladder.totals)) < 16
 
 
-def result_of(rows, terms, groups=("throughput",), variances=None):
-    """Of functions a and b, which agree."""
+def agreeing(names, **more):
+    return [FunctionCheck(name, has_enough_evidence=True, **more) for name in names]
+
+
+def answer_of(result):
+    return unwrapped(str(result).partition("The answer")[2])
+
+
+def result_of(rows, terms, groups=("throughput",), variances=None, checks=None):
+    """Of functions a and b, which agree, unless other checks are given."""
     described = {name: Group("work", "throughput") for name in groups}
     described["sizes"] = Group("sizes", "scaling")
     workload = Workload(
@@ -96,10 +108,11 @@ def result_of(rows, terms, groups=("throughput",), variances=None):
         noun="function",
         command="race",
         reference="a",
+        checked_against="the reference",
         groups=described,
         estimators=terms.estimators,
     )
-    checks = [FunctionCheck(name, has_enough_evidence=True) for name in "ab"]
+    checks = checks or agreeing("ab")
     for check in checks:
         if variances:
             check.variance = Estimate(math.log(variances[check.name]), 0.05, 200)
@@ -120,9 +133,45 @@ def timed(name, seconds, n=1000, group="throughput", **more):
 def test_a_speed_up_is_shown_with_its_n():
     result = result_of([timed("a", 1e-6, 2000), timed("b", 1e-7, 40_000)], Terms(1))
     shown = unwrapped(str(result))
-    assert "b is fastest. b takes 100 ns per trial, and is 10.0" in shown
+    assert "Adopt b: it agrees with a, and is 10.0 times as fast" in shown
     assert "2,000" in shown
     assert "40,000" in shown
+
+
+def test_the_port_to_adopt_comes_before_one_that_failed():
+    checks = [*agreeing("ab"), FunctionCheck("c", ["it hung"], failure="hung")]
+    result = result_of([timed("a", 1e-6), timed("b", 1e-7)], Terms(1), checks=checks)
+    assert answer_of(result).startswith("Adopt b: it agrees with a, and is 10.0 times")
+    assert "Failed: c" in answer_of(result)
+
+
+def test_a_port_that_is_not_verified_is_never_recommended():
+    checks = [*agreeing("ab"), FunctionCheck("c")]
+    rows = [timed("a", 1e-6), timed("b", 1e-7), timed("c", 1e-8)]
+    result = result_of(rows, Terms(1), checks=checks)
+    assert answer_of(result).startswith("Cannot tell for c")
+    assert "dopt" not in answer_of(result)
+
+
+def test_a_chain_is_ranked_at_the_n_that_was_compared_even_if_a_larger_is_quicker():
+    rows = [timed("a", 1e-5, 20), timed("b", 1e-6, 20, still_falling=True)]
+    result = result_of(rows, Terms(1), checks=agreeing("ab", at_n=20))
+    assert "Do they agree at n=20?" in str(result)
+    assert answer_of(result).startswith("At n=20, adopt b: it agrees with a")
+    assert "agreement is shown only at n=20." in answer_of(result)
+
+
+def test_a_wide_gap_in_two_runs_is_no_tie():
+    def in_two_runs(name, first, second):
+        made = timed(name, first)
+        made["stats"]["data"] = [1000 * first] * ROUNDS + [1000 * second] * ROUNDS
+        made["extra_info"]["runs"] = made["extra_info"]["runs"][:2]
+        return made
+
+    rows = [in_two_runs("a", 17e-6, 17e-6), in_two_runs("b", 0.7e-6, 1.3e-6)]
+    result = result_of(rows, Terms(1))
+    assert answer_of(result).startswith("There are too few runs to rank b and a.")
+    assert "too close" not in unwrapped(str(result))
 
 
 def test_a_stored_race_is_read_by_the_mean():
@@ -162,10 +211,7 @@ def test_a_sweep_over_names_has_its_chart_and_calls_a_tie_a_tie():
     rows += [timed("a", 1e-6, group="two"), timed("b", 2e-6, group="two")]
     terms = Terms(1, sweep=Sweep("kind", ["put", "call"]))
     result = result_of(rows, terms, groups=("one", "two"))
-    assert (
-        "are too close to tell apart at kind='put'; a leads at kind='call'."
-        in unwrapped(str(result))
-    )
+    assert "are tied at kind='put'; a leads at kind='call'." in unwrapped(str(result))
     assert "<img" in result._repr_html_()
 
 
@@ -178,10 +224,7 @@ def test_efficiency_is_variance_times_time():
     assert efficiency["value"] == pytest.approx(10)
     assert efficiency["high"] == pytest.approx(10 * math.exp(1.97 * 0.0707), rel=0.01)
     shown = unwrapped(str(result))
-    assert (
-        "b is the most efficient: it reaches the same standard error 10.0 times"
-        in shown
-    )
+    assert "Adopt b: it agrees with a, and is 10.0 times as efficient" in shown
     assert "fastest" not in shown
     assert "Standard error against time" in result._repr_html_()
 
@@ -270,7 +313,45 @@ def test_a_refill_that_small_calls_never_meet_does_not_make_them_the_choice():
     assert not ladder.is_still_falling_at(200_000)
 
 
-@pytest.mark.parametrize(("lead", "verdict"), [(1.3, "b is fastest"), (1.1, "b and a")])
-def test_a_lead_that_the_choice_of_n_could_explain_names_no_winner(lead, verdict):
-    result = result_of([timed("a", lead * 1e-6), timed("b", 1e-6)], Terms(1))
-    assert f"The answer {verdict}" in unwrapped(str(result))
+@pytest.mark.parametrize("estimators", [False, True])
+@pytest.mark.parametrize(("lead", "advice"), [(1.3, "Adopt b"), (1.1, "Keep a")])
+def test_a_lead_that_the_choice_of_n_could_explain_names_no_winner(
+    lead, advice, estimators
+):
+    rows = [timed("a", lead * 1e-6), timed("b", 1e-6)]
+    checks = agreeing("ab", variance=Estimate(0.0, 0.001, 200))
+    result = result_of(rows, Terms(1, estimators=estimators), checks=checks)
+    assert answer_of(result).startswith(advice)
+
+
+def test_a_small_lead_counts_at_a_size_that_the_user_chose():
+    rows = [timed("a", 1e-6), timed("b", 1e-6)]
+    rows += [timed("a", 1.1e-6, 100, "sizes"), timed("b", 1e-6, 100, "sizes")]
+    result = result_of(rows, Terms(1, sizes=(100,)))
+    assert answer_of(result).startswith("At n=100, adopt b")
+
+
+@pytest.mark.heavy
+def test_the_first_call_of_a_size_is_not_timed(monkeypatch):
+    """On this clock, it takes 100 s, and every later call 0.25 s."""
+    now = [0.0]
+    seen = set()
+
+    def cold_at_first(n, seed):
+        now[0] += 0.25 if n in seen else 100
+        seen.add(n)
+        return ports.plain(n, seed)
+
+    monkeypatch.setattr(timer, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    lineup = from_mapping({"f": cold_at_first}, {}, for_workers=False)
+    checks = ports.checked({"f": ports.plain}, trials=2000)
+    ladder = Ladder({n: Total(0.25, 1) for n in (4, 8)}, rungs=[4])
+    costs = Costs(ladder, sizes=[8], cores=1)
+    function = CheckedFunction(
+        lineup.functions[0], checks["f"], checks.samples["f"], costs
+    )
+    heat = Heat("throughput", [function], work="", settings=[])
+    race = Race(Header(), [heat], Terms(1, runs=1, sizes=(8,)))
+    [run] = time_each_run(race, progress=lambda done: None)
+    assert len(run["benchmarks"]) == 2
+    assert all(each["stats"]["max"] <= 0.25 for each in run["benchmarks"])

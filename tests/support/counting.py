@@ -11,9 +11,12 @@ TRIALS_A_SECOND = 100_000
 real_draw_in_worker = qualifying._draw_in_worker
 
 
-def draw_by_count(function, seed, seconds, fair_share, only_largest, progress):
+def draw_by_count(
+    function, seed, seconds, fair_share, is_estimator, progress, asked_sizes
+):
     trials = round(seconds / qualifying.SAMPLING * TRIALS_A_SECOND)
-    return drawing.draw_trials(function, seed, trials, only_largest)
+    with mock.patch.object(drawing, "SIZES", sorted({*drawing.SIZES, *asked_sizes})):
+        return drawing.draw_trials(function, seed, trials, is_estimator)
 
 
 def draw_in_worker(*arguments):

@@ -121,6 +121,7 @@ class Checked(dict):
     """Each function's check, by its name."""
 
     remarks: list
+    samples: dict
 
     @property
     def verdicts(self):
@@ -138,19 +139,28 @@ def checked(
     trials=200_000,
     estimators=False,
     cost_of_a_call=20,
+    sizes=(),
 ):
     """The check as `monte race` runs it, but on a clock that repeats exactly."""
     checks = Checked({name: FunctionCheck(name) for name in functions})
-    samples = {}
+    samples = checks.samples = {}
     budgets = itertools.cycle(np.atleast_1d(trials).tolist())
     for index, (name, function) in enumerate(functions.items()):
         clock = CountingClock(function, cost_of_a_call)
         budget = next(budgets)
         try:
             samples[name] = draw_for_a_time(
-                clock.call, 100 * seed + index, budget, budget, estimators, clock.now
+                clock.call,
+                100 * seed + index,
+                budget,
+                budget,
+                estimators,
+                clock.now,
+                asked_sizes=sizes,
             )
         except ContenderError as error:
             checks[name].fail(error)
-    checks.remarks = judge(list(checks.values()), samples, expected, estimators)
+    checks.remarks = judge(
+        list(checks.values()), samples, expected, estimators, asked_sizes=sizes
+    )
     return checks

@@ -6,6 +6,7 @@ from operator import attrgetter
 from monte.checking.functions.verdicts import CheckVerdict
 from monte.display.content import Answer, Section, Tone
 from monte.pages.parts import (
+    adoption,
     agreement,
     background,
     decisions,
@@ -34,14 +35,12 @@ def answer(outcome: Outcome) -> Answer:
     pictures = [Section("", [], check.picture) for check in outcome.checks]
     chart = None if decisive else times.chart_of_contenders(report)
 
-    speeds = decisions.sentences(outcome) or fastest.sentences(report)
-    problems = agreement.problems(outcome)
+    advice = adoption.sentences(outcome)
+    findings = agreement.sentences(outcome)
     return Answer(
         title=f"Race: {outcome.workload.title}",
-        tone=_tone(outcome),
-        sentences=problems + speeds
-        if problems
-        else [*speeds, agreement.all_agree(outcome)],
+        tone=_tone(outcome, has_advice=bool(advice)),
+        sentences=advice + findings + _speeds(outcome, has_advice=bool(advice)),
         warnings=notes.warnings_about(Comparison([report])) if report.rows else [],
         brief=checks + (decisive or timings),
         lead=[*pictures, *decisive, Section("", [], chart), *checks],
@@ -73,8 +72,20 @@ def of_a_report(comparison: Comparison) -> Answer:
     )
 
 
-def _tone(outcome: Outcome) -> Tone:
-    if not all(check.may_be_right for check in outcome.checks):
+def _speeds(outcome: Outcome, has_advice: bool) -> list[str]:
+    """What the advice, if there is any, has left unsaid about speed."""
+    details = decisions.sentences(outcome)
+    if outcome.points:
+        return details
+    if outcome.terms.estimators:
+        return details if has_advice else decisions.most_efficient(outcome) + details
+    if has_advice:
+        return startup.advice(outcome.report)
+    return fastest.sentences(outcome.report)
+
+
+def _tone(outcome: Outcome, has_advice: bool) -> Tone:
+    if not has_advice and not all(check.may_be_right for check in outcome.checks):
         return Tone.BAD
     if all(check.verdict is CheckVerdict.AGREES for check in outcome.checks):
         return Tone.GOOD
@@ -90,8 +101,7 @@ def _of_each_group(report: Report) -> list[Section]:
         )
         how_to_read = (
             f"The {time_per_unit(report)} is the mean over many calls with fresh "
-            "seeds, at an n where each function is about at its quickest. "
-            f"{listing.about_ties}"
+            f"seeds, at the n shown. {listing.about_ties}"
         )
         if table:
             sections.append(

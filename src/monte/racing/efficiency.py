@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass, replace
 
 from monte.checking.functions.verdicts import Stage
-from monte.reports.analyse.ranking import WRONG_ORDER
 from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate, product
@@ -55,20 +54,6 @@ def estimators_in(report: Report, stage: Stage) -> dict[str, Estimator]:
         for check in stage.checks
         if check.name in rows and check.variance
     }
-
-
-def most_efficient(estimators: dict[str, Estimator]) -> list[str]:
-    """The best, and any that is not surely worse."""
-    if not estimators:
-        return []
-    costs = {name: each.cost.log for name, each in estimators.items()}
-    best, *others = sorted(costs, key=costs.__getitem__)
-    leaders = [best]
-    for name in others:
-        gain = estimators[best].efficiency_over(estimators[name])
-        if not gain.differs_from_one(WRONG_ORDER / len(others)):
-            leaders.append(name)
-    return leaders
 
 
 def error_to_aim_at(estimators: dict[str, Estimator]) -> float:

@@ -54,11 +54,15 @@ class Heat:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def main_sizes(self) -> dict[str, int]:
-        costs = {
-            each.function.name: each.costs for each in self.functions if each.costs
-        }
-        fixed = {name: its.only_n for name, its in costs.items() if its.only_n}
-        free = {name: its.ladder for name, its in costs.items() if not its.only_n}
+        """The n for each function: the one that its check fixed, or its quickest."""
+        fixed = {}
+        free = {}
+        for checked in self.functions:
+            assert checked.costs
+            if checked.check.timed_n:
+                fixed[checked.function.name] = checked.check.timed_n
+            else:
+                free[checked.function.name] = checked.costs.ladder
         return fixed | ladder.choose(free)
 
 
@@ -164,13 +168,17 @@ class _Run:
         sizes: dict[str, int],
         seconds: float,
     ) -> None:
+        for checked in self._still_in(heat):
+            name = checked.function.name
+            if name in sizes:
+                self._blaming(checked, partial(hosts[name].warm_up, sizes[name]))
+
         attempts = {}
         calls_a_turn = {}
         for checked in self._still_in(heat):
             name = checked.function.name
             if name in sizes:
                 assert checked.costs
-                hosts[name].n = sizes[name]
                 attempts[name] = Attempt(hosts[name])
                 calls_a_turn[attempts[name]] = checked.costs.ladder.calls_a_turn(
                     sizes[name]

@@ -34,6 +34,12 @@ class Host:
             function = function.for_a_worker()
         self._start(partial(_begin, function, seed, reader))
 
+    def warm_up(self, n: int) -> None:
+        """Make one untimed call of size n, which the next turns then have too."""
+        self.n = n
+        self._start(partial(_warm_up, self._name, n))
+        self.receive()
+
     def send(self, message: object) -> None:
         self._start(partial(_take_turn, self._name, self.n, cast(TakeTurn, message)))
 
@@ -57,7 +63,11 @@ class Host:
 def _begin(function: UserFunction, seed: int, reader: ResultReader) -> None:
     heartbeat.beat(function.name)
     _timers[function.name] = Timer(function, seed, reader)
-    _timers[function.name].warm_up()
+    _timers[function.name].prepare()
+
+
+def _warm_up(name: str, n: int) -> None:
+    _timers[name].warm_up(n)
 
 
 def _take_turn(name: str, n: int, turn: TakeTurn) -> object:

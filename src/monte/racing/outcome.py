@@ -10,6 +10,7 @@ from monte.measure.run_report import run_document
 from monte.racing import efficiency, points
 from monte.racing.efficiency import Estimator
 from monte.racing.points import Point
+from monte.racing.standings import Standing
 from monte.racing.terms import Terms
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
@@ -53,6 +54,10 @@ class Outcome:
         if not self.report.rows:
             return []
         return points.points_of(self.report, self.stages, self.terms)
+
+    @cached_property
+    def standing(self) -> Standing:
+        return points.standing_in(self.report, self.stages[0], self.terms)
 
     @cached_property
     def estimators(self) -> dict[str, Estimator]:

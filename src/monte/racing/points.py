@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from monte.checking.functions.verdicts import Stage
-from monte.racing import efficiency
+from monte.racing import efficiency, standings
 from monte.racing.heats import SIZES_GROUP
+from monte.racing.standings import Standing
 from monte.racing.terms import Terms
+from monte.reports.analyse import speedups
 from monte.reports.analyse.ranking import Ranking
-from monte.reports.model import Report, Row
+from monte.reports.model import Report
 from monte.stats.estimates import Estimate
 
 
@@ -18,16 +20,19 @@ class Point:
     value: object  # of n, or of the parameter
     label: str
     times: dict[str, Estimate]  # seconds a call for a size, and a trial for a parameter
-    leaders: list[str]  # the best, and any too close to it; none if a rival is untimed
+    standing: Standing  # with no leaders if a rival is untimed
 
 
 @dataclass(frozen=True)
 class Lead:
     """Neighbouring points that have the same leaders."""
 
-    leaders: list[str]
     first: Point
     last: Point
+
+    @property
+    def leaders(self) -> list[str]:
+        return self.first.standing.leaders
 
 
 def points_of(report: Report, stages: list[Stage], terms: Terms) -> list[Point]:
@@ -37,13 +42,27 @@ def points_of(report: Report, stages: list[Stage], terms: Terms) -> list[Point]:
 
 
 def leads(points: list[Point]) -> list[Lead]:
-    timed = [point for point in points if point.leaders]
+    ranked = [point for point in points if point.standing.leaders]
     found = []
-    for _, group in groupby(timed, key=lambda point: set(point.leaders)):
+    for _, group in groupby(ranked, key=_who_leads):
         alike = list(group)
-        first = alike[0]
-        found.append(Lead(first.leaders, first, alike[-1]))
+        found.append(Lead(alike[0], alike[-1]))
     return found
+
+
+def _who_leads(point: Point) -> tuple[set[str], bool]:
+    return set(point.standing.leaders), point.standing.lacks_runs
+
+
+def standing_in(report: Report, stage: Stage, terms: Terms) -> Standing:
+    """With one set of parameters, at the n that each function was timed at."""
+    reference = report.workload.reference
+    if terms.estimators:
+        estimators = efficiency.estimators_in(report, stage)
+        return standings.by_efficiency(estimators, reference)
+    if speedups.unfairly_timed(report, stage.group):
+        return Standing()
+    return standings.by_time(Ranking.of(report, stage.group), reference)
 
 
 def _at_size(report: Report, n: int) -> Point:
@@ -55,33 +74,19 @@ def _at_size(report: Report, n: int) -> Point:
         per_trial = row.time.estimate()
         log = per_trial.log + math.log(n)
         times[name] = replace(per_trial, log=log)
-    return Point(
-        n,
-        label=f"n={n:,}",
-        times=times,
-        leaders=_fastest(rows) if len(rows) == len(rivals) else [],
-    )
+    standing = Standing()
+    if len(rows) == len(rivals):
+        # The user chose this n, so no margin is needed for another.
+        standing = standings.by_time(Ranking(rows), report.workload.reference)
+    return Point(n, label=f"n={n:,}", times=times, standing=standing)
 
 
 def _at_value(report: Report, stage: Stage, terms: Terms) -> Point:
     assert terms.sweep
     rows = report.by_contender(stage.group)
-    times = {name: row.time.estimate() for name, row in rows.items()}
-    if terms.estimators:
-        leaders = efficiency.most_efficient(efficiency.estimators_in(report, stage))
-    elif any(row.info.still_falling for row in rows.values()):
-        leaders = []
-    else:
-        leaders = _fastest(rows)
     return Point(
         value=stage.value,
         label=terms.sweep.label(stage.value),
-        times=times,
-        leaders=leaders,
+        times={name: row.time.estimate() for name, row in rows.items()},
+        standing=standing_in(report, stage, terms),
     )
-
-
-def _fastest(rows: dict[str, Row]) -> list[str]:
-    if len(rows) > 1:
-        return Ranking(rows).leaders
-    return []

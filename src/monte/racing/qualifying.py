@@ -23,8 +23,8 @@ from monte.system import cpu, heartbeat, isolation
 from monte.system.errors import ContenderError, blaming
 
 SAMPLING = 0.9  # of the budget; the rest is for the tests
-LOOKS = 2
-SECOND_LOOK = 3  # times the budget
+LOOKS = 2  # the check, and any retest
+RETEST = 3  # times the budget
 
 STAYED = (
     "it could not be sent to a fresh process, so it ran in this process; any interval "
@@ -40,7 +40,6 @@ class Costs:
 
     ladder: Ladder
     sizes: list[int]  # of those that the user asked for, the ones that can be timed
-    only_n: int | None  # at which its results can be tested, if there is only one
     cores: int
 
 
@@ -75,41 +74,41 @@ class _NotLoaded:
 def check_all(
     functions: list[UserFunction], terms: Terms, progress: isolation.Progress
 ) -> CheckResults:
-    """A suspicious result buys a longer check, on fresh trials, which then decides.
+    """A result that nearly fails is retested on a larger, fresh sample, which decides.
 
     The two checks share the rate of false alarms.
     """
-    first = _check(functions, terms, progress)
-    if not any(check.nearly_failed for check in first.checks):
+    checks = [FunctionCheck(function.name) for function in functions]
+    first = _check(functions, checks, terms, progress)
+    if not any(check.nearly_failed for check in checks):
         return first
-    again = [
-        function
-        for function, check in zip(functions, first.checks, strict=True)
-        if not check.faults
-    ]
-    seconds = SECOND_LOOK * terms.seconds
-    tell(f"A result is near the edge, so they are checked again, for {seconds:g} s.")
+    seconds = RETEST * terms.seconds
+    tell(f"A result nearly failed, so they are retested, for {seconds:g} s.")
     longer = replace(terms, seconds=seconds, seed=derive_seed(terms.seed, "again"))
-    second = _check(again, longer, progress)
-    by_name = {check.name: check for check in second.checks}
-    for check in second.checks:
-        check.shortfall *= SECOND_LOOK
-    return CheckResults(
-        checks=[by_name.get(check.name, check) for check in first.checks],
-        remarks=first.remarks + second.remarks,
-        functions=second.functions,
-    )
+    checks = [check if check.failure else FunctionCheck(check.name) for check in checks]
+    second = _check(functions, checks, longer, progress)
+    for check in checks:
+        check.shortfall *= RETEST
+    return second
 
 
 def _check(
-    functions: list[UserFunction], terms: Terms, progress: isolation.Progress
+    functions: list[UserFunction],
+    checks: list[FunctionCheck],
+    terms: Terms,
+    progress: isolation.Progress,
 ) -> CheckResults:
-    fair_share = SAMPLING * terms.seconds / len(functions)
-    checks = [FunctionCheck(function.name) for function in functions]
+    """Fill in each function's check. One that has already failed is not run again."""
+    to_run = [
+        (function, check)
+        for function, check in zip(functions, checks, strict=True)
+        if not check.failure
+    ]
+    fair_share = SAMPLING * terms.seconds / len(to_run)
     finished = []
     with ExitStack() as stack:
         jobs: dict[str, isolation.Job[_Drawn | _NotLoaded]] = {}
-        for function in functions:
+        for function, _ in to_run:
             if function.load:
                 work = partial(
                     _draw_in_worker,
@@ -120,7 +119,7 @@ def _check(
                 jobs[function.name] = isolation.Job(stack, quiet=True)
                 jobs[function.name].start(work)
         isolation.wait(list(jobs.values()), progress)
-        for function, check in zip(functions, checks, strict=True):
+        for function, check in to_run:
             job = jobs.get(function.name)
             try:
                 finished.append(
@@ -139,6 +138,7 @@ def _check(
         terms.expected,
         terms.estimators,
         FALSE_ALARM / stages / LOOKS,
+        terms.sizes,
     )
     light = [replace(each, sample=each.sample.without_outcomes()) for each in finished]
     return CheckResults(checks, remarks, light)
@@ -213,6 +213,7 @@ def _draw(
         fair_share,
         terms.estimators,
         progress=progress,
+        asked_sizes=terms.sizes,
     )
     if not terms.runs:
         return _Drawn(sample, None)
@@ -221,25 +222,20 @@ def _draw(
 
 
 def _costs(timer: Timer, sample: Sample, terms: Terms) -> Costs:
-    timer.warm_up()
+    timer.prepare()
     ladder = Ladder()
     ladder.climb(timer.seconds_of)
+    for n in sample.first.means:  # the check may fix any of these for the timing
+        ladder.look(timer.seconds_of, n, FIRST_LOOK)
     ladder.reach(timer.seconds_of, terms.sizes)
     sizes = [
         n
         for n in terms.sizes
         if n in ladder.totals and ladder.seconds_a_call(n) <= LONGEST_CALL
     ]
-
-    # A result that may drift with n, as a chain's does, is known only where it was
-    # checked. So is an estimator's variance.
-    outputs = sample.outputs.values()
-    may_drift = any(output.may_drift for output in outputs)
-    only_n = sample.first.largest_n if terms.estimators or may_drift else None
-    n = only_n or ladder.suitable[0]
-    ladder.look(timer.seconds_of, n, FIRST_LOOK)
+    n = ladder.suitable[0]
     a_turn = partial(timer.seconds_of, n, ladder.calls_a_turn(n))
-    return Costs(ladder, sizes, only_n, cpu.cores_used(a_turn))
+    return Costs(ladder, sizes, cpu.cores_used(a_turn))
 
 
 class _Throttle:

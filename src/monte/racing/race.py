@@ -122,10 +122,10 @@ def _described(
 ) -> Workload:
     lineup = next(iter(lineups.values()))
     checked_against = []
+    if len(lineup.functions) > 1:
+        checked_against.append("the reference")
     if terms.expected is not None:
         checked_against.append("the expected mean")
-    if len(lineup.functions) > 1:
-        checked_against.append("each other")
 
     groups = {group: _group(each, terms) for group, each in lineups.items()}
     groups[STARTUP_GROUP] = Group(

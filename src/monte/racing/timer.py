@@ -24,12 +24,17 @@ class Timer:
         # result would change what the calls cost.
         self.means: dict[str, list[float]] = defaultdict(list)
 
-    def warm_up(self) -> None:
+    def prepare(self) -> None:
         """Any compiling is no part of its speed, and nor is what we have imported."""
-        explained(self._how.in_a_row(self._function, SMALLEST, self._seeds(1)))
+        self.warm_up(SMALLEST)
         if isolation.is_worker():
             gc.freeze()
             gc.collect()
+
+    def warm_up(self, n: int) -> None:
+        """The first call of a size may pay for fresh memory, which later ones reuse."""
+        heartbeat.beat()
+        explained(self._how.in_a_row(self._function, n, self._seeds(1)))
 
     def take_turn(self, n: int, turn: TakeTurn) -> TurnTaken:
         heartbeat.beat()

@@ -18,29 +18,28 @@ def verify(
     means: dict[str, list[float]],
     verification: Verification,
 ) -> Verification:
-    """`means` are those of some timed calls, by output. A difference is raised."""
-    outputs = checked.sample.outputs
-    timed = {name: np.array(means[name]) for name in outputs}
-    testable = [name for name in outputs if _is_testable(outputs[name], n)]
-    scale = checked.sample.first.mean.spread
-    p_values = [_test_mean(timed[name], outputs[name], n, scale) for name in testable]
+    """`means` are those of some timed calls, by output. A difference is raised.
+
+    If results depend on n, they are tested only against calls of the same size.
+    """
+    sample = checked.sample
+    timed = {name: np.array(means[name]) for name in sample.outputs}
     first = next(iter(timed.values()))
-    if not checked.check.dependent:
-        _test_spread(first, checked.sample.first, n, scale)
-    return replace(
-        verification,
-        passed=verification.passed if testable == list(outputs) else None,
-        games_after=n * len(first),
-        p_value=min(p_values, default=1.0),
-        observed=float(first.mean()),
+    verification = replace(
+        verification, games_after=n * len(first), observed=float(first.mean())
     )
+    if checked.check.at_n and n not in sample.first.means:
+        return replace(verification, passed=None)
 
-
-def _is_testable(output: OutputSample, n: int) -> bool:
-    """A mean that may depend on n is known only at the sizes of the check."""
-    if n in output.means:
-        return True
-    return len(output.means) > 1 and not output.drifts
+    compared = list(sample.outputs)
+    if checked.check.is_first_output_only:
+        compared = compared[:1]
+    scale = sample.first.mean.spread
+    p_values = [
+        _test_mean(timed[name], sample.outputs[name], n, scale) for name in compared
+    ]
+    _test_spread(first, sample.first, n, scale)
+    return replace(verification, p_value=min(p_values))
 
 
 def _test_mean(means: Floats, output: OutputSample, n: int, scale: float) -> float:
@@ -56,12 +55,14 @@ def _test_mean(means: Floats, output: OutputSample, n: int, scale: float) -> flo
 
 
 def _test_spread(means: Floats, output: OutputSample, n: int, scale: float) -> None:
-    if output.drifts:
+    if n in output.means:
+        expected = output.means[n]
+    elif output.is_autocorrelated:  # smaller calls would show too little spread
         return
-    # Far smaller calls would show too little spread for a chain.
-    divisors = [size for size in output.means if n % size == 0]
-    nearest = {size: output.means[size] for size in divisors[-2:]}
-    expected = spreads.regrouped(nearest, n, largest=n)
+    else:
+        divisors = [size for size in output.means if n % size == 0]
+        nearest = {size: output.means[size] for size in divisors[-2:]}
+        expected = spreads.regrouped(nearest, n, largest=n)
     excess = spreads.more_variance(n, means, expected, scale)
     if excess.p_value <= WRONGLY_REFUSED:
         raise ContenderError(

@@ -87,17 +87,6 @@ def mean_of(calls: Calls) -> Mean:
     return Mean(value, spread, trials, degrees_of_freedom, jump)
 
 
-def mixed_like(own: Calls, other: Calls) -> Calls:
-    """Some of `own`'s calls, in a mix of sizes that `other` can match.
-
-    If a mean depends on n, that then cancels out between the two.
-    """
-    calls_both_have = {n: min(len(own[n]), len(other[n])) for n in own if n in other}
-    # Any multiple of those counts keeps their proportions, so take the largest.
-    multiple = min(len(own[n]) // count for n, count in calls_both_have.items())
-    return {n: own[n][: count * multiple] for n, count in calls_both_have.items()}
-
-
 def borrowing_spread(mean: Mean, *others: Mean) -> Mean:
     """`mean`, with its spread raised to that of any larger sample among `others`.
 

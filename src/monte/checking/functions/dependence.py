@@ -1,12 +1,12 @@
 """Whether a function's trials depend on each other, as they do when some are copies.
 
-That is a fault only where another function shows that they need not.
+That is a difference between two functions only if one has more of it than the other.
 
 A call runs n trials. Only the first output that it returns is examined. Each sign of
 dependence is an `Excess`: a ratio and its p-value, so `min` gives the clearest.
 """
 
-from monte.checking.functions import pictures
+from monte.checking.functions.differences import Difference, Examination
 from monte.checking.functions.sampled import SampledFunction
 from monte.checking.functions.samples import OutputSample
 from monte.display.numbers import number
@@ -16,23 +16,35 @@ from monte.stats.spreads import Excess, combined, more_repeats, more_variance
 
 VARIES_LESS = 1e-5  # the p-value that earns a note
 
+DEPENDENT = "its trials depend on each other, as in a Markov chain"
+
 
 def examine(
-    function: SampledFunction, others: list[SampledFunction], false_alarm: float
+    function: SampledFunction, pairs: list[Examination], false_alarm: float
 ) -> None:
-    """Look for dependent trials, and add to the function's faults or notes.
+    """Look for dependent trials, and add a difference to each pair that shows one.
 
-    Trials may look copied, which can be a fault. Or their mean may drift with n, as
-    that of independent trials cannot; but a right Markov chain's does, so that is only
-    noted. Or they may vary less than chance, as antithetic draws do on purpose.
-
-    `others` are the other functions that may be right.
+    Dependence that the other functions share is only noted, since a right Markov chain
+    has it. So are means that vary less than chance, as antithetic draws do on purpose.
     """
-    if_independent = _means_if_independent(function, others)
+    pair_with = {
+        other: pair
+        for pair in pairs
+        if function in pair.functions and pair.all_may_be_right
+        for other in pair.functions
+        if other is not function
+    }
+    if_independent = _means_if_independent(function, list(pair_with))
+    differs = False
     if _looks_copied(function, if_independent, false_alarm):
-        _blame_or_note(function, others, false_alarm)
-    elif function.first.drifts:
-        _note_dependence(function)
+        for other, pair in pair_with.items():
+            if difference := _excess(function, other, false_alarm / len(pair_with)):
+                pair.differences.append(difference)
+                differs = True
+    if differs:
+        return
+    if function.first.depends_on_n:
+        function.check.notes.append(DEPENDENT)
     else:
         _note_any_lower_variance(function, if_independent)
 
@@ -61,41 +73,32 @@ def _note_any_lower_variance(
         )
 
 
-def _blame_or_note(
-    function: SampledFunction, others: list[SampledFunction], false_alarm: float
-) -> None:
-    """Fault the dependence if another function has less of it. Else only note it."""
-    tests = 2 * len(others)  # of variance and of repeats, against each
-    each_test = false_alarm / max(1, tests)
-    for other in others:
-        variance = _more_variance(function, other.first.means)
-        repeats = _repeats_more(function.first, other.first)
-        if variance.p_value <= each_test:
-            ratio = number(variance.ratio, 2)
-            fault = (
-                f"with n={variance.n:,}, its mean has {ratio} "
-                f"times the variance of {other.name}'s, as if trials were copied or "
-                "skipped"
-            )
-        elif repeats.p_value <= each_test:
-            ratio = number(repeats.ratio, 2)
-            fault = (
-                f"with n={repeats.n:,}, {other.name} has {ratio} "
-                "times as many different outcomes, as if trials were copied or skipped"
-            )
-        else:
-            continue
-        function.check.faults.append(fault)
-        n = min(variance, repeats).n
-        function.check.picture = pictures.of_means(function, other, index=0, n=n)
-        return
-    _note_dependence(function)
-
-
-def _note_dependence(function: SampledFunction) -> None:
-    function.check.dependent = True
-    function.check.notes.append(
-        "its trials depend on each other, as in a Markov chain, so n may matter"
+def _excess(
+    function: SampledFunction, other: SampledFunction, false_alarm: float
+) -> Difference | None:
+    """The difference, if the function's trials are more dependent than the other's."""
+    variance = _more_variance(function, other.first.means)
+    repeats = _repeats_more(function.first, other.first)
+    each_test = false_alarm / 2
+    if variance.p_value <= each_test:
+        excess = variance
+        ratio = number(variance.ratio, 2)
+        own = f"its mean has {ratio} times the variance of {other.name}'s"
+        others = f"{function.name}'s mean has {ratio} times the variance of its own"
+    elif repeats.p_value <= each_test:
+        excess = repeats
+        ratio = number(repeats.ratio, 2)
+        own = f"{other.name} has {ratio} times as many different outcomes"
+        others = f"it has {ratio} times as many different outcomes as {function.name}"
+    else:
+        return None
+    where = f"with n={excess.n:,}"
+    words = {
+        function: f"{where}, {own}, as if trials were copied or skipped",
+        other: f"{where}, {others}, as if {function.name} copied or skipped trials",
+    }
+    return Difference(
+        excess.p_value, words, n=excess.n, in_the_mean=False, in_the_spread=True
     )
 
 

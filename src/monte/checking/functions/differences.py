@@ -8,10 +8,11 @@ means of independent trials, the states of a chain, or standard errors.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from monte.checking.functions.sampled import SampledFunction
+from monte.checking.functions.sampled import SampledFunction, shared_sizes
 from monte.checking.functions.samples import OutputSample
 from monte.checking.functions.shapes import Shapes
 from monte.stats import samples
@@ -28,12 +29,14 @@ class Difference(NamedTuple):
     output: int = 0  # by its index
     n: int | None = None  # None for all sizes together
     in_the_mean: bool = True
+    in_the_spread: bool = False  # of the calls' means, and not of single outcomes
 
 
 class Power(NamedTuple):
     """What one test of a mean could have shown."""
 
     output: int
+    n: int | None  # None for several sizes together
     smallest_bias: float | None
     noticeable_bias: float
     shortfall: float  # how many times the trials it would take to see that
@@ -47,14 +50,22 @@ class Power(NamedTuple):
         )
 
 
-@dataclass
+@dataclass(eq=False)
 class Examination:
     """All the tests of one pair of functions, or of one against the expected mean."""
 
-    functions: tuple[SampledFunction, ...]
+    functions: tuple[SampledFunction, ...]  # in the order that the user gave
     differences: list[Difference] = field(default_factory=list)
     powers: list[Power] = field(default_factory=list)
     nearest_miss: float = math.inf  # the least ratio of a p-value to its false alarm
+
+    @property
+    def is_between_ports(self) -> bool:
+        return len(self.functions) == 2 and not self.functions[0].is_reference
+
+    @property
+    def all_may_be_right(self) -> bool:
+        return all(function.check.may_be_right for function in self.functions)
 
     def finds(self, p_value: float, false_alarm: float) -> bool:
         """Whether the p-value is significant. It also updates `nearest_miss`."""
@@ -80,28 +91,43 @@ def against_expected(
         own = _allowing_for_a_rare_outcome(function.mean)
     truth = Mean(expected, is_exact=True)
     test = samples.compare_means(own, truth, false_alarm)
-    power = _power(test, index=0, means=[function.mean], outputs=[function.first])
+    n = function.first.largest_n
+    power = _power(test, 0, n, means=[function.mean], outputs=[function.first])
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
-        words = {function: _differs(function.mean, "the expected", truth)}
+        where = f"with n={n:,}, " if function.first.drifts else ""
+        words = {function: where + _differs(function.mean, "the expected", truth)}
         examination.differences.append(Difference(test.p_value, words))
     return examination
 
 
 def between_estimators(
-    a: SampledFunction, b: SampledFunction, false_alarm: float
+    a: SampledFunction,
+    b: SampledFunction,
+    sizes: Sequence[int | None],
+    false_alarm: float,
 ) -> Examination:
-    """Test only the two means, since estimators may differ in spread."""
+    """Test only the two means, since estimators may differ in spread.
+
+    They are tested at each of `sizes`, where None stands for overall.
+    """
     examination = Examination((a, b))
-    ours = _allowing_for_a_rare_outcome(a.mean)
-    theirs = _allowing_for_a_rare_outcome(b.mean)
-    test = samples.compare_means(ours, theirs, false_alarm)
-    power = _power(test, index=0, means=[ours, theirs], outputs=[a.first, b.first])
-    examination.powers.append(power)
-    if examination.finds(test.p_value, false_alarm):
-        words = _in_words("", a, ours, b, theirs)
-        examination.differences.append(Difference(test.p_value, words))
+    each_test = false_alarm / len(sizes)
+    for n in sizes:
+        ours = _estimate(a, n)
+        theirs = _estimate(b, n)
+        test = samples.compare_means(ours, theirs, each_test)
+        power = _power(test, 0, n, means=[ours, theirs], outputs=[a.first, b.first])
+        examination.powers.append(power)
+        if examination.finds(test.p_value, each_test):
+            words = _in_words(_where(a, 0, n), a, ours, b, theirs)
+            examination.differences.append(Difference(test.p_value, words, n=n))
     return examination
+
+
+def _estimate(function: SampledFunction, n: int | None) -> Mean:
+    mean = function.first.mean_at(n) if n else function.mean
+    return _allowing_for_a_rare_outcome(replace(mean, scale=function.scale))
 
 
 def between(
@@ -112,13 +138,13 @@ def between(
     Each of those three kinds of test has `false_alarm` to share out.
     """
     examination = Examination((a, b))
-    shared = a.first.means.keys() & b.first.means.keys()
-    sizes = sorted(shared, reverse=True)
+    sizes = shared_sizes([a, b])
     tests_of_an_output = len(sizes) + 1  # at each size, and overall
     each_test = false_alarm / len(a.outputs) / tests_of_an_output
     for index in range(len(a.outputs)):
-        _test_means(examination, index, n=None, false_alarm=each_test)
-        for n in sizes:
+        if not any(each.outputs[index].depends_on_n for each in (a, b)):
+            _test_means(examination, index, n=None, false_alarm=each_test)
+        for n in reversed(sizes):
             _test_means(examination, index, n, each_test)
             _test_distributions(examination, shapes, index, n, each_test)
     _test_relations(examination, shapes, false_alarm)
@@ -131,70 +157,28 @@ def _test_means(
     n: int | None,
     false_alarm: float,
 ) -> None:
-    """Test the means of output `index` in calls of size n, or overall if n is None.
-
-    If a mean may drift with n, two right functions could differ overall just because
-    one made more large calls. So each then keeps a like mix of small and large calls.
-    """
+    """Test the means of output `index` in calls of size n, or overall if n is None."""
     a, b = examination.functions
     outputs = [a.outputs[index], b.outputs[index]]
-    needs_like_mixes = n is None and any(output.may_drift for output in outputs)
-    if needs_like_mixes:
-        ours, theirs = _means_of_like_mixes(outputs[0], outputs[1])
-    elif n is None:
-        ours, theirs = (output.mean for output in outputs)
-    else:
-        ours, theirs = (_mean_at(output, n) for output in outputs)
+    ours, theirs = (_mean_at(output, n) if n else output.mean for output in outputs)
     if index == 0:  # only the first output has a scale, which sets the rounding margin
         ours = replace(ours, scale=a.scale)
     test = samples.compare_alike(ours, theirs, false_alarm)
-    power = _power(test, index, means=[ours, theirs], outputs=outputs)
+    power = _power(test, index, n, means=[ours, theirs], outputs=outputs)
     examination.powers.append(power)
     if examination.finds(test.p_value, false_alarm):
-        where = _where(a, index, n)
-        if needs_like_mixes:  # their means are not those in the table of results
-            words = _in_words_of_shown_means(a, b, index, false_alarm) or {
-                a: f"{where}in calls of like sizes, {_by_how_much(ours, b, theirs)}",
-                b: f"{where}in calls of like sizes, {_by_how_much(theirs, a, ours)}",
-            }
-        else:
-            words = _in_words(where, a, ours, b, theirs)
+        words = _in_words(_where(a, index, n), a, ours, b, theirs)
         examination.differences.append(Difference(test.p_value, words, index, n))
 
 
-def _means_of_like_mixes(a: OutputSample, b: OutputSample) -> tuple[Mean, Mean]:
-    """Each one's mean, over calls whose sizes are in the same proportions in both."""
-    a_calls = samples.mixed_like(a.means, b.means)
-    b_calls = samples.mixed_like(b.means, a.means)
-    return a.mean_over(a_calls), b.mean_over(b_calls)
-
-
-def _in_words_of_shown_means(
-    a: SampledFunction, b: SampledFunction, index: int, false_alarm: float
-) -> dict[SampledFunction, str]:
-    """The difference in words, quoting the means that the table of results shows.
-
-    It is empty unless those means differ significantly too.
-    """
-    ours, theirs = (
-        function.check.means[function.output_names[index]] for function in (a, b)
-    )
-    if not ours or not theirs:
-        return {}
-    if samples.compare_alike(ours, theirs).p_value <= false_alarm:
-        return _in_words(_where(a, index, None), a, ours, b, theirs)
-    return {}
-
-
-def _by_how_much(mean: Mean, rival: SampledFunction, other: Mean) -> str:
-    return f"its mean differs from {rival.name}'s by {mean.value - other.value:+.3g}"
-
-
 def _mean_at(output: OutputSample, n: int) -> Mean:
-    """The mean in calls of size n, with the largest calls' spread if that is wider.
+    """The mean in calls of size n.
 
-    Small calls may lack a rare outcome that the large ones have met.
+    Small calls may lack a rare outcome that the large ones have met, so they borrow
+    their spread, unless that depends on n.
     """
+    if output.depends_on_n:
+        return output.mean_at(n)
     of_large_calls = output.mean_at(output.largest_n)
     return samples.borrowing_spread(output.mean_at(n), of_large_calls)
 
@@ -261,6 +245,7 @@ def _allowing_for_a_rare_outcome(mean: Mean) -> Mean:
 def _power(
     test: MeanTest,
     index: int,
+    n: int | None,
     means: list[Mean],
     outputs: list[OutputSample],
 ) -> Power:
@@ -273,6 +258,7 @@ def _power(
     ]
     return Power(
         index,
+        n,
         smallest_bias=test.smallest_bias,
         noticeable_bias=noticeable,
         shortfall=max(shortfalls),

@@ -9,6 +9,7 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -34,6 +35,7 @@ MOST_SMALL_CALLS = 5000
 # The two largest sizes get so many times as long as the others. Two, because a slower
 # function may share only one of them.
 LARGE_WEIGHT = 5
+ESTIMATOR_WEIGHT = 20  # of an estimator's largest size, where its variance is taken
 ENOUGH_TRIALS = 4_000_000  # after which a function makes way for slower ones
 
 # When drawing a number of trials:
@@ -108,7 +110,7 @@ class _Recorder:
         """Keep each output's mean, and its single outcomes while there is room."""
         outputs = self._reader.read(result, n)
         outcomes_so_far = n * self.calls[n] * len(outputs)
-        has_room = outcomes_so_far < KEPT_OUTCOMES
+        has_room = max(outcomes_so_far, n) < KEPT_OUTCOMES
         for name, values in outputs.items():
             means = self._means[name].setdefault(n, [])
             means.append(values.mean())
@@ -128,36 +130,41 @@ def draw_for_a_time(
     seed: int,
     seconds: float,
     fair_share: float,
-    only_largest: bool = False,
+    is_estimator: bool = False,
     clock: Clock = time.perf_counter,
     progress: isolation.Progress = isolation.ignore_progress,
+    asked_sizes: tuple[int, ...] = (),
 ) -> Sample:
     """A sample drawn in about `seconds`, not counting a first call that may compile.
 
-    A function with trials enough stops sooner, after `fair_share` seconds. With
-    `only_largest`, the smaller sizes are called only to learn what they cost.
+    A function with trials enough stops sooner, after `fair_share` seconds. It is called
+    at those of the usual sizes, and of `asked_sizes`, that fit the budget.
     """
     recorder = _Recorder(function, seed)
     progress(0.0)
     started = clock()
-    sizes = _sizes_that_fit(recorder, seconds, clock)
+    candidates = sorted({*SIZES, *asked_sizes})
+    sizes, affordable_n = _sizes_that_fit(recorder, candidates, seconds, clock)
     has_time_to_spare = clock() - started < seconds / 4
     seed_repeats = True  # the benefit of the doubt, if two more calls cost too much
     if has_time_to_spare:
         seed_repeats = recorder.repeats(sizes[-1])
 
-    wanted = sizes[-1:] if only_largest else sizes.copy()
+    weights = dict.fromkeys(sizes, 1) | dict.fromkeys(sizes[-2:], LARGE_WEIGHT)
+    if is_estimator:
+        weights[sizes[-1]] = ESTIMATOR_WEIGHT
+    wanted = sizes.copy()
     weighted_seconds = dict.fromkeys(wanted, 0.0)  # spent on each size
     while True:
         call_started = clock()
         elapsed = call_started - started
         allowed = fair_share if recorder.trials >= ENOUGH_TRIALS else seconds
         if elapsed >= allowed:
-            return recorder.sample(sizes, seed_repeats)
+            sample = recorder.sample(sizes, seed_repeats)
+            return replace(sample, affordable_n=affordable_n)
         n = _next_size(wanted, recorder.calls, weighted_seconds)
         recorder.call(n)
-        weight = LARGE_WEIGHT if n in sizes[-2:] else 1
-        weighted_seconds[n] += (clock() - call_started) / weight
+        weighted_seconds[n] += (clock() - call_started) / weights[n]
         has_enough = recorder.calls[n] >= MOST_SMALL_CALLS
         if n != sizes[-1] and has_enough:
             wanted.remove(n)
@@ -172,26 +179,32 @@ def _next_size(wanted: list[int], calls: Counter[int], spent: dict[int, float]) 
     return min(wanted, key=spent.__getitem__)
 
 
-def _sizes_that_fit(recorder: _Recorder, seconds: float, clock: Clock) -> list[int]:
-    """The sizes to call, from the smallest until one is too slow.
+def _sizes_that_fit(
+    recorder: _Recorder, candidates: list[int], seconds: float, clock: Clock
+) -> tuple[list[int], float]:
+    """The sizes to call, and about the largest n that the budget would allow.
 
-    A size fits if it leaves time for enough calls, or costs little more than the last.
+    A size fits if it leaves time for enough calls, or costs little more than the
+    smallest. They are tried from the smallest, until one does not.
     """
-    sizes: list[int] = []
-    previous_seconds = math.inf
-    for n in SIZES:
+    costs: dict[int, float] = {}  # seconds a call, of those that fit
+    seconds_a_trial = 0.0
+    for n in candidates:
+        could_take_the_whole_budget = n * seconds_a_trial > seconds
+        if could_take_the_whole_budget:
+            break
         call = partial(recorder.call, n)
         call_seconds = _least_time(call, allowed=seconds * PROBE_SHARE, clock=clock)
+        seconds_a_trial = call_seconds / n
         leaves_enough_calls = call_seconds <= seconds / CALLS_THAT_FIT
-        # Twice the time is little, for five or ten times the trials.
-        costs_little_more = call_seconds <= 2 * previous_seconds
+        of_the_smallest = costs.get(candidates[0], math.inf)
+        costs_little_more = call_seconds <= 2 * of_the_smallest
         if not (leaves_enough_calls or costs_little_more):
             break
-        sizes.append(n)
-        if call_seconds > seconds / 10:  # the next size could take the whole budget
-            break
-        previous_seconds = call_seconds
-    return sizes
+        costs[n] = call_seconds
+    if not seconds_a_trial:  # the clock is too coarse to tell
+        return list(costs), math.inf
+    return list(costs), seconds / CALLS_THAT_FIT / seconds_a_trial
 
 
 def _least_time(call: Callable[[], None], allowed: float, clock: Clock) -> float:

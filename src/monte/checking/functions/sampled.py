@@ -35,6 +35,10 @@ class SampledFunction:
         return self.check.name
 
     @property
+    def is_reference(self) -> bool:
+        return self.place == 0
+
+    @property
     def outputs(self) -> list[OutputSample]:
         return list(self.sample.outputs.values())
 
@@ -51,6 +55,24 @@ class SampledFunction:
         return replace(self.first.mean, scale=self.scale)
 
 
+def shared_sizes(functions: list[SampledFunction]) -> list[int]:
+    """The sizes at which all were called, from the smallest."""
+    first, *others = (function.first.means.keys() for function in functions)
+    return sorted(set(first).intersection(*others))
+
+
+def n_matters(functions: list[SampledFunction], are_estimators: bool) -> bool:
+    """Whether results depend on n, or may, as none was called at a second size.
+
+    The functions do the same work, so what a fast one shows holds for a slow one too.
+    """
+    if all(len(function.first.means) == 1 for function in functions):
+        return True
+    if are_estimators:  # only this mean is compared
+        return any(function.first.drifts for function in functions)
+    return any(output.depends_on_n for each in functions for output in each.outputs)
+
+
 def line_up(
     functions: list[SampledFunction], are_estimators: bool
 ) -> list[SampledFunction]:
@@ -58,7 +80,7 @@ def line_up(
 
     One is marked as failed, and left out, if it ignores the seed or its outputs do not
     match. Those of estimators need not, since only their first is compared. On the way,
-    totals are divided by n, and each function's check is given the means to show.
+    totals are divided by n.
     """
     for index, function in enumerate(functions):
         earlier = [other for other in functions[:index] if not other.check.failure]
@@ -72,7 +94,6 @@ def line_up(
     scale = max((function.first.mean.spread for function in functions), default=0.0)
     for function in functions:
         function.scale = scale
-        _summarise(function, functions)
         if _ignores_the_seed(function, functions, are_estimators):
             cause = "the seed is ignored: every seed gave the same result"
             function.check.fail(ContenderError(cause))
@@ -140,17 +161,13 @@ def _divide_totals(functions: list[SampledFunction]) -> None:
             function.check.notes.append(f"{what} a total, which is shown divided by n")
 
 
-def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> None:
-    """Record the function's trials, and the mean to show for each output.
+def record_means(function: SampledFunction, functions: list[SampledFunction]) -> None:
+    """Record the mean to show for each output, and the trials behind the first.
 
-    The first output shows the mean that is tested against any expected one. If a later
-    output depends on n ("drifts") in any function, as a standard error does, all show
-    it at one n, so that they can be compared.
+    If an output depends on n in any function, all show it at the same n.
     """
     check = function.check
-    check.trials = int(function.mean.trials)
-    check.largest_n = function.first.largest_n
-    shared_n = min(other.first.largest_n for other in functions)
+    n = check.at_n or shared_sizes(functions)[-1]
     for index, (name, output) in enumerate(function.sample.outputs.items()):
         counterparts = [
             each.outputs[index] for each in functions if index < len(each.outputs)
@@ -159,11 +176,12 @@ def _summarise(function: SampledFunction, functions: list[SampledFunction]) -> N
             check.means[name] = None
             if A_TOTAL not in check.notes:
                 check.notes.append(A_TOTAL)
-        elif index > 0 and any(other.drifts for other in counterparts):
-            check.means[name] = output.mean_at(shared_n)
-            check.means_at[name] = shared_n
+        elif check.at_n or any(other.drifts for other in counterparts):
+            check.means[name] = output.mean_at(n)
+            check.means_at[name] = n
         else:
             check.means[name] = output.mean
+    check.trials = int((check.mean or function.mean).trials)
 
 
 def _ignores_the_seed(

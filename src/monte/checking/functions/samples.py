@@ -4,6 +4,7 @@ A call runs n trials, and n is its size. Each thing that it returns is an output
 output is either one number, or an outcome for each trial.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,7 +15,8 @@ from monte.stats import spreads
 from monte.stats.counts import Floats
 from monte.stats.samples import Calls, Mean, compare_alike, deviation, mean_of
 
-DRIFT_P_VALUE = 0.001
+N_MATTERS = 0.001  # the p-value at which results are taken to depend on n
+FAR_SMALLER = 5  # times; closer sizes cannot tell a total from a mean
 CLEAR_OF_ZERO = 5  # standard errors
 WHOLE_IN_A_FLOAT32 = 2**24  # it holds every whole number up to this
 LARGEST_COUNT = 2**44  # above this, any float64 is too nearly whole to tell
@@ -70,7 +72,12 @@ class OutputSample:
 
     @cached_property
     def mean(self) -> Mean:
-        """The mean at the two largest sizes, which have nearly all the trials."""
+        """The mean at the two largest sizes, which have nearly all the trials.
+
+        If it depends on n, it is the mean at the largest alone.
+        """
+        if self.drifts:
+            return self.mean_at(self.largest_n)
         sizes = list(self.means)[-2:]
         return self.mean_over({n: self.means[n] for n in sizes})
 
@@ -109,20 +116,33 @@ class OutputSample:
     def drifts(self) -> bool:
         """Whether its mean depends on n, as a chain's or a standard error's does."""
         *smaller, largest = (self.mean_at(n) for n in self.means)
-        return any(
-            compare_alike(mean, largest).p_value < DRIFT_P_VALUE for mean in smaller
-        )
+        return any(compare_alike(mean, largest).p_value < N_MATTERS for mean in smaller)
+
+    @cached_property
+    def is_autocorrelated(self) -> bool:
+        """Whether its calls' means vary more than those of independent trials would."""
+        excesses = []
+        for n, means in self.means.items():
+            if_independent = spreads.regrouped(self.means, n, largest=n - 1)
+            if self.outcomes:
+                if_independent = self.independent_means(n)
+            excess = spreads.more_variance(n, means, if_independent, self.mean.spread)
+            excesses.append(excess)
+        return spreads.combined(excesses).p_value < N_MATTERS
 
     @property
-    def may_drift(self) -> bool:
-        return len(self.means) < 2 or self.drifts
+    def depends_on_n(self) -> bool:
+        """A chain's distribution changes as it runs, even if its mean does not."""
+        return self.drifts or self.is_autocorrelated
 
     @property
     def is_a_total(self) -> bool:
         """Whether it grows in step with n, as a sum over the trials does."""
-        if self.outcomes or len(self.means) < 2:
+        large_n = self.largest_n
+        far_smaller = [n for n in self.means if FAR_SMALLER * n <= large_n]
+        if self.outcomes or not far_smaller:
             return False
-        *_, small_n, large_n = self.means
+        small_n = far_smaller[-1]
         small = self.mean_at(small_n)
         large = self.mean_at(large_n)
         small_per_trial = small.value / small_n
@@ -144,6 +164,7 @@ class Sample:
     outputs: dict[str, OutputSample]
     reader: ResultReader
     repeats: bool = True  # whether one seed always gives one result
+    affordable_n: float = math.inf  # about the largest size that its budget allows
 
     @property
     def first(self) -> OutputSample:
@@ -154,4 +175,4 @@ class Sample:
         outputs = {
             name: OutputSample(each.means) for name, each in self.outputs.items()
         }
-        return Sample(outputs, self.reader, self.repeats)
+        return replace(self, outputs=outputs)

@@ -41,6 +41,7 @@ class FunctionCheck:
     means: dict[str, Mean | None] = field(default_factory=dict)  # of each output
     means_at: dict[str, int] = field(default_factory=dict)  # the n, where that matters
     smallest_bias: float | None = None  # in the first output
+    is_first_output_only: bool = False  # no other was compared
     wrong_output: str = ""  # one that disagrees, if the fault lies in one
     picture: Histogram | None = None  # of that output
 
@@ -48,12 +49,15 @@ class FunctionCheck:
     shortfall: float = 0.0  # how many times the budget would give enough, if any would
     is_too_coarse: bool = False  # the allowance for rounding hides what matters
     nearly_failed: bool = False
-    suspect: bool = False  # either it or another is wrong, and we cannot tell which
+    is_disputed: bool = False  # it differs from another port, but not the reference
+    suspect: bool = False  # it is disputed, and as likely to be wrong as the other
 
-    dependent: bool = False  # its trials are, as in a chain
+    at_n: int | None = None  # at which the verdict holds, if results depend on n
+    sizes_not_compared: list[int] = field(default_factory=list)  # though they matter
+
     varies_less: bool = False  # than independent trials would
-    largest_n: int = 0
-    variance: Estimate | None = None  # of the first output's mean, in calls of that n
+    variance: Estimate | None = None  # of the first output's mean, in calls of timed_n
+    timed_n: int | None = None  # if it may not be timed at whichever n is quickest
 
     @property
     def mean(self) -> Mean | None:
@@ -66,13 +70,13 @@ class FunctionCheck:
             return CheckVerdict.FAILED
         if self.faults:
             return CheckVerdict.DISAGREES
-        if self.suspect or not self.has_enough_evidence:
+        if not self.has_enough_evidence:
             return CheckVerdict.CANNOT_TELL
         return CheckVerdict.AGREES
 
     @property
     def may_be_right(self) -> bool:
-        """Whether nothing speaks against it, so it can be timed or judge others."""
+        """Whether nothing speaks against it, so that it can be timed."""
         return not self.faults and not self.suspect
 
     def fail(self, error: ContenderError) -> None:
@@ -90,3 +94,8 @@ class Stage:
     remarks: list[str]
     group: str = "throughput"  # of its rows in the report
     value: object = None  # of the parameter that is swept
+
+    @property
+    def at_n(self) -> int | None:
+        """The n at which its verdicts hold, if results depend on n."""
+        return next((check.at_n for check in self.checks if check.at_n), None)

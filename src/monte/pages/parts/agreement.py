@@ -8,7 +8,7 @@ from monte.checking.functions.verdicts import (
 )
 from monte.display.content import Block, Cell, Marked, Section, Table, Tone
 from monte.display.numbers import amount, number
-from monte.display.text import listed, plural
+from monte.display.text import few, listed, plural
 from monte.pages.parts.notes import FAILED
 from monte.racing.outcome import Outcome
 from monte.stats.counts import FALSE_ALARM
@@ -28,14 +28,16 @@ _VERDICTS = {
 def sections(outcome: Outcome) -> list[Section]:
     found = []
     for stage in outcome.stages:
-        title = "Do they agree?"
+        title = "Do they agree"
         if outcome.terms.sweep:
-            title = f"Do they agree with {outcome.label_of(stage)}?"
+            title += f" with {outcome.label_of(stage)}"
+        if stage.at_n:
+            title += f" at n={stage.at_n:,}"
         table = _table(outcome, stage)
         blocks: list[Block] = [table, *_reasons(stage)]
         if stage is outcome.stages[-1]:
             blocks.append(_how_to_read(outcome))
-        found.append(Section(title, blocks))
+        found.append(Section(f"{title}?", blocks))
     return found
 
 
@@ -48,11 +50,13 @@ def _table(outcome: Outcome, stage: Stage) -> Table:
             cells: dict[str, Cell] = {
                 "function": check.name,
                 "verdict": _verdict(check, output),
-                "output": _output(check, output) if has_several_outputs else "",
+                "output": output if has_several_outputs else "",
                 units: amount(check.trials) if check.trials else "",
             }
-            if index > 0 and outcome.terms.estimators:
+            if index > 0 and check.is_first_output_only:
                 cells["verdict"] = "not compared"
+            if not stage.at_n:  # else the title gives it
+                cells["at n"] = _size_of_mean(check, output)
             cells |= _figures(check.means.get(output))
             if index == 0 and check.mean and check.smallest_bias:
                 cells["detectable bias"] = f"{check.smallest_bias:.2g}"
@@ -60,11 +64,10 @@ def _table(outcome: Outcome, stage: Stage) -> Table:
     return Table.of_rows(lines, text_columns=3 if has_several_outputs else 2)
 
 
-def _output(check: FunctionCheck, name: str) -> str:
-    if name in check.means_at:
-        n = amount(check.means_at[name], 1)
-        return f"{name} (n={n})"
-    return name
+def _size_of_mean(check: FunctionCheck, output: str) -> str:
+    if output in check.means_at:
+        return f"{check.means_at[output]:,}"
+    return ""
 
 
 def _figures(mean: Mean | None) -> dict[str, str]:
@@ -103,18 +106,33 @@ def _how_to_read(outcome: Outcome) -> str:
     return " ".join(said)
 
 
-def problems(outcome: Outcome) -> list[str]:
-    """The faults, each with its reason, and then the doubts."""
+def sentences(outcome: Outcome) -> list[str]:
+    """The faults, each with its reason, and then the doubts. Or else that all agree."""
     faults = _disagreeing(outcome) + _failed(outcome) + _first_faults(outcome)
-    return faults + outcome.remarks + _unsure(outcome)
+    problems = faults + outcome.remarks + _unsure(outcome)
+    return (problems or [_all_agree(outcome)]) + _where_it_holds(outcome)
 
 
-def all_agree(outcome: Outcome) -> str:
+def _all_agree(outcome: Outcome) -> str:
     against = outcome.workload.checked_against
-    has_several_outputs = any(len(check.means) > 1 for check in outcome.checks)
-    if outcome.terms.estimators and has_several_outputs:
-        return f"Their first outputs agree with {against}. No other was compared."
+    for check in outcome.checks:
+        if check.is_first_output_only and len(check.means) > 1:
+            return f"Their first outputs agree with {against}. No other was compared."
     return f"All agree with {against}."
+
+
+def _where_it_holds(outcome: Outcome) -> list[str]:
+    """The sizes that a verdict of "agrees" is for, if results depend on n."""
+    sizes = {stage.at_n for stage in outcome.stages if stage.at_n}
+    if not sizes or not _having(outcome, CheckVerdict.AGREES):
+        return []
+    where = listed(f"n={n:,}" for n in sorted({*sizes, *outcome.terms.sizes}))
+    if outcome.terms.sweep:
+        where = "the n of each table"
+    said = f"The results may depend on n, so agreement is shown only at {where}."
+    if outcome.terms.sizes or outcome.terms.sweep:
+        return [said]
+    return [f"{said} Use --sizes to race at your own n."]
 
 
 def _first_faults(outcome: Outcome) -> list[str]:
@@ -157,15 +175,24 @@ def _failed(outcome: Outcome) -> list[str]:
 
 def _unsure(outcome: Outcome) -> list[str]:
     unsure = _having(outcome, CheckVerdict.CANNOT_TELL)
+    reference, *ports = outcome.checks
+    if ports and not any(port.may_be_right for port in ports):
+        # It is the specification, and the ports' faults have been told.
+        unsure = [check for check in unsure if check is not reference]
     said = []
     if coarse := [check.name for check in unsure if check.is_too_coarse]:
         said.append(f"Cannot tell for {listed(coarse)}: {TOO_COARSE}.")
     unsure = [check for check in unsure if not check.is_too_coarse]
     if not unsure:
         return said
-    remedy = "nothing is left to compare with; add a function, or an expected mean"
+    remedy = (
+        "nothing is left to compare with; that takes a reference or an expected mean"
+    )
     if shortfall := max(check.shortfall for check in unsure):
         seconds = number(outcome.terms.seconds * shortfall, 1)
         remedy = f"a longer check would, of about {seconds} seconds (--seconds)"
     names = listed(check.name for check in unsure)
+    sizes = sorted({n for check in unsure for n in check.sizes_not_compared})
+    if sizes:
+        names += " at " + few(f"n={n:,}" for n in sizes)
     return [*said, f"Cannot tell for {names}: {remedy}."]

@@ -15,10 +15,9 @@ from monte.display.content import (
     Table,
     Tone,
 )
-from monte.display.numbers import number
 from monte.display.text import capitalised, few, listed
-from monte.pages.parts import charts
-from monte.pages.parts.wording import doubt, time_per_unit, time_with_doubt, times
+from monte.pages.parts import adoption, charts
+from monte.pages.parts.wording import time_per_unit, time_with_doubt, times
 from monte.racing import efficiency, points
 from monte.racing.efficiency import Estimator
 from monte.racing.ladder import LONGEST_CALL
@@ -36,11 +35,12 @@ def sections(outcome: Outcome) -> list[Section]:
 
 
 def sentences(outcome: Outcome) -> list[str]:
+    """Who leads at each point, and any estimator that cannot be ranked."""
     said = []
     if outcome.points:
         said += _who_leads_where(outcome)
     if outcome.terms.estimators and not outcome.terms.sweep:
-        said += _most_efficient(outcome)
+        said += _without_efficiency(outcome)
     return said
 
 
@@ -59,12 +59,15 @@ def _at_each_point(outcome: Outcome) -> Section:
 
 
 def _line(point: Point, name: str) -> dict[str, Cell]:
-    lead = "leads" if len(point.leaders) == 1 else "too close to tell"
+    leaders = point.standing.leaders
+    lead = Marked("leads" if len(leaders) == 1 else "tied", Tone.GOOD)
+    if point.standing.lacks_runs:
+        lead = Marked("too few runs", Tone.UNSURE)
     return {
         "at": point.label,
         "function": name,
         "time": time_with_doubt(point.times[name]),
-        "lead": Marked(lead, Tone.GOOD) if name in point.leaders else "",
+        "lead": lead if name in leaders else "",
     }
 
 
@@ -143,7 +146,7 @@ def _on_a_log_scale(every_point: list[Point]) -> list[float] | None:
 
 def _who_leads_where(outcome: Outcome) -> list[str]:
     leads = points.leads(outcome.points)
-    unled = [point.label for point in outcome.points if not point.leaders]
+    unled = [point.label for point in outcome.points if not point.standing.leaders]
     unknown = []
     if unled and len(_timed_anywhere(outcome)) > 1:
         unknown = [
@@ -176,7 +179,9 @@ def _lead(lead: Lead) -> str:
         where = f"from {lead.first.label} to {lead.last.label}"
     if len(lead.leaders) == 1:
         return f"{lead.leaders[0]} leads {where}"
-    return f"{listed(lead.leaders)} are too close to tell apart {where}"
+    if lead.first.standing.lacks_runs:
+        return f"{listed(lead.leaders)} have too few runs to rank {where}"
+    return f"{listed(lead.leaders)} are tied {where}"
 
 
 def _of_estimators(outcome: Outcome) -> Section:
@@ -236,35 +241,20 @@ def _chart_of_errors(outcome: Outcome) -> LineChart:
     )
 
 
-def _most_efficient(outcome: Outcome) -> list[str]:
-    estimators = outcome.estimators
-    timed = outcome.report.by_contender(outcome.report.main_group)
-    said = []
-    if len(estimators) > 1:
-        said.append(_best_estimator(estimators, outcome.workload.reference))
-    if constant := [name for name in timed if name not in estimators]:
-        said.append(
-            f"No efficiency is known for {listed(constant)}, whose results did not "
-            "vary in the check. If they should, check for longer."
-        )
-    return said
-
-
-def _best_estimator(estimators: dict[str, Estimator], reference: str) -> str:
-    leaders = efficiency.most_efficient(estimators)
-    best = leaders[0]
-    lead = f"{best} is the most efficient: it"
+def most_efficient(outcome: Outcome) -> list[str]:
+    """For where no port can be recommended."""
+    leaders = outcome.standing.leaders
     if len(leaders) > 1:
-        lead = (
-            f"{listed(leaders)} are the most efficient, and too close to tell apart. "
-            f"{best}"
-        )
-    others = [name for name in estimators if name != best]
-    runner_up = min(others, key=lambda name: estimators[name].cost.log)
-    rival = reference if reference in others else runner_up
-    gain = estimators[best].efficiency_over(estimators[rival])
-    factor = number(gain.value)
-    return (
-        f"{lead} reaches the same standard error {factor} times sooner "
-        f"than {rival} {doubt(gain)}."
-    )
+        return [adoption.tie(outcome.standing)]
+    return [f"{name} is the most efficient." for name in leaders]
+
+
+def _without_efficiency(outcome: Outcome) -> list[str]:
+    timed = outcome.report.by_contender(outcome.report.main_group)
+    constant = [name for name in timed if name not in outcome.estimators]
+    if not constant:
+        return []
+    return [
+        f"No efficiency is known for {listed(constant)}, whose results did not "
+        "vary in the check. If they should, check for longer."
+    ]

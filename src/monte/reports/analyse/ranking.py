@@ -10,16 +10,15 @@ from monte.reports.model import Report, Row
 from monte.stats.estimates import Interval
 
 WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
-# A raced function is timed at an n where it is within this factor of its best, since
-# the short looks that choose it cannot tell closer costs apart. So a smaller lead
-# may be gone at another n.
+# Unless the user gives its n, a raced function is timed at one that we chose. Another n
+# could change its time by about this factor, and so undo a smaller lead.
 AS_QUICK = 1.15
 
 
 @dataclass(frozen=True)
 class Ranking:
     rows: dict[str, Row]
-    unseen_noise: float = 1.0  # a further factor by which any speed-up may be off
+    margin: float = 1.0  # a further factor by which any speed-up may be off
     rankings: int = 1  # how many rankings share the chance of a wrong order
 
     @classmethod
@@ -31,11 +30,13 @@ class Ranking:
         are widened by two of them.
         """
         rows = report.by_contender(group)
+        if report.workload.command == "race":
+            return cls(rows, margin=AS_QUICK)
         control_speedup = control(report)
         if report.processes > 1 or control_speedup is None:
             return cls(rows)
         log_error = abs(control_speedup.log)
-        return cls(rows, unseen_noise=math.exp(2 * log_error))
+        return cls(rows, margin=math.exp(2 * log_error))
 
     @property
     def order(self) -> list[str]:
@@ -45,16 +46,12 @@ class Ranking:
     def lead(self, name: str, over: str) -> Interval:
         """The interval of one's speed-up over another, with Bonferroni's correction.
 
-        It is widened for unseen noise, and by AS_QUICK for functions in a race.
+        It is widened by the margin.
         """
         gaps_between_places = max(1, len(self.rows) - 1)
         false_alarm = WRONG_ORDER / gaps_between_places / self.rankings
         low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
-        margin = self.unseen_noise
-        is_raced = self.rows[name].by_the_mean
-        if is_raced:
-            margin *= AS_QUICK
-        return Interval(low / margin, high * margin)
+        return Interval(low / self.margin, high * self.margin)
 
     def surely_beats(self, name: str, other: str) -> bool:
         return self.lead(name, other).low > 1
@@ -64,6 +61,12 @@ class Ranking:
         """The quickest, and any that is not surely slower."""
         order = self.order
         return [name for name in order if not self.surely_beats(order[0], name)]
+
+    @property
+    def lacks_runs(self) -> bool:
+        """Whether the leaders are far apart, so that more runs would order them."""
+        best, *others = (self.rows[name] for name in self.leaders)
+        return any(speedup(best, other).value > AS_QUICK for other in others)
 
     @property
     def tiers(self) -> list[list[str]]:
