@@ -28,6 +28,8 @@ def sentences(report: Report) -> list[str]:
 
 def _who_leads(report: Report, leaders: list[Row]) -> str:
     who = listed(row.info.title for row in leaders)
+    if Ranking.of(report, report.main_group).lacks_runs:
+        return f"There are too few runs to rank {who}."
     work = report.workload.groups[report.main_group].short
     where = f" on {work}" if work else ""
     if len(leaders) > 1:

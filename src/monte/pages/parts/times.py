@@ -69,9 +69,11 @@ class Listing:
 
     @property
     def about_ties(self) -> str:
-        if any(len(tier) > 1 for tier in self._tiers):
-            return "Ranks marked = are too close to tell apart."
-        return ""
+        if all(len(tier) == 1 for tier in self._tiers):
+            return ""
+        if Ranking.of(self.report, self.group).lacks_runs:
+            return "There are too few runs to rank those marked =."
+        return "Ranks marked = are too close to tell apart."
 
     @cached_property
     def _gains(self) -> dict[str, Estimate]:
