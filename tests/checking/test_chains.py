@@ -45,6 +45,7 @@ def test_a_small_bias_at_that_n_is_caught_and_quoted_as_the_table_has_it():
     checks = checked(functions, trials=[SLOW, FAST])
     assert checks.faulted == ["high"]
     assert f"with n=20, its mean, {checks['high'].mean}," in checks["high"].faults[0]
+    assert checks["high"].picture.x_label == "Outcomes in calls with n=20"
 
 
 def test_a_size_that_was_not_compared_is_no_agreement_and_a_longer_check_tells():

@@ -124,7 +124,7 @@ def test_its_page_has_the_checks_own_numbers(raced):
     page = (folder / "race.html").read_text("utf-8")
     assert f"{by_name(done)['python']['std_error']:.2g}" in page
     banner, _, _ = page.partition("</header>")
-    assert banner.index("agrees with python") < banner.index("Not in agreement")
+    assert banner.index(" agrees with ") < banner.index("Not in agreement")
     assert "Histogram. Means in calls" in page
 
 

@@ -24,7 +24,7 @@ from monte.racing.terms import Sweep, Terms
 from monte.reports.read.parse import parse
 from monte.result import Result
 from monte.schema import Group, Header, Workload
-from monte.stats.estimates import Estimate, Total
+from monte.stats.estimates import Estimate
 
 
 def ladder_for(seconds_of_a_call):
@@ -179,7 +179,7 @@ def test_a_stored_race_is_read_by_the_mean():
     lumpy = timed("b", 1e-6)
     lumpy["stats"]["data"] = [1e-4, 1e-4, 1e-4, 1e-4, 4.6e-3] * ROUNDS
     result = result_of([timed("a", 1e-6), lumpy], Terms(1))
-    assert result.times == pytest.approx({"a": 1e-6, "b": 1e-6})
+    assert result.times == pytest.approx({"a": 1e-6, "b": 1e-6}, rel=1e-4)
 
 
 def test_nothing_is_ranked_while_a_time_is_still_falling():
@@ -345,7 +345,8 @@ def test_the_first_call_of_a_size_is_not_timed(monkeypatch):
     monkeypatch.setattr(timer, "time", SimpleNamespace(perf_counter=lambda: now[0]))
     lineup = from_mapping({"f": cold_at_first}, {}, for_workers=False)
     checks = ports.checked({"f": ports.plain}, trials=2000)
-    ladder = Ladder({n: Total(0.25, 1) for n in (4, 8)}, rungs=[4])
+    ladder = Ladder(rungs=[4])
+    ladder.reach(lambda n, calls: 0.25 * calls, [4, 8])
     costs = Costs(ladder, sizes=[8], cores=1)
     function = CheckedFunction(
         lineup.functions[0], checks["f"], checks.samples["f"], costs

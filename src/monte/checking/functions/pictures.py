@@ -6,7 +6,7 @@ that they return, and n is the size of a call: its number of trials.
 
 import numpy as np
 
-from monte.checking.functions.sampled import SampledFunction
+from monte.checking.functions.sampled import SampledFunction, shared_sizes
 from monte.display.content import Histogram
 from monte.stats.counts import Floats
 
@@ -20,14 +20,24 @@ def of_output(
     index: int,
     n: int | None,
 ) -> Histogram:
-    """A histogram of single outcomes if both return them, or else of calls' means."""
+    """A histogram of single outcomes if both return them, or else of calls' means.
+
+    If the outcomes depend on n, it has only those of one size, as `of_means` does.
+    """
     ours = function.outputs[index]
     theirs = model.outputs[index]
-    if ours.outcomes and theirs.outcomes:
-        what = f"Outcomes{_of_which(function, index)}"
-        values = {model.name: theirs.shuffled, function.name: ours.shuffled}
-        return _histogram(what, values)
-    return of_means(function, model, index, n)
+    n = n or shared_sizes([function, model])[-1]
+    if n not in ours.outcomes or n not in theirs.outcomes:
+        return of_means(function, model, index, n)
+    what = f"Outcomes{_of_which(function, index)}"
+    values = {model.name: theirs.shuffled, function.name: ours.shuffled}
+    if ours.depends_on_n or theirs.depends_on_n:
+        what += f" in calls with n={n:,}"
+        values = {
+            model.name: theirs.outcomes[n].ravel(),
+            function.name: ours.outcomes[n].ravel(),
+        }
+    return _histogram(what, values)
 
 
 def of_means(
@@ -39,9 +49,7 @@ def of_means(
     """A histogram of calls' means at size n, or else at the largest shared size."""
     ours = function.outputs[index].means
     theirs = model.outputs[index].means
-    shared = [size for size in ours if size in theirs]
-    if n is None or n not in shared:
-        n = shared[-1]
+    n = n or shared_sizes([function, model])[-1]
     which = _of_which(function, index)
     what = f"Means{which} in calls with n={n:,}"
     values = {model.name: theirs[n], function.name: ours[n]}
