@@ -4,7 +4,9 @@ PYTHON ?= $(or $(shell for p in python3 python3.14 python3.13 python3.12 python3
 	$$p $(NEW_ENOUGH) && echo $$p && break; done),python3)
 BIN := .venv/bin
 REPORT := monte-$(shell date +%Y%m%d-%H%M%S)
-KERNELS := $(wildcard src/monte/backends/*.pyx src/monte/backends/*.h src/monte/backends/python_plain.py)
+BACKENDS := src/monte/backends
+KERNELS := $(wildcard $(BACKENDS)/*.pyx $(BACKENDS)/python_plain.py $(BACKENDS)/tuned/*.pyx $(BACKENDS)/tuned/*.h)
+EXTENSIONS := $(BACKENDS)/*.so $(BACKENDS)/tuned/*.so
 
 # Python byte-compiles the few modules that are imported, and pip need not do the rest.
 export PIP_COMPILE := 0
@@ -49,7 +51,7 @@ docs: .venv/installed
 	$(BIN)/python tools/generate_docs.py
 
 clean:
-	rm -rf .venv build dist *.egg-info src/monte/backends/*.so examples/build examples/*/*.so
+	rm -rf .venv build dist *.egg-info $(EXTENSIONS) examples/build examples/*/*.so
 
 # An environment from too old a Python never got as far as an install, and is made anew.
 .venv/made:
@@ -60,7 +62,7 @@ clean:
 
 # The old extensions go first, so that a failed build cannot leave a stale one in use.
 .venv/installed: pyproject.toml setup.py $(KERNELS) | .venv/made
-	rm -f src/monte/backends/*.so
+	rm -f $(EXTENSIONS)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

@@ -15,6 +15,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCE = "src/monte/backends"
+TUNED = f"{SOURCE}/tuned"
 STRICT = os.environ.get("MONTE_STRICT_BUILD") == "1"
 CHECKED = os.environ.get("MONTE_BOUNDS_CHECK") == "1"
 PLATFORM = sysconfig.get_platform()
@@ -62,18 +63,23 @@ class Build(build_ext):
         super().build_extension(ext)
 
 
-names = ["cython_build", "cython_plain", "cython_unchanged", "cython_lockstep"]
+names = [
+    "cython_plain",
+    "cython_unchanged",
+    "tuned.cython_build",
+    "tuned.cython_lockstep",
+]
 if PLATFORM.endswith(("x86_64", "amd64", "universal2")):
-    names += [f"cython_lockstep_{path}" for path in X86_FLAGS]
+    names += [f"tuned.cython_lockstep_{path}" for path in X86_FLAGS]
 if PLATFORM.endswith(("aarch64", "arm64", "universal2")):
-    names.append("cython_lockstep_neon")
+    names.append("tuned.cython_lockstep_neon")
 
 kernels = [
     Extension(
         f"monte.backends.{name}",
-        [f"{SOURCE}/{name}.pyx"],
-        include_dirs=[SOURCE, numpy.get_include()],
-        depends=[f"{SOURCE}/lanes{part}.h" for part in ("", "_strip", "_wide")],
+        [f"{SOURCE}/{name.replace('.', '/')}.pyx"],
+        include_dirs=[TUNED, numpy.get_include()],
+        depends=[f"{TUNED}/lanes{part}.h" for part in ("", "_strip", "_wide")],
     )
     for name in names
 ]

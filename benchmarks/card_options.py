@@ -5,8 +5,8 @@ import secrets
 import pytest
 
 from monte.backends import backend_names, resolve_auto
-from monte.backends.preflight import require_loadable
-from monte.checking.backends.timed_games import GAMES
+from monte.checking.preflight import require_loadable
+from monte.checking.timed_games import GAMES
 from monte.measure.interpreters import Interpreter, identify
 from monte.measure.markers import parameters_of
 from monte.measure.runs import Run

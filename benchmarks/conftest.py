@@ -84,8 +84,8 @@ def terms_of(config: pytest.Config) -> Terms:
 def machine_facts() -> Machine:
     if why_unavailable("cython-tuned"):
         return machine.identity()
-    from monte.backends import cython_build
-    from monte.backends.cython_tuned import simd_path
+    from monte.backends.tuned import cython_build
+    from monte.backends.tuned.cython_tuned import simd_path
 
     return replace(
         machine.identity(),

@@ -3,7 +3,7 @@
 A rival is a benchmark like any other. Each test names the one that it is set against.
 """
 
-from functools import partial
+from functools import cache, partial
 from unittest import mock
 
 import numpy as np
@@ -11,8 +11,8 @@ import peers
 import pytest
 
 import monte
-from monte.backends.strips import generators
-from monte.checking.backends.timed_games import batch
+from monte.backends.tuned.strips import generators
+from monte.checking.timed_games import batch
 
 pytestmark = [pytest.mark.peers, pytest.mark.visits(weight=1)]
 
@@ -65,18 +65,15 @@ def lines():
     return None
 
 
-@pytest.fixture
-def on_path(simulator, once, new_seed):
-    """Gives a cython-tuned simulator that uses those vector instructions."""
-    from monte.backends.cython_tuned import KERNELS
+@cache
+def on_path(simulator, path):
+    """A twin of a cython-tuned simulator, which uses those SIMD instructions."""
+    from monte.backends.tuned.cython_tuned import KERNELS
 
-    def make(path):
-        if path not in KERNELS:
-            pytest.skip(f"this CPU has no {path}")
-        with mock.patch.dict("os.environ", MONTE_SIMD=path):
-            return type(simulator)(simulator.game, new_seed())
-
-    return lambda path: once(path, partial(make, path))
+    if path not in KERNELS:
+        pytest.skip(f"this CPU has no {path}")
+    with mock.patch.dict("os.environ", MONTE_SIMD=path):
+        return type(simulator)(simulator.game, simulator.seed)
 
 
 @pytest.mark.parametrize(("rival", "workload"), RIVALS)
@@ -116,8 +113,8 @@ def test_goal(benchmark, simulator, backend, workload, rival, games, rounds, odd
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_on_any_cpu(benchmark, on_path, backend, games, rounds, odds):
-    simulator = on_path("baseline")
+def test_goal_on_any_cpu(benchmark, simulator, backend, games, rounds, odds):
+    simulator = on_path(simulator, "baseline")
     benchmark.group = "peers-goals"
     benchmark.extra_info.update(
         method="against c++-branchless baseline", note="baseline", games=games
@@ -129,9 +126,9 @@ def test_goal_on_any_cpu(benchmark, on_path, backend, games, rounds, odds):
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_avx2(benchmark, on_path, backend, games, rounds, odds):
-    on_path("avx512")  # without which it is nobody's rival
-    simulator = on_path("avx2")
+def test_avx2(benchmark, simulator, backend, games, rounds, odds):
+    on_path(simulator, "avx512")  # without which it is nobody's rival
+    simulator = on_path(simulator, "avx2")
     benchmark.group = "peers-goals"
     benchmark.extra_info.update(method="avx2 as a rival", note="avx2", games=games)
     tallies = []
@@ -140,8 +137,8 @@ def test_avx2(benchmark, on_path, backend, games, rounds, odds):
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_goal_over_avx2(benchmark, on_path, backend, games, rounds, odds):
-    simulator = on_path("avx512")
+def test_goal_over_avx2(benchmark, simulator, backend, games, rounds, odds):
+    simulator = on_path(simulator, "avx512")
     benchmark.group = "peers-goals"
     benchmark.extra_info.update(
         method="avx512 against avx2", note="avx512", games=games
@@ -153,9 +150,9 @@ def test_goal_over_avx2(benchmark, on_path, backend, games, rounds, odds):
 
 
 @pytest.mark.parametrize("backend", ["cython-tuned"])
-def test_random_bits(benchmark, simulator, backend, games, rounds, once):
+def test_random_bits(benchmark, simulator, backend, games, rounds):
     """Only those: 16 for each game on each turn that its strip can last."""
-    chances = once("odds", lambda: monte.solve(simulator.game)).win_by_turn
+    chances = monte.solve(simulator.game).win_by_turn
     turns = max(turn for turn, chance in enumerate(chances, 1) if chance)
     steps = games * turns * 2 // simulator.kernel.GAMES_AT_ONCE
     bits = np.zeros(16, np.uint64)

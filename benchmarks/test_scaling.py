@@ -2,7 +2,7 @@
 
 import pytest
 
-from monte.checking.backends.timed_games import batch
+from monte.checking.timed_games import batch
 
 SIZES = [10**power for power in range(8)]
 

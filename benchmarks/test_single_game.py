@@ -2,7 +2,7 @@
 
 import pytest
 
-from monte.checking.backends.corner_cases import sample
+from monte.checking.corner_cases import sample
 
 # Reading the clock takes a third as long as the quickest game, so a round has many.
 CALLS_A_ROUND = 200

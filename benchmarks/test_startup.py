@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from monte import Tally
-from monte.checking.backends.timed_games import OddsVerifier
+from monte.checking.timed_games import OddsVerifier
 from monte.measure.cold_start import in_new_process
 
 JITTED = ["numba", "numba-tuned"]

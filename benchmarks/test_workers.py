@@ -1,5 +1,7 @@
 """What do a second worker, and `simulate` itself, buy and cost on a long run?"""
 
+from functools import cache
+
 import pytest
 
 import monte
@@ -16,17 +18,20 @@ pytestmark = [
 ]
 
 
+@cache
+def warm_pool(simulator, backend, lasting):
+    started = lasting.enter_context(process_pool(2))
+    games = CHUNKS * simulator.chunk_games // 2
+    monte.simulate(simulator.game, games, backend, 0, workers=2, executor=started)
+    return started
+
+
 @pytest.fixture
-def pool(simulator, backend, once, lasting):
+def pool(simulator, backend, lasting):
     """Starting processes is no part of a long run's cost. Threads need no pool."""
-
-    def start():
-        started = lasting.enter_context(process_pool(2))
-        games = CHUNKS * simulator.chunk_games // 2
-        monte.simulate(simulator.game, games, backend, 0, workers=2, executor=started)
-        return started
-
-    return None if simulator.releases_gil else once("pool", start)
+    if simulator.releases_gil:
+        return None
+    return warm_pool(simulator, backend, lasting)
 
 
 def test_one_worker(benchmark, simulator, backend, new_seed, odds):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from made_up import DATA
-from running import posix_only, python, unwrapped
+from running import ROOT, posix_only, python, unwrapped
 
 import monte
 
@@ -18,7 +18,7 @@ PACKAGE = Path(monte.__file__).parent
 
 
 @pytest.mark.parametrize(
-    "module", ["monte", "monte.cli.app", "monte.functions.calling"]
+    "module", ["monte", "monte.cli.app", "monte.racing.functions.calling"]
 )
 def test_importing_loads_nothing_heavy(module):
     loaded = python("-c", f"import sys, {module}; print(*sys.modules)").stdout.split()
@@ -51,7 +51,6 @@ def test_without_compiled_code_the_rest_works(tmp_path):
 
 
 @posix_only
-@pytest.mark.slow
 def test_numba_with_nowhere_to_cache(tmp_path, need):
     need("numba")
     copy_package(tmp_path)
@@ -71,6 +70,27 @@ def test_numba_with_nowhere_to_cache(tmp_path, need):
         **nowhere,
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "-m monte solve",
+        "-m monte simulate --games=1k --backend=python",
+        "-m monte check --games=100 --backend=python --seed=1",
+        "-m monte bench --quick --runs=1 --spare-runs=0 -- -k control",
+        "-m monte compare report.json report.json --html page.html",
+        "-m pytest monte/_suite --quick -k control -p no:hypothesispytest",
+    ],
+)
+def test_the_card_game_needs_neither_extra(tmp_path, command):
+    copy_package(tmp_path, "racing", "versus")
+    shutil.copytree(ROOT / "benchmarks", tmp_path / "monte/_suite", dirs_exist_ok=True)
+    shutil.copy(ROOT / "docs/data/report.json", tmp_path)
+    done = python(*command.split(), cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    extra = python("-c", "import monte.racing", cwd=tmp_path)
+    assert "No module named 'monte.racing'" in extra.stderr
 
 
 def test_ascii_locale():

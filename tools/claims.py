@@ -53,7 +53,7 @@ NUMBAS_WORDS = "from numba.np.random.generator_core import next_uint32\n"
 NEW_ARRAY = "below = (positions < edge).view(np.uint8)"
 NUMBA_STATE = 'np.random.SFC64(self.seed).state["state"]["state"]'
 NUMBA_PORT = partial(Claim, BACKENDS + "numba_plain.py", "NumbaPlain", 2**13)
-NUMBA_TUNED = partial(Claim, BACKENDS + "numba_tuned.py", "NumbaTuned", 2**18)
+NUMBA_TUNED = partial(Claim, BACKENDS + "tuned/numba_tuned.py", "NumbaTuned", 2**18)
 ONE_WALKER_AT_A_TIME = """
 @njit
 def walk(n, rng, table):
@@ -104,13 +104,13 @@ CLAIMS = {
         },
     ),
     "numpy-temporaries": Claim(
-        BACKENDS + "numpy_tuned.py",
+        BACKENDS + "tuned/numpy_tuned.py",
         "NumpyTuned",
         2**16,
         {"np.less(positions, edge, out=mask)": NEW_ARRAY},
     ),
     "numpy-unaligned": Claim(
-        BACKENDS + "numpy_tuned.py",
+        BACKENDS + "tuned/numpy_tuned.py",
         "NumpyTuned",
         2**16,
         {"= -memory.ctypes.data %": "= (16 - memory.ctypes.data) %"},

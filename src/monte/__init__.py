@@ -10,11 +10,11 @@ from importlib import import_module
 TYPE_CHECKING = False  # as typing's, without the time to import that
 if TYPE_CHECKING:
     from monte import testing as testing
-    from monte.api import agree, race
     from monte.backends import BackendError, Simulator, backend_names, load_backend
     from monte.backends.toolkit import small_ranks, tally_of
     from monte.exact import Odds, solve
     from monte.game import Game
+    from monte.racing.api import agree, race
     from monte.simulation import simulate
     from monte.tally import Tally
 
@@ -42,10 +42,10 @@ _MODULE_OF = {
     "Odds": "monte.exact",
     "Simulator": "monte.backends",
     "Tally": "monte.tally",
-    "agree": "monte.api",
+    "agree": "monte.racing.api",
     "backend_names": "monte.backends",
     "load_backend": "monte.backends",
-    "race": "monte.api",
+    "race": "monte.racing.api",
     "simulate": "monte.simulation",
     "small_ranks": "monte.backends.toolkit",
     "solve": "monte.exact",

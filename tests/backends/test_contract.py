@@ -13,7 +13,7 @@ from running import in_background, posix_only, press_ctrl_c, wait_until
 import monte
 from monte import Game, Simulator
 from monte.backends.base import scaled_to
-from monte.checking.backends.significance import difference, spread
+from monte.checking.significance import difference, spread
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

@@ -14,14 +14,15 @@ from kernel_checks import (
 )
 
 from monte import Game
-from monte.backends import numpy_tuned, python_lockstep, why_unavailable
-from monte.backends.python_tuned import PythonTuned
+from monte.backends import why_unavailable
+from monte.backends.tuned import numpy_tuned, python_lockstep
+from monte.backends.tuned.python_tuned import PythonTuned
 
 
 @pytest.fixture(params=["baseline", "avx2", "avx512", "neon"])
 def kernel(request, need):
     need("cython-tuned")
-    from monte.backends.cython_tuned import KERNELS
+    from monte.backends.tuned.cython_tuned import KERNELS
 
     return KERNELS.get(request.param) or pytest.skip(f"this CPU has no {request.param}")
 
@@ -39,9 +40,9 @@ def numba_kernel():
         pytest.skip(reason)
     from numba import njit
 
-    from monte.backends import numba_lanes as v
-    from monte.backends.llvm_vectors import WIDTH
-    from monte.backends.numba_tuned import draw, random_words
+    from monte.backends.tuned import numba_lanes as v
+    from monte.backends.tuned.llvm_vectors import WIDTH
+    from monte.backends.tuned.numba_tuned import draw, random_words
 
     @njit
     def one_turn(state, row, positions):

@@ -9,7 +9,7 @@ from running import (
 )
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
     need("numba-tuned")
     shutil.copytree(
@@ -25,12 +25,12 @@ def test_numbas_cache_sees_an_edit_to_the_vector_type(tmp_path, need):
         "--games=99",
     )
     assert python(*command, cwd=tmp_path).returncode == 0
-    with (tmp_path / "monte/backends/numba_lanes.py").open("a") as file:
+    with (tmp_path / "monte/backends/tuned/numba_lanes.py").open("a") as file:
         file.write("count_of = operation(types.int64)(lambda builder, games: INT(0))\n")
     assert "returned 0 games" in python(*command, cwd=tmp_path).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_numbas_cache_is_never_poisoned_nor_fatal(tmp_path, need):
     need("numba")
     command = ("-m", "monte", "simulate", "--backend=numba", "--games=9", "--seed=1")

@@ -10,10 +10,10 @@ from running import monte, refused, unwrapped
 from scipy.stats import binom, multinomial
 
 from monte import Game, Tally, solve
-from monte.checking.backends import one_backend, significance
-from monte.checking.backends.all_backends import check, compare_pairs
-from monte.checking.backends.corner_cases import GAMES
-from monte.checking.backends.one_backend import (
+from monte.checking import one_backend, significance
+from monte.checking.all_backends import check, compare_pairs
+from monte.checking.corner_cases import GAMES
+from monte.checking.one_backend import (
     SEED_BATCH,
     TESTS,
     BackendCheck,
@@ -95,7 +95,7 @@ def test_a_right_backend_is_not_blamed_for_a_wrong_one():
     assert done.returncode == 1
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_games_and_seed_repeat_exactly(need):
     need("cython")
     arguments = (

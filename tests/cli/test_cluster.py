@@ -60,7 +60,6 @@ def test_the_command_gives_the_local_tally(cluster):
     assert json.loads(remote.stdout) == json.loads(monte(*arguments).stdout)
 
 
-@pytest.mark.slow
 def test_a_worker_dies_mid_run(cluster):
     client, workers = cluster
     games = 10**8

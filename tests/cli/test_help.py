@@ -7,9 +7,9 @@ import pytest
 import typer
 from running import monte
 
-from monte.cli.app import app
+from monte.cli.app import app_for
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(app_for([])).commands
 
 
 @pytest.fixture(autouse=True)

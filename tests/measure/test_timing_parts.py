@@ -14,10 +14,10 @@ import psutil
 import pytest
 
 from monte.measure import flags, machine
+from monte.measure.calibration import fixed_loop
 from monte.measure.runs import Run
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.sweeps import Sweeps
-from monte.measure.worker.fixed_loop import fixed_loop
 from monte.reports.read.parse import parse
 from monte.system import isolation, streams, watchdog
 from monte.system.errors import ContenderError

@@ -11,8 +11,8 @@ from cases import PUZZLE
 from running import unwrapped
 
 import monte
-from monte.checking.backends.corner_cases import GAMES
-from monte.checking.backends.one_backend import BackendCheck, BackendTests, Error
+from monte.checking.corner_cases import GAMES
+from monte.checking.one_backend import BackendCheck, BackendTests, Error
 from monte.display import terminal
 from monte.pages import check as page
 from monte.stats.counts import FALSE_ALARM

@@ -12,17 +12,17 @@ from made_up import ROUNDS, STEADY, report, row
 from running import python, refused, unwrapped
 
 import monte
-from monte.checking.functions.verdicts import FunctionCheck, Stage
-from monte.functions.lineup import from_mapping
-from monte.functions.sending import loader
 from monte.racing import timer
+from monte.racing.checking.verdicts import FunctionCheck, Stage
+from monte.racing.functions.lineup import from_mapping
+from monte.racing.functions.sending import loader
 from monte.racing.heats import Heat, Race, time_each_run
 from monte.racing.ladder import Ladder, choose
 from monte.racing.outcome import Outcome
 from monte.racing.qualifying import CheckedFunction, Costs
+from monte.racing.result import Result
 from monte.racing.terms import Sweep, Terms
 from monte.reports.read.parse import parse
-from monte.result import Result
 from monte.schema import Group, Header, Workload
 from monte.stats.estimates import Estimate
 
@@ -280,7 +280,7 @@ def test_a_global_generator_is_still_the_global_one_once_sent():
 
 SENDER = """
 import subprocess, sys, numba
-from monte.functions.sending import loader
+from monte.racing.functions.sending import loader
 
 @numba.njit({signature}cache=True)
 def jitted(n):
@@ -295,7 +295,7 @@ subprocess.run([sys.executable, "-c", there], input=loader(jitted).args[0])
 
 @pytest.mark.heavy
 @pytest.mark.parametrize("signature", ["", "'int64(int64)', "])
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_a_cached_numba_function_is_sent_with_its_cache(need, tmp_path, signature):
     need("numba")
     (tmp_path / "sender.py").write_text(SENDER.format(signature=signature))

@@ -1,11 +1,12 @@
+"""The verdict of --fail-slower on each benchmark, and its exit status."""
+
 import json
 import math
 
 import pytest
+from gates import ONE_CPU, QUIET, SCATTERED, gate, pooled_gate, with_numba
 from made_up import (
     DATA,
-    FAMILY_26,
-    FORMAT_1,
     FORMAT_2,
     STEADY,
     foreign,
@@ -14,23 +15,8 @@ from made_up import (
     save,
     usual,
 )
-from running import compared, monte, refused, unwrapped
+from running import compared, monte, unwrapped
 from scipy import stats
-
-QUIET = DATA / "report-1.3-bench.json"
-ONE_CPU = {"machine_info": {"cpu": "One"}}
-SCATTERED = (0.93, 1.1, 1.0, 1.05, 1.15)
-
-
-def gate(folder, before, after, percent="10%"):
-    done = monte(
-        "compare", *save(folder, a=before, b=after), "--fail-slower", percent, "--json"
-    )
-    return done, [each["verdicts"][1] for each in json.loads(done.stdout)["rows"]]
-
-
-def with_numba(numba, python=1e-5, **facts):
-    return report(numba, row("python", python), **facts)
 
 
 @pytest.mark.parametrize(
@@ -83,18 +69,6 @@ def test_only_a_failure_needs_an_interval_that_is_widened(tmp_path, rows):
         1 / 1.1 / math.exp(widened): ["faster", "unchanged"],
     }.items():
         assert [judged(edge * 0.999), judged(edge * 1.001)] == verdicts
-
-
-@pytest.mark.parametrize(
-    ("loop", "time", "status"),
-    [(1.04, 1, 0), (1.04, 1.3, 1), (1.06, 1, 2), (1.06, 1.3, 2), (1 / 1.06, 1, 2)],
-)
-def test_a_machine_in_another_state_gives_no_answer(tmp_path, loop, time, status):
-    before = report(row("numba", 1), loop=[1] * 5)
-    after = report(row("numba", time), loop=[loop] * 5)
-    done, _ = gate(tmp_path, before, after)
-    assert done.returncode == status
-    assert ("the machine itself was 6% slower" in done.stderr) == (status == 2)
 
 
 def test_two_start_ups_a_side_that_happen_to_agree_do_not_fail_the_gate(tmp_path):
@@ -161,78 +135,6 @@ def test_a_row_that_took_no_time_has_no_ratio():
     assert json.loads(done.stdout)["rows"][0]["time_ratios"] == [None, pytest.approx(1)]
 
 
-def stripped(each):
-    del each["stats"]["data"]
-    return each
-
-
-def everywhere(wobble, factor=1, **facts):
-    times = {"python": 1e-5, "numba": 1e-7, "cython": 2e-7}
-    return report(
-        *(row(name, factor * time, wobble) for name, time in times.items()), **facts
-    )
-
-
-def numba_as(*rows):
-    return report(row("python", 1e-5), row("cython", 2e-7), *rows)
-
-
-@pytest.mark.parametrize(
-    ("after", "why"),
-    [
-        (
-            usual(9e-7, cpu="Other"),
-            "the CPUs differ: Test CPU and Other; run both on one machine",
-        ),
-        (
-            usual(machine={"simd": "baseline"}),
-            "the set-ups differ (SIMD instructions in cython-tuned)",
-        ),
-        (
-            usual(machine={"vector_features": ["avx512f"]}),
-            "the CPUs differ: SIMD instructions of the CPU",
-        ),
-        (usual(cpu="unknown"), "the CPU is not recorded in b"),
-        (report(row("numpy", 1e-6)), "nothing is in common"),
-        (foreign({"t": 1}), "nothing is in common"),
-        (report(row("python", 1e-5, [1])), "a single run"),
-        (
-            numba_as(row("numba", 1e-7, group="scaling")),
-            "b did not run numba (the puzzle); run it in both",
-        ),
-        (numba_as(stripped(row("numba", 1e-7))), "numba (the puzzle) may be on either"),
-        (numba_as(row("numba", 1e-7, [1])), "numba (the puzzle) may be on either"),
-        (
-            numba_as(row("numba", 9.35e-7, [1, 9, None, None, None])),
-            "numba (the puzzle) may be on either",
-        ),
-        (everywhere(SCATTERED, 1.1), "may be on either side of the limit in b"),
-        (
-            everywhere(STEADY, 1.2, loop=[1.2] * 5),
-            "the machine itself was 20% slower for b",
-        ),
-        (everywhere(STEADY, loop=[0.8] * 5), "the machine itself was 25% slower for a"),
-    ],
-)
-def test_no_answer(tmp_path, after, why):
-    before = usual(machine={"simd": "avx2", "vector_features": ["avx2"]}, loop=STEADY)
-    before["benchmarks"].append(row("numba", 1e-7, group="scaling"))
-    done = monte("compare", *save(tmp_path, a=before, b=after), "--fail-slower=10")
-    assert done.returncode == 2
-    assert why in done.stderr
-    assert "No answer: " in done.stdout
-    assert "Passed" not in done.stdout
-
-
-def test_two_real_cpus_of_one_name():
-    done = monte("compare", FORMAT_1, FAMILY_26, "--fail-slower=10")
-    assert done.returncode == 2
-    assert (
-        "the CPUs differ: AMD EPYC (family 25, model 1) and AMD EPYC (family 26"
-        in done.stderr
-    )
-
-
 @pytest.mark.parametrize(
     ("path", "factor", "status"),
     [(QUIET, 1, 0), (QUIET, 1.25, 1), (FORMAT_2, 1, 2), (FORMAT_2, 10, 1)],
@@ -255,27 +157,6 @@ def test_a_failed_backend_fails_the_gate(tmp_path):
     assert done.returncode == 1
     assert "The answer Failed: numba failed verification in b." in unwrapped(
         done.stdout
-    )
-
-
-def test_k_narrows_the_gate(tmp_path):
-    paths = save(tmp_path, a=usual(), b=usual(2e-7))
-    assert [
-        monte("compare", *paths, "--fail-slower=10", "-k", name).returncode
-        for name in ("numba", "thon")
-    ] == [1, 0]
-
-
-def test_one_report_is_no_pass(tmp_path):
-    assert (
-        monte("compare", *save(tmp_path, a=usual()), "--fail-slower=10").returncode == 2
-    )
-
-
-@pytest.mark.parametrize("percent", ["-5", "nan", "ten"])
-def test_bad_percentage(tmp_path, percent):
-    assert percent in refused(
-        "compare", *save(tmp_path, a=usual()), f"--fail-slower={percent}"
     )
 
 
@@ -315,65 +196,11 @@ def test_the_rows_that_are_likeliest_to_be_slower_come_first(tmp_path):
     assert sorted(after, key=table.index) == ["surely", "nearly", "wild", "steady"]
 
 
-def pooled_gate(folder, before, after, *more):
-    """Each side is five runs of a file with this one benchmark."""
-    for side, fields in {"a": before, "b": after}.items():
-        runs = {}
-        for index in range(5):
-            benchmark = {"fullname": "t.py::test_a", "stats": {"median": 1}}
-            document = {"benchmarks": [benchmark | fields.get("row", {})]}
-            machine = {"cpu": {"brand": "One", **fields.get("cpu", {})}}
-            runs[str(index)] = document | {"machine_info": machine, "datetime": index}
-        save(folder / side, **runs)
-    sides = (folder / "a", folder / "b")
-    return monte("compare", *sides, "--pool", "--fail-slower=10", *more)
-
-
 def test_a_cost_that_the_median_hides_fails_the_gate(tmp_path):
     before, after = ({"row": {"stats": {"median": 1, "mean": x}}} for x in (1.1, 3))
     done = pooled_gate(tmp_path, before, after)
     assert done.returncode == 1
     assert "in total" in done.stdout
-
-
-@pytest.mark.parametrize(("timer", "status"), [("time", 0), ("process_time", 2)])
-def test_only_like_clocks_are_judged(tmp_path, timer, status):
-    before, after = ({"row": {"options": {"timer": x}}} for x in ("monotonic", timer))
-    done = pooled_gate(tmp_path, before, after, "--json")
-    assert done.returncode == status
-    ratio = json.loads(done.stdout)["rows"][0]["time_ratios"][1]
-    assert (ratio is None) == ("by process_time, not the wall" in done.stderr)
-    assert (ratio is None) == bool(status)
-
-
-def test_32_bit_python_is_not_judged_against_64_bit(tmp_path):
-    before, after = (
-        {"cpu": {"bits": 64, "python_version": f"3.12.1.final.0 ({bits} bit)"}}
-        for bits in (64, 32)
-    )
-    done = pooled_gate(tmp_path, before, after)
-    assert done.returncode == 2
-    assert "word size" in done.stderr
-
-
-@pytest.mark.parametrize(("keyword", "status"), [("good", 0), ("bad", 1), ("idle", 2)])
-def test_k_leaves_out_failed_and_untimed_tests_too(tmp_path, keyword, status):
-    good = row("t.py::test_good", 1)
-    untimed = {"t.py::test_idle": "it never calls the benchmark fixture"}
-    failures = {"t.py::test_bad": {"kind": "raised", "cause": "ValueError"}}
-    before = report(good, untimed=untimed)
-    after = report(good, untimed=untimed, failures=failures)
-    paths = save(tmp_path, a=before, b=after)
-    done = monte("compare", *paths, "--fail-slower=10", "-k", keyword)
-    assert done.returncode == status
-
-
-@pytest.mark.parametrize(("keyword", "status"), [("puzzle", 1), ("cython", 0)])
-def test_k_keeps_the_failure_of_a_backend_that_it_selects(tmp_path, keyword, status):
-    after = report(row("python", 1e-5), row("cython", 2e-7), failed={"numba": "wrong"})
-    paths = save(tmp_path, a=usual(), b=after)
-    done = monte("compare", *paths, "--fail-slower=10", "-k", keyword)
-    assert done.returncode == status
 
 
 @pytest.mark.parametrize(("others", "expected"), [(0, "slower"), (30, None)])

@@ -71,7 +71,7 @@ def test_a_replacement_hears_of_every_earlier_failure():
 
 SLOW_ONCE = """
 import os, time
-from monte.measure.worker import fixed_loop
+from monte.versus.worker import fixed_loop
 
 real = fixed_loop.fixed_loop
 
@@ -86,7 +86,7 @@ fixed_loop.fixed_loop = slow_in_the_first_process
 """
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_bench_replaces_a_process_that_was_slow_throughout(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SLOW_ONCE)
     options = ("--quick", "--backend=python", "--runs=2", "--spare-runs=1", "--seed=1")

@@ -33,7 +33,7 @@ GAMES = {case["name"]: game_of(case) for case in KNOWN} | LIMITS
 
 
 def assert_fits(tally, game):
-    from monte.checking.backends.significance import (
+    from monte.checking.significance import (
         against_odds,
     )  # an emulated CPU has no SciPy
 

@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 from unittest import mock
 
-from monte.checking.functions import drawing
 from monte.racing import qualifying
+from monte.racing.checking import drawing
 
 TRIALS_A_SECOND = 100_000
 

@@ -7,7 +7,7 @@ import numpy as np
 from cases import GAMES
 
 from monte import Game
-from monte.backends.strips import draws_for, generators, plan_for
+from monte.backends.tuned.strips import draws_for, generators, plan_for
 
 BOUNDS = [
     (1, 1),

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import lfilter
 
-from monte.checking.functions.agreement import judge
-from monte.checking.functions.drawing import draw_for_a_time
-from monte.checking.functions.verdicts import FunctionCheck
+from monte.racing.checking.agreement import judge
+from monte.racing.checking.drawing import draw_for_a_time
+from monte.racing.checking.verdicts import FunctionCheck
 from monte.system.errors import ContenderError
 
 
@@ -164,3 +164,21 @@ def checked(
         list(checks.values()), samples, expected, estimators, asked_sizes=sizes
     )
     return checks
+
+
+AGREES = "agrees"
+UNSURE = "cannot tell"
+DISAGREES = "disagrees"
+FAILED = "failed"
+
+
+def biased(n, seed):
+    return plain(n, seed) * 1.04
+
+
+def skipping(n, seed):
+    return plain(n // 2, seed).mean()
+
+
+def mean_only(n, seed):
+    return plain(n, seed).mean()

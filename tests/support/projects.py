@@ -9,7 +9,7 @@ import subprocess
 from textwrap import dedent
 
 import pytest
-from running import python
+from running import monte, working_in
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not on the path")
 
@@ -82,8 +82,9 @@ def commit(folder, files):
 
 
 def versus(folder, arguments, *more, **environment):
-    command = ("-P", "-m", "monte", "versus", "--runs=2", "--quick")
-    return python(*command, *arguments.split(), *more, cwd=folder, **environment)
+    """In this process, which saves a second of imports. The sides have their own."""
+    with working_in(folder, **environment):
+        return monte("versus", "--runs=2", "--quick", *arguments.split(), *more)
 
 
 def rows_of(done):

@@ -68,6 +68,15 @@ def _environment(settings):
     return inherited | {key: str(value) for key, value in settings.items()}
 
 
+@contextlib.contextmanager
+def working_in(folder, **environment):
+    with (
+        contextlib.chdir(folder),
+        mock.patch.dict(os.environ, _environment(environment), clear=True),
+    ):
+        yield
+
+
 def python(*arguments, cwd=SUPPORT, **environment):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],

@@ -74,7 +74,7 @@ def test_sigterm_under_plain_pytest_keeps_the_rounds_so_far(tmp_path):
 def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
     """As is the jump that closes some loops, in the plain Python game among others."""
     script = (
-        "import sys, pytest, monte.measure.worker.fixed_loop as session\n"
+        "import sys, pytest, monte.measure.calibration as session\n"
         "def loop():\n"
         "    raise KeyboardInterrupt\n"
         "size = len(loop.__code__.co_code) // 2\n"

@@ -12,14 +12,14 @@ from running import (
     monte,
     posix_only,
     press_ctrl_c,
-    python,
     refused,
     unwrapped,
     wait_until,
+    working_in,
 )
 
-from monte.measure.worker.timings import ROUNDS_KEPT, quantile_sample
 from monte.system.params import digest
+from monte.versus.worker.timings import ROUNDS_KEPT, quantile_sample
 
 pytestmark = pytest.mark.heavy
 
@@ -108,8 +108,8 @@ def bench(folder, *arguments):
         "-o",
         "run.json",
     )
-    command = ("-P", "-m", "monte", "bench", *options, *arguments)
-    return python(*command, cwd=folder, PYTHONPATH=folder, TOKEN="hunter2")
+    with working_in(folder, PYTHONPATH=folder, TOKEN="hunter2"):
+        return monte("bench", *options, *arguments)
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,10 @@ from projects import (
 from running import monte, unwrapped
 
 from monte.display.text import as_code
-from monte.measure.worker.messages import FunctionTime, Profile
-from monte.pages.parts.causes import sentence
 from monte.schema import Cause, Slowdown
 from monte.versus import causes
+from monte.versus.pages.causes import sentence
+from monte.versus.worker.messages import FunctionTime, Profile
 
 pytestmark = [pytest.mark.heavy, needs_git]
 

@@ -57,7 +57,6 @@ def test_whose_suite_is_run(project, option, status, ratio):
         ),
     ],
 )
-@pytest.mark.slow
 def test_which_files_are_lent(project, suite, certain, doubtful):
     edited = f"{certain} {doubtful} bench/test_other.py lib/new.py table.json".split()
     write(project, dict.fromkeys(edited, OTHER))
@@ -80,7 +79,6 @@ def test_code_beside_the_tests_stays_with_its_side(project, cost, status):
 
 
 @pytest.mark.parametrize("file", ["bench/test_it.py", "bench/conftest.py"])
-@pytest.mark.slow
 def test_what_the_base_cannot_import_is_taken_from_the_base(project, file):
     commit(project, {"bench/test_other.py": OTHER, "bench/conftest.py": ""})
     write(project, {"lib/__init__.py": LIBRARY.format(200) + "    fresh = work"})
@@ -135,7 +133,6 @@ READS = """
         ("lib.read", "--suite-from after", 2, 1),
     ],
 )
-@pytest.mark.slow
 def test_a_changed_input_is_noticed_wherever_it_lies(
     project, reader, option, status, ratio
 ):

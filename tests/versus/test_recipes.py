@@ -30,7 +30,6 @@ def test_the_manual_never_installs_us_by_name():
 
 
 @posix_only
-@pytest.mark.slow
 def test_the_manuals_bisection_finds_the_commit(project, tmp_path, monkeypatch):
     git(project, "tag", "v1.0")
     commit(project, {"notes.txt": "first"})

@@ -12,7 +12,7 @@ from projects import (
     versus,
     write,
 )
-from running import monte, python, unwrapped
+from running import monte, unwrapped, working_in
 
 from monte.display import progress
 from monte.system import files
@@ -51,7 +51,8 @@ NOT_TIMED = """
 
 def with_defaults(folder, arguments):
     """Without the --runs and --quick of most tests."""
-    return python("-P", "-m", "monte", "versus", *arguments.split(), cwd=folder)
+    with working_in(folder):
+        return monte("versus", *arguments.split())
 
 
 def test_work_that_was_not_timed_is_named_and_does_not_pass(project):

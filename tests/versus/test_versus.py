@@ -265,7 +265,6 @@ def test_the_verdict_comes_first_in_a_maintainers_words(project):
         ),
     ],
 )
-@pytest.mark.slow
 def test_a_suite_that_cannot_run(project, files, arguments, cause):
     write(project, files)
     done = versus(project, f"HEAD . --suite bench {arguments}")
@@ -339,7 +338,7 @@ def test_the_card_games_rows_are_verified(tmp_path):
     assert "| **after** | passed |" in done.stdout, done.stderr
 
     (tmp_path / "sitecustomize.py").write_text(
-        "from monte.backends.python_tuned import PythonTuned\n"
+        "from monte.backends.tuned.python_tuned import PythonTuned\n"
         "PythonTuned.run = lambda self, n: "
         "__import__('monte').Tally([n] + [0] * 11, [0] * 12, 0)"
     )

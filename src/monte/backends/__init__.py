@@ -16,13 +16,13 @@ Backend = str | type[Simulator]
 
 _BUILT_IN = {
     "python": "python_plain:PythonPlain",
-    "python-tuned": "python_tuned:PythonTuned",
+    "python-tuned": "tuned.python_tuned:PythonTuned",
     "numpy": "numpy_plain:NumpyPlain",
-    "numpy-tuned": "numpy_tuned:NumpyTuned",
+    "numpy-tuned": "tuned.numpy_tuned:NumpyTuned",
     "numba": "numba_plain:NumbaPlain",
-    "numba-tuned": "numba_tuned:NumbaTuned",
+    "numba-tuned": "tuned.numba_tuned:NumbaTuned",
     "cython": "cython_plain:CythonPlain",
-    "cython-tuned": "cython_tuned:CythonTuned",
+    "cython-tuned": "tuned.cython_tuned:CythonTuned",
 }
 
 
@@ -120,7 +120,7 @@ def _import(name: str) -> object:
 def _what_is_missing(error: BaseException | None) -> str:
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return ""
-    if error.name.startswith(f"{__name__}.cython"):
+    if error.name.startswith((f"{__name__}.cython", f"{__name__}.tuned.cython")):
         return (
             "it was not compiled; install a C compiler, then reinstall three-deck-monte"
         )

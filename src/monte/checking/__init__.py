@@ -1,1 +1,1 @@
-"""Statistical checks: backends against exact odds, functions against each other."""
+"""Testing backends against the exact odds."""

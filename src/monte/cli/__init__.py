@@ -17,8 +17,9 @@ def main() -> None:
 
         signals.treat_as_ctrl_c()
         streams.prepare()
-        from monte.cli.app import app
+        from monte.cli.app import app_for
 
+        app = app_for(sys.argv[1:])
         app(prog_name="monte")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

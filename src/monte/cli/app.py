@@ -8,46 +8,64 @@ import typer
 
 import monte
 from monte.backends import why_unavailable
-from monte.cli import bench, check, compare, race, riddle, versus
+from monte.cli import bench, check, compare, riddle
 from monte.system.errors import UsageError
 from monte.system.watchdog import idle_timeout
 
 SIMD_PATHS = ("baseline", "avx2", "avx512", "neon")
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    epilog="Exit status: 0 fine; 1 something is wrong or slower; 2 bad input, or no "
-    "answer; 3 a bug in monte; 130 interrupted.",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-def _add(command: Callable[..., None], *examples: str) -> None:
-    lines = [f"  {example}" for example in examples]
-    # After \b, Typer leaves a paragraph's lines as they are.
-    app.command(epilog="\n".join(["\b", "Examples:", *lines]))(command)
-
+Command = Callable[..., None]
+Examples = list[str]
 
 # The three main jobs come first. Each docstring's first line must fit in the list.
-_add(
-    bench.bench,
-    "monte bench --quick -o laptop.json",
-    "monte bench --backend my_module:MyClass",
-    "monte bench --suite tests/benchmarks -- -k parse",
-)
-_add(
-    compare.compare,
-    "monte compare laptop.json server.json --html page.html",
-    "monte compare before.json after.json --fail-slower 10",
-)
-_add(check.check, "monte check", "monte check --backend my_module:MyClass")
-_add(riddle.solve, "monte solve", 'monte solve "mine=4xA 4x9 7 7 7 7" blue')
-_add(riddle.simulate, "monte simulate red blue --games 10M --backend numpy")
-_add(race.race, "monte race dice.py", "monte race dice.py in_python in_numba --quick")
-_add(versus.versus, "monte versus main . --suite benchmarks --fail-slower 5")
+COMMANDS: dict[Command, Examples] = {
+    bench.bench: [
+        "monte bench --quick -o laptop.json",
+        "monte bench --backend my_module:MyClass",
+        "monte bench --suite tests/benchmarks -- -k parse",
+    ],
+    compare.compare: [
+        "monte compare laptop.json server.json --html page.html",
+        "monte compare before.json after.json --fail-slower 10",
+    ],
+    check.check: ["monte check", "monte check --backend my_module:MyClass"],
+    riddle.solve: ["monte solve", 'monte solve "mine=4xA 4x9 7 7 7 7" blue'],
+    riddle.simulate: ["monte simulate red blue --games 10M --backend numpy"],
+}
+
+
+def _extras() -> dict[Command, Examples]:
+    from monte.racing.command import race
+    from monte.versus.command import versus
+
+    return {
+        race: ["monte race dice.py", "monte race dice.py in_python in_numba --quick"],
+        versus: ["monte versus main . --suite benchmarks --fail-slower 5"],
+    }
+
+
+def app_for(arguments: list[str]) -> typer.Typer:
+    """The command line. A command of the card game runs without loading the extras."""
+    commands = dict(COMMANDS)
+    names = [command.__name__ for command in commands]
+    if not arguments or arguments[0] not in names:
+        commands |= _extras()
+
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        epilog="Exit status: 0 fine; 1 something is wrong or slower; 2 bad input, or "
+        "no answer; 3 a bug in monte; 130 interrupted.",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_before_any_command)
+    for command, examples in commands.items():
+        lines = [f"  {example}" for example in examples]
+        # After \b, Typer leaves a paragraph's lines as they are.
+        app.command(epilog="\n".join(["\b", "Examples:", *lines]))(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -61,7 +79,6 @@ Version = Annotated[
 ]
 
 
-@app.callback()
 def _before_any_command(context: typer.Context, version: Version = False) -> None:
     """What do NumPy, Numba and Cython buy you, on your machine?
 
@@ -86,6 +103,6 @@ def _check_simd_path(command: str | None) -> None:
         raise UsageError(f"MONTE_SIMD must be one of {choices}, not {path!r}")
     plays_games = command in ("simulate", "check", "bench")
     if plays_games and not why_unavailable("cython-tuned"):
-        from monte.backends.cython_tuned import simd_path
+        from monte.backends.tuned.cython_tuned import simd_path
 
         simd_path()  # a path that this CPU lacks is bad input

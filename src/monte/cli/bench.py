@@ -1,30 +1,26 @@
 """`monte bench`."""
 
-import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monte.backends.preflight import require_loadable
+from monte.checking.preflight import require_loadable
 from monte.cli import FINDING, FINE, NO_ANSWER
 from monte.cli.options import Full, PytestArguments, Seed, checked_pytest_arguments
 from monte.cli.output import emit_answer
 from monte.cli.saving import Destination, Label, ReportFile, Runs
 from monte.display.progress import duration, progress, tell
-from monte.measure.interpreters import checked_python, identify
+from monte.measure.interpreters import identify
 from monte.measure.runs import Run, in_workers
 from monte.schema import Document, Header, Workload
 from monte.system.arguments import MAX_RUNS, chosen_seed, whole_number
 from monte.system.errors import UsageError
-from monte.system.files import short_temporary_folder
 from monte.system.isolation import Progress
 
 if TYPE_CHECKING:
@@ -97,8 +93,10 @@ def bench(
 
     with ExitStack() as stack:
         if suite:
+            from monte.versus.any_suite import prepare
+
             header = Header(label=label, quick=quick, workload=Workload(noun="test"))
-            runner = _of_any_suite(stack, suite, python or [], arguments, header)
+            runner: Runner = prepare(stack, suite, python or [], arguments, header).runs
         else:
             options = [f"--label={label}", f"--seed={chosen_seed('--seed', seed)}"]
             options += [f"--backend={name}" for name in backend or []]
@@ -118,31 +116,6 @@ def _of_our_suite(options: list[str]) -> Runner:
     from monte.measure.own_suite import run_suite
 
     return partial(in_workers, partial(run_suite, options))
-
-
-def _of_any_suite(
-    stack: ExitStack,
-    targets: list[str],
-    pythons: list[str],
-    arguments: list[str],
-    header: Header,
-) -> Runner:
-    from monte.measure.suite_worker import Launch
-    from monte.versus.any_suite import AnySuite, time_option
-
-    if len(pythons) > 1:
-        raise UsageError("with --suite, give one --python: the project's own")
-    if not all(target.strip() for target in targets):
-        raise UsageError("--suite is empty; is a variable not set?")
-    python = checked_python(pythons[0]) if pythons else sys.executable
-    scratch = stack.enter_context(short_temporary_folder())
-    options = [time_option(bool(header.quick)), *arguments]
-    launch = Launch(
-        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, options
-    )
-    tests = AnySuite(launch, header)
-    stack.callback(tests.remarks.tell)
-    return tests.runs
 
 
 def _time(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from monte import backends
-from monte.backends.preflight import require_loadable
+from monte.checking.preflight import require_loadable
 from monte.cli import FINDING, FINE
 from monte.cli.options import Json, Seed, parse_count
 from monte.cli.output import emit_json, emit_sections, warn
@@ -48,7 +48,7 @@ def check(
     ]
     names = _loadable(wanted)
 
-    from monte.checking.backends.all_backends import check as check_backends
+    from monte.checking.all_backends import check as check_backends
     from monte.pages import check as page
 
     with progress("Checking", 1, in_logs=True, is_steady=False) as report:

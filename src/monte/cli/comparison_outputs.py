@@ -62,14 +62,13 @@ class ComparisonOutputs:
     def show(self, comparison: "Comparison") -> int:
         """Print and write them all. Returns the exit status."""
         from monte.display import html
-        from monte.pages import compare
         from monte.reports.analyse.gate import judge, status_without_a_limit
 
         gate = None
         if self.percent is not None:
             gate = judge(comparison, self.percent)
             comparison = gate.comparison
-        answer = compare.answer(comparison, gate)
+        answer = answer_to(comparison, gate)
         if self.plot and not answer.chart:
             raise UsageError(
                 "there is nothing to plot: the reports hold no times in common"
@@ -114,6 +113,21 @@ class ComparisonOutputs:
             complain(" ".join(gate_words.sentences(gate)))
         elif gate.status is Status.NO_ANSWER and not streams.both_go_to_one_place():
             complain("; ".join(gate_words.obstacles(gate)))
+
+
+def answer_to(comparison: "Comparison", gate: "Gate | None") -> Answer:
+    """Saved reports read as they did from the command that made them."""
+    from monte.pages import compare
+
+    if comparison.paired:
+        from monte.versus.pages import versus
+
+        return versus.answer(comparison, gate)
+    if comparison.baseline.workload.command == "race" and not comparison.later:
+        from monte.racing.pages import race
+
+        return compare.of_one_report(race.of_a_report(comparison), gate)
+    return compare.answer(comparison, gate)
 
 
 def _percent(text: str) -> float:

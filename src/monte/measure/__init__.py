@@ -1,1 +1,1 @@
-"""Timing: sweeps in one process, and turns between processes. It knows no cards."""
+"""Timing the tests of benchmarks/, and describing the machine. It knows no cards."""

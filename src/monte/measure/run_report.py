@@ -1,15 +1,12 @@
 """One run's report, in pytest-benchmark's format, with our header added."""
 
-from collections.abc import Iterable
 from dataclasses import fields
 from datetime import UTC, datetime
 
 import pytest_benchmark
 from pytest_benchmark.stats import Stats
 
-from monte.measure import machine
-from monte.measure.worker.messages import Collected, Module
-from monte.schema import Document, Header, Machine, RowInfo, as_json
+from monte.schema import Document, Header, RowInfo, as_json
 
 # As pytest-benchmark saves them.
 DEFAULT_OPTIONS = {
@@ -68,22 +65,3 @@ def with_users_notes(ours: Document, users: Document) -> Document:
         for key, value in users.items()
     }
     return renamed | ours
-
-
-def worker_document(
-    header: Header, rows: list[Document], collected: Collected, commit_info: Document
-) -> Document:
-    """A run's report, with a worker's Python and pytest-benchmark in place of ours."""
-    machine_info = machine.anonymous_info() | collected.python
-    document = run_document(header, rows, machine_info, commit_info)
-    return document | {"version": collected.benchmark_version}
-
-
-def machine_of(modules: Iterable[Module]) -> Machine:
-    """This machine, with the NumPy and Numba versions that a worker has imported."""
-    versions = {module.name: module.version for module in modules}
-    return Machine(
-        usable_cores=machine.usable_cores(),
-        numpy=versions.get("numpy"),
-        numba=versions.get("numba"),
-    )

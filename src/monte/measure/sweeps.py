@@ -26,7 +26,8 @@ import monte
 from monte.compat import pytest_internals
 from monte.display.progress import progress
 from monte.display.text import printable
-from monte.measure import flags, machine, records
+from monte.measure import flags, machine, records, unrun
+from monte.measure.calibration import time_calibration_loop
 from monte.measure.markers import asks_for_visits, visits_of
 from monte.measure.outcomes import Outcomes
 from monte.measure.records import Record
@@ -34,8 +35,6 @@ from monte.measure.run_report import run_document
 from monte.measure.saved_json import SavedJson
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.terms import CalibrationLoop, Terms, Visitable
-from monte.measure.worker import unrun
-from monte.measure.worker.fixed_loop import time_fixed_loop
 from monte.schema import Document
 from monte.system import heartbeat, isolation, signals
 from monte.system.errors import ContenderError
@@ -155,7 +154,7 @@ class Sweeps:
         self, test: Visitable, schedule: Schedule[Visitable]
     ) -> None:
         if isinstance(test, CalibrationLoop):
-            self.conditions.fixed_loop.extend(time_fixed_loop())
+            self.conditions.fixed_loop.extend(time_calibration_loop())
         else:
             self._visit(test)
             if not self._may_visit_again(test):

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections import defaultdict
 
-from monte.checking.backends.corner_cases import GAMES, METHODS
-from monte.checking.backends.one_backend import BackendCheck, Error
+from monte.checking.corner_cases import GAMES, METHODS
+from monte.checking.one_backend import BackendCheck, Error
 from monte.display.content import Block, Cell, Marked, Section, Table, Tone
 from monte.display.numbers import count_in_words, number, percent
 from monte.display.terminal import WIDTH

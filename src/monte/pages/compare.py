@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from monte.display.content import Answer, Section, Tone
 from monte.display.text import plural
-from monte.pages import bench, race, versus
+from monte.pages import bench
 from monte.pages.parts import (
     averages,
     background,
@@ -31,13 +31,13 @@ MOST_IN_FULL = 12  # with more reports than this, each gets only its average
 
 
 def answer(comparison: Comparison, gate: Gate | None) -> Answer:
-    """Saved reports read as they did from the command that made them."""
-    if comparison.paired:
-        return versus.answer(comparison, gate)
     if comparison.later:
         return _of_the_gate(gate) if gate else _which_is_faster(comparison)
-    is_race = comparison.baseline.workload.command == "race"
-    alone = race.of_a_report(comparison) if is_race else bench.answer(comparison)
+    return of_one_report(bench.answer(comparison), gate)
+
+
+def of_one_report(alone: Answer, gate: Gate | None) -> Answer:
+    """A gate has nothing to judge, and says so in place of the usual verdict."""
     if gate:
         return replace(alone, tone=Tone.UNSURE, sentences=gate_words.sentences(gate))
     return alone

@@ -38,7 +38,7 @@ def serve_tests(requests: int, replies: int) -> None:
     package = ModuleType("_monte")
     package.__path__ = [sys.argv.pop(1)]
     sys.modules["_monte"] = package
-    import_module("_monte.measure.worker.plugin").main(requests, replies, sys.argv[1:])
+    import_module("_monte.versus.worker.plugin").main(requests, replies, sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""A race: users' functions are checked, and then timed by turns."""
+"""`monte race`, an extra: users' functions are checked, and then timed in turns."""

@@ -6,7 +6,7 @@ A call's variance times its seconds is the time to reach a standard error of 1.
 import math
 from dataclasses import dataclass, replace
 
-from monte.checking.functions.verdicts import Stage
+from monte.racing.checking.verdicts import Stage
 from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
 from monte.stats.estimates import Estimate, product

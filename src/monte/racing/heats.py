@@ -13,18 +13,19 @@ from functools import partial
 
 import monte
 from monte.measure import machine
+from monte.measure.calibration import time_calibration_loop
 from monte.measure.run_report import run_document, saved_row
-from monte.measure.turns import Attempt, shuffled, take_equal_time
-from monte.measure.worker.fixed_loop import time_fixed_loop
 from monte.racing import ladder, startup
 from monte.racing.hosts import Host
 from monte.racing.qualifying import CheckedFunction
 from monte.racing.terms import Terms
+from monte.racing.turns import take_equal_time
 from monte.racing.verifier import verify
 from monte.schema import Document, Header, RowInfo, RunShare, Verification
 from monte.simulation import derive_seed
 from monte.system import isolation
 from monte.system.errors import ContenderError, Failure
+from monte.system.turns import Turns, shuffled
 
 SIZES_GROUP = "sizes"
 STARTUP_GROUP = "startup"
@@ -37,7 +38,7 @@ SECONDS_A_SIZE = 0.1
 # What takes a second or more is timed in only so many runs.
 RUNS_OF_LONG_CALLS = 3
 QUICK_RUNS_OF_LONG_CALLS = 2
-FIXED_LOOP_VISITS = 4
+CALIBRATION_VISITS = 4
 
 
 @dataclass(frozen=True)
@@ -173,25 +174,27 @@ class _Run:
             if name in sizes:
                 self._blaming(checked, partial(hosts[name].warm_up, sizes[name]))
 
-        attempts = {}
+        turns_of = {}
         calls_a_turn = {}
         for checked in self._still_in(heat):
             name = checked.function.name
             if name in sizes:
                 assert checked.costs
-                attempts[name] = Attempt(hosts[name])
-                calls_a_turn[attempts[name]] = checked.costs.ladder.calls_a_turn(
+                turns_of[name] = Turns(hosts[name])
+                calls_a_turn[turns_of[name]] = checked.costs.ladder.calls_a_turn(
                     sizes[name]
                 )
         take_equal_time(calls_a_turn, seconds)
-        for _ in range(math.ceil(FIXED_LOOP_VISITS / (1 + len(self.race.terms.sizes)))):
-            self.fixed_loop += time_fixed_loop()
+        for _ in range(
+            math.ceil(CALIBRATION_VISITS / (1 + len(self.race.terms.sizes)))
+        ):
+            self.fixed_loop += time_calibration_loop()
 
         for checked in self._still_in(heat):
             name = checked.function.name
-            if name in attempts:
+            if name in turns_of:
                 keep = partial(
-                    self._keep, heat, group, checked, hosts[name], attempts[name]
+                    self._keep, heat, group, checked, hosts[name], turns_of[name]
                 )
                 self._blaming(checked, keep)
 
@@ -201,10 +204,10 @@ class _Run:
         group: str,
         checked: CheckedFunction,
         host: Host,
-        attempt: Attempt,
+        turns: Turns,
     ) -> None:
-        if attempt.crash:
-            raise attempt.crash
+        if turns.crash:
+            raise turns.crash
         assert checked.costs
         name = checked.function.name
         n = host.n
@@ -212,7 +215,7 @@ class _Run:
         method = "throughput" if is_main else f"n={n}"
         verification = replace(_from_the_check(checked), seeds=[self._seed_of(name)])
         verification = replace(verification, expected=self.race.terms.expected)
-        mean = attempt.seconds / attempt.calls
+        mean = turns.seconds / turns.calls
         info = RowInfo(
             name,
             note="" if checked.function.load else "in this process",
@@ -221,10 +224,10 @@ class _Run:
             method=method,
             fingerprint=heat.fingerprint(method),
             verification=verify(checked, n, host.means(), verification),
-            runs=[RunShare(0, len(attempt.times), mean=mean, calls=attempt.calls)],
+            runs=[RunShare(0, len(turns.times), mean=mean, calls=turns.calls)],
             still_falling=is_main and checked.costs.ladder.is_still_falling_at(n),
         )
-        self._add_row(group, name if is_main else f"{name}-{n}", attempt.times, info)
+        self._add_row(group, name if is_main else f"{name}-{n}", turns.times, info)
 
     def _time_start_ups(self, heat: Heat) -> None:
         for checked in shuffled(self._still_in(heat)):

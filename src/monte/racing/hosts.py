@@ -6,12 +6,12 @@ from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from typing import cast
 
-from monte.functions.lineup import UserFunction
-from monte.functions.results_of_calls import ResultReader
-from monte.measure.worker.messages import TakeTurn
+from monte.racing.functions.lineup import UserFunction
+from monte.racing.functions.results_of_calls import ResultReader
 from monte.racing.timer import Timer
 from monte.system import heartbeat, isolation
 from monte.system.errors import blaming
+from monte.system.turn_messages import TakeTurn
 
 _timers: dict[str, Timer] = {}  # in the process that runs them, by the function's name
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import monte
-from monte.checking.functions.verdicts import CheckVerdict, FunctionCheck, Stage
 from monte.measure import machine
 from monte.measure.run_report import run_document
 from monte.racing import efficiency, points
+from monte.racing.checking.verdicts import CheckVerdict, FunctionCheck, Stage
 from monte.racing.efficiency import Estimator
 from monte.racing.points import Point
 from monte.racing.standings import Standing

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from monte.checking.functions.verdicts import Stage
 from monte.racing import efficiency, standings
+from monte.racing.checking.verdicts import Stage
 from monte.racing.heats import SIZES_GROUP
 from monte.racing.standings import Standing
 from monte.racing.terms import Terms

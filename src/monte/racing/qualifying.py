@@ -6,14 +6,14 @@ from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 
-from monte.checking.functions import agreement, drawing
-from monte.checking.functions.samples import Sample
-from monte.checking.functions.verdicts import FunctionCheck
 from monte.display.progress import tell
-from monte.functions.calling import Counting
-from monte.functions.lineup import Seeded, UserFunction
-from monte.functions.signatures import missing_parameter
-from monte.functions.tracebacks import in_one_line
+from monte.racing.checking import agreement, drawing
+from monte.racing.checking.samples import Sample
+from monte.racing.checking.verdicts import FunctionCheck
+from monte.racing.functions.calling import Counting
+from monte.racing.functions.lineup import Seeded, UserFunction
+from monte.racing.functions.signatures import missing_parameter
+from monte.racing.functions.tracebacks import in_one_line
 from monte.racing.ladder import FIRST_LOOK, LONGEST_CALL, Ladder
 from monte.racing.terms import Terms
 from monte.racing.timer import Timer

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from monte.checking.functions.verdicts import Stage
 from monte.display.progress import progress
-from monte.functions.lineup import Lineup
 from monte.measure import machine
+from monte.racing.checking.verdicts import Stage
+from monte.racing.functions.lineup import Lineup
 from monte.racing.heats import SIZES_GROUP, STARTUP_GROUP, Heat, Race, time_each_run
 from monte.racing.outcome import Outcome
 from monte.racing.qualifying import check_all

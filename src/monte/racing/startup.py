@@ -7,14 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from monte import programs
-from monte.functions.calling import SMALLEST
 from monte.measure.cold_start import in_new_process
+from monte.racing.functions.calling import SMALLEST
 from monte.system import heartbeat, isolation
 from monte.system.files import short_temporary_folder
 
 if TYPE_CHECKING:  # so that the worker which times it starts quickly
-    from monte.functions.lineup import UserFunction
+    from monte.racing.functions.lineup import UserFunction
+
+FIRST_CALL = str(Path(__file__).parent / "programs/first_call.py")
 
 
 class StartUp(NamedTuple):
@@ -34,5 +35,5 @@ def measure(function: "UserFunction") -> StartUp:
 def _time_it(name: str, saved: Path) -> StartUp:
     heartbeat.beat(name)
     started = time.perf_counter()
-    result = in_new_process(programs.path_of("first_call"), saved, *sys.path)
+    result = in_new_process(FIRST_CALL, saved, *sys.path)
     return StartUp(time.perf_counter() - started, result.value, result.peak_memory)

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from monte.functions.signatures import Params
+from monte.racing.functions.signatures import Params
 from monte.system.arguments import MAX_GAMES, chosen_seed, quoted, whole_number
 from monte.system.errors import UsageError
 from monte.system.privacy import public_name

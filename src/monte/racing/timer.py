@@ -5,13 +5,12 @@ import random
 import time
 from collections import defaultdict
 
-from monte.functions.calling import SMALLEST
-from monte.functions.lineup import UserFunction
-from monte.functions.results_of_calls import ResultReader
-from monte.functions.tracebacks import explained
-from monte.measure.worker import cores
-from monte.measure.worker.messages import TakeTurn, TurnTaken
-from monte.system import heartbeat, isolation
+from monte.racing.functions.calling import SMALLEST
+from monte.racing.functions.lineup import UserFunction
+from monte.racing.functions.results_of_calls import ResultReader
+from monte.racing.functions.tracebacks import explained
+from monte.system import cores, heartbeat, isolation
+from monte.system.turn_messages import TakeTurn, TurnTaken
 
 
 class Timer:

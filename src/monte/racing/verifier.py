@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from monte.checking.functions.samples import OutputSample
+from monte.racing.checking.samples import OutputSample
 from monte.racing.qualifying import CheckedFunction
+from monte.racing.stats import samples, spreads
 from monte.schema import Verification
-from monte.stats import samples, spreads
 from monte.stats.counts import WRONGLY_REFUSED, Floats
 from monte.system.errors import ContenderError
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from monte.backends import backend_names, blame
-from monte.backends.preflight import require_loadable
+from monte.checking.preflight import require_loadable
 from monte.game import Game
 from monte.simulation import derive_seed, empty_tally, own_pool, simulate_in_parts
 from monte.system import heartbeat, isolation

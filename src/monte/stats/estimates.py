@@ -68,10 +68,6 @@ class Estimate:
         high = min(self.log + half_width, LARGEST_LOG)
         return Interval(math.exp(low), math.exp(high))
 
-    def differs_from_one(self, false_alarm: float = FALSE_ALARM) -> bool:
-        low, high = self.interval(false_alarm)
-        return not low <= 1 <= high
-
 
 @dataclass(frozen=True)
 class Time:

@@ -1,1 +1,1 @@
-"""Comparing two versions of a project: making both sides, and timing them in pairs."""
+"""`monte versus` and `monte bench --suite`, two extras that time users' own tests."""

@@ -3,27 +3,52 @@
 Each process is an ordinary pytest session. We choose only the time for each test.
 """
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import monte
 from monte.measure import machine, run_report
+from monte.measure.interpreters import checked_python
 from monte.measure.runs import Run
-from monte.measure.suite_worker import Launch, Remarks, SuiteWorker
-from monte.measure.worker.messages import Collected, RunSession, TestEnded, Timing
 from monte.schema import REASON_NOT_SAVED, Document, Header, RowInfo, RunShare
-from monte.system.errors import ContenderError, Failure
+from monte.system.errors import ContenderError, Failure, UsageError
+from monte.system.files import short_temporary_folder
 from monte.system.isolation import Progress
+from monte.versus.suite_worker import Launch, Remarks, SuiteWorker
+from monte.versus.worker.messages import Collected, RunSession, TestEnded, Timing
+from monte.versus.worker_report import machine_of, worker_document
 
 # In each process. Five of them time a test for about as long as pytest would.
 SECONDS_A_TEST = 0.2
 SECONDS_A_QUICK_TEST = 0.06
 
 
-def time_option(is_quick: bool) -> str:
-    seconds = SECONDS_A_QUICK_TEST if is_quick else SECONDS_A_TEST
-    return f"--benchmark-max-time={seconds}"
+def prepare(
+    stack: ExitStack,
+    targets: list[str],
+    pythons: list[str],
+    arguments: list[str],
+    header: Header,
+) -> "AnySuite":
+    """Closing `stack` prints pytest's remarks, and removes what pytest left."""
+    if len(pythons) > 1:
+        raise UsageError("with --suite, give one --python: the project's own")
+    if not all(target.strip() for target in targets):
+        raise UsageError("--suite is empty; is a variable not set?")
+    python = checked_python(pythons[0]) if pythons else sys.executable
+    scratch = stack.enter_context(short_temporary_folder())
+    seconds = SECONDS_A_QUICK_TEST if header.quick else SECONDS_A_TEST
+    options = [f"--benchmark-max-time={seconds}", *arguments]
+    launch = Launch(
+        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, options
+    )
+    suite = AnySuite(launch, header)
+    stack.callback(suite.remarks.tell)
+    return suite
 
 
 @dataclass
@@ -74,12 +99,10 @@ class AnySuite:
             self.header,
             version=monte.__version__,
             runs=1,
-            machine=run_report.machine_of(over.modules),
+            machine=machine_of(over.modules),
             conditions=[replace(conditions, fixed_loop=over.calibration)],
         )
-        return run_report.worker_document(
-            header, rows, collected, machine.commit_here()
-        )
+        return worker_document(header, rows, collected, machine.commit_here())
 
     def _note_outcome(self, test: str, ended: TestEnded, collected: Collected) -> None:
         self.remarks.add_warnings(ended.warnings)

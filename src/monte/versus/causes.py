@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from monte.measure.worker.messages import FunctionTime, Profile
-from monte.projects.sides import Side
 from monte.schema import Caller, Cause, Slowdown
+from monte.versus.projects.sides import Side
+from monte.versus.worker.messages import FunctionTime, Profile
 
 MOST_CAUSES = 5
 MOST = 0.5  # of the growth

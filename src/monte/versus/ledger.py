@@ -4,14 +4,15 @@ import os
 from dataclasses import replace
 
 from monte.measure import run_report
-from monte.measure.suite_worker import Remarks
-from monte.measure.turns import Attempt
-from monte.measure.worker.messages import Collected, TestEnded
-from monte.projects.origins import Imports
-from monte.projects.sides import Side, public_labels
 from monte.schema import REASON_NOT_SAVED, Document, Header, RunShare
 from monte.system.errors import ContenderError, Failure
 from monte.versus.preparing import Versions
+from monte.versus.projects.origins import Imports
+from monte.versus.projects.sides import Side, public_labels
+from monte.versus.suite_worker import Remarks
+from monte.versus.turns import Attempt
+from monte.versus.worker.messages import Collected, TestEnded
+from monte.versus.worker_report import machine_of, worker_document
 
 NOT_IN_THE_LENT_SUITE = (
     "the change removed or renamed it; use --suite-from before, or leave it out with -k"
@@ -75,10 +76,10 @@ class Ledger:
         rows = self._rows[side]
         self._rows[side] = []
         version = imports.version_of("monte") or ""
-        facts = run_report.machine_of(imports.modules.values())
+        facts = machine_of(imports.modules.values())
         header = replace(self._headers[side], machine=facts, version=version)
         collected = self._collections[side]
-        return run_report.worker_document(header, rows, collected, side.commit_info)
+        return worker_document(header, rows, collected, side.commit_info)
 
     def _enter_ending(self, test: str, side: Side, ended: TestEnded) -> None:
         self.remarks.add_warnings(ended.warnings)

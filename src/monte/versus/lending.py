@@ -6,10 +6,10 @@ from pathlib import Path
 
 from monte.display.progress import tell
 from monte.display.text import few
-from monte.projects import suite_files
-from monte.projects.links import destination_of
-from monte.projects.sides import Side
 from monte.schema import SuiteFrom
+from monte.versus.projects import suite_files
+from monte.versus.projects.links import destination_of
+from monte.versus.projects.sides import Side
 from monte.versus.suites import PairedSuite
 from monte.versus.survey import survey
 

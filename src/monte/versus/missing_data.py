@@ -4,8 +4,8 @@ from pathlib import Path
 
 from monte.display.progress import tell
 from monte.display.text import few
-from monte.projects.sides import has_content
 from monte.versus.preparing import Versions
+from monte.versus.projects.sides import has_content
 
 
 def tell_of_data(versions: Versions, errors: str, on_both_sides: bool = False) -> None:

@@ -11,17 +11,18 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from monte.measure.suite_worker import SuiteError, SuiteWorker
-from monte.measure.turns import Attempt, TurnTaking, shuffled
-from monte.measure.worker.messages import Module, Profile, RunSession
-from monte.projects import origins
-from monte.projects.origins import Imports
-from monte.projects.sides import Side
 from monte.schema import Document
 from monte.system.errors import UsageError
 from monte.system.isolation import Progress, ignore_progress
+from monte.system.turns import shuffled
 from monte.versus.ledger import Ledger
 from monte.versus.preparing import Versions
+from monte.versus.projects import origins
+from monte.versus.projects.origins import Imports
+from monte.versus.projects.sides import Side
+from monte.versus.suite_worker import SuiteError, SuiteWorker
+from monte.versus.turns import Attempt, TurnTaking
+from monte.versus.worker.messages import Module, Profile, RunSession
 
 # For a test: its share of the time that plain pytest would give it. With 0, it has as
 # few rounds as it allows, and they are not kept.

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from monte.projects import building, layout, origins
-from monte.projects.data import copy_data
-from monte.projects.sides import Side, changed_files, side_named
 from monte.schema import SuiteFrom
 from monte.system.errors import UsageError
 from monte.versus import lending
 from monte.versus.lending import Settlement
+from monte.versus.projects import building, layout, origins
+from monte.versus.projects.data import copy_data
+from monte.versus.projects.sides import Side, changed_files, side_named
 from monte.versus.suites import PairedSuite
 
 

@@ -9,13 +9,13 @@ from itertools import product
 from typing import NamedTuple
 
 from monte.backends import backend_names
-from monte.checking.backends.timed_games import GAMES, OddsVerifier, batch, fingerprint
+from monte.checking.timed_games import GAMES, OddsVerifier, batch, fingerprint
 from monte.measure.own_suite import SUITE
-from monte.measure.suite_worker import Launch
-from monte.projects.sides import Side
 from monte.reports.card_game import CARD_GAME
 from monte.schema import Document, RowInfo, Verification, Workload
 from monte.tally import Tally
+from monte.versus.projects.sides import Side
+from monte.versus.suite_worker import Launch
 
 
 class RowName(NamedTuple):

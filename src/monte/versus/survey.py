@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from monte.measure.suite_worker import Launch, SuiteError, SuiteWorker
-from monte.measure.worker.messages import Collected, FinishTest, Ready, RunSession
-from monte.measure.worker.reads import WATCHED
-from monte.projects.links import destination_of
-from monte.projects.sides import Side
 from monte.system.errors import ContenderError
+from monte.versus.projects.links import destination_of
+from monte.versus.projects.sides import Side
+from monte.versus.suite_worker import Launch, SuiteError, SuiteWorker
 from monte.versus.suites import PairedSuite
+from monte.versus.worker.messages import Collected, FinishTest, Ready, RunSession
+from monte.versus.worker.reads import WATCHED
 
 
 class Survey(NamedTuple):

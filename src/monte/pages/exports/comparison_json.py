@@ -1,8 +1,8 @@
 """A comparison as the document that `--json` prints."""
 
 from monte.display.text import plain
-from monte.pages.parts import causes, notes
 from monte.pages.parts import gate as gate_words
+from monte.pages.parts import notes
 from monte.reports.analyse import cautions, overall, ranking, setups, speedups
 from monte.reports.analyse.changes import Change, shared
 from monte.reports.analyse.comparison import RANKED, Comparison
@@ -97,7 +97,7 @@ def _row(comparison: Comparison, match: Match, gate: Gate | None) -> Document:
         "medians": [row.median if row else None for row in match.rows],
         "ratios": [_ratio_of_medians(first, row) for row in match.rows],
         "spreads": [None] + [_spread(first, row) for row in match.rows[1:]],
-        "causes": _causes(causes.slowdown_in(comparison, match)),
+        "causes": _causes(comparison.slowdown_in(match)),
     }
     if match.typical_ratios:
         typical = [match.typical_ratios.get(index) for index in indices]

@@ -11,7 +11,7 @@ from monte.reports.analyse.matching import Match, match_rows
 from monte.reports.analyse.ratios import Pair
 from monte.reports.findings import Finding
 from monte.reports.model import Report
-from monte.schema import GroupKind
+from monte.schema import GroupKind, Slowdown
 from monte.stats.estimates import Estimate
 
 Why = TypeVar("Why")
@@ -65,6 +65,12 @@ class Comparison:
             replace(match, among=max(1, changes[is_main(match.row)]))
             for match in matches
         ]
+
+    def slowdown_in(self, match: Match) -> Slowdown | None:
+        """None unless it was profiled, and is seen from the side that was faster."""
+        if not self.paired or not all(match.rows):
+            return None
+        return self.reports[-1].header.slowdowns.get(match.row.fullname)
 
     def narrowed(self, text: str) -> "Comparison":
         """The comparison with only the tests whose name holds `text`, in any case."""

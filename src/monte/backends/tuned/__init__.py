@@ -1,0 +1,1 @@
+"""The tuned backends, which change the algorithm. Start with lockstep.py."""

@@ -1,1 +1,0 @@
-"""Backends against the exact odds, and against each other."""

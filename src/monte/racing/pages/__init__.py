@@ -1,0 +1,1 @@
+"""The answer of a race, for people and as JSON."""

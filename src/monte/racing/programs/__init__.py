@@ -1,0 +1,1 @@
+"""Small programs that a race runs in other processes."""

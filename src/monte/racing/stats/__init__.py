@@ -1,0 +1,1 @@
+"""Two-sample tests, on plain numbers."""

@@ -1,0 +1,1 @@
+"""Small programs that run under a project's own Python."""
