@@ -11,7 +11,7 @@ import shutil
 import pytest
 import running
 from counting import seconds_as_trials
-from made_up import FAMILY_26, FORMAT_1
+from made_up import DATA
 from running import ROOT, python, unwrapped
 
 import monte
@@ -31,31 +31,85 @@ def test_python_examples(page):
     assert not result.failed
 
 
-@pages_with("```console")
-@pytest.mark.heavy
-def test_commands_print_what_is_shown(page, tmp_path):
-    text = page.read_text(encoding="utf-8")
-    for name, code in re.findall(r"Save this as `(.+)`:\n\n```python\n([^`]+)", text):
-        (tmp_path / name).write_text(code)
-    for name in ("laptop", "server", "before", "after"):
-        report = json.loads((FAMILY_26 if name == "server" else FORMAT_1).read_bytes())
-        report["monte"]["label"] = name
-        (tmp_path / f"{name}.json").write_text(json.dumps(report))
-    examples = re.findall(r"^\$ (.+)\n(.+)", text, re.MULTILINE)
-    assert examples
-    for command, shown in examples:
-        done = run(command, tmp_path)
-        status = 1 if shown.startswith("Not in agreement") else 0
-        assert done.returncode == status, done.stderr
-        assert shown in unwrapped(done.stdout)
+LISTING = re.compile(r"Save this as\s`([^`/]+)`:\n\n```\w+\n(.*?)```", re.DOTALL)
+# A command, and the lines that follow it. The test of generated text covers the rest.
+EXAMPLE = re.compile(
+    r"(?<!-->\n```console\n)^\$ (.+)\n((?:[^$`].*\n|\n)*)", re.MULTILINE
+)
+# These take a minute. Shorter runs of them are tested elsewhere.
+LONG = ("pytest benchmarks/", "monte check")
+SHORTENED = {"monte bench": "--runs=1", "monte race": "--runs=2"}
+
+
+def save_listings(page, folder):
+    for name, code in LISTING.findall(page.read_text(encoding="utf-8")):
+        (folder / name).write_text(code)
+
+
+def without_figures(line):
+    return re.sub(r"\d[\d,.]*", "0", unwrapped(line))
 
 
 def run(command, folder):
     program, *arguments = shlex.split(command)
-    if arguments[0] != "race":
-        return python("-P", "-m", program, *arguments, cwd=folder)
-    with contextlib.chdir(folder), seconds_as_trials():
-        return running.monte(*arguments)
+    if shortened := SHORTENED.get(f"{program} {arguments[0]}"):
+        arguments.insert(1, shortened)
+    if arguments[0] in ("race", "compare"):
+        with contextlib.chdir(folder), seconds_as_trials():
+            return running.monte(*arguments)
+    module = {"cythonize": "Cython.Build.Cythonize"}.get(program, program)
+    start = [] if program == "python" else ["-P", "-m", module]
+    return python(*start, *arguments, cwd=folder, CFLAGS="-O0")
+
+
+def run_examples(page, folder):
+    """Each exits as its output says, and prints the first line that is shown."""
+    for command, shown in EXAMPLE.findall(page.read_text(encoding="utf-8")):
+        if command in LONG:
+            continue
+        done = run(command, folder)
+        status = 1 if "Not in agreement" in shown else 0
+        assert done.returncode == status, done.stdout + done.stderr
+        lines = [line for line in shown.splitlines() if line not in ("", "...")]
+        assert without_figures(lines[0]) in without_figures(done.stdout)
+
+
+@pytest.mark.parametrize("name", ["check", "comparing", "race", "reference"])
+@pytest.mark.heavy
+def test_commands_print_what_is_shown(name, tmp_path):
+    page = ROOT / f"docs/{name}.md"
+    save_listings(page, tmp_path)
+    for label in ("before", "after"):
+        report = json.loads((DATA / "report-1.3-bench.json").read_bytes())
+        report["monte"]["label"] = label
+        (tmp_path / f"{label}.json").write_text(json.dumps(report))
+    run_examples(page, tmp_path)
+
+
+SAME_TALLIES = """
+import importlib, monte
+from monte.checking.significance import against_odds
+
+game = monte.Game("red", "blue")
+
+def played_by(name):
+    return monte.tally_of(importlib.import_module(name).play_games(5000, 1))
+
+for name in ("python", "numpy", "numba", "cython"):
+    assert played_by(f"in_{name}") == monte.load_backend(name)(game, 1).run(5000), name
+assert against_odds(played_by("in_numba_first"), monte.solve(game)).p_value > 0.001
+"""
+
+
+@pytest.mark.heavy
+def test_the_lessons_listings_run_and_play_the_backends_own_games(
+    tmp_path, need, compiler
+):
+    need("numba")
+    save_listings(ROOT / "docs/lesson.md", tmp_path)
+    run_examples(ROOT / "docs/lesson.md", tmp_path)
+    done = python("-c", SAME_TALLIES, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
 
 
 @pages_with("](")

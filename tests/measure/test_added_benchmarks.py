@@ -122,7 +122,7 @@ def test_without_our_plugin_it_times_checks_and_prints_the_stock_table():
 def test_a_rival_is_a_benchmark_whose_rounds_the_other_carries(tmp_path):
     chosen = ("--peers", "-k", "python-tuned-puzzle-python or rival[python-puzzle]")
     done = run_pytest(ROOT, *chosen, f"--benchmark-json={tmp_path / 'run.json'}")
-    assert "Against ordinary C++ and other rivals" in done.stdout
+    assert "Against C++ and other rivals" in done.stdout
     rival, own = json.loads((tmp_path / "run.json").read_text())["benchmarks"]
     assert own["extra_info"]["runs"][0]["rival"] == rival["stats"]["data"]
     assert own["extra_info"]["rival"]["backend"] == "python"

@@ -133,7 +133,7 @@ def test_single_runs_get_a_measurement_and_no_verdict(tmp_path):
     assert not re.search("slower|faster", shown(*paths, "--full"))
     assert not re.search(r'class="(row )?bad"', page(tmp_path, *paths))
     directions = [each["directions"] for each in compared(*paths)["rows"]]
-    assert directions == [[None, "no clear difference"]] * 3
+    assert directions == [[None, "no significant difference"]] * 3
 
 
 def batches(time):

@@ -216,4 +216,4 @@ def test_every_form_of_the_answer_has_one_verdict(tmp_path, others, expected):
     [line] = [line for line in shown.splitlines() if line.startswith("mine")]
     in_json = compared(*paths)["rows"][0]["directions"][1]
     assert ["slower" in headline, "slower" in line] == [bool(expected)] * 2
-    assert in_json == (expected or "no clear difference")
+    assert in_json == (expected or "no significant difference")

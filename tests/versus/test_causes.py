@@ -147,7 +147,7 @@ WRAPPER = ("same.py", "wrapper")
             "no culprit: most of it is inside compiled",
         ),
         ({}, dict.fromkeys([F, G, H], (1, 1)), {}, "spread over several functions"),
-        ({F: (1, 1)}, {F: (1.1, 1)}, {}, "does not show clearly where"),
+        ({F: (1, 1)}, {F: (1.1, 1)}, {}, "does not show where"),
     ],
 )
 def test_a_culprit_is_named_only_on_evidence(explained, before, after, more, said):

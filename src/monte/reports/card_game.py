@@ -48,7 +48,7 @@ _GROUPS = {
         option="--peers",
     ),
     "peers-goals": Group(
-        "Against ordinary C++ and other rivals",
+        "Against C++ and other rivals",
         "duel",
         short="C++",
         option="--peers",

@@ -10,7 +10,7 @@ LEAST_CHANGE = 1.005  # a smaller ratio would be shown as 1.00
 class Direction(StrEnum):
     SLOWER = "slower"
     FASTER = "faster"
-    UNCLEAR = "no clear difference"
+    UNCLEAR = "no significant difference"
 
 
 def direction(ratio: Estimate, among: int = 1, by: float = LEAST_CHANGE) -> Direction:

@@ -30,7 +30,7 @@ def _where(slowdown: Slowdown) -> str:
             "library or another process, or comes from other data."
         )
     if not slowdown.causes:
-        return "The profile does not show clearly where."
+        return "The profile does not show where."
     first = slowdown.causes[0]
     if first.share <= MOST:
         return "The profile names no one culprit: it is spread over several functions."

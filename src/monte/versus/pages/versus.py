@@ -88,7 +88,7 @@ def _verdict(comparison: Comparison, compared: list[Change]) -> tuple[Tone, str]
             Tone.UNSURE,
             f"Each side takes about as long on its own suite, in {tests}.",
         )
-    return Tone.PLAIN, f"Your change makes no clear difference, in {tests}."
+    return Tone.PLAIN, f"Your change makes no significant difference, in {tests}."
 
 
 def _each_change(comparison: Comparison, compared: list[Change]) -> list[str]:
