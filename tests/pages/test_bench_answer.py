@@ -102,7 +102,7 @@ def test_no_direction_is_claimed_within_the_noise(tmp_path):
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
-    assert re.search(r"1.03x as long \(0.\d+-1.\d+\)$", shown, re.MULTILINE)
+    assert re.search(r"1.04x as long \(0.\d+-1.\d+\)$", shown, re.MULTILINE)
     assert "Neither a nor b is significantly faster" in shown
     assert "largest" not in shown
 
@@ -126,7 +126,7 @@ def test_a_noisy_row_between_them_does_not_make_the_slowest_one_of_the_fastest(
         row("numba", 1e-7),
     )
     assert answer(*save(tmp_path, a=report(*rows))).startswith(
-        "numba and numpy are tied for fastest"
+        "There are too few runs to rank numba and numpy."
     )
 
 

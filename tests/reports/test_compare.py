@@ -159,13 +159,12 @@ def test_only_real_swaps_are_named(tmp_path):
     assert swap["second_faster_in"] == [2]
 
 
-def test_single_runs_swap_only_tentatively(tmp_path):
+def test_single_runs_show_no_change_of_order(tmp_path):
     a, b = (
         report(row("numba", time, [1]), row("cython", 2e-7, [1]))
         for time in (1e-7, 4e-7)
     )
-    text = unwrapped(monte("compare", *save(tmp_path, a=a, b=b), "--full").stdout)
-    assert "numba is faster than cython in a, but slower in b. A single run" in text
+    assert compared(*save(tmp_path, a=a, b=b))["swaps"] == []
 
 
 def test_the_headline_is_over_throughput_and_the_mean_of_medians_over_all(tmp_path):

@@ -166,19 +166,10 @@ def test_digests_of_two_kinds_say_nothing_of_the_code(tmp_path):
     assert found["code"] == ["same", "unknown"]
 
 
-@pytest.mark.parametrize(("control", "verdict"), [(1, "numba is"), (1.02, "numba and")])
-def test_one_process_names_no_winner_within_the_noise_of_its_control(
-    tmp_path, control, verdict
-):
-    rows = [
-        row("python", 1e-5, ONE_PROCESS),
-        row("python", control * 1e-5, ONE_PROCESS, "throughput-control"),
-        row("numba", 1e-7, ONE_PROCESS),
-        row("cython", 1.03e-7, ONE_PROCESS),
-    ]
-    for each in rows:
-        each["stats"]["data"] = [each["stats"]["min"]] * len(each["stats"]["data"])
-    assert answer(*save(tmp_path, a=report(*rows))).startswith(verdict)
+def test_one_process_names_its_fastest_only_as_measured(tmp_path):
+    rows = [row("numba", 1e-7, ONE_PROCESS), row("cython", 1.03e-7, ONE_PROCESS)]
+    said = answer(*save(tmp_path, a=report(*rows)))
+    assert said.startswith("As measured, numba is fastest")
 
 
 @pytest.mark.parametrize(
@@ -243,11 +234,11 @@ def test_the_fastest_is_the_pick_for_long_scripts(tmp_path):
     assert "pick python, then numba from about" in said
 
 
-def test_a_line_that_is_lowest_only_within_the_noise_is_called_level(tmp_path):
+def test_a_line_that_is_lowest_only_within_the_noise_is_called_tied(tmp_path):
     found = with_start_ups([0.1, 0.105], python=1e-5, numba=1e-7)
     shown = unwrapped(monte("compare", *save(tmp_path, a=found), "--full").stdout)
     assert "pick numba, whatever the size" in shown
-    assert "Up to 500 games, python is tied with the pick." in shown
+    assert "Up to 510 games, python is tied with the pick." in shown
 
 
 def test_twins_are_picked_together(tmp_path):
@@ -258,6 +249,7 @@ def test_twins_are_picked_together(tmp_path):
 def test_a_time_that_is_mostly_the_cost_of_calling_gets_no_speed_up(tmp_path):
     found = usual()
     found["benchmarks"][1]["extra_info"]["still_falling"] = True
+    found["benchmarks"][0]["extra_info"]["games"] *= 2
     shown = monte("compare", *save(tmp_path, a=found)).stdout
-    assert "50.0x" in shown
-    assert "100x" not in shown
+    assert "25.0x" in shown
+    assert "50.0x" not in shown

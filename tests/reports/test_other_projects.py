@@ -279,7 +279,7 @@ def test_pooled_runs_are_judged_by_their_medians(tmp_path, has_rounds):
 
 def test_public_reports_alone():
     oldest, iminuit, inconsistent = public("oldest-format", "iminuit", "inconsistent")
-    assert "CPU is not recorded" in unwrapped(monte("compare", oldest).stdout)
+    assert "on an unknown CPU" in unwrapped(monte("compare", oldest).stdout)
     assert monte("compare", iminuit, "--full").stdout.count("test_") >= 70
     assert compared(iminuit)["warnings"] == []
     assert (

@@ -35,7 +35,7 @@ def test_format_1_opens_whole():
         "One game a call",
         "Start-up",
         "Workers",
-        "ordinary C++",
+        "Against C++",
         "Rcpp",
         "As a control",
     ):

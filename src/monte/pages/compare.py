@@ -197,8 +197,6 @@ def _order(comparison: Comparison) -> list[Section]:
     said = [_swap(comparison, swap) for swap in ranking.swaps(reports)]
     nouns = plural(comparison.baseline.workload.noun)
     said = said or [f"No two {nouns} change places significantly."]
-    if single := [report for report in reports if report.processes == 1]:
-        said.append(f"A single run ({labels(single)}) cannot show all of its noise.")
     return [Section("Does the order change?", said)]
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from monte.racing.efficiency import Estimator
-from monte.reports.analyse.ranking import AS_QUICK, WRONG_ORDER, Ranking
+from monte.reports.analyse.ranking import AS_QUICK, Ranking
 from monte.reports.analyse.speedups import speedup
 from monte.stats.estimates import Estimate
+from monte.stats.significance import Direction, direction
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ def by_time(ranking: Ranking, reference: str) -> Standing:
     if reference in rows:
         ports = [name for name in rows if name != reference]
         gains = {name: speedup(rows[name], rows[reference]) for name in ports}
+    if not all(row.time.between_processes for row in rows.values()):
+        return Standing(ranking.order, gains, lacks_runs=True)
     return Standing(ranking.leaders, gains, ranking.lacks_runs)
 
 
@@ -33,12 +36,14 @@ def by_efficiency(estimators: dict[str, Estimator], reference: str) -> Standing:
     if len(estimators) < 2:
         return Standing()
     best, *others = sorted(estimators, key=lambda name: estimators[name].cost.log)
-    false_alarm = WRONG_ORDER / len(others)  # Bonferroni's correction
     leads = {
         name: estimators[best].efficiency_over(estimators[name]) for name in others
     }
     tied = [
-        name for name in others if leads[name].interval(false_alarm).low <= AS_QUICK
+        name
+        for name in others
+        if direction(leads[name].inverse, len(others), by=AS_QUICK)
+        is not Direction.FASTER
     ]
     gains = {}
     if model := estimators.get(reference):

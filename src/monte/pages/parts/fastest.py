@@ -33,6 +33,8 @@ def _who_leads(report: Report, leaders: list[Row]) -> str:
         return f"There are too few runs to rank {who}."
     work = report.workload.groups[report.main_group].short
     where = f" on {work}" if work else ""
+    if report.processes == 1:
+        who = f"As measured, {who}"
     if len(leaders) > 1:
         return f"{who} are tied for fastest{where}."
     return f"{who} is fastest{where}."
@@ -75,6 +77,8 @@ def _runner_up(report: Report, rows: dict[str, Row], leaders: list[str]) -> list
 
 def _winners_of_other_work(report: Report, leaders: list[str]) -> list[str]:
     """Wherever one of the leaders is significantly slower."""
+    if report.processes == 1:
+        return []
     said = []
     groups = report.groups("throughput")
     for name, group in groups.items():

@@ -77,7 +77,7 @@ def warm_costs(report: Report) -> list[Cost]:
 
 class Advice(NamedTuple):
     picks: list[Choice]  # surely quickest at some sizes; the smallest scripts' first
-    level: list[Choice]  # quickest at some sizes as measured, but only within the noise
+    tied: list[Choice]  # quickest at some sizes as measured, but only within the noise
 
 
 def advise(candidates: list[Cost], ranking: Ranking) -> Advice:
@@ -91,21 +91,21 @@ def advise(candidates: list[Cost], ranking: Ranking) -> Advice:
         choices = _quickest([choice.cost for choice in choices], ranking)
     advised_costs = [choice.cost for choice in choices]
     dropped = [choice for choice in as_measured if choice.cost not in advised_costs]
-    return Advice(picks=choices, level=dropped)
+    return Advice(picks=choices, tied=dropped)
 
 
 def as_good_as(pick: Cost, candidates: list[Cost], ranking: Ranking) -> list[str]:
     """The names of `pick` and of the candidates that tie with it.
 
-    To tie is to be neither surely faster nor surely slower, nor surely later to start.
+    To tie is to be neither significantly faster nor slower, and to start as soon.
     """
     tied = [
         other.contender
         for other in candidates
         if other is not pick
         and other.start_range.low <= pick.start_range.high
-        and not ranking.surely_beats(pick.contender, other.contender)
-        and not ranking.surely_beats(other.contender, pick.contender)
+        and not ranking.beats(pick.contender, other.contender)
+        and not ranking.beats(other.contender, pick.contender)
     ]
     return [pick.contender, *tied]
 

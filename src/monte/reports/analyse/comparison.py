@@ -55,15 +55,15 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Match]:
-        """The main benchmarks share their false alarms, and the others share theirs."""
+        """The main benchmarks share their false alarms. Any other is one among all."""
         matches = [self._with_ratios(match) for match in match_rows(self.reports)]
         is_main = self.baseline.is_throughput
         changes: Counter[bool] = Counter()
         for match in matches:
             changes[is_main(match.row)] += len(match.ratios.keys() - {match.base})
+        among = {True: changes[True], False: changes.total()}
         return [
-            replace(match, among=max(1, changes[is_main(match.row)]))
-            for match in matches
+            replace(match, among=max(1, among[is_main(match.row)])) for match in matches
         ]
 
     def slowdown_in(self, match: Match) -> Slowdown | None:

@@ -1,15 +1,14 @@
-"""Which contenders of one report are surely faster than which."""
+"""Which contenders of one report are significantly faster than which."""
 
-import math
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple
 
-from monte.reports.analyse.speedups import control, speedup
+from monte.reports.analyse.speedups import speedup
 from monte.reports.model import Report, Row
-from monte.stats.estimates import Interval
+from monte.stats.estimates import FALSE_ALARM, Interval
+from monte.stats.significance import LEAST_CHANGE, Direction, direction
 
-WRONG_ORDER = 0.05  # the chance of it, for all the places of a ranking together
 # Unless the user gives its n, a raced function is timed at one that we chose. Another n
 # could change its time by about this factor, and so undo a smaller lead.
 AS_QUICK = 1.15
@@ -18,49 +17,45 @@ AS_QUICK = 1.15
 @dataclass(frozen=True)
 class Ranking:
     rows: dict[str, Row]
-    margin: float = 1.0  # a further factor by which any speed-up may be off
+    margin: float = LEAST_CHANGE  # a smaller lead is a tie
     rankings: int = 1  # how many rankings share the chance of a wrong order
 
     @classmethod
     def of(cls, report: Report, group: str) -> "Ranking":
-        """The ranking of one group of a report.
-
-        One process cannot show all its noise. There, the error of the control (the
-        reference timed against itself) stands in for a standard error, and intervals
-        are widened by two of them.
-        """
         rows = report.by_contender(group)
         if report.workload.command == "race":
             return cls(rows, margin=AS_QUICK)
-        control_speedup = control(report)
-        if report.processes > 1 or control_speedup is None:
-            return cls(rows)
-        log_error = abs(control_speedup.log)
-        return cls(rows, margin=math.exp(2 * log_error))
+        return cls(rows)
 
     @property
     def order(self) -> list[str]:
         """The contenders' names, the fastest first."""
         return sorted(self.rows, key=lambda name: self.rows[name].time.log)
 
-    def lead(self, name: str, over: str) -> Interval:
-        """The interval of one's speed-up over another, with Bonferroni's correction.
+    @property
+    def _comparisons(self) -> int:
+        """That share the false alarms: one for each gap between two places."""
+        return max(1, len(self.rows) - 1) * self.rankings
 
-        It is widened by the margin.
-        """
-        gaps_between_places = max(1, len(self.rows) - 1)
-        false_alarm = WRONG_ORDER / gaps_between_places / self.rankings
-        low, high = speedup(self.rows[name], self.rows[over]).interval(false_alarm)
+    def lead(self, name: str, over: str) -> Interval:
+        """The interval of one's speed-up over another, widened by the margin."""
+        gain = speedup(self.rows[name], self.rows[over])
+        low, high = gain.interval(FALSE_ALARM / self._comparisons)
         return Interval(low / self.margin, high * self.margin)
 
-    def surely_beats(self, name: str, other: str) -> bool:
-        return self.lead(name, other).low > 1
+    def beats(self, name: str, other: str) -> bool:
+        """Significantly. A single process cannot test that, and ranks as measured."""
+        gain = speedup(self.rows[name], self.rows[other])
+        if gain.from_one_process:
+            return gain.value > self.margin
+        verdict = direction(gain.inverse, self._comparisons, by=self.margin)
+        return verdict is Direction.FASTER
 
     @property
     def leaders(self) -> list[str]:
-        """The quickest, and any that is not surely slower."""
+        """The quickest, and any that is not significantly slower."""
         order = self.order
-        return [name for name in order if not self.surely_beats(order[0], name)]
+        return [name for name in order if not self.beats(order[0], name)]
 
     @property
     def lacks_runs(self) -> bool:
@@ -70,12 +65,12 @@ class Ranking:
 
     @property
     def tiers(self) -> list[list[str]]:
-        """The contenders in groups, each surely faster than all the later groups."""
+        """The contenders in groups, each of which beats all the later groups."""
         order = self.order
         found: list[list[str]] = []
         for place, name in enumerate(order):
             across_the_cut = product(order[:place], order[place:])
-            is_clear_cut = all(self.surely_beats(*pair) for pair in across_the_cut)
+            is_clear_cut = all(self.beats(*pair) for pair in across_the_cut)
             if place == 0 or is_clear_cut:
                 found.append([name])
             else:
@@ -89,8 +84,8 @@ class Swap(NamedTuple):
     group: str
     first: str
     second: str
-    ahead: list[int]  # where `first` is surely faster
-    behind: list[int]  # where `second` surely is
+    ahead: list[int]  # where `first` is significantly faster
+    behind: list[int]  # where `second` is
 
 
 def swaps(reports: list[Report]) -> list[Swap]:
@@ -99,7 +94,7 @@ def swaps(reports: list[Report]) -> list[Swap]:
 
 
 def _swaps(reports: list[Report], group: str) -> list[Swap]:
-    """A group's pairs of contenders in which each is surely faster in some report."""
+    """A group's pairs of contenders in which each beats the other in some report."""
     rankings = of_the_same_work(reports, group)
     every_name = [name for ranking in rankings.values() for name in ranking.rows]
     names = dict.fromkeys(every_name)
@@ -115,12 +110,13 @@ def _swaps(reports: list[Report], group: str) -> list[Swap]:
 def of_the_same_work(reports: list[Report], group: str) -> dict[int, Ranking]:
     """Each report's ranking of a group, by the report's index.
 
-    A report is left out unless its group did the same work as the first to have it.
+    A report is left out unless it has several processes, and its group did the same
+    work as the first to have it.
     """
     fingerprints = {
         index: rows[0].info.fingerprint
         for index, report in enumerate(reports)
-        if (rows := report.rows_in(group))
+        if report.processes > 1 and (rows := report.rows_in(group))
     }
     first_work = next(iter(fingerprints.values()), "")
     later_reports = max(1, len(fingerprints) - 1)  # they share the chance of error
@@ -135,5 +131,5 @@ def _where_faster(name: str, than: str, rankings: dict[int, Ranking]) -> list[in
     return [
         index
         for index, ranking in rankings.items()
-        if {name, than} <= ranking.rows.keys() and ranking.surely_beats(name, than)
+        if {name, than} <= ranking.rows.keys() and ranking.beats(name, than)
     ]

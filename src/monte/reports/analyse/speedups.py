@@ -33,10 +33,6 @@ def speedups_in(report: Report, *groups: str) -> dict[str, Estimate]:
     return gains
 
 
-def main_speedups(report: Report) -> dict[str, Estimate]:
-    return speedups_in(report, report.main_group, *report.groups("unchanged"))
-
-
 def control(report: Report) -> Estimate | None:
     """The speed-up of the reference over itself."""
     gains = speedups_in(report, *report.groups("control"))
