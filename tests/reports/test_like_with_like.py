@@ -166,10 +166,11 @@ def test_digests_of_two_kinds_say_nothing_of_the_code(tmp_path):
     assert found["code"] == ["same", "unknown"]
 
 
-def test_one_process_names_its_fastest_only_as_measured(tmp_path):
-    rows = [row("numba", 1e-7, ONE_PROCESS), row("cython", 1.03e-7, ONE_PROCESS)]
+@pytest.mark.parametrize(("cython", "who"), [(1.2, "numba is"), (1.03, "numba and")])
+def test_one_process_names_its_fastest_only_as_measured(tmp_path, cython, who):
+    rows = [row("numba", 1e-7, ONE_PROCESS), row("cython", cython * 1e-7, ONE_PROCESS)]
     said = answer(*save(tmp_path, a=report(*rows)))
-    assert said.startswith("As measured, numba is fastest")
+    assert said.startswith(f"As measured, {who}")
 
 
 @pytest.mark.parametrize(

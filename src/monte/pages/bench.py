@@ -27,6 +27,8 @@ ABOUT_EFFORTS = (
     "algorithm."
 )
 ABOUT_SIMD = "In Numba and Cython, tuning takes hundreds of lines of hand-written SIMD."
+ABOUT_LINES = '"Lines" are of code, without comments.'
+NO_LINES = "This report did not record lines of code."
 
 
 def answer(comparison: Comparison) -> Answer:
@@ -101,9 +103,13 @@ def speed_and_cost(report: Report) -> list[Section]:
 
 def _about_the_code(report: Report) -> str:
     """An older report may have timed other code, of which we know nothing."""
-    if any(row.info.lines_of_code for row in report.rows):
-        return f'{ABOUT_EFFORTS} {ABOUT_SIMD} "Lines" are of code, without comments.'
-    return f"{ABOUT_EFFORTS} This report did not record lines of code."
+    has_lines = any(row.info.lines_of_code for row in report.rows)
+    steps = {report.describe(name).step for name in speedups.main_rows(report)}
+    said = []
+    if "tuned" in steps:
+        said += [ABOUT_EFFORTS, ABOUT_SIMD] if has_lines else [ABOUT_EFFORTS]
+    said.append(ABOUT_LINES if has_lines else NO_LINES)
+    return " ".join(said)
 
 
 def of_each_group(report: Report) -> list[Section]:

@@ -10,7 +10,8 @@ from monte.stats.estimates import FALSE_ALARM, Interval
 from monte.stats.significance import LEAST_CHANGE, Direction, direction
 
 # Unless the user gives its n, a raced function is timed at one that we chose. Another n
-# could change its time by about this factor, and so undo a smaller lead.
+# could change its time by about this factor, and so undo a smaller lead. So could
+# another process, for a report that has only one.
 AS_QUICK = 1.15
 
 
@@ -23,7 +24,7 @@ class Ranking:
     @classmethod
     def of(cls, report: Report, group: str) -> "Ranking":
         rows = report.by_contender(group)
-        if report.workload.command == "race":
+        if report.workload.command == "race" or report.processes == 1:
             return cls(rows, margin=AS_QUICK)
         return cls(rows)
 
