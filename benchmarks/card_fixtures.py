@@ -24,6 +24,7 @@ from monte.checking.timed_games import (
     check_before_timing,
     fingerprint,
 )
+from monte.compat.numba_events import when_numba_compiles
 from monte.measure.code_size import lines_of_code
 from monte.measure.interpreters import Interpreter
 from monte.measure.markers import asks_for_visits, contender_of
@@ -32,7 +33,6 @@ from monte.measure.sweeps import Sweeps
 from monte.schema import Document
 from monte.simulation import derive_seed
 from monte.system.errors import ContenderError, blaming
-from monte.system.numba_compiling import when_numba_compiles
 
 ROUNDS_A_VISIT = 4  # the first finds the caches cold
 ROUNDS_IN_THE_ONLY_VISIT = 100

@@ -87,6 +87,7 @@ def test_rival(benchmark, simulator, rival, games, rounds, odds):
 
 
 @pytest.mark.parametrize(("backend", "rival", "note"), PORTS)
+@pytest.mark.contender("{backend}")
 def test_port(benchmark, simulator, backend, rival, note, games, rounds, odds):
     run = simulator.run
     if note:

@@ -71,7 +71,8 @@ def run_examples(page, folder):
         status = 1 if "Not in agreement" in shown else 0
         assert done.returncode == status, done.stdout + done.stderr
         lines = [line for line in shown.splitlines() if line not in ("", "...")]
-        assert without_figures(lines[0]) in without_figures(done.stdout)
+        for first in lines[:1]:
+            assert without_figures(first.strip("=")) in without_figures(done.stdout)
 
 
 @pytest.mark.parametrize("name", ["check", "comparing", "race", "reference"])

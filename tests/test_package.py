@@ -85,12 +85,12 @@ def test_numba_with_nowhere_to_cache(tmp_path, need):
 )
 def test_the_card_game_needs_neither_extra(tmp_path, command):
     copy_package(tmp_path, "racing", "versus")
+    for extra in ("racing", "versus"):  # or an editable install would still find it
+        (tmp_path / f"monte/{extra}.py").write_text("raise ImportError('removed')")
     shutil.copytree(ROOT / "benchmarks", tmp_path / "monte/_suite", dirs_exist_ok=True)
     shutil.copy(ROOT / "docs/data/report.json", tmp_path)
     done = python(*command.split(), cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    extra = python("-c", "import monte.racing", cwd=tmp_path)
-    assert "No module named 'monte.racing'" in extra.stderr
 
 
 def test_ascii_locale():

@@ -1,10 +1,12 @@
 """The suite under pytest's, pytest-benchmark's and our own options."""
 
+import shutil
 import sys
 from importlib.util import find_spec
 
 import pytest
 from card_suite import rows_of, suite
+from made_up import FORMAT_1
 from running import (
     ROOT,
     compared,
@@ -119,7 +121,7 @@ def test_unchanged_code_in_each_tool_and_another_python(tmp_path, need):
 def test_timing_nothing_is_said(tmp_path, flag, remedy):
     if flag == "-n1":
         pytest.importorskip("xdist")
-    (tmp_path / "old.json").write_text("{}")
+    shutil.copy(FORMAT_1, tmp_path / "old.json")
     shown = unwrapped(
         suite(tmp_path, "-k", "control", flag, "--benchmark-json=old.json").stdout
     )

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from monte.measure import flags, machine
-from monte.measure.calibration import fixed_loop
+from monte.measure.calibration import calibration_loop
 from monte.measure.runs import Run
 from monte.measure.schedule import Schedule, Visits
 from monte.measure.sweeps import Sweeps
@@ -76,7 +76,7 @@ def test_plugins_can_be_hashed_as_pytest_8_1_needs(plugin):
 
 
 def test_the_fixed_loop_stays_as_it_is():
-    assert fixed_loop() == 3110
+    assert calibration_loop() == 3110
 
 
 @pytest.mark.parametrize(

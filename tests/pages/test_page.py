@@ -61,7 +61,7 @@ VERDICTS = {
         "No answer: numba (the puzzle) is",
     ),
     "pooled": ("Is anything slower in after", "bad", "Failed: test_sum is more than"),
-    "wide intervals": ("What do NumPy", "plain", "cython-tuned and numba-tuned are"),
+    "wide intervals": ("What do NumPy", "plain", "There are too few runs to rank"),
     "failed backend": ("What do NumPy", "bad", "Failed: numba failed verification"),
     "suite": ("What do NumPy", "plain", "cython-tuned is fastest on the puzzle."),
     "versus": ("Did the change", "bad", "Failed: numba (the puzzle) is more than"),
@@ -187,7 +187,8 @@ def test_the_page_stands_alone(pages):
 
 def test_the_page_shows_the_evidence(pages):
     page = pages["suite"].read_text(encoding="utf-8")
-    assert 'data-heading="exact win rate"><span>70.193%' in page
+    assert "The exact win rate on the puzzle is 70.193%" in page
+    assert 'data-heading="observed"><span>70.' in page
 
 
 @pytest.mark.parametrize("name", VERDICTS)

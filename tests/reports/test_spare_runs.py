@@ -71,9 +71,9 @@ def test_a_replacement_hears_of_every_earlier_failure():
 
 SLOW_ONCE = """
 import os, time
-from monte.versus.worker import fixed_loop
+from monte.measure import calibration
 
-real = fixed_loop.fixed_loop
+real = calibration.calibration_loop
 
 def slow_in_the_first_process():
     if not os.path.exists("first"):
@@ -82,7 +82,7 @@ def slow_in_the_first_process():
         time.sleep(0.25)
     return real()
 
-fixed_loop.fixed_loop = slow_in_the_first_process
+calibration.calibration_loop = slow_in_the_first_process
 """
 
 

@@ -7,9 +7,12 @@ import json
 import shutil
 import subprocess
 from textwrap import dedent
+from unittest import mock
 
 import pytest
-from running import monte, working_in
+from running import ONLY_PYTEST_BENCHMARK, monte, working_in
+
+from monte.versus import sampling
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not on the path")
 
@@ -81,9 +84,15 @@ def commit(folder, files):
     return git(folder, "rev-parse", "HEAD")
 
 
-def versus(folder, arguments, *more, **environment):
-    """In this process, which saves a second of imports. The sides have their own."""
-    with working_in(folder, **environment):
+def versus(folder, arguments, *more, profiles=0, **environment):
+    """In this process, which saves a second of imports. The sides have their own.
+
+    Each of `profiles` costs a pair of processes, so only tests of causes ask for any.
+    """
+    with (
+        working_in(folder, **ONLY_PYTEST_BENCHMARK | environment),
+        mock.patch.object(sampling, "PROFILES", profiles),
+    ):
         return monte("versus", "--runs=2", "--quick", *arguments.split(), *more)
 
 

@@ -35,7 +35,7 @@ def test_nothing_personal_is_in_what_people_share(project, tmp_path):
     commit(project, {"bench/test_it.py": LEAKS})
     options = "--markdown --html ../saved/page.html -o ../saved"
     (tmp_path / "saved").mkdir()
-    done = versus(project, f"{GATE} {options}", HOME=home, TOKEN="hunter2")
+    done = versus(project, f"{GATE} {options}", profiles=1, HOME=home, TOKEN="hunter2")
     shared = [path.read_text("utf-8") for path in (tmp_path / "saved").iterdir()]
     assert len(shared) == 3
     for text in [done.stdout, *shared]:

@@ -79,7 +79,7 @@ def test_ctrl_c_under_plain_pytest_on_an_instruction_that_has_no_line(tmp_path):
         "    raise KeyboardInterrupt\n"
         "size = len(loop.__code__.co_code) // 2\n"
         "loop.__code__ = loop.__code__.replace(co_linetable=b'\\xf8' * size)\n"
-        "session.fixed_loop = loop; sys.exit(pytest.main())"
+        "session.calibration_loop = loop; sys.exit(pytest.main())"
     )
     flags = ("-k", "control", "-p", "no:cacheprovider")
     done = python("-c", script, ROOT / "benchmarks", *flags, cwd=tmp_path)

@@ -14,6 +14,7 @@ from monte.display.text import as_code
 from monte.schema import Cause, Slowdown
 from monte.versus import causes
 from monte.versus.pages.causes import sentence
+from monte.versus.sampling import PROFILES
 from monte.versus.worker.messages import FunctionTime, Profile
 
 pytestmark = [pytest.mark.heavy, needs_git]
@@ -38,7 +39,7 @@ def test_the_cause_is_the_projects_function_that_calls_the_slow_library(project)
     commit(project, {"lib/__init__.py": WORDS.format("pass", 100)})
     slow = "copy.deepcopy([[word] * 99 for word in words * 99])"
     write(project, {"lib/__init__.py": WORDS.format(slow, 200)})
-    done = versus(project, f"{GATE} --json -o ../saved")
+    done = versus(project, f"{GATE} --json -o ../saved", profiles=PROFILES)
     first = rows_of(done)["test_work"]["causes"][0]
     assert first.pop("share") > 0.5
     assert first == {
@@ -78,7 +79,7 @@ CALLS = """
 def test_extra_calls_are_traced_to_the_function_that_makes_them(project):
     commit(project, {"lib/__init__.py": CALLS.format(1)})
     write(project, {"lib/__init__.py": CALLS.format(20)})
-    shown = unwrapped(versus(project, GATE).stdout)
+    shown = unwrapped(versus(project, GATE, profiles=PROFILES).stdout)
     assert "in `leaf` (lib/__init__.py:4), which is called 20 times as often" in shown
     assert "The extra calls come from `edited` (lib/__init__.py:10)." in shown
 
@@ -168,7 +169,7 @@ BESIDE_AN_EDIT = """
 def test_an_unedited_function_in_an_edited_file_is_not_blamed(project):
     commit(project, {"lib/__init__.py": BESIDE_AN_EDIT.format(1000)})
     write(project, {"lib/__init__.py": BESIDE_AN_EDIT.format(20_000)})
-    row = rows_of(versus(project, f"{GATE} --json"))["test_work"]
+    row = rows_of(versus(project, f"{GATE} --json", profiles=PROFILES))["test_work"]
     assert (row["verdicts"][1], row["causes"]) == ("slower", [])
 
 

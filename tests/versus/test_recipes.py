@@ -39,8 +39,8 @@ def test_the_manuals_bisection_finds_the_commit(project, tmp_path, monkeypatch):
     commit(project, {"notes.txt": "later"})
     [recipe] = re.findall(r"```sh\n(git bisect[^`]+)", MANUAL)
     command = f"{shlex.quote(sys.executable)} -P -m monte versus --runs=2"
-    script = recipe.replace("monte versus", command).replace("benchmarks", "bench")
-    script = script.replace(".venv/bin/python", shlex.quote(sys.executable))
+    script = recipe.replace(".venv/bin/python", shlex.quote(sys.executable))
+    script = script.replace("monte versus", command).replace("benchmarks", "bench")
     printed = subprocess.check_output(["sh", "-c", script], cwd=project, text=True)
     assert f"{guilty} is the first bad commit" in printed
 

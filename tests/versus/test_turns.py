@@ -10,7 +10,6 @@ from running import compared, monte, unwrapped
 from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.racing.turns import take_equal_time
 from monte.system import turn_messages
-from monte.versus import turns
 from monte.versus.turns import Attempt, TurnTaking
 from monte.versus.worker import messages
 
@@ -56,7 +55,7 @@ class World:
 @pytest.fixture
 def world(monkeypatch):
     made = World()
-    monkeypatch.setattr(turns, "random", random.Random(1))
+    monkeypatch.setattr("monte.system.turns.random", random.Random(1))
     return made
 
 

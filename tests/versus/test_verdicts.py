@@ -12,7 +12,7 @@ from projects import (
     versus,
     write,
 )
-from running import monte, unwrapped, working_in
+from running import ONLY_PYTEST_BENCHMARK, monte, unwrapped, working_in
 
 from monte.display import progress
 from monte.system import files
@@ -51,7 +51,7 @@ NOT_TIMED = """
 
 def with_defaults(folder, arguments):
     """Without the --runs and --quick of most tests."""
-    with working_in(folder):
+    with working_in(folder, **ONLY_PYTEST_BENCHMARK):
         return monte("versus", *arguments.split())
 
 

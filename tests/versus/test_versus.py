@@ -96,6 +96,7 @@ TERMS = """
 
         benchmark.pedantic(work, rounds=50)
 
+    @pytest.mark.benchmark(max_time=0.005)
     def test_threads(benchmark):
         cores = getattr(os, "sched_getaffinity", lambda process: 0)
         seen = []
@@ -152,7 +153,9 @@ def timed(tmp_path_factory):
         *("--", "--deselect=bench/test_it.py::test_left_out"),
         PYTHONPATH=folder / "src",  # as an editable install has it
         EVENTS=folder.parent / "events",
-        MONTE_PATIENCE=patience(3),
+        MONTE_PATIENCE=patience(1.5),
+        PYTEST_DISABLE_PLUGIN_AUTOLOAD="",  # with xdist, coverage and timeouts
+        PYTEST_ADDOPTS="",
     )
     assert sorted(folder.rglob("*")) == files_before
     return collections.namedtuple("Timed", "folder done commit")(folder, done, first)

@@ -14,7 +14,7 @@ import pytest
 from cases import PUZZLE
 from running import ROOT, SUPPORT, posix_only
 
-SOURCE = ROOT / "src/monte/backends"
+SOURCE = ROOT / "src/monte/backends/tuned"
 
 
 @pytest.fixture
