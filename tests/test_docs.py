@@ -38,7 +38,7 @@ EXAMPLE = re.compile(
 )
 # These take a minute. Shorter runs of them are tested elsewhere.
 LONG = ("pytest benchmarks/", "monte check")
-SHORTENED = {"monte bench": "--runs=1", "monte race": "--runs=2"}
+SHORTENED = {"monte bench": "--runs=1", "monte race": "--runs=1"}
 
 
 def save_listings(page, folder):

@@ -72,6 +72,17 @@ def test_numba_with_nowhere_to_cache(tmp_path, need):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.fixture(scope="module")
+def without_extras(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("core")
+    copy_package(folder, "racing", "versus")
+    for extra in ("racing", "versus"):  # or an editable install would still find it
+        (folder / f"monte/{extra}.py").write_text("raise ImportError('removed')")
+    shutil.copytree(ROOT / "benchmarks", folder / "monte/_suite", dirs_exist_ok=True)
+    shutil.copy(ROOT / "docs/data/report.json", folder)
+    return folder
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -83,13 +94,8 @@ def test_numba_with_nowhere_to_cache(tmp_path, need):
         "-m pytest monte/_suite --quick -k control -p no:hypothesispytest",
     ],
 )
-def test_the_card_game_needs_neither_extra(tmp_path, command):
-    copy_package(tmp_path, "racing", "versus")
-    for extra in ("racing", "versus"):  # or an editable install would still find it
-        (tmp_path / f"monte/{extra}.py").write_text("raise ImportError('removed')")
-    shutil.copytree(ROOT / "benchmarks", tmp_path / "monte/_suite", dirs_exist_ok=True)
-    shutil.copy(ROOT / "docs/data/report.json", tmp_path)
-    done = python(*command.split(), cwd=tmp_path)
+def test_the_card_game_needs_neither_extra(without_extras, command):
+    done = python(*command.split(), cwd=without_extras)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

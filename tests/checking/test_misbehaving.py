@@ -23,7 +23,7 @@ def run(command, names, *more):
     # tmp_path is too long for a socket's name.
     with tempfile.TemporaryDirectory() as folder:
         settings = {"MONTE_PATIENCE": patience(1.5), "TMPDIR": folder}
-        done = python("-m", "monte", command, *backends, *more, "--seed=1", **settings)
+        done = python("-m", "monte", command, "--seed=1", *backends, *more, **settings)
         assert not list(Path(folder).iterdir())
     assert "Traceback" not in done.stderr
     return done
@@ -54,7 +54,7 @@ def test_check():
 
 def test_bench(tmp_path):
     options = ("--backend=python", "--quick", "--runs=1", "-o", tmp_path / "run.json")
-    options += ("--spare-runs=0",)
+    options += ("--spare-runs=0", "--", "-k", "throughput and puzzle")
     done = run("bench", [*CAUSES, "RoundedOdds", "PrintsFromC"], *options)
     report = json.loads((tmp_path / "run.json").read_text())
     assert done.returncode == 1

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from monte.cli.bench import process_is_done
+from monte.compat.numba_events import when_numba_compiles
 from monte.display import progress
 from monte.measure.schedule import Schedule
-from monte.system.numba_compiling import when_numba_compiles
 
 
 def test_uneven_work_gets_no_forecast_and_never_reads_0_percent(monkeypatch, capsys):

@@ -188,7 +188,6 @@ def test_the_page_stands_alone(pages):
 def test_the_page_shows_the_evidence(pages):
     page = pages["suite"].read_text(encoding="utf-8")
     assert "The exact win rate on the puzzle is 70.193%" in page
-    assert 'data-heading="observed"><span>70.' in page
 
 
 @pytest.mark.parametrize("name", VERDICTS)

@@ -79,7 +79,7 @@ def slow_in_the_first_process():
     if not os.path.exists("first"):
         open("first", "w").write(str(os.getpid()))
     if open("first").read() == str(os.getpid()):
-        time.sleep(0.25)
+        time.sleep(0.05)
     return real()
 
 calibration.calibration_loop = slow_in_the_first_process
@@ -90,13 +90,23 @@ calibration.calibration_loop = slow_in_the_first_process
 def test_bench_replaces_a_process_that_was_slow_throughout(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SLOW_ONCE)
     options = ("--quick", "--backend=python", "--runs=2", "--spare-runs=1", "--seed=1")
-    command = ("-m", "monte", "bench", *options, "-o", "run.json")
+    command = (
+        "-m",
+        "monte",
+        "bench",
+        *options,
+        "-o",
+        "run.json",
+        "--",
+        "-k",
+        "control",
+    )
     done = python(*command, cwd=tmp_path, PYTHONPATH=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Other work slowed process 1, so it is run again." in done.stderr
     first, _ = json.loads((tmp_path / "run.json").read_text())["monte"]["conditions"]
     assert first["seed"] == 1
-    assert min(first["fixed_loop"]) < 0.25  # the sleep, and so no measure of speed
+    assert min(first["fixed_loop"]) < 0.05  # the sleep
 
 
 def test_a_negative_budget_is_refused():

@@ -6,10 +6,11 @@ No test asserts a speed, so the timing that follows is cut short.
 from contextlib import contextmanager
 from unittest import mock
 
-from monte.racing import heats, ladder, qualifying
+from monte.racing import ladder, qualifying
 from monte.racing.checking import drawing
 
 TRIALS_A_SECOND = 100_000
+BRIEF_HEATS = {"SECONDS": 0.05, "QUICK_SECONDS": 0.05, "SECONDS_A_SIZE": 0.02}
 
 real_draw_in_worker = qualifying._draw_in_worker
 
@@ -36,7 +37,7 @@ def seconds_as_trials():
     with (
         mock.patch.object(qualifying, "_draw_in_worker", draw_in_worker),
         mock.patch.object(drawing, "draw_for_a_time", draw_by_count),
-        mock.patch.multiple(heats, SECONDS=0.1, QUICK_SECONDS=0.1, SECONDS_A_SIZE=0.02),
+        mock.patch.multiple("monte.racing.heats", **BRIEF_HEATS),
         brief_ladder(),
     ):
         yield

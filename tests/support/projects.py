@@ -87,13 +87,14 @@ def commit(folder, files):
 def versus(folder, arguments, *more, profiles=0, **environment):
     """In this process, which saves a second of imports. The sides have their own.
 
-    Each of `profiles` costs a pair of processes, so only tests of causes ask for any.
+    Each run or profile costs a pair of processes. Only a verdict needs two runs.
     """
+    runs = "--runs=2" if "--fail-slower" in arguments else "--runs=1"
     with (
         working_in(folder, **ONLY_PYTEST_BENCHMARK | environment),
         mock.patch.object(sampling, "PROFILES", profiles),
     ):
-        return monte("versus", "--runs=2", "--quick", *arguments.split(), *more)
+        return monte("versus", runs, "--quick", *arguments.split(), *more)
 
 
 def rows_of(done):

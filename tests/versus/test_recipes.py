@@ -15,7 +15,7 @@ from projects import (
     versus,
     write,
 )
-from running import ROOT, posix_only
+from running import ONLY_PYTEST_BENCHMARK, ROOT, posix_only, working_in
 
 pytestmark = [pytest.mark.heavy, needs_git]
 
@@ -30,18 +30,18 @@ def test_the_manual_never_installs_us_by_name():
 
 
 @posix_only
-def test_the_manuals_bisection_finds_the_commit(project, tmp_path, monkeypatch):
+def test_the_manuals_bisection_finds_the_commit(project):
     git(project, "tag", "v1.0")
-    commit(project, {"notes.txt": "first"})
     commit(project, {"lib/__init__.py": "def work(): typo"})
     commit(project, {"lib/__init__.py": LIBRARY.format(101)})
     guilty = commit(project, {"lib/__init__.py": LIBRARY.format(200)})
     commit(project, {"notes.txt": "later"})
     [recipe] = re.findall(r"```sh\n(git bisect[^`]+)", MANUAL)
-    command = f"{shlex.quote(sys.executable)} -P -m monte versus --runs=2"
+    command = f"{shlex.quote(sys.executable)} -P -m monte versus --runs=2 --quick"
     script = recipe.replace(".venv/bin/python", shlex.quote(sys.executable))
     script = script.replace("monte versus", command).replace("benchmarks", "bench")
-    printed = subprocess.check_output(["sh", "-c", script], cwd=project, text=True)
+    with working_in(project, **ONLY_PYTEST_BENCHMARK):
+        printed = subprocess.check_output(["sh", "-c", script], text=True)
     assert f"{guilty} is the first bad commit" in printed
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from unittest import mock
 
 import pytest
 from projects import (
@@ -17,6 +18,7 @@ from running import ONLY_PYTEST_BENCHMARK, monte, unwrapped, working_in
 from monte.display import progress
 from monte.system import files
 from monte.system.errors import UsageError
+from monte.versus import sampling
 
 pytestmark = [pytest.mark.heavy, needs_git]
 
@@ -51,7 +53,10 @@ NOT_TIMED = """
 
 def with_defaults(folder, arguments):
     """Without the --runs and --quick of most tests."""
-    with working_in(folder, **ONLY_PYTEST_BENCHMARK):
+    with (
+        working_in(folder, **ONLY_PYTEST_BENCHMARK),
+        mock.patch.object(sampling, "PROFILES", 0),
+    ):
         return monte("versus", *arguments.split())
 
 

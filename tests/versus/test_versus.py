@@ -35,6 +35,7 @@ from running import (
 
 pytestmark = [pytest.mark.heavy, needs_git]
 
+USUAL_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "", "PYTEST_ADDOPTS": ""}
 TERMS = """
     import gc, itertools, os, subprocess, sys, tempfile, threading, time
     import pytest
@@ -154,8 +155,7 @@ def timed(tmp_path_factory):
         PYTHONPATH=folder / "src",  # as an editable install has it
         EVENTS=folder.parent / "events",
         MONTE_PATIENCE=patience(1.5),
-        PYTEST_DISABLE_PLUGIN_AUTOLOAD="",  # with xdist, coverage and timeouts
-        PYTEST_ADDOPTS="",
+        **USUAL_PLUGINS,
     )
     assert sorted(folder.rglob("*")) == files_before
     return collections.namedtuple("Timed", "folder done commit")(folder, done, first)
@@ -233,7 +233,7 @@ def test_the_saved_reports_give_the_same_answer_and_name_the_commits(timed):
 def test_the_verdict_comes_first_in_a_maintainers_words(project):
     before = git(project, "rev-parse", "--short=8", "HEAD")
     after = commit(project, {"lib/__init__.py": LIBRARY.format(112)})
-    done = versus(project, "HEAD~1 HEAD --suite bench")
+    done = versus(project, "HEAD~1 HEAD --suite bench --runs=2")
     assert done.returncode == 0
     assert done.stdout.startswith(
         "Your change makes test_work slower: +12.00% (+12.00% to +12.00%)."
@@ -270,7 +270,7 @@ def test_the_verdict_comes_first_in_a_maintainers_words(project):
 )
 def test_a_suite_that_cannot_run(project, files, arguments, cause):
     write(project, files)
-    done = versus(project, f"HEAD . --suite bench {arguments}")
+    done = versus(project, f"HEAD . --suite bench {arguments}", **USUAL_PLUGINS)
     assert done.returncode == 2
     assert cause in done.stderr
 
