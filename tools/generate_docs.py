@@ -43,7 +43,7 @@ SAME_LOOP = {
     "Numba": "test_throughput[numba-puzzle]",
     "Cython": "test_throughput[cython-puzzle]",
     "R": "test_port[r-python-]",
-    "Rcpp": "test_port[rcpp-looped-r-]",
+    "Rcpp, with the whole loop in C++": "test_port[rcpp-looped-r-]",
     "C++": "test_port[c++-python-]",
 }
 CLAIMS = {

@@ -33,10 +33,9 @@ _HARMLESS_SETTINGS = (
 CACHING = all(name.startswith(_HARMLESS_SETTINGS) for name in numba_settings())
 
 # Nor would it see an edit to a file that a kernel imports.
-_TUNED = Path(__file__).with_name("tuned")
-_IMPORTED_FILES = ("numba_lanes.py", "llvm_vectors.py", "strips.py")
+_IMPORTED_FILES = ("tuned/numba_lanes.py", "tuned/llvm_vectors.py", "tuned/strips.py")
 _IMPORTED = hashlib.sha256(
-    b"".join((_TUNED / name).read_bytes() for name in _IMPORTED_FILES)
+    b"".join((Path(__file__).parent / name).read_bytes() for name in _IMPORTED_FILES)
 ).hexdigest()
 
 

@@ -16,7 +16,7 @@ from monte.tally import Tally
 BATCH = 2**16
 
 Word = Any  # of 64 bits
-u64 = np.uint64  # on every operand: Numba turns a mix of uint64 and int64 into float64
+u64 = np.uint64  # on every operand: a mix with int64 is signed, or may even be a float
 
 
 @jit

@@ -17,8 +17,8 @@ _DIRECTIVE = re.compile(r"#\s*(cython|distutils)\s*:")
 RELEASED_AS = {
     "d0b416cc00c85163": "2cd13618cdf050c1",  # python-tuned
     "43711a3b7eff89ff": "e205e7be24a31b72",  # numpy-tuned
-    "13f48e1c0d703136": "79797c518b6399ef",  # numba
-    "ee36cc8dd64d951c": "3df0184a9fdb59e0",  # numba-tuned
+    "a30a78ac7cb5622d": "79797c518b6399ef",  # numba
+    "da641ad87b0d33f4": "3df0184a9fdb59e0",  # numba-tuned
     "8e4beff902921956": "92904ac45b02d886",  # cython-tuned
 }
 

@@ -23,11 +23,12 @@ from monte.reports.model import Report
 from monte.stats.estimates import Estimate
 
 ABOUT_EFFORTS = (
-    "numpy, numba and cython port the Python loop. Tuned backends also change the "
-    "algorithm."
+    "Unchanged is the Python loop, merely compiled. numpy, numba and cython port it. "
+    "Tuned backends also change the algorithm."
 )
 ABOUT_SIMD = "In Numba and Cython, tuning takes hundreds of lines of hand-written SIMD."
 ABOUT_LINES = '"Lines" are of code, without comments.'
+ABOUT_TIMES = "A time is the 10th percentile of many rounds."
 NO_LINES = "This report did not record lines of code."
 
 
@@ -67,7 +68,8 @@ def answer(comparison: Comparison) -> Answer:
 
 
 def _what_was_timed(report: Report) -> str:
-    backends = {row.contender for row in report.rows if not report.is_added(row)}
+    ours = {row.contender for row in report.rows if not report.is_added(row)}
+    backends = speedups.main_rows(report) or ours
     return f"A card game in {counted(len(backends), 'backend')}"
 
 
@@ -109,7 +111,7 @@ def _about_the_code(report: Report) -> str:
     if "tuned" in steps:
         said += [ABOUT_EFFORTS, ABOUT_SIMD] if has_lines else [ABOUT_EFFORTS]
     said.append(ABOUT_LINES if has_lines else NO_LINES)
-    return " ".join(said)
+    return " ".join([*said, ABOUT_TIMES])
 
 
 def of_each_group(report: Report) -> list[Section]:

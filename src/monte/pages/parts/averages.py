@@ -19,7 +19,7 @@ from monte.pages.parts.wording import factor, label, time_per_unit
 from monte.reports.analyse.overall import Lead, average, middle
 from monte.reports.analyse.ratios import ends
 from monte.reports.analyse.standings import Standings
-from monte.stats.significance import Direction, direction
+from monte.stats.significance import direction
 
 
 def section(standings: Standings) -> Section:
@@ -58,7 +58,7 @@ def _behind(standings: Standings, rival: int) -> Dot:
         median = middle(changes)
         ratio = median.ratio
         interval = ends(ratio, median.pair)
-        words = f"mixed, median {factor(ratio, Direction.UNCLEAR, median.pair)}"
+        words = f"mixed, median {factor(ratio, median.direction, median.pair)}"
         tone = Tone.UNSURE
     else:
         ratio = average(changes)

@@ -34,7 +34,7 @@ def verdict(gate: Gate) -> str:
         return f"Failed: {few(_failures(gate))}."
     first = gate.obstacles[0]
     if first.topic is Obstacle.UNDECIDED:
-        noisy = _which(gate, gate.having(Verdict.INCONCLUSIVE))
+        noisy = _which(gate, gate.undecided)
         return f"No answer: {noisy} too noisy to judge against {baseline}."
     return f"No answer: {notes.cause(first, _plain_names(gate))}."
 
@@ -114,8 +114,11 @@ def _counts(gate: Gate) -> str:
     ]
     if slower := gate.count(Verdict.SLOWER):
         counts.append(f"{slower:,} {verb(slower, 'is', 'are')} slower")
-    if doubts := gate.count(Verdict.INCONCLUSIVE):
+    if doubts := len(gate.undecided):
         counts.append(f"{doubts:,} could not be judged because of noise")
+    if minor := gate.count(Verdict.INCONCLUSIVE) - len(gate.undecided):
+        are = verb(minor, "is", "are")
+        counts.append(f"{minor:,} that the gate does not need {are} inconclusive")
     if gate.missing:
         counts.append(f"{gate.missing:,} {verb(gate.missing, 'is', 'are')} missing")
     return f"{listed(counts)}."

@@ -247,7 +247,7 @@ def significance(reports: Sequence[Report]) -> str:
     """Why some ratios have no verdict, though their intervals leave out 1."""
     if all(report.processes < 2 for report in reports):
         return ""
-    return '"Faster" and "slower" mean significant, after Bonferroni\'s correction.'
+    return "n.s. means not significant, after correcting for the number of benchmarks."
 
 
 def more_runs(reports: Sequence[Report]) -> str:

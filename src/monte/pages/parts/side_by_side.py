@@ -18,7 +18,7 @@ from monte.reports.analyse.matching import Match
 from monte.reports.analyse.ratios import ends
 from monte.reports.analyse.standings import Standings
 
-ROOM_BESIDE_THE_RATIO = 48  # of 80 characters, for a name and two columns of times
+ROOM_FOR_LABELS = 24  # characters, in the headings of two columns of times
 
 
 def main_times(standings: Standings) -> Section:
@@ -96,9 +96,7 @@ def _two_columns(
             name += f", {note}"
         rows.append([name, *_times(change), _ratio(change)])
     headers = [noun, label(earlier), label(later), "ratio"]
-    longest_name = max(len(str(row[0])) for row in rows)
-    room_for_labels = max(ROOM_BESIDE_THE_RATIO - longest_name, 2 * len("0.000 ns"))
-    if len(earlier.label + later.label) > room_for_labels:  # the title has them
+    if len(earlier.label + later.label) > ROOM_FOR_LABELS:  # the title has them
         headers = [noun, "from", "to", "ratio"]
     return Table(headers, rows, both_ends_matter=_has_a_gain(changes))
 

@@ -77,7 +77,13 @@ def _of_several(standings: Standings) -> list[str]:
         for rival in next_two
     ]
     over = counted(len(standings.matches), "benchmark")
-    return [headline, f"By the geometric mean of {over}, {winner} is {few(margins)}."]
+    against_the_next = standings.changes(next_two[0], best)
+    won = sum(change.ratio.log < 0 for change in against_the_next)
+    return [
+        headline,
+        f"By the geometric mean of {over}, {winner} is {few(margins)}.",
+        f"It took less time than {label(reports[next_two[0]])} on {won:,} of them.",
+    ]
 
 
 def _tally(standings: Standings, rival: int) -> str:

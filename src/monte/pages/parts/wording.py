@@ -57,7 +57,8 @@ def as_fast(gain: Estimate, than: str, pair: Pair | None = None) -> str:
 def factor(ratio: Estimate, verdict: Direction, pair: Pair | None = None) -> str:
     """A ratio of times as a factor of 1 or more: 5.53x faster (5.41-5.66).
 
-    With no verdict it is only a measurement, and reads "as fast" or "as long".
+    With no verdict it is only a measurement, and reads "as fast" or "as long". If it
+    was tested, it is also marked as not significant.
     """
     words = "as long"
     if ratio.log < 0:
@@ -66,7 +67,10 @@ def factor(ratio: Estimate, verdict: Direction, pair: Pair | None = None) -> str
         pair = pair and Pair(pair.other, pair.base)
     if verdict is not Direction.UNCLEAR:
         words = verdict.value
-    return f"{number(ratio.value)}x {words} {doubt(ratio, pair)}"
+    said = f"{number(ratio.value)}x {words} {doubt(ratio, pair)}"
+    if verdict is Direction.UNCLEAR and not ratio.from_one_process:
+        return f"{said} n.s."
+    return said
 
 
 def percent(ratio: Estimate, pair: Pair | None = None) -> str:

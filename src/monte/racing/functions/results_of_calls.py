@@ -104,7 +104,8 @@ def _numbers(part: object) -> Floats:
 def _check_values(values: Floats, n: int) -> None:
     if values.shape not in ((), (n,)):
         raise ContenderError(
-            f"wrong length: for n={n} it returned shape {values.shape}"
+            f"wrong length: for n={n} it returned shape {values.shape}, and not n "
+            "outcomes or their mean"
         )
     largest = np.abs(values).max()
     if np.isnan(largest):

@@ -7,6 +7,7 @@ from monte.racing.checking.verdicts import CheckVerdict
 from monte.racing.outcome import Outcome
 from monte.racing.standings import Standing
 from monte.reports.analyse import speedups
+from monte.reports.analyse.ranking import AS_QUICK
 
 
 def sentences(outcome: Outcome) -> list[str]:
@@ -41,7 +42,7 @@ def tie(standing: Standing) -> str:
     who = listed(standing.leaders)
     if standing.lacks_runs:
         return f"There are too few runs to rank {who}."
-    return f"{who} are tied."
+    return f"{who} are tied: no lead of over {AS_QUICK - 1:.0%} is significant."
 
 
 def _decisive(outcome: Outcome) -> tuple[Standing, str]:

@@ -72,6 +72,7 @@ class Gate:
     verdicts: dict[Change, Verdict]
     missing: int  # rows of the baseline that a later report gives no ratio for
     obstacles: list[Finding]  # why the question has no answer, or only part of one
+    undecided: list[Change]  # the inconclusive ones that keep it from passing
 
     def having(self, verdict: Verdict) -> list[Change]:
         return [change for change, given in self.verdicts.items() if given is verdict]
@@ -111,7 +112,12 @@ def judge(comparison: Comparison, percent: float) -> Gate:
     if reasons := list(_why_not_comparable(comparison, limit)):
         obstacles += reasons
         return Gate(
-            comparison, percent, verdicts={}, missing=missing, obstacles=obstacles
+            comparison,
+            percent,
+            verdicts={},
+            missing=missing,
+            obstacles=obstacles,
+            undecided=[],
         )
 
     verdicts = {
@@ -125,7 +131,7 @@ def judge(comparison: Comparison, percent: float) -> Gate:
         if names:
             obstacles.append(Finding(Obstacle.UNDECIDED, (report,), tuple(names)))
         obstacles += _other_suite(report)
-    return Gate(comparison, percent, verdicts, missing, obstacles)
+    return Gate(comparison, percent, verdicts, missing, obstacles, undecided)
 
 
 def _main_benchmarks(baseline: Report, matches: list[Match]) -> list[Match]:

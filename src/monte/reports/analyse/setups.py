@@ -10,7 +10,7 @@ CPU_DETAILS = ("CPU family", "CPU model")
 OF_THE_CODE = ("three-deck-monte", "Commit")
 # These say how long it was sampled, and by what. They leave the code's speed alone.
 OF_THE_SAMPLING = ("Rounds", "Processes", "pytest-benchmark", "Timer", *ROUND_OPTIONS)
-FOLLOW_FROM_THE_CPU = ("SIMD path", "Numba's target", "Vector features")
+FOLLOW_FROM_THE_CPU = ("Numba's target", "Vector features")
 SIMD_BACKENDS = {"numba-tuned", "cython-tuned"}
 
 
