@@ -5,7 +5,8 @@ It runs in other projects' environments, so it must suit every release from 4.0 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -57,6 +58,17 @@ class FixtureInternals:
     def start_stats(self, iterations: int) -> Metadata:
         """Make `benchmark.stats`. Its `update` takes the seconds of each round."""
         return self.fixture._make_stats(iterations)
+
+
+@contextmanager
+def shortened(fixture: Fixture, share: float) -> Iterator[None]:
+    """Meanwhile, it plans its rounds for only a share of its `max_time`."""
+    max_time = fixture._max_time
+    fixture._max_time = share * max_time
+    try:
+        yield
+    finally:
+        fixture._max_time = max_time
 
 
 def run_rounds_with(

@@ -28,6 +28,7 @@ class Turns:
     worker: Worker
     crash: ContenderError | None = None  # or a hang
     times: list[float] = field(default_factory=list)  # seconds a call, in each turn
+    calls_by_turn: list[int] = field(default_factory=list)
     rounds: int = 0
     calls: int = 0
     seconds: float = 0.0  # of all those calls
@@ -40,6 +41,7 @@ class Turns:
             seconds_a_call *= fraction_running
         calls = turn.rounds * iterations
         self.times.append(seconds_a_call)
+        self.calls_by_turn.append(calls)
         self.rounds += turn.rounds
         self.calls += calls
         self.seconds += seconds_a_call * calls

@@ -14,17 +14,19 @@ import monte
 from monte.measure import machine, run_report
 from monte.measure.interpreters import checked_python
 from monte.measure.runs import Run
+from monte.reports.analyse.ratios import NOTABLE
 from monte.schema import REASON_NOT_SAVED, Document, Header, RowInfo, RunShare
 from monte.system.errors import ContenderError, Failure, UsageError
 from monte.system.files import short_temporary_folder
 from monte.system.isolation import Progress
+from monte.versus.shortening import start_is_typical
 from monte.versus.suite_worker import Launch, Remarks, SuiteWorker
 from monte.versus.worker.messages import Collected, RunSession, TestEnded, Timing
 from monte.versus.worker_report import machine_of, worker_document
 
-# In each process. Five of them time a test for about as long as pytest would.
-SECONDS_A_TEST = 0.2
-SECONDS_A_QUICK_TEST = 0.06
+# Shares of the time that plain pytest would give a test.
+BRIEF = 0.1
+QUICK = 0.06
 
 
 def prepare(
@@ -41,10 +43,8 @@ def prepare(
         raise UsageError("--suite is empty; is a variable not set?")
     python = checked_python(pythons[0]) if pythons else sys.executable
     scratch = stack.enter_context(short_temporary_folder())
-    seconds = SECONDS_A_QUICK_TEST if header.quick else SECONDS_A_TEST
-    options = [f"--benchmark-max-time={seconds}", *arguments]
     launch = Launch(
-        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, options
+        "pytest", python, Path.cwd(), scratch, dict(os.environ), targets, arguments
     )
     suite = AnySuite(launch, header)
     stack.callback(suite.remarks.tell)
@@ -57,6 +57,7 @@ class AnySuite:
     header: Header  # its failures and skips are filled in on the way
     remarks: Remarks = field(default_factory=Remarks)
     crashed: set[str] = field(default_factory=set)  # or hung; they are not run again
+    may_be_brief: set[str] = field(default_factory=set)
 
     def runs(self, first: Run, progress: Progress) -> Iterator[Document]:
         """Yield each run's report. `progress` gets the runs done, with fractions."""
@@ -66,6 +67,13 @@ class AnySuite:
             while document is None:
                 document = self._session(progress, runs_done=index)
             yield document
+            if not document["benchmarks"]:
+                return  # more runs would time nothing either
+
+    def _shares(self, tests: list[str]) -> dict[str, float]:
+        if self.header.quick:
+            return dict.fromkeys(tests, QUICK)
+        return {test: BRIEF for test in tests if test in self.may_be_brief}
 
     def _session(self, progress: Progress, runs_done: int) -> Document | None:
         """One process's report, or None if a test brought the process down."""
@@ -80,7 +88,7 @@ class AnySuite:
                 self.header.skipped[file] = REASON_NOT_SAVED
 
             tests = [test for test in collected.tests if test not in self.crashed]
-            worker.send(RunSession(tests))
+            worker.send(RunSession(tests, shares=self._shares(tests)))
             for tests_done, test in enumerate(tests):
                 progress(runs_done + tests_done / len(tests))
                 try:
@@ -93,6 +101,8 @@ class AnySuite:
                 self._note_outcome(test, ended, collected)
                 if ended.timing:
                     rows.append(self._row(test, ended.timing, ended.extra_info))
+                    if start_is_typical(ended.timing.rounds, BRIEF, NOTABLE):
+                        self.may_be_brief.add(test)
             over = worker.end_session()
 
         header = replace(

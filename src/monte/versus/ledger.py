@@ -106,7 +106,7 @@ class Ledger:
         )
         options = attempt.ready.options
         saved = run_report.saved_row(
-            row.fullname, row.group, attempt.times, info, options
+            row.fullname, row.group, attempt.times_by_call, info, options
         )
         self._rows[side].append(saved)
 

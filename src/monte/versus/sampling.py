@@ -1,7 +1,7 @@
 """How many pairs are timed, and how long each test has in them.
 
-Many brief pairs show what differs between processes. One full-length pair meets any
-rare cost that plain pytest would.
+Many brief pairs show what differs between processes. The first pair has full length, so
+it meets any rare cost that plain pytest would, and shows which tests may be shortened.
 
 With a gate, this is a group sequential test. The gate looks at the data only after
 planned numbers of pairs, and its intervals allow for all of those looks. Later pairs
@@ -19,6 +19,7 @@ from monte.reports.analyse import changes
 from monte.reports.analyse.comparison import Comparison
 from monte.reports.analyse.gate import Verdict, judge
 from monte.reports.analyse.matching import Match
+from monte.reports.analyse.ratios import NOTABLE
 from monte.reports.model import Report
 from monte.reports.read.parse import parse
 from monte.reports.write import merged
@@ -27,6 +28,7 @@ from monte.system.isolation import Progress
 from monte.versus import causes
 from monte.versus.pairing import Pairing, Shares
 from monte.versus.preparing import Versions
+from monte.versus.shortening import start_is_typical
 
 USUAL_PAIRS = 10
 # The pairs that are done at each look. With under six, no interval is narrow enough.
@@ -52,6 +54,7 @@ class Sampling:
     percent: float | None  # the gate's limit
     pairs: list[list[Document]] = field(default_factory=list)
     slowdowns: dict[str, Slowdown] = field(default_factory=dict)
+    may_be_brief: set[str] = field(default_factory=set)  # by the rows' names
 
     def run(self, runs: int | None) -> None:
         if planned_looks(runs, self.percent):
@@ -71,19 +74,16 @@ class Sampling:
         return [before, parse(after.saved | {"monte": header.saved()})]
 
     def _time_all(self, pairs: int) -> None:
-        shares = [BRIEF] * pairs
-        if not self.quick:
-            shares[-1] = WHOLE
-        forecast = _Forecast(shares, lambda: self.pairing.planned_seconds)
+        expected = [BRIEF if self.quick else WHOLE] + [BRIEF] * (pairs - 1)
+        forecast = _Forecast(expected, lambda: self.pairing.planned_seconds)
         with progress("Timing", 1, in_logs=True) as advance:
 
             def report(part_of_a_pair: float) -> None:
                 advance(forecast.share_done(len(self.pairs) + part_of_a_pair))
 
-            for share in shares:
-                pair = self.pairing.time_pair(_for_all(share), report)
-                self.pairs.append(pair)
-                if not all(document["benchmarks"] for document in pair):
+            for _ in range(pairs):
+                self._time_pair(lambda test: BRIEF, report)
+                if not all(document["benchmarks"] for document in self.pairs[-1]):
                     return  # no number of pairs would give a ratio
 
     def _time_the_undecided(self, up_to: int) -> None:
@@ -95,13 +95,35 @@ class Sampling:
         benchmarks = counted(len(undecided), "benchmark")
         tell(f"{benchmarks} undecided: timing {more} more pairs.")
         for advance in _steps("Timing further", more):
-            self.pairs.append(self.pairing.time_pair(shares, advance))
+            self._time_pair(shares, advance)
+
+    def _time_pair(self, shares: Shares, advance: Progress) -> None:
+        pair = self.pairing.time_pair(self._long_enough(shares), advance)
+        self.pairs.append(pair)
+        before, after = map(_times_by_name, pair)
+        tolerance = NOTABLE if self.percent is None else 1 + self.percent / 100
+        for name in before | after:
+            turns = zip(before.get(name, []), after.get(name, []), strict=False)
+            ratios = [late / early for early, late in turns if early]
+            if not ratios or start_is_typical(ratios, BRIEF, tolerance):
+                self.may_be_brief.add(name)
+
+    def _long_enough(self, shares: Shares) -> Shares:
+        """Those shares, but the whole time for a test that may not be shortened."""
+
+        def share_of(test: str) -> float:
+            name = self.versions.suite.row_of(test).fullname
+            if self.quick or name in self.may_be_brief or not shares(test):
+                return shares(test)
+            return WHOLE
+
+        return share_of
 
     def _profile_the_slower(self) -> None:
         slower = self._slower()
         if not slower:
             return
-        shares = self._shares_for(slower)
+        shares = self._long_enough(self._shares_for(slower))
         growths = {
             match.row.fullname: match.row.stats["median"] * (match.ratios[1].value - 1)
             for match in slower
@@ -143,8 +165,8 @@ def _steps(label: str, count: int) -> Iterator[Progress]:
             yield lambda fraction, done=done: advance(done + fraction)  # type: ignore[misc]
 
 
-def _for_all(share: float) -> Shares:
-    return lambda test: share
+def _times_by_name(document: Document) -> dict[str, list[float]]:
+    return {row["fullname"]: row["stats"]["data"] for row in document["benchmarks"]}
 
 
 @dataclass

@@ -1,6 +1,8 @@
 """Timing one test on both sides, in alternating turns of equal length."""
 
+from bisect import bisect
 from dataclasses import dataclass
+from itertools import accumulate
 
 from monte.measure.run_report import DEFAULT_OPTIONS
 from monte.system.turn_messages import TakeTurn, TurnTaken
@@ -31,6 +33,17 @@ class Attempt(Turns):
     def is_waiting(self) -> bool:
         """Whether the worker is paused in its benchmark, ready for a turn."""
         return bool(self.ready) and not self.ended and not self.crash
+
+    @property
+    def times_by_call(self) -> list[float]:
+        """A time for each turn, taken at evenly spaced calls.
+
+        Turns grow as calls get quicker, and a median must count each call alike.
+        """
+        last_calls = list(accumulate(self.calls_by_turn))
+        step = self.calls / len(self.times)
+        calls = [(place + 0.5) * step for place in range(len(self.times))]
+        return [self.times[bisect(last_calls, call)] for call in calls]
 
     def hear(self) -> TurnTaken | None:
         """Wait for a reply, and return it if it is a turn. Note anything else."""

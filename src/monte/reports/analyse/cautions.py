@@ -26,7 +26,7 @@ def about_comparison(comparison: Comparison) -> list[Finding]:
         findings += about_report(report)
     for index, report in enumerate(comparison.reports):
         is_later = index > 0
-        if not report.rows and not is_versus:
+        if not (report.rows or report.header.failures or is_versus):
             findings.append(Finding(Caution.EMPTY, (report,)))
         elif is_later and report.rows and not changes.shared(comparison, index):
             names = (comparison.baseline.label,)

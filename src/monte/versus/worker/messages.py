@@ -25,6 +25,8 @@ from ...system.turn_messages import TakeTurn, TurnTaken
 class RunSession:
     tests: list[str]
     in_turns: bool = False  # or else pytest-benchmark times each test as it always does
+    # If not in turns: the tests that get only a share of their `max_time`.
+    shares: dict[str, float] = field(default_factory=dict)
     # The folders of the project's code, if its benchmarks are to be profiled.
     profile_in: list[str] = field(default_factory=list)
 

@@ -30,7 +30,8 @@ class ImportedModules:
             file = attributes.get("__file__")
             package = name.partition(".")[0]
             if isinstance(file, str) and package != _OUR_PACKAGE:
-                version = str(attributes.get("__version__", ""))
+                version = attributes.get("__version__")
+                version = version if isinstance(version, str) else ""
                 installed = self._is_installed(file)
                 hides = "" if installed else self._file_shadowed_by(name, file)
                 modules.append(Module(name, file, version, installed, hides))

@@ -6,11 +6,15 @@ import math
 import os
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import zip_longest
 
 import pytest
+from pytest_benchmark.fixture import BenchmarkFixture
 
+from ...compat.benchmark_internals import shortened
 from ...measure.calibration import time_calibration_loop
 from ...measure.unrun import (
     NEVER_AWAITED,
@@ -51,6 +55,7 @@ class Runner:
         self.collector = collector
         self.modules = modules
         self.readers = reads.watch()  # for each watched file, the code that opened it
+        self.shares: dict[pytest.Item, float] = {}  # of their `max_time`
         # These are of the test that is running.
         self.reports: list[pytest.TestReport] = []
         self.exceptions: list[str] = []
@@ -61,6 +66,14 @@ class Runner:
         if call.excinfo:
             message = str(call.excinfo.value).strip().partition("\n")[0]
             self.exceptions.append(f"{call.excinfo.typename}: {message}".strip(": "))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Iterator[None]:
+        fixture = getattr(item, "funcargs", {}).get("benchmark")
+        with ExitStack() as stack:
+            if item in self.shares and isinstance(fixture, BenchmarkFixture):
+                stack.enter_context(shortened(fixture, self.shares[item]))
+            yield
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.reports.append(report)
@@ -81,6 +94,7 @@ class Runner:
         chosen = [items[test] for test in request.tests]
 
         calibration: list[float] = []
+        self.shares = {items[test]: share for test, share in request.shares.items()}
         for item, following in zip_longest(chosen, chosen[1:]):
             if turns:
                 ended = self._run_in_turns(item, following, turns, request.profile_in)
