@@ -120,7 +120,6 @@ def test_a_pool_and_a_long_compile_are_waited_for_and_nothing_is_left(
         ("", "--set=a=1 --set=a=2", "--set gives 'a' twice"),
         ("", "--set=a=1 --sweep=a=2,3", "both set and swept"),
         ("", "--sweep=a=2,2", "a value twice"),
-        ("", "--sizes=100", "cannot go with --check-only"),
     ],
 )
 def test_a_file_that_cannot_be_raced(tmp_path, code, arguments, cause):

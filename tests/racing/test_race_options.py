@@ -56,3 +56,14 @@ def test_sizes_are_timed(folder):
     sizes = by_name(done)["right"]["sizes"]
     assert [entry["n"] for entry in sizes] == [10, 1000]
     assert set(sizes[0]["time"]) == {"value", "low", "high"}
+
+
+def test_agreement_is_claimed_only_up_to_the_size_that_was_compared(folder):
+    (folder / "dice.py").write_text(SWEPT)
+    arguments = "dice.py right in_a_byte --sizes 100,100M --check-only --seconds=1"
+    done = monte("race", *arguments.split(), "--seed=1")
+    assert done.returncode == 0
+    assert re.search(
+        r"compared in calls of up to n=[\d,]+\. Cannot tell at n=100,000,000",
+        unwrapped(done.stdout),
+    )

@@ -110,10 +110,6 @@ def race(
     from monte.racing.terms import checked_terms
 
     whole_number("--runs", runs, 1, MAX_RUNS)
-    if check_only and sizes is not None:
-        raise UsageError(
-            "--sizes times the functions, so it cannot go with --check-only"
-        )
     if seconds is None:
         seconds = QUICK_SECONDS if quick else SECONDS
     terms = checked_terms(

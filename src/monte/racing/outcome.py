@@ -45,6 +45,12 @@ class Outcome:
         ]
 
     @property
+    def largest_n_compared(self) -> int:
+        """Of the sizes at which all that agree were compared, or 0 if there is none."""
+        agreeing = [each for each in self.checks if each.verdict is CheckVerdict.AGREES]
+        return min((check.largest_n_compared for check in agreeing), default=0)
+
+    @property
     def remarks(self) -> list[str]:
         every = [remark for stage in self.stages for remark in stage.remarks]
         return list(dict.fromkeys(every))

@@ -45,7 +45,7 @@ def check_and_time(
 
     runs: list[Document] = []
     try:
-        with progress("Timing", terms.runs, in_logs=True) as report:
+        with progress("Timing", terms.runs, in_logs=True, is_steady=False) as report:
             for document in time_each_run(race, report):
                 runs.append(document)
     except BaseException:
@@ -69,7 +69,7 @@ def _for_each_value(lineup: Lineup, terms: Terms) -> dict[str, Lineup]:
 def _check(lineups: dict[str, Lineup], terms: Terms) -> tuple[list[Stage], list[Heat]]:
     stages: list[Stage] = []
     heats = []
-    with progress("Checking", len(lineups), in_logs=True) as report:
+    with progress("Checking", len(lineups), in_logs=True, is_steady=False) as report:
         for group, lineup in lineups.items():
             results = check_all(
                 lineup.functions,

@@ -42,6 +42,7 @@ def weigh(
         check.is_first_output_only = estimators or outputs_compared == {0}
         if not its_powers:
             continue
+        check.largest_n_compared = max(power.n or 0 for power in its_powers)
         check.smallest_bias = _smallest_bias(_at(n, its_powers))
         if check.is_disputed:
             continue

@@ -53,6 +53,7 @@ class FunctionCheck:
     suspect: bool = False  # it is disputed, and as likely to be wrong as the other
 
     at_n: int | None = None  # at which the verdict holds, if results depend on n
+    largest_n_compared: int = 0  # with the reference or the expected mean
     sizes_not_compared: list[int] = field(default_factory=list)  # though they matter
 
     varies_less: bool = False  # than independent trials would

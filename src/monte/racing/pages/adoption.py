@@ -1,5 +1,7 @@
 """The first words of a race's answer: which function to adopt, and on what grounds."""
 
+from typing import cast
+
 from monte.display.numbers import number
 from monte.display.text import capitalised, listed
 from monte.pages.parts.wording import doubt
@@ -52,6 +54,8 @@ def _decisive(outcome: Outcome) -> tuple[Standing, str]:
         return Standing(), ""  # they differ in accuracy, so time alone cannot decide
     if terms.sweep or (terms.sizes and not terms.estimators):
         ranked = [point for point in outcome.points if point.standing.leaders]
+        if not terms.sweep and (reached := outcome.largest_n_compared):
+            ranked = [point for point in ranked if cast(int, point.value) <= reached]
         if not ranked:
             return Standing(), ""
         return ranked[-1].standing, ranked[-1].label

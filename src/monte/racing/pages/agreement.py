@@ -122,10 +122,12 @@ def _all_agree(outcome: Outcome) -> str:
 
 
 def _where_it_holds(outcome: Outcome) -> list[str]:
-    """The sizes that a verdict of "agrees" is for, if results depend on n."""
-    sizes = {stage.at_n for stage in outcome.stages if stage.at_n}
-    if not sizes or not _having(outcome, CheckVerdict.AGREES):
+    """The sizes that a verdict of "agrees" is for."""
+    if not _having(outcome, CheckVerdict.AGREES):
         return []
+    sizes = {stage.at_n for stage in outcome.stages if stage.at_n}
+    if not sizes:
+        return _how_far_it_was_tested(outcome)
     where = listed(f"n={n:,}" for n in sorted({*sizes, *outcome.terms.sizes}))
     if outcome.terms.sweep:
         where = "the n of each table"
@@ -133,6 +135,17 @@ def _where_it_holds(outcome: Outcome) -> list[str]:
     if outcome.terms.sizes or outcome.terms.sweep:
         return [said]
     return [f"{said} Use --sizes to race at your own n."]
+
+
+def _how_far_it_was_tested(outcome: Outcome) -> list[str]:
+    """No dependence on n was seen, but a fault may still begin in a longer call."""
+    reached = outcome.largest_n_compared
+    if not reached:
+        return []
+    said = f"They were compared in calls of up to n={reached:,}."
+    if beyond := [f"n={n:,}" for n in outcome.terms.sizes if n > reached]:
+        said += f" Cannot tell at {few(beyond)}, which would need more --seconds."
+    return [said]
 
 
 def _first_faults(outcome: Outcome) -> list[str]:
