@@ -12,7 +12,7 @@ import pytest
 import running
 from counting import seconds_as_trials
 from made_up import DATA
-from running import ROOT, python, unwrapped
+from running import ROOT, python, unwrapped, working_in
 
 import monte
 
@@ -55,7 +55,7 @@ def run(command, folder):
     if shortened := SHORTENED.get(f"{program} {arguments[0]}"):
         arguments.insert(1, shortened)
     if arguments[0] in ("race", "compare"):
-        with contextlib.chdir(folder), seconds_as_trials():
+        with working_in(folder, CFLAGS="-O0"), seconds_as_trials():
             return running.monte(*arguments)
     module = {"cythonize": "Cython.Build.Cythonize"}.get(program, program)
     start = [] if program == "python" else ["-P", "-m", module]

@@ -102,7 +102,7 @@ def test_no_direction_is_claimed_within_the_noise(tmp_path):
     shown = monte(
         "compare", *save(tmp_path, a=report(row("python", 1e-5)), b=noisy)
     ).stdout
-    assert re.search(r"1.04x as long \(0.\d+-1.\d+\)$", shown, re.MULTILINE)
+    assert re.search(r"1.04x as long \(0.\d+-1.\d+\) n\.s\.$", shown, re.MULTILINE)
     assert "Neither a nor b is significantly faster" in shown
     assert "largest" not in shown
 

@@ -41,7 +41,9 @@ def test_the_answer_says_who_wins_where_it_loses_and_why(tmp_path):
     )
     text = shown(*save(tmp_path, old=old, new=new))
     assert "cython-tuned 4.00 ns 0.800 ns 5.00x faster (4.97-5.03)" in text
-    assert re.search(r"what differs old new -+ NumPy 1.26 2.4 Round", text)
+    assert re.search(
+        r"what differs old new -+ SIMD .* AVX2 AVX-512 NumPy 1.26 2.4 Round", text
+    )
     assert "The answer new is 2.52 times as fast as old (" in text
     assert "loss is on numba (the puzzle): 125 ns against 100 ns, 1.25x slower" in text
     assert text.endswith(

@@ -148,5 +148,8 @@ def test_check_only_times_and_saves_nothing(raced, monkeypatch):
     done = monte("race", "darts.py", "python", "numpy_darts", *options)
     assert done.returncode == 0
     assert list(folder.glob("*.json")) == []
-    assert done.stdout.endswith("All agree with the reference and the expected mean.\n")
+    assert done.stdout.endswith(
+        "All agree with the reference and the expected mean.\n"
+        "They were compared in calls of up to n=2,000.\n"
+    )
     assert max(map(len, done.stdout.splitlines())) <= 80

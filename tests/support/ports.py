@@ -4,7 +4,6 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
 
 from monte.racing.checking.agreement import judge
 from monte.racing.checking.drawing import draw_for_a_time
@@ -46,6 +45,8 @@ def antithetic(n, seed):
 
 def chain(n, seed):
     """Each outcome is mostly the last one, and the start is far from the middle."""
+    from scipy.signal import lfilter  # which takes a second to import
+
     states, _ = lfilter([0.4], [1, -0.9], uniform(n, seed) - 0.5, zi=[3.0])
     return states
 
@@ -138,7 +139,7 @@ def checked(
     seed=1,
     trials=200_000,
     estimators=False,
-    cost_of_a_call=20,
+    cost_of_a_call=100,
     sizes=(),
 ):
     """The check as `monte race` runs it, but on a clock that repeats exactly."""

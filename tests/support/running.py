@@ -22,7 +22,7 @@ ROOT = SUPPORT.parents[1]
 # For a pytest that we start. Its other plugins would take a third of its time to load.
 ONLY_PYTEST_BENCHMARK = {
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    "PYTEST_ADDOPTS": "-p pytest_benchmark.plugin --assert=plain",
+    "PYTEST_ADDOPTS": "-p pytest_benchmark.plugin",
 }
 posix_only = pytest.mark.skipif(
     os.name != "posix", reason="uses POSIX signals or paths"

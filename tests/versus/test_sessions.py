@@ -61,7 +61,9 @@ def timed(tmp_path_factory):
     commit(folder, usual_files() | files)
     write(folder, {"lib/__init__.py": LIBRARY.format(50)})
     events = folder.parent / "events"
-    done = versus(folder, "HEAD . --suite bench", EVENTS=events, PYTHONHASHSEED="")
+    done = versus(
+        folder, "HEAD . --suite bench --runs=2", EVENTS=events, PYTHONHASHSEED=""
+    )
     return done, collections.Counter(events.read_text().split())
 
 

@@ -25,7 +25,7 @@ def kernels(need):
     return KERNELS
 
 
-def build(folder, path, compiler, include, *flags):
+def build(folder, path, compiler, include, *flags, shared=()):
     name = f"cython_lockstep_{path}"
     directives = (
         "boundscheck=True,wraparound=False,cdivision=True,freethreading_compatible=True"
@@ -40,7 +40,7 @@ def build(folder, path, compiler, include, *flags):
         SOURCE / f"{name}.pyx",
     ]
     subprocess.run(
-        [*cython, "--module-name", name, "-o", folder / "kernel.c"], check=True
+        [*cython, *shared, "--module-name", name, "-o", folder / "kernel.c"], check=True
     )
     options = [
         "-O1",
@@ -89,7 +89,14 @@ def test_avx512_through_a_model_of_its_instructions(kernels, tmp_path):
     if "avx512" in kernels:
         pytest.skip("this CPU runs the real instructions, which the other tests cover")
     flags = "-D__AVX512BW__", f"-I{SUPPORT / 'avx512_model'}"
-    built = build(tmp_path, "avx512", "cc", sysconfig.get_path("include"), *flags)
+    built = build(
+        tmp_path,
+        "avx512",
+        "cc",
+        sysconfig.get_path("include"),
+        *flags,
+        shared=["--shared=monte.backends.cython_shared"],
+    )
     spec = importlib.util.spec_from_file_location(built.stem, built)
     kernel = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(kernel)

@@ -50,12 +50,14 @@ def test_a_small_bias_at_that_n_is_caught_and_quoted_as_the_table_has_it():
 
 def test_a_size_that_was_not_compared_is_no_agreement_and_a_longer_check_tells():
     functions = {"slow": settling, "wrong": wrong_later}
-    checks = checked(functions, trials=[SLOW, FAST], sizes=(12, 100))
+    checks = checked(functions, trials=[SLOW, FAST], sizes=(12, 100), cost_of_a_call=20)
     assert checks["wrong"].verdict == "cannot tell"
     assert checks["wrong"].sizes_not_compared == [100]
 
     enough = SLOW * checks["wrong"].shortfall
-    checks = checked(functions, trials=[enough, FAST], sizes=(12, 100))
+    checks = checked(
+        functions, trials=[enough, FAST], sizes=(12, 100), cost_of_a_call=20
+    )
     assert checks.faulted == ["wrong"]
     assert 100 in checks.samples["slow"].first.means
 
@@ -85,7 +87,9 @@ def test_a_fault_that_depends_on_n_does_not_fix_the_others_n():
     def starts_at_one(n, seed):
         return plain(n - 1, seed).sum() / n
 
-    checks = checked({"a": plain, "b": plain, "wrong": starts_at_one}, trials=FAST)
+    checks = checked(
+        {"a": plain, "b": plain, "wrong": starts_at_one}, trials=FAST, cost_of_a_call=20
+    )
     assert checks.faulted == ["wrong"]
     assert checks["b"].timed_n is None
 

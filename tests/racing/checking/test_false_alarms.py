@@ -47,7 +47,13 @@ def test_false_alarms_over_a_thousand_seeds():
         names = [rng.choice(list(ports)[:5]), *rng.sample(list(ports), 3)]
         budgets = [rng.choice([3000, 30_000, 100_000, 600_000]) for _ in names]
         expected = rng.choice([None, WORK[work].mean if work in WORK else None])
-        checks = checked({name: ports[name] for name in names}, expected, seed, budgets)
+        checks = checked(
+            {name: ports[name] for name in names},
+            expected,
+            seed,
+            budgets,
+            cost_of_a_call=20,
+        )
         if not all(check.may_be_right for check in checks.values()):
             alarms.append((seed, work, [check.faults for check in checks.values()]))
     print(f"{len(alarms)} false alarms", *alarms, sep="\n")

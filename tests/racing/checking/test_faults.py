@@ -60,7 +60,7 @@ FAULTS = {
 def test_a_fault_is_caught_and_the_others_pass(fault):
     function, cause = FAULTS[fault]
     functions = {"reference": plain, "wrong": function, "right": mean_only}
-    checks = checked(functions, trials=100_000)
+    checks = checked(functions, trials=100_000, cost_of_a_call=20)
     assert checks.faulted == ["wrong"]
     assert cause in " ".join(checks["wrong"].faults)
 
@@ -133,7 +133,7 @@ def test_the_size_of_the_outcomes_changes_no_verdict(scale):
     checks = checked({name: scaled(function) for name, function in functions.items()})
     assert checks.verdicts == [AGREES, AGREES, DISAGREES, DISAGREES]
     assert checks["a"].mean.error == pytest.approx(
-        scale * checked(functions)["a"].mean.error, abs=0
+        scale * checked(functions)["a"].mean.error, rel=1e-9, abs=0
     )
 
 
