@@ -33,8 +33,9 @@ repeatability: .venv/installed
 quick: .venv/test-tools
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not heavy and not slow" $(ARGS)
 
+# Three workers keep even two cores busy, since many tests wait for a child process.
 test: .venv/test-tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 slow: .venv/test-tools
 	$(BIN)/pytest -m slow -rP tests

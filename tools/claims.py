@@ -155,7 +155,7 @@ def one_round(module: str, claim: Claim) -> Callable[[], object]:
 
 
 def log_ratio(index: int, claim: Claim) -> float:
-    """Of the variant's undisturbed time over the original's."""
+    """Of the variant's time over the original's."""
     variant = one_round(f"variant{index}", claim)
     original = one_round(f"original{index}", claim)
     times = {variant: [], original: []}

@@ -21,7 +21,7 @@ DETECTABLE_STANDARD_ERRORS = 6.93
 def migrated(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
     """A format 1 header and rows, filled out to read like today's.
 
-    Format 1 knew only the card game. It kept the times of the fixed loop, which show
+    Format 1 knew only the card game. It kept the calibration loop's times, which show
     how fast the machine was, in every row instead of in each run's conditions.
     """
     fixed_loops = _fixed_loops(rows)
@@ -35,7 +35,7 @@ def migrated(header: Header, rows: list[Row]) -> tuple[Header, list[Row]]:
 
 
 def _fixed_loops(rows: list[Row]) -> dict[int, list[float]]:
-    """Each run's times of the fixed loop, which format 1 calls the "yardstick"."""
+    """Each run's calibration times, which format 1 calls the "yardstick"."""
     by_run: dict[int, list[float]] = defaultdict(list)
     for row in rows:
         extra_info = Fields(row.saved).part("extra_info")
