@@ -90,7 +90,7 @@ def new_seed(prepared: Prepared, seeds: Iterator[int]) -> Callable[[], int]:
 
 
 @dataclass
-class Odds:
+class OddsCheck:
     """Tests what a benchmark played against the exact odds."""
 
     prepared: Prepared
@@ -145,8 +145,8 @@ def odds(
     benchmark: BenchmarkFixture,
     request: pytest.FixtureRequest,
     sweeps: Sweeps | None,
-) -> Odds:
-    return Odds(prepared, benchmark.extra_info, request, sweeps)
+) -> OddsCheck:
+    return OddsCheck(prepared, benchmark.extra_info, request, sweeps)
 
 
 # What is timed. A test's parameter, or its file's fixture, of the same name overrides.

@@ -245,7 +245,7 @@ def brackets(reports: Sequence[Report]) -> str:
 
 def significance(reports: Sequence[Report]) -> str:
     """Why some ratios have no verdict, though their intervals leave out 1."""
-    if all(report.processes < 2 for report in reports):
+    if sum(report.processes > 1 for report in reports) < 2:
         return ""
     return "n.s. means not significant, after correcting for the number of benchmarks."
 
@@ -265,5 +265,5 @@ def more_runs(reports: Sequence[Report]) -> str:
         )
     command = reports[0].workload.command
     if all(report.processes < 2 for report in reports):
-        return f"use monte {command}, which times in several processes"
+        return f"run monte {command} with several --runs, as by default"
     return f"run monte {command} again with more --runs, or on a quieter machine"
