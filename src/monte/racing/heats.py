@@ -169,17 +169,13 @@ class _Run:
         sizes: dict[str, int],
         seconds: float,
     ) -> None:
-        for checked in self._still_in(heat):
-            name = checked.function.name
-            if name in sizes:
-                self._blaming(checked, partial(hosts[name].warm_up, sizes[name]))
-
         turns_of = {}
         calls_a_turn = {}
         for checked in self._still_in(heat):
             name = checked.function.name
             if name in sizes:
                 assert checked.costs
+                hosts[name].use_size(sizes[name])
                 turns_of[name] = Turns(hosts[name])
                 calls_a_turn[turns_of[name]] = checked.costs.ladder.calls_a_turn(
                     sizes[name]

@@ -21,6 +21,7 @@ class Host:
 
     def __init__(self, stack: ExitStack, function: UserFunction) -> None:
         self.n = 0  # of the calls in its next turns
+        self._is_warm = False
         self._name = function.name
         self._step: Callable[[], object]
         self._job: isolation.Job[object] | None = None
@@ -34,14 +35,15 @@ class Host:
             function = function.for_a_worker()
         self._start(partial(_begin, function, seed, reader))
 
-    def warm_up(self, n: int) -> None:
-        """Make one untimed call of size n, which the next turns then have too."""
+    def use_size(self, n: int) -> None:
+        """The next turn starts with an untimed call, and times the next at once."""
         self.n = n
-        self._start(partial(_warm_up, self._name, n))
-        self.receive()
+        self._is_warm = False
 
     def send(self, message: object) -> None:
-        self._start(partial(_take_turn, self._name, self.n, cast(TakeTurn, message)))
+        turn = cast(TakeTurn, message)
+        self._start(partial(_take_turn, self._name, self.n, turn, self._is_warm))
+        self._is_warm = True
 
     def receive(self) -> object:
         if self._job:
@@ -66,11 +68,9 @@ def _begin(function: UserFunction, seed: int, reader: ResultReader) -> None:
     _timers[function.name].prepare()
 
 
-def _warm_up(name: str, n: int) -> None:
-    _timers[name].warm_up(n)
-
-
-def _take_turn(name: str, n: int, turn: TakeTurn) -> object:
+def _take_turn(name: str, n: int, turn: TakeTurn, is_warm: bool) -> object:
+    if not is_warm:
+        _timers[name].warm_up(n)
     return _timers[name].take_turn(n, turn)
 
 

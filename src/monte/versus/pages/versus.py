@@ -61,6 +61,7 @@ def answer(comparison: Comparison, gate: Gate | None) -> Answer:
         },
         key=notes.brackets(reports),
         verdict_first=True,
+        least_rows=2 * MOST_SAID,
     )
 
 
