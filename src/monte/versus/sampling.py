@@ -104,7 +104,7 @@ class Sampling:
         tolerance = NOTABLE if self.percent is None else 1 + self.percent / 100
         for name in before | after:
             turns = zip(before.get(name, []), after.get(name, []), strict=False)
-            ratios = [late / early for early, late in turns if early]
+            ratios = [new / old for old, new in turns if old]
             if not ratios or start_is_typical(ratios, BRIEF, tolerance):
                 self.may_be_brief.add(name)
 

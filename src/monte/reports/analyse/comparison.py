@@ -1,6 +1,5 @@
 """Reports side by side: their rows matched, and each row's ratio to its baseline."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -58,12 +57,12 @@ class Comparison:
         """The main benchmarks share their false alarms. Any other is one among all."""
         matches = [self._with_ratios(match) for match in match_rows(self.reports)]
         is_main = self.baseline.is_throughput
-        changes: Counter[bool] = Counter()
-        for match in matches:
-            changes[is_main(match.row)] += len(match.ratios.keys() - {match.base})
-        among = {True: changes[True], False: changes.total()}
+        main = [match for match in matches if is_main(match.row)]
+        among_main = _count_changes(main)
+        among_all = _count_changes(matches)
         return [
-            replace(match, among=max(1, among[is_main(match.row)])) for match in matches
+            replace(match, among=among_main if is_main(match.row) else among_all)
+            for match in matches
         ]
 
     def slowdown_in(self, match: Match) -> Slowdown | None:
@@ -118,6 +117,11 @@ class Comparison:
             else:
                 shown[index] = ratio
         return replace(match, ratios=shown, typical_ratios=typical)
+
+
+def _count_changes(matches: list[Match]) -> int:
+    """The ratios between two different reports, and at least 1."""
+    return max(1, sum(len(match.ratios.keys() - {match.base}) for match in matches))
 
 
 def _only(is_wanted: Callable[[str], bool], named: dict[str, Why]) -> dict[str, Why]:
